@@ -1,0 +1,137 @@
+ACLOCAL_AMFLAGS = -I build-aux/generated
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
+# Without contraction, every CPU computes the same tile edges.
+AM_CFLAGS = -std=c11 -ffp-contract=off -pthread -Wall -Wextra -Wconversion -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
+
+# The library
+
+core_sources = \
+	src/core/bits.h \
+	src/core/cell.c src/core/cell.h \
+	src/core/cover.c \
+	src/core/curves.c \
+	src/core/digits.c \
+	src/core/mercator.c \
+	src/core/ranges.c \
+	src/core/tile_ids.c \
+	src/core/tree.c \
+	src/core/walk.h
+
+lib_LTLIBRARIES = libquadbatch.la
+include_HEADERS = include/quadbatch.h
+libquadbatch_la_SOURCES =
+libquadbatch_la_LIBADD = libcore.la
+libquadbatch_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^qb_'
+
+# The program and the tests link this copy, so they are real programs and not libtool wrappers.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES = $(core_sources)
+libcore_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
+
+# The program
+
+noinst_LIBRARIES = libprogram.a
+libprogram_a_SOURCES = \
+	src/text/buffer.c src/text/buffer.h \
+	src/text/memory.c src/text/memory.h \
+	src/text/parse.c src/text/parse.h \
+	src/text/print.c src/text/print.h \
+	src/text/problem.c src/text/problem.h \
+	src/text/span.c src/text/span.h \
+	src/text/suggest.c src/text/suggest.h \
+	src/text/utf8.c src/text/utf8.h \
+	src/text/word.h \
+	src/kernel/cell_loops.h \
+	src/kernel/kernel.c src/kernel/kernel.h \
+	src/kernel/loops.h \
+	src/kernel/number_loops.h \
+	src/kernel/portable.c \
+	src/kernel/primitives.h \
+	src/kernel/text_loops.h \
+	src/io/csv.c src/io/csv.h \
+	src/io/csv_stream.c src/io/csv_stream.h \
+	src/io/output.c src/io/output.h \
+	src/io/path.c src/io/path.h \
+	src/io/pipeline.c src/io/pipeline.h \
+	src/io/source.c src/io/source.h \
+	src/io/temporary.c src/io/temporary.h \
+	src/query/batch.c src/query/batch.h \
+	src/query/cell_tally.c src/query/cell_tally.h \
+	src/query/column.c \
+	src/query/key.c src/query/key.h \
+	src/query/notation.c src/query/notation.h \
+	src/query/operation.c src/query/operation.h \
+	src/query/plan.c src/query/plan.h \
+	src/query/results.h \
+	src/query/notations/degrees.c \
+	src/query/notations/digits.c \
+	src/query/notations/grid.c \
+	src/query/notations/indexes.c \
+	src/query/operations/children.c \
+	src/query/operations/compact.c \
+	src/query/operations/convert.c \
+	src/query/operations/count.c \
+	src/query/operations/cover.c \
+	src/query/operations/move.c \
+	src/query/operations/neighbors.c \
+	src/query/operations/parent.c \
+	src/query/operations/ranges.c \
+	src/plot/draw_axes.c \
+	src/plot/draw_cells.c \
+	src/plot/draw_queries.c \
+	src/plot/marks.c src/plot/marks.h \
+	src/plot/plot.c src/plot/plot.h \
+	src/plot/scene.h \
+	src/plot/svg.c src/plot/svg.h \
+	src/plot/view.c src/plot/view.h \
+	src/job/answer.c src/job/answer.h \
+	src/job/baseline.c src/job/baseline.h \
+	src/job/binding.c src/job/binding.h \
+	src/job/delivery.c src/job/delivery.h \
+	src/job/files.c src/job/files.h \
+	src/job/flag_job.c src/job/flag_job.h \
+	src/job/job.c src/job/job.h \
+	src/job/judge.c src/job/judge.h \
+	src/job/list.c src/job/list.h \
+	src/job/match.c src/job/match.h \
+	src/job/observer.c src/job/observer.h \
+	src/job/parcel.c src/job/parcel.h \
+	src/job/query_list.c src/job/query_list.h \
+	src/job/run.c src/job/run.h \
+	src/job/settings.c src/job/settings.h \
+	src/job/shapes.c src/job/shapes.h \
+	src/job/table.c src/job/table.h \
+	src/job/table_head.c src/job/table_head.h \
+	src/job/table_layout.c src/job/table_layout.h \
+	src/job/table_read.c \
+	src/job/table_worker.h \
+	src/job/table_write.c \
+	src/job/verdict.c src/job/verdict.h \
+	src/jobfile/anchors.c src/jobfile/anchors.h \
+	src/jobfile/document.c src/jobfile/document.h \
+	src/jobfile/event.h \
+	src/jobfile/events.c src/jobfile/events.h \
+	src/jobfile/feeder.c src/jobfile/feeder.h \
+	src/jobfile/job_file.c src/jobfile/job_file.h \
+	src/jobfile/lane.c src/jobfile/lane.h \
+	src/jobfile/query_reader.c src/jobfile/query_reader.h \
+	src/jobfile/setting_reader.c src/jobfile/setting_reader.h \
+	src/jobfile/syntax_errors.c src/jobfile/syntax_errors.h \
+	src/cli/console.c src/cli/console.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/process.c src/cli/process.h \
+	src/cli/progress.c src/cli/progress.h
+
+if HAVE_AVX2
+AM_CPPFLAGS += -DHAVE_AVX2_KERNEL
+libprogram_a_SOURCES += src/kernel/avx2.c
+endif
+
+bin_PROGRAMS = quadbatch
+quadbatch_SOURCES = src/cli/main.c
+LDADD = libprogram.a libcore.la $(YAML_LIBS)
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = quadbatch.pc

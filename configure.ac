@@ -1,0 +1,53 @@
+AC_PREREQ([2.69])
+AC_INIT([quadbatch], [1.0.0])
+AC_CONFIG_SRCDIR([include/quadbatch.h])
+AC_CONFIG_AUX_DIR([build-aux/generated])
+AC_CONFIG_MACRO_DIRS([build-aux/generated])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+: "${ARFLAGS=cr} ${AR_FLAGS=cr}"
+AM_PROG_AR
+LT_INIT([disable-static])
+
+AC_CHECK_TYPE([unsigned __int128], [],
+  [AC_MSG_ERROR([128-bit integers are needed; use GCC or Clang (packages gcc, clang) for a 64-bit target])])
+AC_SEARCH_LIBS([atan], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread], [],
+  [AC_MSG_ERROR([POSIX threads are missing; install the package libc6-dev])])
+
+AC_CHECK_HEADER([yaml.h], [AC_CHECK_LIB([yaml], [yaml_parser_parse], [YAML_LIBS=-lyaml])])
+AS_IF([test -z "$YAML_LIBS"],
+  [AC_MSG_ERROR([libyaml is missing; install the package libyaml-dev (Debian, Ubuntu) or libyaml-devel (Fedora)])])
+AC_SUBST([YAML_LIBS])
+
+AC_CHECK_HEADER([CUnit/Basic.h], [AC_CHECK_LIB([cunit], [CU_basic_run_tests], [CUNIT_LIBS=-lcunit])])
+AS_IF([test -z "$CUNIT_LIBS"],
+  [AC_MSG_WARN([CUnit is missing, so `make check' will fail; install the package libcunit1-dev (Debian, Ubuntu) or CUnit-devel (Fedora)])])
+AC_SUBST([CUNIT_LIBS])
+AM_CONDITIONAL([HAVE_CUNIT], [test -n "$CUNIT_LIBS"])
+
+AC_ARG_ENABLE([simd],
+  [AS_HELP_STRING([--disable-simd], [build only the portable kernel])], [], [enable_simd=yes])
+AC_MSG_CHECKING([whether to build the AVX2 kernel])
+have_avx2=no
+AS_IF([test "$enable_simd" != no],
+  [AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+#include <immintrin.h>
+__attribute__((target("avx2"))) static long long first(void)
+{
+    return _mm_cvtsi128_si64(_mm256_castsi256_si128(_mm256_set1_epi8(1)));
+}]], [[return __builtin_cpu_supports("avx2") && first();]])], [have_avx2=yes])])
+AC_MSG_RESULT([$have_avx2])
+AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors, as CI does])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_ARG_VAR([RUNNER], [a command that runs the built programs in tests, such as qemu-aarch64])
+
+AC_CONFIG_FILES([Makefile quadbatch.pc:build-aux/quadbatch.pc.in])
+AC_OUTPUT

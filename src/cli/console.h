@@ -1,0 +1,15 @@
+/* Messages, and text for standard output that is not a job's. */
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include "job/observer.h"
+
+/* Shows notices up to a level, and every verdict. */
+const observer *console_open(notice_level most);
+
+void console_print(span text);
+
+/* False, having said so, if standard output could not be written. */
+bool console_close(void);
+
+#endif

@@ -1,0 +1,165 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+
+const option_info program_options[OPTION_COUNT] = {
+    [OPTION_CHECK] = {"check", 0, NULL, "test baselines and expects; write nothing"},
+    [OPTION_UPDATE_BASELINE] = {"update-baseline", 0, NULL, "check, and rewrite the baselines"},
+    [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
+    [OPTION_THREADS] = {"threads", 'j', "N", "how many to use (default: one a CPU)"},
+    [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable or avx2"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "print errors only"},
+    [OPTION_VERBOSE] = {"verbose", 'v', NULL, "account for every row"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show help; after an operation, its own"},
+    [OPTION_VERSION] = {"version", 0, NULL, "show the version and the kernel in use"},
+};
+
+/* What getopt_long returns: a base, plus an option or a setting. */
+enum { FOR_OPTION = 0x100, FOR_SETTING = 0x200, FOR_NEGATION = 0x300, OPERAND = 1 };
+enum { MAX_FLAGS = 96, FLAG_NAME_SIZE = 24 };
+
+typedef struct {
+    struct option flags[MAX_FLAGS + 1];
+    char names[MAX_FLAGS][FLAG_NAME_SIZE];
+    size_t count;
+} flag_table;
+
+static void copy_with_dashes(char *to, const char *name)
+{
+    do
+        *to++ = (char)(*name == '_' ? '-' : *name);
+    while (*name++);
+}
+
+phrase flag_name(setting_id id)
+{
+    phrase name;
+    copy_with_dashes(name.text, id == SET_COLUMNS ? "column" : setting_describe(id).name);
+    return name;
+}
+
+static void add_flag(flag_table *table, const char *name, int argument, unsigned code)
+{
+    copy_with_dashes(table->names[table->count], name);
+    table->flags[table->count] =
+        (struct option){table->names[table->count], argument, NULL, (int)code};
+    table->count++;
+}
+
+static void list_flags(flag_table *table)
+{
+    for (unsigned i = 0; i < OPTION_COUNT; i++)
+        add_flag(table, program_options[i].name,
+                 program_options[i].value_name ? required_argument : no_argument, FOR_OPTION + i);
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        const bool is_boolean = setting_describe(id).shape == SHAPE_BOOLEAN;
+        add_flag(table, flag_name(id).text, is_boolean ? optional_argument : required_argument,
+                 FOR_SETTING + id);
+        if (is_boolean)
+            add_flag(table, phrase_of("no-%s", flag_name(id).text).text, no_argument,
+                     FOR_NEGATION + id);
+    }
+    add_flag(table, "columns", required_argument, FOR_SETTING + SET_COLUMNS);
+    for (const key_spelling *other = key_spellings; other->name; other++)
+        add_flag(table, other->name, required_argument, FOR_SETTING + other->key);
+}
+
+/* getopt_long takes any prefix, but a later flag could make one ambiguous and so break a script. */
+static bool check_flag(const flag_table *table, const char *argument, problem *why)
+{
+    const span name = {argument + 2, strcspn(argument + 2, "=")};
+    suggestion likely = {.typed = name};
+    for (size_t i = 0; i < table->count; i++) {
+        if (span_equals(name, span_of(table->names[i])))
+            return true;
+    }
+    for (size_t i = 0; i < table->count; i++)
+        suggestion_offer(&likely, table->names[i]);
+    const char *axis = key_advice_for_axis(name);
+    return fail(why, NOWHERE, "%s is not an option; %s",
+                quoted((span){argument, name.size + 2}).text,
+                axis          ? axis
+                : likely.best ? phrase_of("did you mean --%s?", likely.best).text
+                              : "see quadbatch --help");
+}
+
+static bool add_column(setting *entry, span value, problem *why)
+{
+    span name;
+    const phrase typed = quoted(value);
+    if (!span_split(&value, '=', &name) || !value.data)
+        return fail(why, NOWHERE,
+                    "--column %s has no '='; write it like --column lon=longitude_deg", typed.text);
+    setting_add(entry, name);
+    setting_add(entry, value);
+    return true;
+}
+
+/* A list grows when its flag is repeated; for other flags the last one counts. */
+static bool take_setting(options *self, setting_id id, span value, problem *why)
+{
+    const setting_shape shape = setting_describe(id).shape;
+    const bool is_split = shape == SHAPE_LIST || shape == SHAPE_PATHS;
+    setting *entry = settings_open(&self->flags, id, NOWHERE,
+                                   is_split || shape == SHAPE_JOINED || shape == SHAPE_PAIRS);
+    if (shape == SHAPE_PAIRS)
+        return add_column(entry, value, why);
+    if (!is_split)
+        setting_add(entry, value);
+    else if (value.size > 0)
+        for (span item; span_split(&value, ',', &item);)
+            setting_add(entry, item);
+    return true;
+}
+
+static bool take_flag(options *self, int code, const char *argument, problem *why)
+{
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (code == program_options[i].letter)
+            code = FOR_OPTION + i;
+    if (code == 'o')
+        code = FOR_SETTING + SET_OUTPUT;
+    if (code >= FOR_NEGATION)
+        return take_setting(self, (setting_id)(code - FOR_NEGATION), SPAN("false"), why);
+    if (code >= FOR_SETTING)
+        return take_setting(self, (setting_id)(code - FOR_SETTING),
+                            span_of(optarg ? optarg : "true"), why);
+    if (code >= FOR_OPTION) {
+        self->given[code - FOR_OPTION] = optarg ? optarg : "";
+        return true;
+    }
+    const phrase flag = quoted(span_of(argument));
+    return code == ':' ? fail(why, NOWHERE, "%s needs a value; give it one", flag.text)
+           : argument[1] == '-'
+               ? fail(why, NOWHERE, "%s takes no value; remove it", flag.text)
+               : fail(why, NOWHERE, "%s is not an option; see quadbatch --help", flag.text);
+}
+
+bool options_parse(options *self, int argc, char **argv, problem *why)
+{
+    flag_table table = {0};
+    list_flags(&table);
+    /* Operands come back in order, and are gathered over the arguments that have been read. */
+    *self = (options){.operands = argv + 1};
+    while (optind < argc) {
+        const char *argument = argv[optind];
+        if (strncmp(argument, "--", 2) == 0 && argument[2] && !check_flag(&table, argument, why))
+            return false;
+        const int code = getopt_long(argc, argv, "-:o:j:qvh", table.flags, NULL);
+        if (code == -1)
+            break;
+        if (code == OPERAND)
+            self->operands[self->operand_count++] = optarg;
+        else if (!take_flag(self, code, argument, why))
+            return false;
+    }
+    while (optind < argc)
+        self->operands[self->operand_count++] = argv[optind++];
+    if (self->operand_count > 0)
+        self->op = operation_find(span_of(self->operands[0]));
+    if (self->op) {
+        self->operands++;
+        self->operand_count--;
+    }
+    return true;
+}

@@ -1,0 +1,138 @@
+/* The runs of Z-order indexes in a box.
+ *
+ * The best n runs leave open the n - 1 widest gaps. Each gap lies between the halves of one node,
+ * and nodes of one level and kind have the same gap, so a census of the kinds gives the width of
+ * the narrowest gap to keep. The walk then enters only nodes that hold a gap to keep. */
+#include "core/walk.h"
+
+/* A level has at most three kinds of node on each axis. */
+enum { MAX_GAP_KINDS = 2 * QB_MAX_DEPTH * 9 };
+
+typedef struct {
+    qb_index width;
+    uint64_t count;
+} gap_kind;
+
+static uint128 gap_between_halves(const qb_box *box, unsigned level, unsigned edges)
+{
+    const unsigned low = node_half(box, level, edges, 0);
+    const unsigned high = node_half(box, level, edges, 1);
+    if (low == NO_NODE || high == NO_NODE)
+        return 0;
+    const qb_box before = node_extent(box, level - 1, low);
+    const qb_box after = node_extent(box, level - 1, high);
+    return ((uint128)1 << (level - 1)) + interleave(after.row_min, after.col_min) -
+           interleave(before.row_max, before.col_max) - 1;
+}
+
+/* Lists the gaps, widest first, and marks the kinds of node that each level has. */
+static size_t list_gaps(const qb_walk *walk, gap_kind *gaps, uint16_t *present)
+{
+    uint64_t nodes[NODE_KINDS] = {[NODE_KINDS - 1] = 1};
+    size_t count = 0;
+    for (unsigned level = walk->top; level > 0; level--) {
+        for (unsigned edges = 1; edges < NODE_KINDS; edges++) {
+            if (nodes[edges] == 0)
+                continue;
+            present[level] |= (uint16_t)(1U << edges);
+            const uint128 width = gap_between_halves(&walk->box, level, edges);
+            if (width == 0)
+                continue;
+            size_t place = count++;
+            for (; place > 0 && index_value(gaps[place - 1].width) < width; place--)
+                gaps[place] = gaps[place - 1];
+            gaps[place] = (gap_kind){index_of(width), nodes[edges]};
+        }
+        census_descend(&walk->box, level, nodes);
+    }
+    return count;
+}
+
+static void choose_threshold(qb_ranges *ranges, const gap_kind *gaps, size_t kinds, uint64_t limit)
+{
+    uint64_t runs = 1;
+    uint64_t runs_without_ties = 1;
+    for (size_t i = 0; i < kinds; i++) {
+        if (i > 0 && index_value(gaps[i].width) != index_value(gaps[i - 1].width))
+            runs_without_ties = runs;
+        runs = add_saturating(runs, gaps[i].count);
+        if (limit != 0 && runs >= limit) {
+            ranges->threshold = gaps[i].width;
+            ranges->ties_left = limit - runs_without_ties;
+            runs = limit;
+            break;
+        }
+    }
+    ranges->total = runs;
+}
+
+static void mark_nodes_to_enter(qb_ranges *ranges, const uint16_t *present)
+{
+    const qb_box *box = &ranges->walk.box;
+    const uint128 threshold = index_value(ranges->threshold);
+    for (unsigned level = 1; level <= ranges->walk.top; level++) {
+        for (unsigned left = present[level]; left != 0; left &= left - 1) {
+            const unsigned edges = (unsigned)__builtin_ctz(left);
+            const uint128 width = gap_between_halves(box, level, edges);
+            const unsigned halves =
+                1U << node_half(box, level, edges, 0) | 1U << node_half(box, level, edges, 1);
+            if (width > threshold || ranges->has_wider[level - 1] & halves)
+                ranges->has_wider[level] |= (uint16_t)(1U << edges);
+            if (width == threshold || ranges->has_tie[level - 1] & halves)
+                ranges->has_tie[level] |= (uint16_t)(1U << edges);
+        }
+    }
+}
+
+/* Goes down to a node with no gap to keep, and gives the box's first and last index in it. */
+static void find_piece(qb_ranges *ranges, uint128 *first, uint128 *last)
+{
+    qb_walk *walk = &ranges->walk;
+    for (;; walk_descend(walk)) {
+        const unsigned ties = ranges->ties_left > 0 ? ranges->has_tie[walk->level] : 0;
+        if (((ranges->has_wider[walk->level] | ties) >> walk->edges[walk->level] & 1) == 0)
+            break;
+    }
+    const qb_box held = node_extent(&walk->box, walk->level, walk->edges[walk->level]);
+    *first = interleave(walk->row | held.row_min, walk->col | held.col_min);
+    *last = interleave(walk->row | held.row_max, walk->col | held.col_max);
+}
+
+qb_status qb_ranges_begin(qb_ranges *ranges, qb_box box, uint64_t max_ranges)
+{
+    qb_walk walk;
+    const qb_status status = walk_begin(&walk, box);
+    if (status != QB_OK)
+        return status;
+    *ranges = (qb_ranges){.walk = walk};
+    gap_kind gaps[MAX_GAP_KINDS];
+    uint16_t present[2 * QB_MAX_DEPTH + 1] = {0};
+    const size_t kinds = list_gaps(&walk, gaps, present);
+    choose_threshold(ranges, gaps, kinds, max_ranges);
+    mark_nodes_to_enter(ranges, present);
+    return QB_OK;
+}
+
+bool qb_ranges_next(qb_ranges *ranges, qb_index *first, qb_index *last)
+{
+    if (ranges->walk.done)
+        return false;
+    const uint128 threshold = index_value(ranges->threshold);
+    uint128 start, end;
+    find_piece(ranges, &start, &end);
+    for (walk_advance(&ranges->walk); !ranges->walk.done; walk_advance(&ranges->walk)) {
+        uint128 next_start, next_end;
+        find_piece(ranges, &next_start, &next_end);
+        const uint128 gap = next_start - end - 1;
+        if (gap > threshold)
+            break;
+        if (gap == threshold && ranges->ties_left > 0) {
+            ranges->ties_left--;
+            break;
+        }
+        end = next_end;
+    }
+    *first = index_of(start);
+    *last = index_of(end);
+    return true;
+}

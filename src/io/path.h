@@ -1,0 +1,35 @@
+/* Paths, and telling whether two of them are one file. The caller frees any result. */
+#ifndef IO_PATH_H
+#define IO_PATH_H
+
+#include "text/span.h"
+
+#include <stdint.h>
+
+/* "-" stands for standard input or output. */
+static inline bool path_is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+/* The part up to and including the last slash. */
+span path_directory(const char *path);
+
+/* The absolute path that a write would reach, through any symbolic links, whether or not a file is
+ * there yet. NULL, with errno set, if its directory cannot be reached. */
+char *path_resolve(const char *path);
+
+/* What a path leads to, under any spelling or link. A device is not the same as anything, since
+ * writing to one overwrites nothing. */
+typedef struct {
+    bool exists;
+    uint64_t device, inode, size;
+    char *place; /* stands in for the inode of a file that is not there yet */
+} file_identity;
+
+/* The path "-" is the descriptor `standard`. */
+file_identity file_identify(const char *path, int standard);
+bool file_is_same(const file_identity *a, const file_identity *b);
+void file_identity_free(file_identity *self);
+
+#endif

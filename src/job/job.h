@@ -1,0 +1,65 @@
+/* A job: its settings merged, checked and given types. It points into the settings. */
+#ifndef JOB_JOB_H
+#define JOB_JOB_H
+
+#include "job/settings.h"
+#include "query/plan.h"
+
+typedef enum { ON_ERROR_CONTINUE, ON_ERROR_SKIP, ON_ERROR_STOP } error_policy;
+
+typedef enum {
+    REPORT_ID,
+    REPORT_OP,
+    REPORT_INPUT,
+    REPORT_RESULT,
+    REPORT_STATUS,
+    REPORT_MESSAGE,
+    REPORT_COLUMNS
+} report_column;
+
+extern const char *const report_column_names[REPORT_COLUMNS];
+
+/* Where a job's settings come from, strongest first. Any may be NULL. */
+typedef struct {
+    const settings *flags, *own;
+    const settings *shared; /* those beside `jobs`, which a job with no use for them ignores */
+    location where;
+    bool has_queries;
+    bool is_bare; /* its query comes from the command line, and only results are written */
+    bool is_one_of_several; /* so the flag for output only replaces standard output */
+} job_sources;
+
+typedef struct {
+    job_kind kind;
+    location where;
+    const char *name; /* or NULL, as are the paths but `output` */
+    const char *output, *rejects, *baseline, *plot;
+    error_policy on_error;
+    bool output_header, escape_formulas, escape_rejects;
+    char output_delimiter;
+
+    const operation *op;
+    key_texts values;
+    key_set insisted; /* the keys that a table's plan must have a use for */
+
+    /* For a table */
+    const setting *inputs, *keep;
+    const notation *from;
+    key_texts columns;
+    const char *prefix;
+    bool header, status;
+    char delimiter; /* 0 to detect it */
+
+    /* For a report */
+    report_column report_columns[REPORT_COLUMNS];
+    size_t report_column_count;
+} job;
+
+bool job_prepare(job *self, const job_sources *from, problem *why);
+
+static inline bool job_reads_tables(const job *self)
+{
+    return self->kind == JOB_TABLE || self->kind == JOB_FOLD;
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "job/settings.h"
+
+#include "io/path.h"
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    TABLES = JOB_TABLE | JOB_FOLD,
+    CSV_JOBS = TABLES | JOB_REPORT,
+    ALL_JOBS = CSV_JOBS | JOB_BARE,
+};
+
+static const setting_info job_settings[SETTING_COUNT] = {
+    [SET_NAME] = {"name", SHAPE_TEXT, ALL_JOBS, "TEXT", "the job's name in messages and ids"},
+    [SET_INPUT] = {"input", SHAPE_PATHS, TABLES, "FILES",
+                   "the tables to read; - is standard input"},
+    [SET_OUTPUT] = {"output", SHAPE_PATH, ALL_JOBS, "FILE", "write here, not to standard output"},
+    [SET_FROM] = {"from", SHAPE_TEXT, TABLES, "NOTATION",
+                  "the table's notation, if it has several"},
+    [SET_COLUMNS] = {"columns", SHAPE_PAIRS, TABLES, "KEY=COLUMN",
+                     "read a key from a column, by name or position"},
+    [SET_KEEP] = {"keep", SHAPE_LIST, JOB_TABLE | JOB_REPORT, "LIST",
+                  "the columns to pass through"},
+    [SET_PREFIX] = {"prefix", SHAPE_TEXT, TABLES, "TEXT", "put before each result column's name"},
+    [SET_STATUS] = {"status", SHAPE_BOOLEAN, JOB_TABLE, NULL, "add a status column"},
+    [SET_HEADER] = {"header", SHAPE_BOOLEAN, CSV_JOBS, NULL,
+                    "whether input and output have headers"},
+    [SET_OUTPUT_HEADER] = {"output_header", SHAPE_BOOLEAN, CSV_JOBS, NULL,
+                           "whether the output has a header"},
+    [SET_DELIMITER] = {"delimiter", SHAPE_TEXT, TABLES, "CHAR",
+                       "the input's delimiter, or tab (default: detected)"},
+    [SET_OUTPUT_DELIMITER] = {"output_delimiter", SHAPE_TEXT, CSV_JOBS, "CHAR",
+                              "the output's delimiter, or tab (default: comma)"},
+    [SET_ESCAPE_FORMULAS] = {"escape_formulas", SHAPE_BOOLEAN, ALL_JOBS, NULL,
+                             "put ' before text that a spreadsheet would run"},
+    [SET_ON_ERROR] = {"on_error", SHAPE_TEXT, ALL_JOBS, "WHAT",
+                      "at a bad row: continue (default), skip or stop"},
+    [SET_REJECTS] = {"rejects", SHAPE_PATH, ALL_JOBS, "FILE", "list every bad row here"},
+    [SET_BASELINE] = {"baseline", SHAPE_PATH, ALL_JOBS, "FILE", "the CSV that the job should give"},
+    [SET_PLOT] = {"plot", SHAPE_PATH, ALL_JOBS, "FILE", "draw the job's cells as an SVG"},
+};
+
+setting_info setting_describe(setting_id id)
+{
+    if (id >= KEY_COUNT)
+        return job_settings[id];
+    const key_info *info = &key_table[id];
+    return (setting_info){
+        .name = info->name,
+        .shape = id == KEY_TO                 ? SHAPE_JOINED
+                 : info->type == TYPE_BOOLEAN ? SHAPE_BOOLEAN
+                                              : SHAPE_TEXT,
+        .kinds = id == KEY_ID || id == KEY_EXPECT ? JOB_BARE : ALL_JOBS,
+        .value_name = info->value_name,
+        .summary = info->summary,
+    };
+}
+
+setting_id setting_find(span name)
+{
+    setting_id id = key_find(name);
+    if (id != NO_KEY)
+        return id;
+    while (id < SETTING_COUNT && !span_is(name, job_settings[id].name))
+        id++;
+    return id;
+}
+
+void setting_offer_all(suggestion *to)
+{
+    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
+        suggestion_offer(to, job_settings[id].name);
+    key_offer_all(to);
+}
+
+const setting *settings_get(const settings *self, setting_id id)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->entries[i].id == id)
+            return &self->entries[i];
+    return NULL;
+}
+
+static void drop_items(setting *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        buffer_free(&self->items[i]);
+    free(self->items);
+    self->items = NULL;
+    self->count = 0;
+}
+
+setting *settings_open(settings *self, setting_id id, location where, bool keep_items)
+{
+    const setting *found = settings_get(self, id);
+    const size_t place = found ? (size_t)(found - self->entries) : self->count;
+    if (!found) {
+        self->entries = grow_by_one(self->entries, self->count++, sizeof *self->entries);
+        self->entries[place] = (setting){.id = id};
+    }
+    setting *entry = &self->entries[place];
+    entry->where = where;
+    if (!keep_items)
+        drop_items(entry);
+    return entry;
+}
+
+void setting_add(setting *self, span item)
+{
+    const setting_shape shape = setting_describe(self->id).shape;
+    if (shape == SHAPE_JOINED && self->count > 0) {
+        buffer_add_byte(&self->items[0], ',');
+    } else {
+        self->items = grow_by_one(self->items, self->count, sizeof *self->items);
+        self->items[self->count++] = (buffer){0};
+    }
+    buffer *text = &self->items[self->count - 1];
+    if ((shape == SHAPE_PATH || shape == SHAPE_PATHS) && self->where.file && item.size > 0 &&
+        item.data[0] != '/' && !span_equals(item, SPAN("-")))
+        buffer_add(text, path_directory(self->where.file));
+    buffer_add(text, item);
+    buffer_string(text);
+}
+
+void settings_free(settings *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        drop_items(&self->entries[i]);
+    free(self->entries);
+    *self = (settings){0};
+}

@@ -1,0 +1,83 @@
+/* A job's keys as they were written, in a job file or as flags. */
+#ifndef JOB_SETTINGS_H
+#define JOB_SETTINGS_H
+
+#include "query/key.h"
+
+/* A query's keys are settings too, under the same numbers. */
+typedef unsigned setting_id;
+
+enum {
+    SET_NAME = KEY_COUNT,
+    SET_INPUT,
+    SET_OUTPUT,
+    SET_FROM,
+    SET_COLUMNS,
+    SET_KEEP,
+    SET_PREFIX,
+    SET_STATUS,
+    SET_HEADER,
+    SET_OUTPUT_HEADER,
+    SET_DELIMITER,
+    SET_OUTPUT_DELIMITER,
+    SET_ESCAPE_FORMULAS,
+    SET_ON_ERROR,
+    SET_REJECTS,
+    SET_BASELINE,
+    SET_PLOT,
+    SETTING_COUNT,
+    NO_SETTING = SETTING_COUNT
+};
+
+typedef enum {
+    SHAPE_TEXT,
+    SHAPE_BOOLEAN,
+    SHAPE_PATH,
+    SHAPE_JOINED, /* a list kept as one text, with commas */
+    SHAPE_LIST,
+    SHAPE_PATHS,
+    SHAPE_PAIRS, /* its items are a key, a value, a key, ... */
+} setting_shape;
+
+/* What a job reads and writes. */
+typedef enum { JOB_TABLE = 1, JOB_FOLD = 2, JOB_REPORT = 4, JOB_BARE = 8 } job_kind;
+
+typedef struct {
+    const char *name;
+    setting_shape shape;
+    unsigned kinds; /* of job that have a use for it */
+    const char *value_name;
+    const char *summary;
+} setting_info;
+
+setting_info setting_describe(setting_id id);
+
+/* Ignores case. NO_SETTING if there is none. */
+setting_id setting_find(span name);
+
+void setting_offer_all(suggestion *to);
+
+typedef struct {
+    setting_id id;
+    location where;
+    buffer *items; /* each has a terminator */
+    size_t count;
+} setting;
+
+/* A zeroed one is empty and ready. */
+typedef struct {
+    setting *entries;
+    size_t count;
+} settings;
+
+const setting *settings_get(const settings *self, setting_id id);
+
+/* The setting, with no items unless `keep_items`. It moves when another is added. */
+setting *settings_open(settings *self, setting_id id, location where, bool keep_items);
+
+/* A path is taken from the directory of the file that the setting is in. */
+void setting_add(setting *self, span item);
+
+void settings_free(settings *self);
+
+#endif

@@ -1,0 +1,155 @@
+#include "jobfile/document.h"
+
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+enum { MAX_HELD_QUERIES = 65536, MAX_HELD_SIZE = 16 << 20 };
+
+static void drop_held_queries(draft_job *draft)
+{
+    for (size_t i = 0; i < draft->held_count; i++)
+        query_list_free(&draft->held[i]);
+    free(draft->held);
+    draft->held = NULL;
+    draft->held_count = draft->held_next = 0;
+}
+
+static void free_draft(draft_job *draft)
+{
+    drop_held_queries(draft);
+    settings_free(&draft->settings);
+}
+
+static void drop_jobs(document *self, size_t count)
+{
+    for (size_t i = 0; i < self->job_count; i++) {
+        if (i < count) {
+            free_draft(self->jobs[i]);
+            free(self->jobs[i]);
+        } else {
+            self->jobs[i - count] = self->jobs[i];
+        }
+    }
+    self->job_count -= count;
+}
+
+draft_job *document_add_job(document *self, location where)
+{
+    draft_job *added = allocate(1, sizeof *added);
+    added->where = where;
+    self->jobs = grow_by_one(self->jobs, self->job_count, sizeof(draft_job *));
+    self->jobs[self->job_count++] = added;
+    return added;
+}
+
+typedef struct {
+    draft_job *draft;
+    query_reader *rest; /* of its list, if that has not been read to its end */
+} draft_feed;
+
+static bool fill_from_draft(void *feed, query_list *list, problem *why)
+{
+    const draft_feed *self = feed;
+    draft_job *draft = self->draft;
+    if (draft->held_next == draft->held_count)
+        return !self->rest || query_reader_fill(self->rest, list, why);
+    query_list_free(list);
+    *list = draft->held[draft->held_next];
+    draft->held[draft->held_next++] = (query_list){0};
+    return true;
+}
+
+static bool prepare(const document *self, const draft_job *draft, job *task)
+{
+    const job_sources sources = {.flags = self->flags,
+                                 .own = &draft->settings,
+                                 .shared = draft == &self->top ? NULL : &self->top.settings,
+                                 .where = draft->where,
+                                 .has_queries = draft->has_queries,
+                                 .is_one_of_several = self->is_one_of_several};
+    return job_prepare(task, &sources, &self->run->why);
+}
+
+/* Checks them all, and then runs them. With `rest`, the last one's list goes on there. */
+static bool run_drafts(document *self, draft_job *const *drafts, size_t count, query_reader *rest)
+{
+    const source *text = &self->queries->events->feeder.source;
+    job task;
+    for (size_t i = 0; i < count; i++)
+        if (!drafts[i]->has_run &&
+            !(prepare(self, drafts[i], &task) && run_admit(self->run, &task)))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        draft_feed queries = {drafts[i], i + 1 == count ? rest : NULL};
+        const query_feed feed = {fill_from_draft, &queries, text->name, queries.rest ? text : NULL};
+        if (!drafts[i]->has_run &&
+            !(prepare(self, drafts[i], &task) && run_job(self->run, &task, &feed)))
+            return false;
+        drafts[i]->has_run = self->top.has_run = true;
+        drop_held_queries(drafts[i]);
+    }
+    return true;
+}
+
+static bool is_too_long(size_t queries, size_t size)
+{
+    return queries > MAX_HELD_QUERIES || size > MAX_HELD_SIZE;
+}
+
+/* Later jobs are not known yet, so a job that runs early counts as one of several. */
+static bool run_early(document *self, draft_job *draft, bool with_this_one)
+{
+    if (draft == &self->top)
+        return !with_this_one || run_drafts(self, &draft, 1, self->queries);
+    const size_t earlier = self->job_count - 1;
+    self->is_one_of_several = true;
+    if (!run_drafts(self, self->jobs, earlier + with_this_one,
+                    with_this_one ? self->queries : NULL))
+        return false;
+    drop_jobs(self, earlier);
+    return true;
+}
+
+bool document_read_queries(document *self, draft_job *draft)
+{
+    size_t queries = 0, size = 0;
+    drop_held_queries(draft);
+    draft->has_queries = true;
+    query_reader_begin(self->queries);
+    while (!self->queries->has_ended) {
+        draft->held = grow_by_one(draft->held, draft->held_count, sizeof *draft->held);
+        query_list *chunk = &draft->held[draft->held_count++];
+        *chunk = (query_list){0};
+        if (!query_reader_fill(self->queries, chunk, &self->run->why))
+            return false;
+        queries += query_count(chunk);
+        size += query_list_text_size(chunk);
+        if (is_too_long(self->held_queries + queries, self->held_size + size)) {
+            self->held_queries = self->held_size = 0;
+            const bool streams = is_too_long(queries, size);
+            if (!run_early(self, draft, streams))
+                return false;
+            if (streams)
+                return true;
+        }
+    }
+    self->held_queries += queries;
+    self->held_size += size;
+    return true;
+}
+
+bool document_finish(document *self)
+{
+    draft_job *const top = &self->top;
+    self->is_one_of_several |= self->job_count > 1;
+    return self->has_job_list ? run_drafts(self, self->jobs, self->job_count, NULL)
+                              : run_drafts(self, &top, 1, NULL);
+}
+
+void document_free(document *self)
+{
+    drop_jobs(self, self->job_count);
+    free(self->jobs);
+    free_draft(&self->top);
+}

@@ -1,0 +1,179 @@
+#include "jobfile/job_file.h"
+
+#include "jobfile/document.h"
+#include "jobfile/setting_reader.h"
+#include "jobfile/syntax_errors.h"
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+/* The keys that give a file its structure, numbered after the settings. */
+enum { PART_QUERIES = SETTING_COUNT + 1, PART_JOBS, PART_VERSION, PART_COUNT };
+
+typedef struct {
+    document *document;
+    draft_job *draft;
+    uint64_t owners[PART_COUNT];
+} job_reader;
+
+static events *events_of(const document *doc)
+{
+    return doc->queries->events;
+}
+
+static bool read_job(document *doc, draft_job *draft, problem *why);
+
+static unsigned find_part(span name)
+{
+    return span_is(name, "queries")   ? PART_QUERIES
+           : span_is(name, "jobs")    ? PART_JOBS
+           : span_is(name, "version") ? PART_VERSION
+                                      : setting_find(name);
+}
+
+static bool read_version(events *from, location where, problem *why)
+{
+    qb_offset version = {0};
+    const bool is_one = parse_integer(from->now.text, false, &version) == PARSE_OK &&
+                        version.magnitude == 1 && !version.negative;
+    return is_one ||
+           fail(why, where, "version %s is not one that this quadbatch reads; use 1, or upgrade",
+                quoted(from->now.text).text);
+}
+
+static bool read_job_list(document *doc, location where, problem *why)
+{
+    events *from = events_of(doc);
+    doc->has_job_list = true;
+    for (bool is_first = true; events_next(from, why); is_first = false) {
+        const location here = events_place(from, from->now.line);
+        if (from->now.type == EVENT_CLOSE)
+            return !is_first || fail(why, where, "jobs is an empty list; add a job");
+        if (from->now.type != EVENT_MAPPING)
+            return events_skip_node(from, why) &&
+                   fail(why, here, "this item of jobs is not a job; give it queries or input");
+        if (!read_job(doc, document_add_job(doc, here), why))
+            return false;
+    }
+    return false;
+}
+
+static bool read_list(job_reader *self, unsigned part, location where, problem *why)
+{
+    document *doc = self->document;
+    events *from = events_of(doc);
+    const char *name = part == PART_JOBS ? "jobs" : "queries";
+    if (from->now.type != EVENT_LIST)
+        return events_skip_node(from, why) &&
+               fail(why, where, "%s has no list; start each of its items with '- '", name);
+    if (part == PART_JOBS && (self->draft != &doc->top || doc->has_job_list))
+        return fail(why, where, "jobs can only be given once, at the top; move these jobs there");
+    if (part == PART_JOBS ? doc->top.has_queries : self->draft == &doc->top && doc->has_job_list)
+        return fail(why, where, "queries is beside jobs; move it into a job");
+    return part == PART_JOBS ? read_job_list(doc, where, why)
+                             : document_read_queries(doc, self->draft);
+}
+
+static bool read_job_pair(void *context, uint64_t mapping, problem *why)
+{
+    job_reader *self = context;
+    events *from = events_of(self->document);
+    const location where = events_place(from, from->now.line);
+    const unsigned part = find_part(from->now.text);
+    const phrase name = quoted(from->now.text);
+    if (part == NO_SETTING) {
+        const phrase advice = advice_for_key(from->now.text, false);
+        /* A limit that its value breaks is the more useful thing to hear of. */
+        return events_skip_node(from, why) && events_next(from, why) &&
+               events_skip_node(from, why) &&
+               fail(why, where, "the key %s is not known; %s", name.text, advice.text);
+    }
+    const claim standing = claim_key(&self->owners[part], mapping);
+    if (standing == CLAIM_REPEATS)
+        return fail(why, where,
+                    "the key %s is repeated; remove one, or start the next job with '- '",
+                    name.text);
+    if (!events_next(from, why))
+        return false;
+    if (standing == CLAIM_LOSES)
+        return events_skip_node(from, why);
+    if (part == PART_VERSION)
+        return read_version(from, where, why);
+    if (self->draft->has_run)
+        return fail(why, where,
+                    "%s comes after more than 65,536 queries or 16 MiB, which ran as they were "
+                    "read; move it up, above the list",
+                    name.text);
+    if (part == PART_QUERIES || part == PART_JOBS)
+        return read_list(self, part, where, why);
+    return read_setting(from, settings_open(&self->draft->settings, part, where, false), why);
+}
+
+/* `jobs` is refused inside a job, so this goes one level deep. */
+static bool read_job(document *doc, draft_job *draft, problem *why)
+{
+    return events_read_pairs(events_of(doc), read_job_pair,
+                             &(job_reader){.document = doc, .draft = draft}, why);
+}
+
+/* Leaves the events at the document's end. */
+static bool read_document(document *doc, bool *is_empty, problem *why)
+{
+    events *from = events_of(doc);
+    if (!events_next(from, why))
+        return false;
+    doc->top.where = events_place(from, from->now.line);
+    *is_empty = event_is_null(&from->now);
+    if (from->now.type == EVENT_SCALAR && !*is_empty) {
+        explain_not_a_job(from, from->now.text, why);
+        return false;
+    }
+    return (*is_empty || (from->now.type == EVENT_LIST ? document_read_queries(doc, &doc->top)
+                                                       : read_job(doc, &doc->top, why))) &&
+           events_next(from, why);
+}
+
+/* Leaves the events at the next document's start, or at the end. */
+static bool run_document(document *doc, size_t *job_documents)
+{
+    run *whole = doc->run;
+    events *from = events_of(doc);
+    const size_t first_job = whole->finished;
+    bool is_empty = true;
+    if (!read_document(doc, &is_empty, &whole->why) || !events_next(from, &whole->why)) {
+        /* Jobs that ran early did so on settings that may be wrong. */
+        whole->finished = first_job;
+        return false;
+    }
+    doc->is_one_of_several |= from->now.type == EVENT_DOCUMENT;
+    *job_documents += !is_empty;
+    return is_empty || document_finish(doc);
+}
+
+bool job_file_run(run *whole, const char *path, const job_file_options *options)
+{
+    events *from = allocate(1, sizeof *from);
+    if (!events_open(from, path, &whole->why)) {
+        free(from);
+        return false;
+    }
+    query_reader queries;
+    query_reader_init(&queries, from, whole->cpu, options->uses_lane);
+    size_t job_documents = 0;
+    bool ok = events_next(from, &whole->why);
+    while (ok && from->now.type == EVENT_DOCUMENT) {
+        document doc = {.run = whole,
+                        .flags = options->flags,
+                        .queries = &queries,
+                        .is_one_of_several = options->is_one_of_several || job_documents > 0};
+        ok = run_document(&doc, &job_documents);
+        document_free(&doc);
+    }
+    if (ok && job_documents == 0)
+        ok = fail(&whole->why, events_place(from, 0),
+                  "the job file is empty; give it queries or input");
+    query_reader_free(&queries);
+    events_close(from);
+    free(from);
+    return ok;
+}

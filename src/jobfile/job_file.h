@@ -1,0 +1,15 @@
+/* Reads a job file and runs its jobs. */
+#ifndef JOBFILE_JOB_FILE_H
+#define JOBFILE_JOB_FILE_H
+
+#include "job/run.h"
+
+typedef struct {
+    const settings *flags;  /* which override the jobs' keys */
+    bool is_one_of_several; /* job files */
+    bool uses_lane;         /* false leaves everything to libyaml, as the lane's twin */
+} job_file_options;
+
+bool job_file_run(run *whole, const char *path, const job_file_options *options);
+
+#endif

@@ -1,0 +1,349 @@
+#include "jobfile/lane.h"
+
+#include "jobfile/event.h"
+#include "text/utf8.h"
+#include "text/word.h"
+
+/* libyaml refuses a key that is more than 1,024 characters from its colon, and an item is well
+ * under the limit on a query. */
+enum { MAX_ITEM_SIZE = 4 << 10, MAX_GAP = 64, DASH_SIZE = 4 };
+
+static inline lane_key name_words(const char *name, size_t size)
+{
+    const uint64_t first = load_word(name) & last_index(8 * (unsigned)smaller(size, 8));
+    const uint64_t second =
+        size > 8 ? load_word(name + 8) & last_index(8 * ((unsigned)size - 8)) : 0;
+    return (lane_key){{first, second}, NO_KEY};
+}
+
+/* The slot that holds these words, or the empty one where they would go. */
+static inline size_t find_slot(const lane *self, const lane_key *name)
+{
+    size_t slot = name->words[0] * 0x9e3779b97f4a7c15 >> 56;
+    while (((self->keys[slot].words[0] ^ name->words[0]) |
+            (self->keys[slot].words[1] ^ name->words[1])) != 0 &&
+           self->keys[slot].key != NO_KEY)
+        slot = (slot + 1) % LANE_KEY_SLOTS;
+    return slot;
+}
+
+static void learn_key(lane *self, const char *name, key which)
+{
+    char padded[LANE_NAME_SIZE + 1] = {0};
+    strncpy(padded, name, LANE_NAME_SIZE);
+    lane_key entry = name_words(padded, strlen(padded));
+    entry.key = which;
+    self->keys[find_slot(self, &entry)] = entry;
+}
+
+void lane_init(lane *self, const kernel *cpu, feeder *text)
+{
+    *self = (lane){.cpu = cpu, .feeder = text};
+    for (size_t slot = 0; slot < LANE_KEY_SLOTS; slot++)
+        self->keys[slot].key = NO_KEY;
+    for (key each = 0; each < KEY_COUNT; each++)
+        learn_key(self, key_table[each].name, each);
+    for (const key_spelling *other = key_spellings; other->name; other++)
+        learn_key(self, other->name, other->key);
+}
+
+void lane_free(lane *self)
+{
+    buffer_free(&self->word_ends);
+    buffer_free(&self->joined);
+}
+
+/* Reading one item. The window ends with a NUL, which nothing below accepts or goes past. Each
+ * function takes a place in the text and returns the place after what it read, or NULL. */
+typedef struct {
+    lane *lane;
+    const char *text;
+    const uint8_t *word_ends;
+    query_list *list;
+    query *query;
+    int32_t lines; /* that have ended so far */
+} item_reader;
+
+#define LANE_STEP static inline __attribute__((always_inline))
+
+LANE_STEP const char *skip_word(const item_reader *self, const char *at)
+{
+    for (;; at += 56) {
+        const size_t offset = (size_t)(at - self->text);
+        const uint64_t ends = load_word(self->word_ends + offset / 8) >> offset % 8;
+        if (__builtin_expect(ends != 0, 1))
+            return at + lowest_bit(ends);
+    }
+}
+
+LANE_STEP const char *skip_spaces(const char *at)
+{
+    while (*at == ' ')
+        at++;
+    return at;
+}
+
+/* The size of a character that libyaml takes as plain text in a line, or 0. */
+static size_t printable_size(const char *at)
+{
+    uint32_t code = 0;
+    if (*at >= ' ' && *at <= '~')
+        return 1;
+    const size_t size = utf8_decode((span){at, 4}, &code);
+    const bool is_odd = code < 0xa0 || code == 0x2028 || code == 0x2029 || code == 0xfeff ||
+                        code == 0xfffe || code == 0xffff;
+    return is_odd ? 0 : size;
+}
+
+/* Up to `stop`, a backslash where that would be an escape, or anything that is not printable. */
+LANE_STEP const char *skip_text(const item_reader *self, const char *at, char stop)
+{
+    for (;;) {
+        at = skip_word(self, at);
+        const size_t size = *at == stop || (*at == '\\' && stop == '"') ? 0 : printable_size(at);
+        if (size == 0)
+            return at;
+        at += size;
+    }
+}
+
+/* Spaces, a comment and a line end; then any lines that have nothing else. */
+static const char *skip_loose_line_ends(const item_reader *self, const char *at, int32_t *lines)
+{
+    for (const char *line_start = NULL;; line_start = at) {
+        at = skip_spaces(at);
+        if (*at == '#' && (at[-1] == ' ' || at == line_start))
+            at = skip_text(self, at, '\n');
+        if (!is_line_end(*at))
+            return line_start;
+        at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+        ++*lines;
+    }
+}
+
+LANE_STEP bool has_indent(const char *at, size_t indent)
+{
+    if (indent <= 8)
+        return ((load_word(at) ^ EACH_BYTE(' ')) & last_index(8 * (unsigned)indent)) == 0;
+    return (size_t)(skip_spaces(at) - at) >= indent;
+}
+
+/* Most lines end at once, and the next starts with a dash or a key. */
+LANE_STEP const char *skip_line_ends(item_reader *self, const char *at)
+{
+    const size_t indent = self->lane->indent;
+    const char *next = at + 1 + (at[0] == '\r');
+    if (next[-1] == '\n' && has_indent(next, indent) &&
+        (next[indent] == '-' ||
+         (next[indent] == ' ' && next[indent + 1] == ' ' && next[indent + 2] > '#'))) {
+        self->lines++;
+        return next;
+    }
+    int32_t lines = 0;
+    at = skip_loose_line_ends(self, at, &lines);
+    self->lines += lines;
+    return at;
+}
+
+/* Words, with spaces and harmless characters among them. It has no space at its end. */
+static const char *skip_loose_plain(const item_reader *self, const char *at)
+{
+    for (;;) {
+        const char *next = skip_spaces(at);
+        const size_t size = (*next & 0x80) ? printable_size(next) : span_has(SPAN("+()="), *next);
+        const char *end = skip_word(self, next + size);
+        if (end == next)
+            return at;
+        at = end;
+    }
+}
+
+LANE_STEP const char *read_plain(const item_reader *self, const char *at, span *value)
+{
+    const char *end = skip_word(self, at);
+    if (__builtin_expect(*end != ',' && *end != '\n' && *end != '}' && *end != '\r', 0))
+        end = skip_loose_plain(self, end);
+    *value = span_between(at, end);
+    /* A dash by itself would start a list, and nulls and curly quotes have their messages. */
+    const bool is_doubtful = (at[0] == '-') & ((value->size == 1) | (at[1] == ' '));
+    if (value->size == 0 || is_doubtful ||
+        (value->size == 4 && to_lower(*at) == 'n' && is_null_word(*value)))
+        return NULL;
+    return end;
+}
+
+LANE_STEP const char *read_scalar(const item_reader *self, const char *at, span *value)
+{
+    if (*at == '\'' || *at == '"') {
+        const char *end = skip_text(self, at + 1, *at);
+        *value = span_between(at + 1, end);
+        at = *end == *at ? end + 1 : NULL;
+    } else {
+        at = read_plain(self, at, value);
+    }
+    return value->data[0] == '\xe2' && value->data[1] == '\x80' ? NULL : at;
+}
+
+static const char *read_list(const item_reader *self, const char *at, char separator, span *value)
+{
+    buffer *joined = &self->lane->joined;
+    joined->size = 0;
+    for (bool is_first = true; is_first || *at == ','; is_first = false) {
+        span item;
+        at = read_scalar(self, skip_spaces(at + 1), &item);
+        if (!at)
+            return NULL;
+        buffer_add(joined, (span){&separator, !is_first});
+        buffer_add(joined, item);
+        at = skip_spaces(at);
+    }
+    *value = buffer_span(joined);
+    return *at == ']' ? at + 1 : NULL;
+}
+
+LANE_STEP const char *read_pair(item_reader *self, const char *at)
+{
+    const size_t is_quoted = *at == '"';
+    const span name = span_between(at + is_quoted, skip_word(self, at + is_quoted));
+    at = name.data + name.size;
+    if (name.size > LANE_NAME_SIZE || (is_quoted && *at++ != '"') || at[0] != ':' || at[1] != ' ')
+        return NULL;
+    const lane_key words = name_words(name.data, name.size);
+    const key which = self->lane->keys[find_slot(self->lane, &words)].key;
+    if (which == NO_KEY || has_key(self->query->keys, which))
+        return NULL;
+    span value;
+    at = skip_spaces(at + 2);
+    if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
+        span list = {0};
+        at = read_list(self, at, which == KEY_TO ? ',' : ' ', &list);
+        value = list;
+    } else {
+        at = read_scalar(self, at, &value);
+    }
+    if (at)
+        query_add(self->list, self->query, which, name, value, self->lines);
+    return at;
+}
+
+LANE_STEP const char *read_flow_item(item_reader *self, const char *at)
+{
+    do {
+        at = read_pair(self, skip_spaces(at + 1 + (at[1] == ' ')));
+        if (!at)
+            return NULL;
+        at = skip_spaces(at);
+    } while (*at == ',');
+    return *at == '}' ? skip_line_ends(self, at + 1) : NULL;
+}
+
+LANE_STEP const char *read_block_item(item_reader *self, const char *at)
+{
+    const size_t indent = self->lane->indent + 2;
+    for (;; at += indent) {
+        at = read_pair(self, at);
+        if (at)
+            at = skip_line_ends(self, at);
+        if (!at || !has_indent(at, indent))
+            return at;
+    }
+}
+
+/* What libyaml would need to see to end the item before it. */
+LANE_STEP bool starts_item(const char *at, size_t indent)
+{
+    return has_indent(at, indent) && at[indent] == '-' && at[indent + 1] == ' ' &&
+           (uint8_t)(at[indent + 2] - ' ') < 95 && (uint8_t)(at[indent + 3] - ' ') < 95;
+}
+
+/* Returns the item's size, or 0 having left the list as it was. */
+LANE_STEP size_t read_item(item_reader *self)
+{
+    const lane *state = self->lane;
+    const query_list before = *self->list;
+    const char *start = self->text + state->at, *body = start + state->indent + 2;
+    self->query = query_begin(self->list, state->line);
+    self->lines = 0;
+    const char *end = *body == '{' ? read_flow_item(self, body) : read_block_item(self, body);
+    if (end && end - start <= MAX_ITEM_SIZE && starts_item(end, state->indent))
+        return (size_t)(end - start);
+    self->list->queries.size = before.queries.size;
+    self->list->values.size = before.values.size;
+    self->list->echoes.size = before.echoes.size;
+    self->list->labels.size = before.labels.size;
+    return 0;
+}
+
+/* Makes sure that the window holds the largest item, and that its words are marked. */
+static bool prepare_window(lane *self)
+{
+    feeder *text = self->feeder;
+    while (text->window.size - self->at < MAX_ITEM_SIZE + MAX_GAP + DASH_SIZE &&
+           !text->source.at_end) {
+        const size_t drop = self->at;
+        self->at = 0;
+        if (!feeder_read_more(text, drop))
+            return false;
+    }
+    if (self->marked_offset != text->window_offset || self->marked_size != text->window.size) {
+        const span marked = {buffer_string(&text->window), text->window.size + 1};
+        self->cpu->mark_word_ends(marked,
+                                  (uint8_t *)buffer_reserve(&self->word_ends, marked.size / 8));
+        self->marked_offset = text->window_offset;
+        self->marked_size = text->window.size;
+    }
+    return true;
+}
+
+void lane_start(lane *self, uint64_t line, size_t column)
+{
+    const feeder *text = self->feeder;
+    const dash_line *dash = &text->dashes[text->dashes[0].line != line];
+    self->seen_by_libyaml = 0;
+    self->at = (size_t)(dash->offset - text->window_offset);
+    self->line = line;
+    self->indent = dash->column;
+    self->is_running = dash->line == line && dash->column + 2 == column && column <= MAX_GAP &&
+                       dash->offset >= text->window_offset && text->owed.size == 0 &&
+                       prepare_window(self) &&
+                       starts_item(text->window.data + self->at, self->indent);
+}
+
+/* Takes an item out of the feed, but for the rest of one that libyaml has begun. */
+LANE_STEP void pass_item(lane *self, size_t size, uint64_t lines)
+{
+    feeder *text = self->feeder;
+    const size_t end = self->at + size;
+    if (self->at < text->at) {
+        self->seen_by_libyaml++;
+        if (end > text->at)
+            buffer_add(&text->owed, (span){text->window.data + text->at, end - text->at});
+    } else {
+        text->skipped_lines += lines;
+    }
+    self->at = end;
+    self->line += lines;
+    if (end > text->at)
+        feeder_jump(text, end, self->line);
+}
+
+void lane_take(lane *self, query_list *list)
+{
+    const feeder *text = self->feeder;
+    while (self->is_running && !query_list_is_full(list)) {
+        self->is_running = prepare_window(self);
+        item_reader reader = {.lane = self,
+                              .text = text->window.data,
+                              .word_ends = (const uint8_t *)self->word_ends.data,
+                              .list = list};
+        const size_t last_start = text->source.at_end
+                                      ? text->window.size
+                                      : text->window.size - (MAX_ITEM_SIZE + MAX_GAP + DASH_SIZE);
+        while (self->is_running && self->at <= last_start && !query_list_is_full(list)) {
+            const size_t size = read_item(&reader);
+            self->is_running = size > 0;
+            if (size > 0)
+                pass_item(self, size, (uint64_t)reader.lines);
+        }
+    }
+}

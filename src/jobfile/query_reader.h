@@ -1,0 +1,31 @@
+/* Reads a list of queries from a job file, a chunk at a time. */
+#ifndef JOBFILE_QUERY_READER_H
+#define JOBFILE_QUERY_READER_H
+
+#include "jobfile/events.h"
+#include "jobfile/lane.h"
+
+typedef struct {
+    events *events;
+    lane lane;
+    bool uses_lane;
+    bool has_ended;
+    bool is_in_block_list;
+
+    /* The query that is being read from events */
+    buffer pairs, text;
+    problem fault;
+    uint64_t owners[KEY_COUNT];
+    size_t places[KEY_COUNT]; /* among the pairs */
+} query_reader;
+
+void query_reader_init(query_reader *self, events *from, const kernel *cpu, bool uses_lane);
+void query_reader_free(query_reader *self);
+
+/* The current event starts the list. */
+void query_reader_begin(query_reader *self);
+
+/* Adds queries until the list is full or has_ended. */
+bool query_reader_fill(query_reader *self, query_list *list, problem *why);
+
+#endif

@@ -1,0 +1,18 @@
+#include "kernel/kernel.h"
+
+const kernel *const kernels[] = {
+#ifdef HAVE_AVX2_KERNEL
+    &kernel_avx2,
+#endif
+    &kernel_portable,
+    NULL,
+};
+
+const kernel *kernel_find(const char *name)
+{
+    for (const kernel *const *each = kernels; *each; each++)
+        if ((strcmp(name, "auto") == 0 || strcmp(name, (*each)->name) == 0) &&
+            (*each)->is_supported())
+            return *each;
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* All the loops, and the members of a kernel that name them. */
+#ifndef KERNEL_LOOPS_H
+#define KERNEL_LOOPS_H
+
+#include "kernel/cell_loops.h"
+#include "kernel/number_loops.h"
+#include "kernel/text_loops.h"
+
+#define KERNEL_LOOPS                                                                               \
+    .index_records = index_records, .rewrite_records = rewrite_records,                            \
+    .needs_quotes = needs_quotes, .mark_word_ends = mark_word_ends,                                \
+    .parse_integers = parse_integers, .parse_indexes = parse_indexes,                              \
+    .parse_decimals = parse_decimals, .parse_digits = parse_digits,                                \
+    .print_integers = print_integers, .print_digits = print_digits,                                \
+    .interleave = interleave_cells, .project = project
+
+#endif

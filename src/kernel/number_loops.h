@@ -1,0 +1,111 @@
+/* The loops over decimal numbers. Their plain twins are in text/parse.c and text/print.h. */
+#ifndef KERNEL_NUMBER_LOOPS_H
+#define KERNEL_NUMBER_LOOPS_H
+
+#include "kernel/primitives.h"
+
+/* Up to 19 digits, which always fit. */
+KERNEL_STEP bool read_nineteen(const char *end, size_t count, uint64_t *value)
+{
+    if (__builtin_expect(count - 1 < 16, 1))
+        return read_sixteen(end, count, value);
+    uint64_t upper = 0;
+    if (count - 1 >= 19 || !read_sixteen(end - 16, count - 16, &upper) ||
+        !read_sixteen(end, 16, value))
+        return false;
+    *value += upper * UINT64_C(10000000000000000);
+    return true;
+}
+
+KERNEL_LOOP unsigned parse_integers(const span *fields, size_t count, uint64_t *values,
+                                    uint8_t *forms)
+{
+    unsigned all_forms = 0;
+    for (size_t i = 0; i < count; i++) {
+        const span field = fields[i];
+        const unsigned negative = field.data[0] == '-';
+        uint64_t value = 0;
+        const bool plain = read_nineteen(field.data + field.size, field.size - negative, &value);
+        /* Minus zero is left to the twin, so that no zero is negative. */
+        const unsigned form = plain && value >= negative ? negative : FORM_ODD;
+        values[i] = value;
+        forms[i] = (uint8_t)form;
+        all_forms |= form;
+    }
+    return all_forms;
+}
+
+/* Up to 39 digits, with no sign. */
+KERNEL_LOOP unsigned parse_indexes(const span *fields, size_t count, uint64_t *low, uint64_t *high,
+                                   uint8_t *forms)
+{
+    const uint64_t sixteen_digits = UINT64_C(10000000000000000);
+    unsigned all_forms = 0;
+    for (size_t i = 0; i < count; i++) {
+        const span field = fields[i];
+        const char *end = field.data + field.size;
+        uint64_t groups[3] = {0};
+        bool plain = field.size <= 19 ? read_nineteen(end, field.size, &groups[0])
+                                      : field.size <= INDEX_WIDTH;
+        uint128 value = groups[0];
+        if (plain && field.size > 19) {
+            const size_t middle = smaller(field.size - 16, 16);
+            plain = read_sixteen(end, 16, &groups[0]) &&
+                    read_sixteen(end - 16, middle, &groups[1]) &&
+                    read_sixteen(end - 32, field.size - 16 - middle, &groups[2]);
+            const uint128 upper = (uint128)groups[2] * sixteen_digits + groups[1];
+            plain = plain && upper < UINT128_MAX / sixteen_digits;
+            value = upper * sixteen_digits + groups[0];
+        }
+        low[i] = (uint64_t)value;
+        high[i] = (uint64_t)(value >> 64);
+        forms[i] = plain ? FORM_PLAIN : FORM_ODD;
+        all_forms |= plain ? FORM_PLAIN : FORM_ODD;
+    }
+    return all_forms;
+}
+
+/* Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly. */
+KERNEL_LOOP unsigned parse_decimals(const span *fields, size_t count, double *values,
+                                    uint8_t *forms)
+{
+    static const double signs[] = {1, -1};
+    unsigned all_forms = 0;
+    for (size_t i = 0; i < count; i++) {
+        const span field = fields[i];
+        const size_t negative = field.data[0] == '-';
+        const size_t length = field.size - negative;
+        uint64_t digits = 0;
+        size_t places = 0;
+        const bool plain =
+            length - 1 < 16 && is_digit(field.data[negative]) &&
+            read_sixteen_with_point(field.data + field.size, length, &digits, &places) &&
+            digits < UINT64_C(1) << 53;
+        values[i] =
+            (double)(int64_t)digits / (double)(int64_t)powers_of_ten[places] * signs[negative];
+        forms[i] = plain ? FORM_PLAIN : FORM_ODD;
+        all_forms |= plain ? FORM_PLAIN : FORM_ODD;
+    }
+    return all_forms;
+}
+
+KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends)
+{
+    const uint64_t sixteen_digits = UINT64_C(10000000000000000);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t value = values[i];
+        char *end = ends[i];
+        if (value >= sixteen_digits) {
+            const uint64_t upper = value / sixteen_digits;
+            end = print_significant(end, eight_digits(upper));
+            write_sixteen(end, value - upper * sixteen_digits);
+            end += 16;
+        } else {
+            end = print_integer(end, value);
+        }
+        *end = after;
+        ends[i] = end + 1;
+    }
+}
+
+#endif

@@ -1,0 +1,112 @@
+#include "plot/svg.h"
+
+#include "text/memory.h"
+#include "text/print.h"
+
+#include <math.h>
+
+enum { MOST_GRID_LINES = 64, MOST_DEGREE_LINES = 8 };
+
+static void draw_line(const canvas *page, bool is_column, double at)
+{
+    const area frame = page->view.frame;
+    if (is_column)
+        buffer_printf(page->out, "<path class=\"grid\" d=\"M%.2f %.2fv%.2f\"/>\n", at, frame.y,
+                      frame.height);
+    else
+        buffer_printf(page->out, "<path class=\"grid\" d=\"M%.2f %.2fh%.2f\"/>\n", frame.x, at,
+                      frame.width);
+}
+
+static void draw_tick(const canvas *page, bool is_column, double at, phrase text)
+{
+    const area frame = page->view.frame;
+    if (is_column)
+        svg_text(page->out, "across", at, frame.y + frame.height + 16, span_of(text.text));
+    else
+        svg_text(page->out, "down", frame.x - 6, at + 4, span_of(text.text));
+}
+
+static bool is_in_frame(const canvas *page, bool is_column, double at)
+{
+    const area frame = page->view.frame;
+    const double offset = at - (is_column ? frame.x : frame.y);
+    return offset > -0.5 && offset < (is_column ? frame.width : frame.height) + 0.5;
+}
+
+/* Long numbers are given by their last digits, which are the ones that differ. */
+static phrase short_number(uint64_t number)
+{
+    const phrase digits = index_phrase(number);
+    const size_t length = strlen(digits.text);
+    return length <= 8 ? digits : phrase_of("...%s", digits.text + length - 6);
+}
+
+static void draw_grid_axis(const canvas *page, bool is_column)
+{
+    const unsigned depth = page->scene->curve
+                               ? page->scene->curve_depth
+                               : (unsigned)smaller(page->scene->deepest, page->scene->depth_limit);
+    const qb_cell first = view_corner(&page->view, false, depth),
+                  last = view_corner(&page->view, true, depth);
+    const uint64_t longest =
+        larger((last.col - first.col) & last_index(depth), last.row - first.row);
+    const uint64_t step = UINT64_C(1) << bit_length(longest / MOST_GRID_LINES);
+    const uint64_t label_step = UINT64_C(1) << bit_length(longest / 16);
+    uint64_t index = (is_column ? first.col : first.row) & ~(step - 1);
+    for (uint64_t left = longest / step + 2; left > 0 && index <= last_index(depth); left--) {
+        const area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
+        const double edge = is_column ? place.x : place.y, middle = edge + place.width / 2;
+        if (is_in_frame(page, is_column, edge))
+            draw_line(page, is_column, edge);
+        if (index % label_step == 0 && is_in_frame(page, is_column, middle))
+            draw_tick(page, is_column, middle, short_number(index));
+        if (__builtin_add_overflow(index, step, &index))
+            break;
+    }
+}
+
+static double round_step(double range)
+{
+    static const double large[] = {60, 30, 15};
+    for (size_t i = 0; i < COUNT_OF(large); i++)
+        if (range / large[i] > MOST_DEGREE_LINES / 2.0)
+            return large[i];
+    const double unit = pow(10, floor(log10(range / MOST_DEGREE_LINES)));
+    const double units = range / MOST_DEGREE_LINES / unit;
+    return unit * (units <= 1 ? 1 : units <= 2 ? 2 : units <= 5 ? 5 : 10);
+}
+
+static void draw_degree_axis(const canvas *page, bool is_column)
+{
+    qb_bounds first, last;
+    qb_cell_to_bounds(view_corner(&page->view, false, QB_MAX_DEGREES_DEPTH), &first);
+    qb_cell_to_bounds(view_corner(&page->view, true, QB_MAX_DEGREES_DEPTH), &last);
+    const double min = is_column ? first.west : last.south;
+    const double max = !is_column ? first.north : last.east + (last.east <= first.west ? 360 : 0);
+    const double step = round_step(max - min);
+    const int places = (int)fmax(0, ceil(-log10(step) - 1e-9));
+    for (int64_t line = (int64_t)ceil(min / step); (double)line * step <= max; line++) {
+        const double degrees = (double)line * step - ((double)line * step > 180 ? 360 : 0);
+        qb_cell cell = {0};
+        qb_cell_from_point(degrees, is_column ? 0 : degrees, QB_MAX_DEGREES_DEPTH, &cell);
+        const area place = view_cell(&page->view, cell);
+        const double at = is_column ? place.x : place.y;
+        const char *side = degrees == 0 || fabs(degrees) == 180 ? ""
+                           : is_column                          ? (degrees > 0 ? "E" : "W")
+                                                                : (degrees > 0 ? "N" : "S");
+        if (is_in_frame(page, is_column, at)) {
+            draw_line(page, is_column, at);
+            draw_tick(page, is_column, at,
+                      phrase_of("%.*f\xc2\xb0%s", places, fabs(degrees), side));
+        }
+    }
+}
+
+void draw_axes(const canvas *page)
+{
+    const bool in_degrees = page->scene->is_on_map && !page->scene->curve;
+    (in_degrees ? draw_degree_axis : draw_grid_axis)(page, true);
+    (in_degrees ? draw_degree_axis : draw_grid_axis)(page, false);
+    svg_panel(page->out, page->view.frame, "fill=\"none\" stroke=\"#aaa\"");
+}

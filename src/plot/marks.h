@@ -1,0 +1,33 @@
+/* What a query and its results put on a plot. Workers make marks, and the plot takes them in order.
+ */
+#ifndef PLOT_MARKS_H
+#define PLOT_MARKS_H
+
+#include "query/batch.h"
+
+typedef enum {
+    MARK_CELL,
+    MARK_COUNT,    /* a cell with a weight */
+    MARK_RUN,      /* from `cell` to `other` in Z order */
+    MARK_ORIGIN,   /* the cell that a query started from */
+    MARK_MOVE,     /* from `cell` to `other` */
+    MARK_OFF_GRID, /* from `cell` by dx, dy */
+    MARK_BOX,      /* from `cell` in the north-west to `other` in the south-east */
+} mark_kind;
+
+typedef struct {
+    mark_kind kind;
+    bool is_on_map;
+    const operation *op;
+    const notation *labelled_in;
+    qb_cell cell, other;
+    uint64_t weight;
+    qb_offset dx, dy;
+    char id[40]; /* the start of the query's */
+} plot_mark;
+
+/* These append to an array of plot_mark. A query's marks come before those of its results. */
+void marks_add_query(buffer *marks, const batch *rows, size_t row, span id);
+void marks_add_result(buffer *marks, const plan *shape, const results *found, size_t i);
+
+#endif

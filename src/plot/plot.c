@@ -1,0 +1,119 @@
+#include "plot/scene.h"
+
+#include "core/cell.h"
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+plot *plot_new(const kernel *cpu, const char *title)
+{
+    plot *self = allocate(1, sizeof *self);
+    *self =
+        (plot){.cpu = cpu, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
+    buffer_printf(&self->title, "%s", title ? title : "");
+    return self;
+}
+
+static void add_within_limit(cell_tally *cells, unsigned depth_limit, qb_cell cell, uint64_t weight)
+{
+    const tally_entry entry =
+        tally_entry_of(cell_ancestor(cell, (unsigned)smaller(cell.depth, depth_limit)), weight);
+    tally_add(cells, &entry, 1);
+}
+
+static void go_up_a_level(plot *self)
+{
+    cell_tally fewer = {0};
+    self->depth_limit = (unsigned)smaller(self->depth_limit, self->deepest) - 1;
+    for (size_t i = 0; i < self->cells.capacity; i++) {
+        const tally_entry *entry = &self->cells.entries[i];
+        if (entry->weight != 0)
+            add_within_limit(&fewer, self->depth_limit, tally_entry_cell(entry), entry->weight);
+    }
+    tally_free(&self->cells);
+    self->cells = fewer;
+}
+
+static void add_cell(plot *self, qb_cell cell, uint64_t weight)
+{
+    self->deepest = (unsigned)larger(self->deepest, cell.depth);
+    add_within_limit(&self->cells, self->depth_limit, cell, weight);
+    while (self->cells.count > MAX_PLOT_CELLS)
+        go_up_a_level(self);
+}
+
+/* A run is drawn as the largest cells that it holds. Their weight tells odd runs from even. */
+static void add_run(plot *self, const plot_mark *mark)
+{
+    const unsigned depth = (unsigned)smaller(mark->cell.depth, self->depth_limit);
+    const qb_cell from = cell_ancestor(mark->cell, depth), to = cell_ancestor(mark->other, depth);
+    const uint128 last = interleave(to.row, to.col);
+    const uint64_t weight = 1 + self->runs++ % 2;
+    self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
+    for (uint128 first = interleave(from.row, from.col);; first++) {
+        unsigned levels = 0;
+        while (levels < depth && (first & last_curve_index(levels + 1)) == 0 &&
+               last - first >= last_curve_index(levels + 1))
+            levels++;
+        const qb_cell corner = {odd_bits(first), even_bits(first), (uint8_t)depth};
+        add_cell(self, cell_ancestor(corner, depth - levels), weight);
+        first += last_curve_index(levels);
+        if (first == last)
+            return;
+    }
+}
+
+static void note_style(plot *self, const plot_mark *mark)
+{
+    const bool is_first = !self->labelled_in;
+    if (is_first)
+        self->labelled_in = mark->labelled_in;
+    self->op = is_first || self->op == mark->op ? mark->op : NULL;
+    self->is_on_map |= mark->is_on_map;
+    self->has_counts |= mark->kind == MARK_COUNT;
+    self->has_runs |= mark->kind == MARK_RUN;
+    const bool is_lookup = mark->op->plot == PLOT_CELLS && mark->labelled_in->omits_depth;
+    if (is_lookup && mark->cell.depth <= MAX_CURVE_DEPTH && mark->cell.depth > self->curve_depth) {
+        self->curve = mark->labelled_in;
+        self->curve_depth = mark->cell.depth;
+    }
+}
+
+void plot_add(plot *self, const plot_mark *marks, size_t count)
+{
+    for (const plot_mark *mark = marks; count > 0; mark++, count--) {
+        note_style(self, mark);
+        if (mark->kind == MARK_RUN)
+            add_run(self, mark);
+        else if (mark->kind == MARK_CELL || mark->kind == MARK_COUNT)
+            add_cell(self, mark->cell, mark->weight);
+        else if (self->query_count++ < MAX_PLOT_QUERIES)
+            *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
+    }
+}
+
+span plot_print_cell(const plot *self, const notation *in, qb_cell cell)
+{
+    results *one = self->printing;
+    if (cell.depth > in->deepest)
+        in = &quadkey_notation;
+    if (cell.depth == 0 && in->is_empty_at_root)
+        return SPAN("root");
+    one->count = 1;
+    one->ends[0] = buffer_reserve(&one->text, in->width);
+    cell_put(&one->cells, 0, cell);
+    in->write(one, self->cpu, ' ');
+    return results_text(one, 0);
+}
+
+void plot_free(plot *self)
+{
+    if (!self)
+        return;
+    buffer_free(&self->title);
+    buffer_free(&self->queries);
+    buffer_free(&self->printing->text);
+    tally_free(&self->cells);
+    free(self->printing);
+    free(self);
+}

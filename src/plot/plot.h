@@ -1,0 +1,19 @@
+/* A picture of a job's cells, in bounded memory. */
+#ifndef PLOT_PLOT_H
+#define PLOT_PLOT_H
+
+#include "plot/marks.h"
+
+typedef struct plot plot;
+
+/* The title may be NULL. */
+plot *plot_new(const kernel *cpu, const char *title);
+
+void plot_add(plot *self, const plot_mark *marks, size_t count);
+
+/* Appends a whole SVG. No more marks may be added. */
+void plot_draw(plot *self, buffer *out);
+
+void plot_free(plot *self);
+
+#endif

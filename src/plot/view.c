@@ -1,0 +1,112 @@
+#include "plot/view.h"
+
+#include "core/cell.h"
+
+#include <math.h>
+
+enum { FRAME_LEFT = 64, FRAME_TOP = 84, FRAME_SIZE = 800 };
+
+/* A grid this small is shown whole. */
+enum { WHOLE_GRID_DEPTH = 4 };
+
+static const uint64_t half_way = UINT64_C(1) << 63;
+
+static uint64_t start_of(uint64_t index, unsigned depth)
+{
+    return shift_up(index, QB_MAX_DEPTH - depth);
+}
+
+static uint64_t end_of(uint64_t index, unsigned depth)
+{
+    return start_of(index, depth) | last_index(QB_MAX_DEPTH - depth);
+}
+
+static void include(view *self, qb_cell first, qb_cell last)
+{
+    const uint64_t left = start_of(first.col, first.depth) + self->turn;
+    const uint64_t right = end_of(last.col, last.depth) + self->turn;
+    self->left = left > right ? 0 : smaller(self->left, left);
+    self->right = left > right ? UINT64_MAX : larger(self->right, right);
+    self->top = smaller(self->top, start_of(first.row, first.depth));
+    self->bottom = larger(self->bottom, end_of(last.row, last.depth));
+}
+
+static view enclose(const plot *scene, uint64_t turn)
+{
+    view self = {.turn = turn, .left = UINT64_MAX, .top = UINT64_MAX};
+    size_t count;
+    const plot_mark *queries = plot_queries(scene, &count);
+    for (size_t i = 0; i < count; i++)
+        include(&self, queries[i].cell,
+                queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
+    for (size_t i = 0; i < scene->cells.count; i++) {
+        const qb_cell cell = tally_entry_cell(&scene->cells.entries[i]);
+        include(&self, cell, cell);
+    }
+    return self;
+}
+
+static bool has_crossing_box(const plot *scene)
+{
+    size_t count;
+    const plot_mark *queries = plot_queries(scene, &count);
+    for (size_t i = 0; i < count; i++)
+        if (queries[i].kind == MARK_BOX && queries[i].cell.col > queries[i].other.col)
+            return true;
+    return false;
+}
+
+static void widen(uint64_t *min, uint64_t *max, uint64_t margin)
+{
+    *min -= smaller(*min, margin);
+    *max = add_saturating(*max, margin);
+}
+
+view view_fit(const plot *scene)
+{
+    view self = enclose(scene, 0);
+    if (has_crossing_box(scene)) {
+        const view turned = enclose(scene, half_way);
+        if (turned.right - turned.left < self.right - self.left)
+            self = turned;
+    }
+    const bool is_small = scene->deepest <= WHOLE_GRID_DEPTH && !scene->is_on_map &&
+                          self.right - self.left >= UINT64_MAX >> MAX_CURVE_DEPTH;
+    if (self.left > self.right || scene->curve || is_small)
+        self = (view){.right = UINT64_MAX, .bottom = UINT64_MAX};
+    /* A little room all round, and more beside a thin strip. */
+    const uint64_t longest = larger(self.right - self.left, self.bottom - self.top);
+    widen(&self.left, &self.right, 1 + longest / (self.right - self.left < longest / 4 ? 8 : 25));
+    widen(&self.top, &self.bottom, 1 + longest / (self.bottom - self.top < longest / 4 ? 8 : 25));
+    const double width = (double)(self.right - self.left) + 1;
+    const double height = (double)(self.bottom - self.top) + 1;
+    self.scale = FRAME_SIZE / fmax(width, height);
+    self.frame = (area){FRAME_LEFT, FRAME_TOP, width * self.scale, height * self.scale};
+    return self;
+}
+
+static double distance_from(uint64_t origin, uint64_t position)
+{
+    return position >= origin ? (double)(position - origin) : -(double)(origin - position);
+}
+
+area view_box(const view *self, qb_cell first, qb_cell last)
+{
+    const uint64_t left = start_of(first.col, first.depth), top = start_of(first.row, first.depth);
+    return (area){self->frame.x + distance_from(self->left, left + self->turn) * self->scale,
+                  self->frame.y + distance_from(self->top, top) * self->scale,
+                  ((double)(end_of(last.col, last.depth) - left) + 1) * self->scale,
+                  ((double)(end_of(last.row, last.depth) - top) + 1) * self->scale};
+}
+
+area view_cell(const view *self, qb_cell cell)
+{
+    return view_box(self, cell, cell);
+}
+
+qb_cell view_corner(const view *self, bool south_east, unsigned depth)
+{
+    const qb_cell corner = {south_east ? self->bottom : self->top,
+                            (south_east ? self->right : self->left) - self->turn, QB_MAX_DEPTH};
+    return cell_ancestor(corner, depth);
+}

@@ -1,0 +1,118 @@
+/* Rows that share a plan, in columns. The caller fills `fields` for the plan's varying keys; each
+ * stage then runs over all the rows: text to values, values to cells, cells to results. */
+#ifndef QUERY_BATCH_H
+#define QUERY_BATCH_H
+
+#include "query/plan.h"
+
+typedef enum {
+    ROW_OK,
+    ROW_OFF_GRID,
+    ROW_MISSING,
+    ROW_REFUSED, /* as it expected to be */
+    ROW_MISMATCH,
+    ROW_ERROR,
+    ROW_UNMET, /* an error in a row that expected a result */
+    ROW_STATES
+} row_state;
+
+typedef struct {
+    span fields[BATCH_ROWS];
+    union {
+        uint64_t low[BATCH_ROWS];
+        double degrees[BATCH_ROWS];
+    };
+    uint8_t forms[BATCH_ROWS]; /* FORM_PLAIN or FORM_NEGATIVE */
+    uint64_t high[BATCH_ROWS]; /* of an index */
+} key_column;
+
+/* What a table's quadkeys look like, to tell whether they have lost their leading zeros. */
+typedef struct {
+    uint64_t lengths; /* bit n - 1 for length n */
+    bool has_leading_zero;
+} key_survey;
+
+struct batch {
+    const plan *plan;
+    const kernel *cpu;
+    size_t count;
+    size_t constant_rows; /* how many rows the plan's constants have been copied to */
+    bool explains;        /* whether anyone will read the messages */
+
+    uint8_t states[BATCH_ROWS + 8];
+    uint8_t blamed[BATCH_ROWS]; /* the key that a message is about, or NO_KEY */
+    extent messages[BATCH_ROWS];
+    buffer message_text;
+    key_survey survey;
+
+    cell_columns cells;       /* for a box, its north-west cell */
+    cell_columns far_corners; /* a box's south-east cell */
+    results results;
+    void *cursor;
+    key_column columns[KEY_COUNT];
+};
+
+batch *batch_new(const kernel *cpu);
+void batch_free(batch *self);
+void batch_use_plan(batch *self, const plan *shape);
+
+/* Makes every row good again, ready to be filled. */
+void batch_clear(batch *self);
+
+/* Reads the rows' cells. With a map it also finds their results and, unless the operation folds,
+ * their text; rows with no result get empty columns. */
+void batch_evaluate(batch *self);
+
+/* For an operation with a cursor: starts on a good row. False if that refuses it. */
+bool batch_begin_row(batch *self, size_t row);
+
+/* Replaces the results with the row's next ones, with their text. False if there are none. */
+bool batch_next_results(batch *self);
+
+/* The first row from `row` on whose state is `least` or worse, or else the count. */
+size_t batch_find_state(const batch *self, size_t row, row_state least);
+
+static inline span batch_message(const batch *self, size_t row)
+{
+    return self->explains ? buffer_part(&self->message_text, self->messages[row]) : SPAN("");
+}
+
+/* For notations and operations */
+
+/* Makes a good row an error. The message is only put together if it will be read. */
+#define REFUSE_ROW(rows, row, key, ...)                                                            \
+    (batch_refuse(rows, row, key) ? batch_explain(rows, row, __VA_ARGS__) : (void)0)
+
+bool batch_refuse(batch *self, size_t row, key blamed);
+void batch_explain(batch *self, size_t row, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Marks a table's row as missing if this value is, or if the row's cell is an off-grid mark. */
+bool batch_mark_if_missing(batch *self, size_t row, key which);
+
+/* Parses one key's fields into its values. */
+void batch_read_column(batch *self, key which);
+
+static inline bool row_is_good(const batch *self, size_t row)
+{
+    return self->states[row] == ROW_OK;
+}
+
+/* A value as it was written, for a message. */
+static inline phrase batch_quote(const batch *self, size_t row, key which)
+{
+    return quoted(self->columns[which].fields[row]);
+}
+
+static inline qb_offset batch_offset(const batch *self, size_t row, key which)
+{
+    return (qb_offset){self->columns[which].low[row], self->columns[which].forms[row] & 1};
+}
+
+static inline qb_box batch_box(const batch *self, size_t row)
+{
+    return (qb_box){self->cells.row[row], self->cells.col[row], self->far_corners.row[row],
+                    self->far_corners.col[row], self->cells.depth[row]};
+}
+
+#endif

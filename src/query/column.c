@@ -1,0 +1,106 @@
+/* A batch's first stage: one key's text to values. A kernel takes the plain spellings, and the rest
+ * go to key_parse. */
+#include "query/batch.h"
+
+/* A move off the grid writes -1 in each of its notation's columns. */
+static bool is_off_grid_mark(const batch *self, size_t row)
+{
+    const notation *from = self->plan->from;
+    key_set marked =
+        self->plan->varying & (from->omits_depth ? notation_own_keys(from) : from->keys);
+    if (from->is_degrees || self->plan->op->reads_boxes || (marked & PLACE_KEYS) == 0)
+        return false;
+    for (key each; take_key(&marked, &each);) {
+        const span text = span_trim(self->columns[each].fields[row]);
+        if (!span_equals(text, SPAN("-1")) && !span_equals(text, SPAN("-1.0")))
+            return false;
+    }
+    return true;
+}
+
+bool batch_mark_if_missing(batch *self, size_t row, key which)
+{
+    const plan *shape = self->plan;
+    const bool missing =
+        shape->origin == ORIGIN_TABLE && has_key(shape->varying, which) &&
+        (is_missing_value(self->columns[which].fields[row]) || is_off_grid_mark(self, row));
+    if (missing && row_is_good(self, row))
+        self->states[row] = ROW_MISSING;
+    return missing;
+}
+
+static void store_value(key_column *into, size_t row, key which, key_value value)
+{
+    if (key_table[which].type == TYPE_DEGREES)
+        into->degrees[row] = value.degrees;
+    else
+        into->low[row] = value.low;
+    into->high[row] = value.high;
+    into->forms[row] = value.negative ? FORM_NEGATIVE : FORM_PLAIN;
+}
+
+static void read_odd_value(batch *self, size_t row, key which)
+{
+    key_column *into = &self->columns[which];
+    key_value value = {0};
+    if (row_is_good(self, row) && !batch_mark_if_missing(self, row, which)) {
+        const parse_status status = key_parse(which, into->fields[row], self->plan->rules, &value);
+        if (status != PARSE_OK) {
+            REFUSE_ROW(self, row, which, "%s",
+                       key_complaint(which, into->fields[row], status).text);
+            value = (key_value){0};
+        }
+    }
+    store_value(into, row, which, value);
+}
+
+static unsigned mark_out_of_bounds(key_column *values, size_t count, const key_info *info)
+{
+    const uint64_t least = info->least, room = info->most - info->least;
+    unsigned all_forms = 0;
+    for (size_t row = 0; row < count; row++) {
+        if (values->forms[row] != FORM_PLAIN || values->low[row] - least > room) {
+            values->forms[row] = FORM_ODD;
+            all_forms = FORM_ODD;
+        }
+    }
+    return all_forms;
+}
+
+static unsigned read_plain_values(batch *self, key which)
+{
+    const key_info *info = &key_table[which];
+    key_column *into = &self->columns[which];
+    switch (info->type) {
+    case TYPE_TEXT:
+        return FORM_PLAIN;
+    case TYPE_BOOLEAN:
+        memset(into->forms, FORM_ODD, self->count);
+        return FORM_ODD;
+    case TYPE_DEGREES:
+        return self->cpu->parse_decimals(into->fields, self->count, into->degrees, into->forms);
+    case TYPE_INDEX:
+        return self->cpu->parse_indexes(into->fields, self->count, into->low, into->high,
+                                        into->forms);
+    default: {
+        const unsigned forms =
+            self->cpu->parse_integers(into->fields, self->count, into->low, into->forms);
+        return info->type == TYPE_BOUNDED ? mark_out_of_bounds(into, self->count, info) : forms;
+    }
+    }
+}
+
+void batch_read_column(batch *self, key which)
+{
+    key_column *into = &self->columns[which];
+    if (has_key(self->plan->fixed, which)) {
+        for (size_t row = self->constant_rows; row < self->count; row++) {
+            into->fields[row] = self->plan->texts[which];
+            store_value(into, row, which, self->plan->constants[which]);
+        }
+    } else if (read_plain_values(self, which) & FORM_ODD) {
+        for (size_t row = 0; row < self->count; row++)
+            if (into->forms[row] == FORM_ODD)
+                read_odd_value(self, row, which);
+    }
+}

@@ -1,0 +1,163 @@
+#include "query/key.h"
+
+#include "text/print.h"
+
+const key_info key_table[KEY_COUNT] = {
+    [KEY_DEPTH] = {"depth", TYPE_BOUNDED, "N", "the grid is 2^N by 2^N cells",
+                   .most = QB_MAX_DEPTH},
+    [KEY_QUADRANT] = {"quadrant", TYPE_TEXT, "DIGITS", "a digit a level: 1 NE, 2 NW, 3 SW, 4 SE"},
+    [KEY_ROW] = {"row", TYPE_INTEGER, "N", "the cell's row, from 0 at the top"},
+    [KEY_COL] = {"col", TYPE_INTEGER, "N", "the cell's column, from 0 at the left"},
+    [KEY_ZORDER] = {"zorder", TYPE_INDEX, "N", "a Z-order (Morton) index"},
+    [KEY_QUADKEY] = {"quadkey", TYPE_TEXT, "DIGITS", "a digit a level: 0 NW, 1 NE, 2 SW, 3 SE"},
+    [KEY_TILE] = {"tile", TYPE_TEXT, "Z/X/Y", "a map tile, y from the top"},
+    [KEY_TMS] = {"tms", TYPE_TEXT, "Z/X/Y", "a map tile, y from the bottom"},
+    [KEY_HILBERT] = {"hilbert", TYPE_INDEX, "N", "a Hilbert index"},
+    [KEY_PMTILES] = {"pmtiles", TYPE_INDEX, "N", "a PMTiles tile id"},
+    [KEY_QUADBIN] = {"quadbin", TYPE_INDEX, "N", "a Quadbin id, in decimal"},
+    [KEY_LON] = {"lon", TYPE_DEGREES, "DEG", "a point's longitude"},
+    [KEY_LAT] = {"lat", TYPE_DEGREES, "DEG", "a point's latitude"},
+    [KEY_WEST] = {"west", TYPE_DEGREES, "DEG", "a box's west edge"},
+    [KEY_SOUTH] = {"south", TYPE_DEGREES, "DEG", "a box's south edge"},
+    [KEY_EAST] = {"east", TYPE_DEGREES, "DEG", "a box's east edge"},
+    [KEY_NORTH] = {"north", TYPE_DEGREES, "DEG", "a box's north edge"},
+    [KEY_ROW_MIN] = {"row_min", TYPE_INTEGER, "N", "a box's first row"},
+    [KEY_COL_MIN] = {"col_min", TYPE_INTEGER, "N", "a box's first column"},
+    [KEY_ROW_MAX] = {"row_max", TYPE_INTEGER, "N", "a box's last row"},
+    [KEY_COL_MAX] = {"col_max", TYPE_INTEGER, "N", "a box's last column"},
+    [KEY_DX] = {"dx", TYPE_INTEGER, "N", "columns to the right", "0"},
+    [KEY_DY] = {"dy", TYPE_INTEGER, "N", "rows up", "0"},
+    [KEY_WRAP] = {"wrap", TYPE_BOOLEAN, NULL, "join the east and west edges", "false"},
+    [KEY_PAD] = {"pad", TYPE_BOOLEAN, NULL, "give a quadkey its lost leading zeros back", "false"},
+    [KEY_TO_DEPTH] = {"to_depth", TYPE_BOUNDED, "N", "the depth of the results",
+                      .most = QB_MAX_DEPTH},
+    [KEY_RADIUS] = {"radius", TYPE_BOUNDED, "N", "how many cells out to go", "1",
+                    .most = UINT64_MAX},
+    [KEY_COMPACT] = {"compact", TYPE_BOOLEAN, NULL, "give the fewest cells, of mixed depth",
+                     "false"},
+    [KEY_MAX_RANGES] = {"max_ranges", TYPE_BOUNDED, "N", "join runs to leave at most N", .least = 1,
+                        .most = UINT64_MAX},
+    [KEY_MAX_CELLS] = {"max_cells", TYPE_BOUNDED, "N", "refuse a query with more results",
+                       "10000000", .least = 1, .most = UINT64_MAX},
+    [KEY_TO] = {"to", TYPE_TEXT, "LIST", "the notations of the result"},
+    [KEY_OP] = {"op", TYPE_TEXT, "OP", "the operation"},
+    [KEY_ID] = {"id", TYPE_TEXT, "TEXT", "the query's name in a report"},
+    [KEY_EXPECT] = {"expect", TYPE_TEXT, "TEXT", "the result that the query should have"},
+};
+
+const key_spelling key_spellings[] = {
+    {"zoom", KEY_DEPTH},    {"tile_x", KEY_COL}, {"tile_y", KEY_ROW},   {"morton", KEY_ZORDER},
+    {"longitude", KEY_LON}, {"lng", KEY_LON},    {"latitude", KEY_LAT}, {NULL, NO_KEY},
+};
+
+key key_find(span name)
+{
+    for (key each = 0; each < KEY_COUNT; each++)
+        if (span_is(name, key_table[each].name))
+            return each;
+    const key_spelling *other = key_spellings;
+    while (other->name && !span_is(name, other->name))
+        other++;
+    return other->key;
+}
+
+void key_offer_all(suggestion *to)
+{
+    for (key each = 0; each < KEY_COUNT; each++)
+        suggestion_offer(to, key_table[each].name);
+    for (const key_spelling *other = key_spellings; other->name; other++)
+        suggestion_offer(to, other->name);
+}
+
+const char *key_advice_for_axis(span name)
+{
+    return span_is(name, "x")   ? "for x, write col (a column), lon (degrees) or dx (a move)"
+           : span_is(name, "y") ? "for y, write row (a row), lat (degrees) or dy (a move)"
+           : span_is(name, "z") ? "for z, write depth (a zoom level) or zorder (an index)"
+                                : NULL;
+}
+
+phrase key_list(key_set keys)
+{
+    phrase list = {""};
+    for (key each; take_key(&keys, &each);)
+        list = phrase_of("%s%s%s", list.text, list.text[0] ? ", " : "", key_table[each].name);
+    return list;
+}
+
+static parse_status parse_whole(const key_info *info, span text, bool dot_groups, key_value *value)
+{
+    qb_offset number;
+    const parse_status status = parse_integer(text, dot_groups, &number);
+    if (status != PARSE_OK)
+        return status;
+    *value = (key_value){.low = number.magnitude, .negative = number.negative};
+    const bool in_range = !number.negative && value->low >= info->least && value->low <= info->most;
+    return info->type == TYPE_BOUNDED && !in_range ? PARSE_TOO_LARGE : PARSE_OK;
+}
+
+parse_status key_parse(key which, span text, number_rules rules, key_value *value)
+{
+    *value = (key_value){0};
+    switch (key_table[which].type) {
+    case TYPE_INTEGER:
+    case TYPE_BOUNDED:
+        return parse_whole(&key_table[which], text, rules.dot_groups, value);
+    case TYPE_INDEX: {
+        uint128 index = 0;
+        const parse_status status = parse_index(text, rules.dot_groups, &index, &value->negative);
+        value->low = (uint64_t)index;
+        value->high = (uint64_t)(index >> 64);
+        return status;
+    }
+    case TYPE_DEGREES:
+        return parse_real(text, rules.decimal_comma, &value->degrees);
+    case TYPE_BOOLEAN: {
+        bool truth = false;
+        const bool known = parse_boolean(text, &truth);
+        value->low = truth;
+        return known ? PARSE_OK : PARSE_MALFORMED;
+    }
+    default:
+        return PARSE_OK;
+    }
+}
+
+static phrase valid_range(const key_info *info)
+{
+    if (info->type == TYPE_BOUNDED)
+        return phrase_of("use %s to %s", index_phrase(info->least).text,
+                         index_phrase(info->most).text);
+    return phrase_of("%s", info->type == TYPE_INDEX     ? "use 0 to 4^depth - 1"
+                           : info->type == TYPE_DEGREES ? "use -180 to 180"
+                                                        : "its size can be 2^64 - 1 at most");
+}
+
+static phrase fault_of(const key_info *info, parse_status status)
+{
+    const bool is_degrees = info->type == TYPE_DEGREES;
+    if (info->type == TYPE_BOOLEAN)
+        return phrase_of("is not a boolean; write true or false");
+    switch (status) {
+    case PARSE_FRACTION:
+        return phrase_of("is not a whole number; drop the fraction");
+    case PARSE_GROUPED:
+        return phrase_of("%s", is_degrees ? "has a separator; write it like 47.6062"
+                                          : "has a thousands separator or a decimal comma; write "
+                                            "the digits alone");
+    case PARSE_ROUNDED:
+        return phrase_of("is written as a float, so a spreadsheet may have rounded it; export the "
+                         "column as text, with every digit");
+    case PARSE_TOO_LARGE:
+        return phrase_of("is out of range; %s", valid_range(info).text);
+    default:
+        return phrase_of("is not a number; write %s",
+                         is_degrees ? "decimal degrees, like -122.33" : "it in decimal digits");
+    }
+}
+
+phrase key_complaint(key which, span text, parse_status status)
+{
+    const key_info *info = &key_table[which];
+    return phrase_of("%s %s %s", info->name, quoted(text).text, fault_of(info, status).text);
+}

@@ -1,0 +1,51 @@
+#include "query/notation.h"
+
+const notation *const cell_notations[] = {
+    &quadrant_notation, &grid_notation,    &zorder_notation,  &quadkey_notation, &tile_notation,
+    &tms_notation,      &hilbert_notation, &pmtiles_notation, &quadbin_notation, &point_notation,
+    &bounds_notation,   &wkt_notation,     &depth_notation,   &offset_notation,  NULL,
+};
+
+const notation *const box_notations[] = {&degrees_box_notation, &grid_box_notation, NULL};
+
+const notation *notation_find(const notation *const *among, span name)
+{
+    for (; *among; among++)
+        if (span_is(name, (*among)->name) ||
+            ((*among)->other_name && span_is(name, (*among)->other_name)))
+            return *among;
+    return NULL;
+}
+
+phrase notation_advice(const notation *const *among, span name, bool to_read)
+{
+    suggestion likely = {.typed = name};
+    buffer names = {0};
+    for (; *among; among++) {
+        if (to_read && !(*among)->read)
+            continue;
+        suggestion_offer(&likely, (*among)->name);
+        buffer_add_listed(&names, (*among)->name);
+    }
+    const phrase all = phrase_of("use one of %s", buffer_string(&names));
+    buffer_free(&names);
+    return suggestion_advice(&likely, all.text);
+}
+
+phrase notation_key_lists(const notation *const *among)
+{
+    phrase lists = {""};
+    for (; *among; among++)
+        if ((*among)->read)
+            lists = phrase_of("%s%s%s", lists.text, lists.text[0] ? " | " : "",
+                              key_list(notation_own_keys(*among)).text);
+    return lists;
+}
+
+size_t notation_column_count(const notation *self)
+{
+    size_t count = 0;
+    while (count < MAX_NOTATION_COLUMNS && self->columns[count])
+        count++;
+    return count;
+}

@@ -1,0 +1,56 @@
+/* The ways to write a cell or a box. */
+#ifndef QUERY_NOTATION_H
+#define QUERY_NOTATION_H
+
+#include "query/key.h"
+#include "query/results.h"
+
+typedef struct batch batch;
+
+enum { MAX_NOTATION_COLUMNS = 4 };
+
+typedef struct {
+    const char *name;
+    const char *other_name;
+    unsigned deepest;
+
+    /* Reading turns a batch's values into its cells, and refuses the rows that hold none. Without
+     * `depth` among its keys a notation carries its own. */
+    key_set keys, options;
+    bool binds_depth_header;
+    void (*read)(batch *rows);
+
+    /* Writing appends columns to each result's text. */
+    const char *columns[MAX_NOTATION_COLUMNS];
+    size_t width; /* the most that it writes, separators included */
+    bool is_degrees, has_commas, omits_depth, is_empty_at_root;
+    void (*write)(results *out, const kernel *cpu, char separator);
+} notation;
+
+/* Each ends with NULL. */
+extern const notation *const cell_notations[];
+extern const notation *const box_notations[];
+
+extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_notation,
+    tms_notation, depth_notation, zorder_notation, hilbert_notation, pmtiles_notation,
+    quadbin_notation, point_notation, bounds_notation, wkt_notation, offset_notation,
+    grid_box_notation, degrees_box_notation;
+
+/* Ignores case. NULL if there is none. */
+const notation *notation_find(const notation *const *among, span name);
+
+/* What to write for a name that notation_find does not know, or that cannot be read. */
+phrase notation_advice(const notation *const *among, span name, bool to_read);
+
+/* Each readable notation's keys: "quadrant | row, col | ...". */
+phrase notation_key_lists(const notation *const *among);
+
+size_t notation_column_count(const notation *self);
+
+/* The keys that tell this notation from the others. */
+static inline key_set notation_own_keys(const notation *self)
+{
+    return self->keys & PLACE_KEYS;
+}
+
+#endif

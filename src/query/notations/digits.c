@@ -1,0 +1,132 @@
+/* A digit a level: quadrant strings and quadkeys. */
+#include "query/batch.h"
+
+typedef struct {
+    key key;
+    alphabet digits;
+    qb_status (*parse)(const char *digits, size_t length, qb_cell *cell);
+} digit_code;
+
+static const digit_code quadrant_code = {KEY_QUADRANT, QUADRANT_DIGITS, qb_cell_from_quadrant};
+static const digit_code quadkey_code = {KEY_QUADKEY, QUADKEY_DIGITS, qb_cell_from_quadkey};
+
+static phrase complaint(const digit_code *code, span digits)
+{
+    const char first = (char)code->digits, last = (char)(first + 3);
+    size_t place = 0;
+    while (place < digits.size && digits.data[place] >= first && digits.data[place] <= last)
+        place++;
+    if (place == digits.size)
+        return phrase_of("has %zu digits; the depth can be 0 to %d", digits.size, QB_MAX_DEPTH);
+    const char wrong = digits.data[place];
+    const char *hint = wrong == '0'   ? ", or call it a quadkey"
+                       : wrong == '4' ? ", or call it a quadrant"
+                                      : "";
+    return phrase_of("has a wrong digit at place %zu; use %c to %c%s", place + 1, first, last,
+                     hint);
+}
+
+static bool states_depth_zero(const batch *rows, size_t row)
+{
+    return plan_has(rows->plan, KEY_DEPTH) && rows->columns[KEY_DEPTH].low[row] == 0;
+}
+
+static qb_cell read_odd_key(batch *rows, size_t row, const digit_code *code)
+{
+    const span text = rows->columns[code->key].fields[row];
+    const char *name = key_table[code->key].name;
+    qb_cell cell = {0};
+    span digits;
+    const parse_status spelling = parse_key_digits(text, &digits);
+    if ((digits.size == 0 && states_depth_zero(rows, row)) ||
+        batch_mark_if_missing(rows, row, code->key))
+        return cell;
+    if (spelling != PARSE_OK)
+        REFUSE_ROW(rows, row, code->key, "%s", key_complaint(code->key, text, spelling).text);
+    else if (digits.size == 0 && rows->plan->origin == ORIGIN_FLAGS)
+        REFUSE_ROW(rows, row, code->key, "%s is empty; for the root, add --depth 0", name);
+    else if (code->parse(digits.data, digits.size, &cell) != QB_OK)
+        REFUSE_ROW(rows, row, code->key, "%s %s %s", name, quoted(text).text,
+                   complaint(code, digits).text);
+    return cell;
+}
+
+static void read_keys(batch *rows, const digit_code *code)
+{
+    key_column *keys = &rows->columns[code->key];
+    if (rows->cpu->parse_digits(keys->fields, rows->count, code->digits, &rows->cells, keys->forms))
+        for (size_t row = 0; row < rows->count; row++)
+            if (keys->forms[row] == FORM_ODD)
+                cell_put(&rows->cells, row, read_odd_key(rows, row, code));
+}
+
+static void read_quadrants(batch *rows)
+{
+    read_keys(rows, &quadrant_code);
+}
+
+/* A leading zero adds a level and changes neither the row nor the column. */
+static void pad_quadkeys(batch *rows)
+{
+    const uint64_t *pad = rows->columns[KEY_PAD].low, *depth = rows->columns[KEY_DEPTH].low;
+    const bool has_depth = plan_has(rows->plan, KEY_DEPTH);
+    for (size_t row = 0; row < rows->count; row++) {
+        if (pad[row] && !has_depth)
+            REFUSE_ROW(rows, row, KEY_PAD, "%s", pad_complaint);
+        else if (pad[row] && rows->cells.depth[row] < depth[row])
+            rows->cells.depth[row] = (uint8_t)depth[row];
+    }
+}
+
+static void survey_quadkeys(batch *rows)
+{
+    key_survey *survey = &rows->survey;
+    for (size_t row = 0; row < rows->count && !survey->has_leading_zero; row++) {
+        const qb_cell cell = cell_at(&rows->cells, row);
+        if (cell.depth > 0) {
+            survey->lengths |= UINT64_C(1) << (cell.depth - 1);
+            survey->has_leading_zero = (cell.row | cell.col) >> (cell.depth - 1) == 0;
+        }
+    }
+}
+
+static void read_quadkeys(batch *rows)
+{
+    read_keys(rows, &quadkey_code);
+    pad_quadkeys(rows);
+    if (rows->plan->origin == ORIGIN_TABLE && !plan_has(rows->plan, KEY_DEPTH))
+        survey_quadkeys(rows);
+}
+
+static void write_quadrants(results *out, const kernel *cpu, char separator)
+{
+    cpu->print_digits(&out->cells, out->count, QUADRANT_DIGITS, separator, out->ends);
+}
+
+static void write_quadkeys(results *out, const kernel *cpu, char separator)
+{
+    cpu->print_digits(&out->cells, out->count, QUADKEY_DIGITS, separator, out->ends);
+}
+
+const notation quadrant_notation = {
+    .name = "quadrant",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_QUADRANT),
+    .read = read_quadrants,
+    .columns = {"quadrant"},
+    .width = QB_DIGITS_SIZE,
+    .is_empty_at_root = true,
+    .write = write_quadrants,
+};
+
+const notation quadkey_notation = {
+    .name = "quadkey",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_QUADKEY),
+    .options = KEY_BIT(KEY_PAD),
+    .read = read_quadkeys,
+    .columns = {"quadkey"},
+    .width = QB_DIGITS_SIZE,
+    .is_empty_at_root = true,
+    .write = write_quadkeys,
+};

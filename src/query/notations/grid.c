@@ -1,0 +1,215 @@
+/* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
+#include "query/batch.h"
+
+#include "text/print.h"
+
+enum { DEPTH_WIDTH = 3, GRID_WIDTH = DEPTH_WIDTH + 2 * (INTEGER_WIDTH + 1) };
+
+static void refuse_position(batch *rows, size_t row, key which)
+{
+    const unsigned depth = (unsigned)rows->columns[KEY_DEPTH].low[row];
+    if (!batch_mark_if_missing(rows, row, which))
+        REFUSE_ROW(rows, row, which, "%s %s is off the grid; at depth %u use 0 to %s",
+                   key_table[which].name, batch_quote(rows, row, which).text, depth,
+                   index_phrase(last_index(depth)).text);
+}
+
+static void read_corner(batch *rows, key row_key, key col_key, cell_columns *into)
+{
+    const uint64_t *depths = rows->columns[KEY_DEPTH].low;
+    const key_column *down = &rows->columns[row_key], *across = &rows->columns[col_key];
+    for (size_t row = 0, count = rows->count; row < count; row++) {
+        const uint64_t last = last_index((unsigned)depths[row]);
+        qb_cell cell = {down->low[row], across->low[row], (uint8_t)depths[row]};
+        if ((cell.row | cell.col) > last || (down->forms[row] | across->forms[row])) {
+            refuse_position(rows, row, cell.row > last || down->forms[row] ? row_key : col_key);
+            cell = (qb_cell){0};
+        }
+        cell_put(into, row, cell);
+    }
+}
+
+static void read_grid(batch *rows)
+{
+    read_corner(rows, KEY_ROW, KEY_COL, &rows->cells);
+}
+
+static void check_order(batch *rows, size_t row, key min, key max)
+{
+    if (rows->columns[min].low[row] > rows->columns[max].low[row])
+        REFUSE_ROW(rows, row, min, "%s %s is above %s %s; swap them", key_table[min].name,
+                   batch_quote(rows, row, min).text, key_table[max].name,
+                   batch_quote(rows, row, max).text);
+}
+
+static void read_grid_box(batch *rows)
+{
+    read_corner(rows, KEY_ROW_MIN, KEY_COL_MIN, &rows->cells);
+    read_corner(rows, KEY_ROW_MAX, KEY_COL_MAX, &rows->far_corners);
+    for (size_t row = 0; row < rows->count; row++) {
+        check_order(rows, row, KEY_ROW_MIN, KEY_ROW_MAX);
+        check_order(rows, row, KEY_COL_MIN, KEY_COL_MAX);
+    }
+}
+
+enum { TILE_Z, TILE_X, TILE_Y, TILE_PARTS };
+
+/* A part that is not there is empty, and the last takes any surplus, so neither is a number. */
+static void split_tile(span text, span parts[TILE_PARTS][BATCH_ROWS], size_t row)
+{
+    for (size_t part = TILE_Z; part < TILE_Y; part++) {
+        size_t size = 0;
+        uint64_t found = 0;
+        for (; size < text.size && !(found = word_find(load_word(text.data + size), '/'));)
+            size += 8;
+        size = smaller(found ? size + lowest_bit(found) / 8 : size, text.size);
+        parts[part][row] = (span){text.data, size};
+        text = span_from(text, smaller(size + 1, text.size));
+    }
+    parts[TILE_Y][row] = text;
+}
+
+static qb_cell read_odd_tile(batch *rows, size_t row, key which, span parts[][BATCH_ROWS])
+{
+    const char *name = key_table[which].name;
+    uint128 values[TILE_PARTS] = {0};
+    bool is_numeric = true, any_negative = false;
+    if (batch_mark_if_missing(rows, row, which))
+        return (qb_cell){0};
+    for (size_t part = 0; part < TILE_PARTS; part++) {
+        bool negative = false;
+        is_numeric &= parse_index(parts[part][row], true, &values[part], &negative) == PARSE_OK;
+        any_negative |= negative;
+    }
+    const unsigned depth = (unsigned)values[TILE_Z];
+    if (!is_numeric)
+        REFUSE_ROW(rows, row, which, "%s %s is not z/x/y; write three whole numbers, like 3/3/6",
+                   name, batch_quote(rows, row, which).text);
+    else if (values[TILE_Z] > QB_MAX_DEPTH)
+        REFUSE_ROW(rows, row, which, "%s %s is too deep; z comes first, and can be 0 to %d", name,
+                   batch_quote(rows, row, which).text, QB_MAX_DEPTH);
+    else if (any_negative || (values[TILE_X] | values[TILE_Y]) > last_index(depth))
+        REFUSE_ROW(rows, row, which, "%s %s is off the grid; at depth %u, x and y can be 0 to %s",
+                   name, batch_quote(rows, row, which).text, depth,
+                   index_phrase(last_index(depth)).text);
+    else
+        return (qb_cell){(uint64_t)values[TILE_Y], (uint64_t)values[TILE_X], (uint8_t)depth};
+    return (qb_cell){0};
+}
+
+static void read_slashed(batch *rows, key which)
+{
+    span parts[TILE_PARTS][BATCH_ROWS];
+    uint64_t values[TILE_PARTS][BATCH_ROWS];
+    uint8_t forms[TILE_PARTS][BATCH_ROWS];
+    for (size_t row = 0; row < rows->count; row++)
+        split_tile(rows->columns[which].fields[row], parts, row);
+    for (size_t part = 0; part < TILE_PARTS; part++)
+        rows->cpu->parse_integers(parts[part], rows->count, values[part], forms[part]);
+    for (size_t row = 0; row < rows->count; row++) {
+        qb_cell cell = {values[TILE_Y][row], values[TILE_X][row], (uint8_t)values[TILE_Z][row]};
+        if (forms[TILE_Z][row] | forms[TILE_X][row] | forms[TILE_Y][row] ||
+            values[TILE_Z][row] > QB_MAX_DEPTH || (cell.row | cell.col) > last_index(cell.depth))
+            cell = read_odd_tile(rows, row, which, parts);
+        cell.row ^= which == KEY_TMS ? last_index(cell.depth) : 0;
+        cell_put(&rows->cells, row, cell);
+    }
+}
+
+static void read_tiles(batch *rows)
+{
+    read_slashed(rows, KEY_TILE);
+}
+
+static void read_tms(batch *rows)
+{
+    read_slashed(rows, KEY_TMS);
+}
+
+static void write_depths(results *out, const kernel *cpu, char separator)
+{
+    (void)cpu;
+    for (size_t i = 0; i < out->count; i++) {
+        const unsigned depth = out->cells.depth[i];
+        char *to = out->ends[i];
+        *to = (char)('0' + depth / 10);
+        to += depth >= 10;
+        *to = (char)('0' + depth % 10);
+        results_end_column(out, i, to + 1, separator);
+    }
+}
+
+static void write_grid(results *out, const kernel *cpu, char separator)
+{
+    write_depths(out, cpu, separator);
+    cpu->print_integers(out->cells.row, out->count, separator, out->ends);
+    cpu->print_integers(out->cells.col, out->count, separator, out->ends);
+}
+
+static void write_slashed(results *out, const kernel *cpu, const uint64_t *y, char separator)
+{
+    write_depths(out, cpu, '/');
+    cpu->print_integers(out->cells.col, out->count, '/', out->ends);
+    cpu->print_integers(y, out->count, separator, out->ends);
+}
+
+static void write_tiles(results *out, const kernel *cpu, char separator)
+{
+    write_slashed(out, cpu, out->cells.row, separator);
+}
+
+static void write_tms(results *out, const kernel *cpu, char separator)
+{
+    uint64_t from_bottom[BATCH_ROWS];
+    for (size_t i = 0; i < out->count; i++)
+        from_bottom[i] = last_index(out->cells.depth[i]) - out->cells.row[i];
+    write_slashed(out, cpu, from_bottom, separator);
+}
+
+const notation grid_notation = {
+    .name = "grid",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ROW) | KEY_BIT(KEY_COL),
+    .binds_depth_header = true,
+    .read = read_grid,
+    .columns = {"depth", "row", "col"},
+    .width = GRID_WIDTH,
+    .write = write_grid,
+};
+
+const notation grid_box_notation = {
+    .name = "grid",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ROW_MIN) | KEY_BIT(KEY_COL_MIN) |
+            KEY_BIT(KEY_ROW_MAX) | KEY_BIT(KEY_COL_MAX),
+    .read = read_grid_box,
+};
+
+const notation tile_notation = {
+    .name = "tile",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_TILE),
+    .read = read_tiles,
+    .columns = {"tile"},
+    .width = GRID_WIDTH,
+    .write = write_tiles,
+};
+
+const notation tms_notation = {
+    .name = "tms",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_TMS),
+    .read = read_tms,
+    .columns = {"tms"},
+    .width = GRID_WIDTH,
+    .write = write_tms,
+};
+
+const notation depth_notation = {
+    .name = "depth",
+    .other_name = "zoom",
+    .deepest = QB_MAX_DEPTH,
+    .columns = {"depth"},
+    .width = DEPTH_WIDTH,
+    .write = write_depths,
+};

@@ -1,0 +1,154 @@
+/* A cell as one number: its place on a curve, or an id that carries its depth. */
+#include "query/batch.h"
+
+#include "text/print.h"
+
+typedef qb_status index_decoder(qb_index index, unsigned depth, qb_cell *cell);
+typedef qb_status index_encoder(qb_cell cell, qb_index *index);
+typedef qb_status id_decoder(uint64_t id, qb_cell *cell);
+typedef qb_status id_encoder(qb_cell cell, uint64_t *id);
+
+static inline void read_indexes(batch *rows, key which, index_decoder *decode)
+{
+    const key_column *values = &rows->columns[which];
+    for (size_t row = 0; row < rows->count; row++) {
+        const unsigned depth = (unsigned)rows->columns[KEY_DEPTH].low[row];
+        const qb_index index = {values->high[row], values->low[row]};
+        qb_cell cell = {0};
+        if ((values->forms[row] || decode(index, depth, &cell) != QB_OK) &&
+            !batch_mark_if_missing(rows, row, which))
+            REFUSE_ROW(rows, row, which, "%s %s is off the grid; at depth %u use 0 to %s",
+                       key_table[which].name, batch_quote(rows, row, which).text, depth,
+                       index_phrase(last_curve_index(depth)).text);
+        cell_put(&rows->cells, row, cell);
+    }
+}
+
+static inline void read_ids(batch *rows, key which, id_decoder *decode, const char *range)
+{
+    const key_column *values = &rows->columns[which];
+    for (size_t row = 0; row < rows->count; row++) {
+        qb_cell cell = {0};
+        const qb_status status = values->forms[row] || values->high[row]
+                                     ? QB_OUT_OF_RANGE
+                                     : decode(values->low[row], &cell);
+        if (status != QB_OK && !batch_mark_if_missing(rows, row, which))
+            REFUSE_ROW(rows, row, which, "%s %s %s; %s", key_table[which].name,
+                       batch_quote(rows, row, which).text,
+                       status == QB_MALFORMED
+                           ? "has padding bits that are not all ones, as if it had been rounded"
+                           : "is out of range",
+                       range);
+        cell_put(&rows->cells, row, cell);
+    }
+}
+
+static void read_zorder(batch *rows)
+{
+    read_indexes(rows, KEY_ZORDER, qb_cell_from_zorder);
+}
+
+static void read_hilbert(batch *rows)
+{
+    read_indexes(rows, KEY_HILBERT, qb_cell_from_hilbert);
+}
+
+static void read_pmtiles(batch *rows)
+{
+    read_ids(rows, KEY_PMTILES, qb_cell_from_pmtiles,
+             "ids run from 0 to 6148914691236517204, for depths 0 to 31");
+}
+
+static void read_quadbin(batch *rows)
+{
+    read_ids(rows, KEY_QUADBIN, qb_cell_from_quadbin,
+             "give every digit of an id from 5192650370358181887 to 5309743960669814783, for "
+             "depths 0 to 26");
+}
+
+static inline void write_indexes(results *out, index_encoder *encode, char separator)
+{
+    for (size_t i = 0; i < out->count; i++) {
+        qb_index index = {0};
+        encode(cell_at(&out->cells, i), &index);
+        results_end_column(out, i, print_index(out->ends[i], index_value(index)), separator);
+    }
+}
+
+static inline void write_ids(results *out, const kernel *cpu, id_encoder *encode, char separator)
+{
+    uint64_t ids[BATCH_ROWS];
+    for (size_t i = 0; i < out->count; i++)
+        encode(cell_at(&out->cells, i), &ids[i]);
+    cpu->print_integers(ids, out->count, separator, out->ends);
+}
+
+static void write_zorder(results *out, const kernel *cpu, char separator)
+{
+    uint64_t indexes[BATCH_ROWS];
+    if (cpu->interleave(&out->cells, out->count, indexes))
+        cpu->print_integers(indexes, out->count, separator, out->ends);
+    else
+        write_indexes(out, qb_cell_to_zorder, separator);
+}
+
+static void write_hilbert(results *out, const kernel *cpu, char separator)
+{
+    (void)cpu;
+    write_indexes(out, qb_cell_to_hilbert, separator);
+}
+
+static void write_pmtiles(results *out, const kernel *cpu, char separator)
+{
+    write_ids(out, cpu, qb_cell_to_pmtiles, separator);
+}
+
+static void write_quadbin(results *out, const kernel *cpu, char separator)
+{
+    write_ids(out, cpu, qb_cell_to_quadbin, separator);
+}
+
+const notation zorder_notation = {
+    .name = "zorder",
+    .other_name = "morton",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ZORDER),
+    .binds_depth_header = true,
+    .read = read_zorder,
+    .columns = {"zorder"},
+    .width = INDEX_WIDTH + 1,
+    .omits_depth = true,
+    .write = write_zorder,
+};
+
+const notation hilbert_notation = {
+    .name = "hilbert",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_HILBERT),
+    .binds_depth_header = true,
+    .read = read_hilbert,
+    .columns = {"hilbert"},
+    .width = INDEX_WIDTH + 1,
+    .omits_depth = true,
+    .write = write_hilbert,
+};
+
+const notation pmtiles_notation = {
+    .name = "pmtiles",
+    .deepest = QB_MAX_PMTILES_DEPTH,
+    .keys = KEY_BIT(KEY_PMTILES),
+    .read = read_pmtiles,
+    .columns = {"pmtiles"},
+    .width = INTEGER_WIDTH + 1,
+    .write = write_pmtiles,
+};
+
+const notation quadbin_notation = {
+    .name = "quadbin",
+    .deepest = QB_MAX_QUADBIN_DEPTH,
+    .keys = KEY_BIT(KEY_QUADBIN),
+    .read = read_quadbin,
+    .columns = {"quadbin"},
+    .width = INTEGER_WIDTH + 1,
+    .write = write_quadbin,
+};

@@ -1,0 +1,78 @@
+/* What can be asked of a cell, a box or a whole table. */
+#ifndef QUERY_OPERATION_H
+#define QUERY_OPERATION_H
+
+#include "query/cell_tally.h"
+#include "query/notation.h"
+
+typedef enum {
+    PLOT_CELLS,
+    PLOT_MOVES,  /* arrows from each cell to its result */
+    PLOT_FAMILY, /* the results, with the query's cell outlined */
+    PLOT_COVER,  /* the results, with the box */
+    PLOT_RANGES, /* runs in turns of colour, with the box */
+    PLOT_COUNTS,
+} plot_style;
+
+/* What a query is about to give. */
+typedef struct {
+    uint64_t total;
+    unsigned depth; /* of the deepest result */
+} forecast;
+
+typedef struct {
+    const char *name;
+    const char *other_name;
+    const char *summary;
+    const char *example; /* its arguments */
+    key_set keys;        /* beside its notation's and max_cells */
+    bool reads_boxes;
+    bool changes_depth;
+    bool has_offsets;
+    const notation *appends; /* written after the notations in `to`, or alone if it has no `to` */
+    plot_style plot;
+
+    /* One result for each query: fills the results from the cells, a batch at a time. */
+    void (*map)(batch *rows);
+
+    /* Or any number: `begin` may refuse its row, and `next` adds results until there is no room.
+     * `fewer` says how to ask for fewer. */
+    size_t cursor_size;
+    forecast (*begin)(batch *rows, size_t row, void *cursor);
+    void (*next)(void *cursor, results *out);
+    const char *fewer;
+
+    /* Or results for a whole table: what `map` gives is tallied, sorted and, if there is a
+     * `reduce`, passed through it. */
+    bool folds;
+    void (*reduce)(cell_tally *sorted);
+} operation;
+
+/* Ends with NULL. The first is the default. */
+extern const operation *const operations[];
+
+extern const operation convert_operation, zorder_operation, move_operation, parent_operation,
+    children_operation, neighbors_operation, cover_operation, ranges_operation, count_operation,
+    compact_operation;
+
+/* Ignores case. NULL if there is none. */
+const operation *operation_find(span name);
+
+/* What to write for a name that operation_find does not know. */
+phrase operation_advice(span name);
+
+static inline const notation *const *operation_inputs(const operation *self)
+{
+    return self->reads_boxes ? box_notations : cell_notations;
+}
+
+/* The keys that it has a use for with one notation or, given NULL, with any. */
+key_set operation_keys(const operation *self, const notation *from);
+
+/* The map of an operation that leaves cells as they are. */
+void map_unchanged(batch *rows);
+
+/* The map to each cell's ancestor at to_depth, or else one level up. */
+void map_to_ancestors(batch *rows);
+
+#endif

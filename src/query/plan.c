@@ -1,0 +1,201 @@
+#include "query/plan.h"
+
+/* A printer may write a whole vector past the end of its text. */
+enum { SLOT_SLACK = 32 };
+
+const char pad_complaint[] = "pad needs the full length of a key; set depth (--depth)";
+
+static bool find_operation(span name, const operation **op, problem *why)
+{
+    *op = operation_find(span_trim(name));
+    return *op || fail(why, NOWHERE, "op %s is not an operation; %s", quoted(name).text,
+                       operation_advice(name).text);
+}
+
+const operation *plan_default_operation(const key_texts *defaults)
+{
+    return has_key(defaults->given, KEY_OP) ? operation_find(span_trim(defaults->text[KEY_OP]))
+                                            : operations[0];
+}
+
+static bool add_named_outputs(plan *self, span names, problem *why)
+{
+    for (span name; span_split(&names, ',', &name);) {
+        name = span_trim(name);
+        const notation *found = notation_find(cell_notations, name);
+        if (!found)
+            return fail(why, NOWHERE, "to %s is not a notation; %s", quoted(name).text,
+                        notation_advice(cell_notations, name, false).text);
+        for (size_t i = 0; i < self->output_count; i++)
+            if (self->outputs[i] == found)
+                return fail(why, NOWHERE, "to has %s twice; name it once", quoted(name).text);
+        if (found == &offset_notation && self->op && !self->op->has_offsets)
+            return fail(why, NOWHERE, "to 'offset' is only for neighbors; choose a notation");
+        self->outputs[self->output_count++] = found;
+    }
+    return true;
+}
+
+key plan_check_defaults(const key_texts *defaults, problem *why)
+{
+    key_set left = defaults->given;
+    for (key each; take_key(&left, &each);) {
+        const span text = defaults->text[each];
+        const operation *op;
+        key_value value;
+        const parse_status status = key_parse(each, text, (number_rules){0}, &value);
+        if (status != PARSE_OK)
+            problem_set(why, NOWHERE, "%s", key_complaint(each, text, status).text);
+        if (status != PARSE_OK || (each == KEY_OP && !find_operation(text, &op, why)) ||
+            (each == KEY_TO && !add_named_outputs(&(plan){0}, text, why)))
+            return each;
+    }
+    return NO_KEY;
+}
+
+phrase plan_complain_unused(const operation *op, const notation *from, key extra)
+{
+    const char *name = key_table[extra].name;
+    if (from && has_key(operation_keys(op, NULL), extra))
+        return phrase_of("%s has no use for %s with %s input; remove it", op->name, name,
+                         from->name);
+    const operation *const *user = operations;
+    while (!has_key(operation_keys(*user, NULL), extra))
+        user++;
+    return phrase_of("%s has no use for %s; remove it, or set op to one that has, such as %s",
+                     op->name, name, (*user)->name);
+}
+
+static bool check_uses(const operation *op, const notation *from, key_set keys, problem *why)
+{
+    const key_set unused = keys & ~operation_keys(op, from);
+    return unused == 0 ||
+           fail(why, NOWHERE, "%s", plan_complain_unused(op, from, first_key(unused)).text);
+}
+
+/* A query's own keys choose before the job's do. */
+static bool choose_notation(plan *self, const plan_request *request, problem *why)
+{
+    const notation *const *inputs = operation_inputs(self->op);
+    const key_set own = request->varying & PLACE_KEYS;
+    const key_set keys = own != 0 ? own : request->defaults->given;
+    for (const notation *const *each = inputs; *each; each++) {
+        const key_set shared = notation_own_keys(*each) & keys;
+        if (shared != 0 && self->from)
+            return fail(why, NOWHERE, "%s and %s are keys of two notations; give one of them",
+                        key_table[first_key(notation_own_keys(self->from) & keys)].name,
+                        key_table[first_key(shared)].name);
+        if (shared != 0)
+            self->from = *each;
+    }
+    return self->from ||
+           fail(why, NOWHERE, "%s needs a %s; give one of: %s", self->op->name,
+                self->op->reads_boxes ? "box" : "cell", notation_key_lists(inputs).text);
+}
+
+static bool bind_keys(plan *self, const plan_request *request, problem *why)
+{
+    const key_set used = operation_keys(self->op, self->from) & VALUE_KEYS;
+    self->varying = request->varying & used;
+    key_set left = used & ~self->varying;
+    for (key each; take_key(&left, &each);) {
+        if (has_key(request->defaults->given, each))
+            self->texts[each] = request->defaults->text[each];
+        else if (key_table[each].fallback)
+            self->texts[each] = span_of(key_table[each].fallback);
+        else
+            continue;
+        self->fixed |= KEY_BIT(each);
+        key_parse(each, self->texts[each], (number_rules){0}, &self->constants[each]);
+    }
+    const key_set absent = self->from->keys & ~(self->varying | self->fixed);
+    if (absent == KEY_BIT(KEY_DEPTH))
+        return fail(why, NOWHERE, "a depth is needed with %s; set depth (--depth), from 0 to %u",
+                    key_list(notation_own_keys(self->from)).text, self->from->deepest);
+    if (absent != 0)
+        return fail(why, NOWHERE, "there is no %s; give all of %s", key_list(absent).text,
+                    key_list(self->from->keys).text);
+    if (self->constants[KEY_PAD].low && !plan_has(self, KEY_DEPTH))
+        return fail(why, NOWHERE, "%s", pad_complaint);
+    return true;
+}
+
+static bool choose_outputs(plan *self, const plan_request *request, problem *why)
+{
+    const bool has_own = has_key(request->varying, KEY_TO);
+    if (!has_key(self->op->keys, KEY_TO)) {
+        /* Its `appends` is all that it writes. */
+    } else if (has_own || has_key(request->defaults->given, KEY_TO)) {
+        if (!add_named_outputs(self, has_own ? request->to : request->defaults->text[KEY_TO], why))
+            return false;
+    } else if (self->op->reads_boxes || self->from->is_degrees) {
+        self->outputs[self->output_count++] = &quadkey_notation;
+    } else {
+        if (self->op->changes_depth && self->from->omits_depth)
+            self->outputs[self->output_count++] = &depth_notation;
+        self->outputs[self->output_count++] = self->from;
+    }
+    if (self->op->appends)
+        self->outputs[self->output_count++] = self->op->appends;
+    return true;
+}
+
+static void describe_outputs(plan *self, char separator)
+{
+    self->shallowest = self->outputs[0];
+    for (size_t i = 0; i < self->output_count; i++) {
+        const notation *each = self->outputs[i];
+        if (each->deepest < self->shallowest->deepest)
+            self->shallowest = each;
+        self->column_count += notation_column_count(each);
+        self->width += each->width;
+        self->has_degrees |= each->is_degrees;
+        self->has_commas |= each->has_commas;
+        self->hides_root |= each->is_empty_at_root && self->origin == ORIGIN_TABLE;
+    }
+    const bool is_safe = self->origin != ORIGIN_TABLE || span_has(SPAN(";|\t"), separator) ||
+                         (separator == ',' && !self->has_commas);
+    self->separator = (char)(is_safe ? separator : HIDDEN_SEPARATOR);
+    for (size_t i = 0; i < self->output_count; i++) {
+        for (size_t left = notation_column_count(self->outputs[i]); left > 0; left--) {
+            if (!self->outputs[i]->is_degrees) {
+                self->off_grid[self->off_grid_size++] = '-';
+                self->off_grid[self->off_grid_size++] = '1';
+            }
+            self->off_grid[self->off_grid_size++] = self->separator;
+        }
+    }
+}
+
+bool plan_make(plan *self, const plan_request *request, problem *why)
+{
+    const bool is_table = request->origin == ORIGIN_TABLE;
+    *self = (plan){.op = plan_default_operation(request->defaults),
+                   .from = request->from,
+                   .origin = request->origin,
+                   .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
+    if (has_key(request->varying, KEY_OP) && !find_operation(request->op, &self->op, why))
+        return false;
+    if (self->op->folds && !is_table)
+        return fail(why, NOWHERE, "%s works on a whole table; give it one as input",
+                    self->op->name);
+    if (!check_uses(self->op, NULL, request->insisted, why) ||
+        (!self->from && !choose_notation(self, request, why)) ||
+        !check_uses(self->op, self->from, request->insisted, why) ||
+        !bind_keys(self, request, why) || !choose_outputs(self, request, why))
+        return false;
+    describe_outputs(self, request->separator);
+    return true;
+}
+
+void plan_format(const plan *self, const kernel *cpu, results *out)
+{
+    const size_t stride = self->width + SLOT_SLACK;
+    const size_t count = out->count;
+    char *slots = buffer_reserve(&out->text, count * stride);
+    out->stride = stride;
+    for (size_t i = 0; i < count; i++)
+        out->ends[i] = slots + i * stride;
+    for (size_t i = 0; i < self->output_count; i++)
+        self->outputs[i]->write(out, cpu, self->separator);
+}

@@ -1,0 +1,72 @@
+/* A query's shape, checked and settled: its operation, its notations, and for each key whether the
+ * value is a constant or comes with the row. Every way in goes through here. */
+#ifndef QUERY_PLAN_H
+#define QUERY_PLAN_H
+
+#include "query/operation.h"
+
+enum { MAX_OUTPUTS = 16, MAX_RESULT_COLUMNS = 24 };
+
+/* Between result columns that have yet to be quoted. */
+enum { HIDDEN_SEPARATOR = '\x1f' };
+
+/* It decides what an empty value means, and which spellings of numbers are read. */
+typedef enum { ORIGIN_QUERY, ORIGIN_TABLE, ORIGIN_FLAGS } row_origin;
+
+typedef struct {
+    row_origin origin;
+    const key_texts *defaults; /* the job's values, padded and checked; they outlive the plan */
+    key_set varying;           /* the keys that come with each row */
+    key_set insisted;          /* the keys that it is an error to have no use for */
+    span op, to;               /* used if they are among the varying keys */
+    const notation *from;      /* NULL to choose by the keys */
+    bool dot_groups;
+    char separator; /* wanted between result columns */
+} plan_request;
+
+typedef struct {
+    const operation *op;
+    const notation *from;
+    row_origin origin;
+    number_rules rules;
+    key_set varying, fixed;
+    span texts[KEY_COUNT]; /* of the fixed keys */
+    key_value constants[KEY_COUNT];
+
+    const notation *outputs[MAX_OUTPUTS];
+    size_t output_count;
+    const notation *shallowest; /* the output with the least `deepest` */
+    size_t column_count, width;
+    bool has_degrees, has_commas;
+    bool hides_root; /* writes it to a table as an empty field */
+    char separator;  /* as wanted, or HIDDEN_SEPARATOR if a column might hold that */
+    /* The columns, each with its separator, of a result off the grid. */
+    char off_grid[3 * MAX_RESULT_COLUMNS];
+    size_t off_grid_size;
+} plan;
+
+/* The problem has no location. */
+bool plan_make(plan *self, const plan_request *request, problem *why);
+
+/* The part of plan_make that needs only the job: `op`, `to` and each value on its own. Returns the
+ * key that is wrong, or NO_KEY. */
+key plan_check_defaults(const key_texts *defaults, problem *why);
+
+/* The operation that a job's values name. */
+const operation *plan_default_operation(const key_texts *defaults);
+
+/* For a key that operation_keys does not have. */
+phrase plan_complain_unused(const operation *op, const notation *from, key extra);
+
+static inline bool plan_has(const plan *self, key which)
+{
+    return has_key(self->varying | self->fixed, which);
+}
+
+/* For pad with no depth, which a plan finds in a constant and a notation in a row. */
+extern const char pad_complaint[];
+
+/* Fills the text of some results. */
+void plan_format(const plan *self, const kernel *cpu, results *out);
+
+#endif

@@ -1,0 +1,41 @@
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+static void (*exhaustion_handler)(void);
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+    exhaustion_handler = handler;
+}
+
+void memory_exhausted(void)
+{
+    if (exhaustion_handler)
+        exhaustion_handler();
+    abort();
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *block = calloc(count ? count : 1, size);
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+void *reallocate(void *block, size_t count, size_t size)
+{
+    size_t bytes;
+    void *moved =
+        __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(block, bytes ? bytes : 1);
+    if (!moved)
+        memory_exhausted();
+    return moved;
+}
+
+void *grow_by_one(void *items, size_t count, size_t size)
+{
+    const int is_full = (count & (count - 1)) == 0;
+    return is_full ? reallocate(items, count ? 2 * count : 1, size) : items;
+}

@@ -1,0 +1,20 @@
+/* Allocation that does not return on failure, so that no caller carries a half-built result. */
+#ifndef TEXT_MEMORY_H
+#define TEXT_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The handler ends the process. Without one, running out of memory aborts. */
+void memory_on_exhaustion(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
+
+/* Zeroed. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes room for one more item in an array of `count` that only this function has grown. */
+void *grow_by_one(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#endif

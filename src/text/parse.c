@@ -1,0 +1,210 @@
+#include "text/parse.h"
+
+#include "text/buffer.h"
+#include "text/memory.h"
+#include "text/print.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Below this, every whole number survives a trip through a double. */
+static const uint64_t float_safe_limit = UINT64_C(1000000000000000);
+
+typedef struct {
+    bool negative;
+    span whole, fraction;
+    char mark; /* '.', ',' or 0 */
+    bool has_exponent;
+    int64_t exponent;
+} numeral;
+
+static span take_digits(span *rest)
+{
+    size_t count = 0;
+    while (count < rest->size && is_digit(rest->data[count]))
+        count++;
+    const span digits = {rest->data, count};
+    *rest = span_from(*rest, count);
+    return digits;
+}
+
+static bool take(span *rest, span prefix)
+{
+    const bool found = span_starts_with(*rest, prefix);
+    if (found)
+        *rest = span_from(*rest, prefix.size);
+    return found;
+}
+
+/* Returns whether it was a minus, be it a hyphen or U+2212. */
+static bool take_sign(span *rest)
+{
+    return !take(rest, SPAN("+")) && (take(rest, SPAN("-")) || take(rest, SPAN("\xe2\x88\x92")));
+}
+
+static parse_status split_numeral(span text, numeral *parts)
+{
+    span rest = span_trim(text);
+    *parts = (numeral){.negative = take_sign(&rest)};
+    parts->whole = take_digits(&rest);
+    if (take(&rest, SPAN(".")) || take(&rest, SPAN(","))) {
+        parts->mark = rest.data[-1];
+        parts->fraction = take_digits(&rest);
+    }
+    if (parts->whole.size + parts->fraction.size == 0)
+        return PARSE_MALFORMED;
+    if (take(&rest, SPAN("e")) || take(&rest, SPAN("E"))) {
+        const bool negative = take_sign(&rest);
+        const span digits = take_digits(&rest);
+        if (digits.size == 0)
+            return PARSE_MALFORMED;
+        /* No text is long enough to tell a larger exponent from this one. */
+        for (size_t i = 0; i < digits.size && parts->exponent < INT32_MAX; i++)
+            parts->exponent = parts->exponent * 10 + (digits.data[i] - '0');
+        parts->exponent = negative ? -parts->exponent : parts->exponent;
+        parts->has_exponent = true;
+    }
+    if (rest.size == 0)
+        return PARSE_OK;
+    const bool is_group = span_has(SPAN(",.' _"), rest.data[0]) && rest.size >= 4 &&
+                          is_digit(rest.data[1]) && is_digit(rest.data[3]);
+    return is_group ? PARSE_GROUPED : PARSE_MALFORMED;
+}
+
+static unsigned digit_at(const numeral *parts, size_t place)
+{
+    if (place < parts->whole.size)
+        return (unsigned)(parts->whole.data[place] - '0');
+    place -= parts->whole.size;
+    return place < parts->fraction.size ? (unsigned)(parts->fraction.data[place] - '0') : 0;
+}
+
+static parse_status whole_value(const numeral *parts, bool dot_groups, uint128 *value)
+{
+    if (parts->mark == ',' || (dot_groups && parts->fraction.size == 3 && !parts->has_exponent))
+        return PARSE_GROUPED;
+    const int64_t written = (int64_t)(parts->whole.size + parts->fraction.size);
+    const int64_t units = (int64_t)parts->whole.size + parts->exponent;
+    *value = 0;
+    for (int64_t place = 0; place < written || (place < units && *value != 0); place++) {
+        const unsigned digit = digit_at(parts, (size_t)place);
+        if (place >= units && digit != 0)
+            return PARSE_FRACTION;
+        if (place < units &&
+            (*value > UINT128_MAX / 10 || __builtin_add_overflow(*value * 10, digit, value)))
+            return PARSE_TOO_LARGE;
+    }
+    return PARSE_OK;
+}
+
+parse_status parse_integer(span text, bool dot_groups, qb_offset *value)
+{
+    numeral parts;
+    uint128 magnitude = 0;
+    parse_status status = split_numeral(text, &parts);
+    if (status == PARSE_OK)
+        status = whole_value(&parts, dot_groups, &magnitude);
+    if (status != PARSE_OK)
+        return status;
+    if (magnitude > UINT64_MAX)
+        return PARSE_TOO_LARGE;
+    if ((parts.mark || parts.has_exponent) && magnitude >= float_safe_limit)
+        return PARSE_ROUNDED;
+    *value = (qb_offset){(uint64_t)magnitude, parts.negative && magnitude != 0};
+    return PARSE_OK;
+}
+
+parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *negative)
+{
+    numeral parts;
+    parse_status status = split_numeral(text, &parts);
+    if (status == PARSE_OK)
+        status = parts.has_exponent ? PARSE_ROUNDED : whole_value(&parts, dot_groups, magnitude);
+    *negative = status == PARSE_OK && parts.negative && *magnitude != 0;
+    return status;
+}
+
+parse_status parse_key_digits(span text, span *digits)
+{
+    numeral parts;
+    *digits = span_trim(text);
+    if (split_numeral(text, &parts) != PARSE_OK)
+        return PARSE_OK;
+    if (parts.has_exponent)
+        return PARSE_ROUNDED;
+    /* 1.000 may be a thousand. Any other run of zeros is how a float was printed. */
+    bool is_float = parts.mark == '.' && parts.whole.size > 0 && parts.fraction.size % 3 != 0;
+    for (size_t i = 0; i < parts.fraction.size; i++)
+        is_float = is_float && parts.fraction.data[i] == '0';
+    if (is_float)
+        digits->size -= parts.fraction.size + 1;
+    return PARSE_OK;
+}
+
+/* Rounds digits / 10^places once. The quotient has at least 63 bits, and its lowest records
+ * whether anything was left over. */
+static double divide_exactly(uint64_t digits, size_t places)
+{
+    const uint64_t divisor = powers_of_ten[places];
+    const unsigned shift = 63 + bit_length(divisor) - bit_length(digits);
+    const uint128 dividend = (uint128)digits << shift;
+    const uint64_t quotient = (uint64_t)(dividend / divisor);
+    const bool inexact = (uint128)quotient * divisor != dividend;
+    return ldexp((double)(quotient | inexact), -(int)shift);
+}
+
+/* The text has no decimal mark, so the locale cannot matter. */
+static double ask_libc(const numeral *parts)
+{
+    buffer text = {0};
+    buffer_add(&text, parts->whole);
+    buffer_add(&text, parts->fraction);
+    buffer_printf(&text, "e%" PRId64, parts->exponent - (int64_t)parts->fraction.size);
+    const double value = strtod(buffer_string(&text), NULL);
+    buffer_free(&text);
+    return value;
+}
+
+parse_status parse_real(span text, bool decimal_comma, double *value)
+{
+    numeral parts;
+    const parse_status status = split_numeral(text, &parts);
+    if (status != PARSE_OK)
+        return status;
+    if (parts.mark == ',' && !decimal_comma)
+        return PARSE_GROUPED;
+    const size_t written = parts.whole.size + parts.fraction.size;
+    double magnitude;
+    if (written < COUNT_OF(powers_of_ten) && !parts.has_exponent) {
+        uint64_t digits = 0;
+        for (size_t place = 0; place < written; place++)
+            digits = digits * 10 + digit_at(&parts, place);
+        magnitude = divide_exactly(digits, parts.fraction.size);
+    } else {
+        magnitude = ask_libc(&parts);
+    }
+    if (isinf(magnitude))
+        return PARSE_TOO_LARGE;
+    *value = parts.negative ? -magnitude : magnitude;
+    return PARSE_OK;
+}
+
+bool parse_boolean(span text, bool *value)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    text = span_trim(text);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (span_is(text, words[i])) {
+            *value = i % 2 == 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_missing_value(span text)
+{
+    text = span_trim(text);
+    return text.size == 0 || span_is(text, "na") || span_is(text, "n/a") || span_is(text, "null");
+}

@@ -1,0 +1,36 @@
+/* Strict decimal numbers in every spelling that is accepted, whatever the locale.
+ * These are the authority; the kernels only take the plainest spellings faster. */
+#ifndef TEXT_PARSE_H
+#define TEXT_PARSE_H
+
+#include "core/bits.h"
+#include "text/span.h"
+
+typedef enum {
+    PARSE_OK,
+    PARSE_MALFORMED,
+    PARSE_FRACTION,  /* not a whole number */
+    PARSE_GROUPED,   /* has a thousands separator, or what may be one */
+    PARSE_ROUNDED,   /* written as a float, so digits may have been lost */
+    PARSE_TOO_LARGE, /* past 64 bits, or 128 for an index */
+} parse_status;
+
+/* Takes 5, 5.0 and 5e+00. With dot_groups, 1.000 might mean a thousand and is refused. */
+parse_status parse_integer(span text, bool dot_groups, qb_offset *value);
+
+/* Takes 5 and 5.0, but no exponent. */
+parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *negative);
+
+/* Trims a quadrant string or quadkey and drops a final .0. Other faults are left in it. */
+parse_status parse_key_digits(span text, span *digits);
+
+/* Correctly rounded. */
+parse_status parse_real(span text, bool decimal_comma, double *value);
+
+/* true, yes, on, 1 and their opposites, in any case. */
+bool parse_boolean(span text, bool *value);
+
+/* Empty, NA, N/A or NULL. */
+bool is_missing_value(span text);
+
+#endif

@@ -1,0 +1,89 @@
+#include "text/span.h"
+
+#include "text/memory.h"
+#include "text/word.h"
+
+bool span_contains(span text, span part)
+{
+    return text.size >= part.size && memmem(text.data, text.size, part.data, part.size) != NULL;
+}
+
+bool span_equals_any_case(span a, span b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++)
+        if (to_lower(a.data[i]) != to_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+bool span_is(span text, const char *word)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (word[i] == '\0' || to_lower(text.data[i]) != to_lower(word[i]))
+            return false;
+    return word[text.size] == '\0';
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static bool is_no_break_space(const char *pair)
+{
+    return pair[0] == '\xc2' && pair[1] == '\xa0';
+}
+
+span span_trim(span text)
+{
+    while (text.size > 0) {
+        if (is_space(text.data[0]))
+            text = span_from(text, 1);
+        else if (is_space(text.data[text.size - 1]))
+            text.size--;
+        else if (text.size > 1 && is_no_break_space(text.data))
+            text = span_from(text, 2);
+        else if (text.size > 1 && is_no_break_space(text.data + text.size - 2))
+            text.size -= 2;
+        else
+            break;
+    }
+    return text;
+}
+
+bool span_split(span *rest, char separator, span *piece)
+{
+    if (!rest->data)
+        return false;
+    const char *found = memchr(rest->data, separator, rest->size);
+    *piece = found ? span_between(rest->data, found) : *rest;
+    *rest = found ? span_from(*rest, piece->size + 1) : (span){NULL, 0};
+    return true;
+}
+
+size_t span_count_line_ends(span text)
+{
+    size_t count = 0, at = 0;
+    uint64_t after_return = 0;
+    for (; at + 8 <= text.size; at += 8) {
+        const uint64_t word = load_word(text.data + at);
+        const uint64_t returns = word_find(word, '\r');
+        const uint64_t ends = returns | (word_find(word, '\n') & ~(returns << 8 | after_return));
+        count += (ends >> 7) * EACH_BYTE(1) >> 56;
+        after_return = returns >> 56;
+    }
+    for (; at < text.size; at++)
+        count += text.data[at] == '\r' ||
+                 (text.data[at] == '\n' && (at == 0 || text.data[at - 1] != '\r'));
+    return count;
+}
+
+char *span_copy(span text)
+{
+    char *copy = allocate(text.size + 1, 1);
+    if (text.size > 0)
+        memcpy(copy, text.data, text.size);
+    return copy;
+}

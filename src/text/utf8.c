@@ -1,0 +1,58 @@
+#include "text/utf8.h"
+
+size_t utf8_decode(span text, uint32_t *code_point)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text.size == 0)
+        return 0;
+    const uint8_t lead = (uint8_t)text.data[0];
+    if (lead < 0x80) {
+        *code_point = lead;
+        return 1;
+    }
+    const size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    if (lead < 0xc0 || lead >= 0xf8 || size > text.size)
+        return 0;
+    uint32_t value = lead & 0x7fU >> size;
+    for (size_t i = 1; i < size; i++) {
+        const uint8_t next = (uint8_t)text.data[i];
+        if ((next & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (next & 0x3fU);
+    }
+    if (value < least[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
+        return 0;
+    *code_point = value;
+    return size;
+}
+
+void utf8_encode(buffer *out, uint32_t code_point)
+{
+    static const uint8_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};
+    unsigned more = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+    buffer_add_byte(out, (char)(lead[more] | code_point >> 6 * more));
+    while (more-- > 0)
+        buffer_add_byte(out, (char)(0x80 | (code_point >> 6 * more & 0x3f)));
+}
+
+static bool is_printable(uint32_t c)
+{
+    const bool control = c < 0x20 || (c >= 0x7f && c < 0xa0);
+    const bool layout = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return !control && !layout && c != 0xfeff && c != 0xfffe && c != 0xffff;
+}
+
+void utf8_add_printable(buffer *out, span text)
+{
+    while (text.size > 0) {
+        uint32_t code_point = 0;
+        size_t size = utf8_decode(text, &code_point);
+        if (size > 0 && is_printable(code_point)) {
+            buffer_add(out, (span){text.data, size});
+        } else {
+            buffer_printf(out, "\\x%02x", (uint8_t)text.data[0]);
+            size = 1;
+        }
+        text = span_from(text, size);
+    }
+}
