@@ -1,8 +1,9 @@
 ACLOCAL_AMFLAGS = -I build-aux/generated
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
-# Without contraction, every CPU computes the same tile edges.
-AM_CFLAGS = -std=c11 -ffp-contract=off -pthread -Wall -Wextra -Wconversion -Wshadow \
-	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
+# Without contraction, every CPU computes the same tile edges. The batch loops have such short
+# bodies that unrolling pays.
+AM_CFLAGS = -std=c11 -ffp-contract=off -funroll-loops -ftree-vectorize -pthread \
+	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 
 # The library
 

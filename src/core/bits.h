@@ -11,7 +11,7 @@ __extension__ typedef unsigned __int128 uint128;
 /* A shift by 64 is undefined, and depth 64 is valid. */
 static inline uint64_t last_index(unsigned depth)
 {
-    return depth == 0 ? 0 : UINT64_MAX >> (64 - depth);
+    return ((UINT64_C(1) << (depth & 63)) - 1) | -(uint64_t)(depth >> 6);
 }
 
 static inline uint64_t shift_up(uint64_t value, unsigned bits)

@@ -144,7 +144,7 @@ size_t csv_whole_records(span text, char delimiter)
 bool csv_is_formula(span text)
 {
     double number;
-    if (text.size == 0 || !span_has(SPAN("=+-@\t\r"), text.data[0]))
+    if (text.size == 0 || !csv_may_be_formula(text.data[0]))
         return false;
     return text.data[0] == '\t' || parse_real(text, true, &number) != PARSE_OK;
 }

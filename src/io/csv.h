@@ -54,6 +54,12 @@ static inline size_t csv_line_end_size(span text)
 /* The size of the whole records at the start of the text. */
 size_t csv_whole_records(span text, char delimiter);
 
+static inline bool csv_may_be_formula(char first)
+{
+    return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
+           first == '\r';
+}
+
 /* Whether a spreadsheet would run this text. */
 bool csv_is_formula(span text);
 

@@ -5,23 +5,6 @@
 
 enum { SPILL_SIZE = 1 << 20, SHOWN_RESULT_SIZE = 100 };
 
-span status_name(row_state state)
-{
-    static const struct {
-        char text[32];
-        size_t size;
-    } names[ROW_STATES] = {
-        [ROW_OK] = {"ok", 2},
-        [ROW_OFF_GRID] = {"off-grid", 8},
-        [ROW_MISSING] = {"missing", 7},
-        [ROW_REFUSED] = {"ok", 2},
-        [ROW_MISMATCH] = {"mismatch", 8},
-        [ROW_ERROR] = {"error", 5},
-        [ROW_UNMET] = {"error", 5},
-    };
-    return (span){names[state].text, names[state].size};
-}
-
 void answerer_begin(answerer *self, unsigned slot, pipeline_turn *turn)
 {
     self->parcel = &self->parcels[slot];

@@ -23,11 +23,13 @@ static bool fill_query(void *feed, query_list *list, problem *why)
 {
     (void)why;
     flag_query *self = feed;
-    if (self->keys == 0)
-        return true;
-    query *added = query_begin(list, 0);
-    for (key each; take_key(&self->keys, &each);)
-        query_add_named(list, added, each, buffer_span(settings_get(self->flags, each)->items), 0);
+    key keys[KEY_COUNT];
+    span values[KEY_COUNT];
+    size_t count = 0;
+    for (; take_key(&self->keys, &keys[count]); count++)
+        values[count] = buffer_span(settings_get(self->flags, keys[count])->items);
+    if (count > 0)
+        query_list_add(list, keys, values, count, 0);
     return true;
 }
 

@@ -56,12 +56,9 @@ static uint64_t advance_to(judge_reader *self, const char *place)
 
 static void add_case(judge_reader *self, query_list *list, const span *values)
 {
-    query *added = query_begin(list, advance_to(self, values[0].data));
-    for (size_t i = 0; i < self->format->count; i++) {
-        const uint64_t line = advance_to(self, values[i].data + values[i].size);
-        query_add_named(list, added, self->format->keys[i], values[i],
-                        (int32_t)(line - added->line));
-    }
+    const size_t count = self->format->count;
+    query_list_add(list, self->format->keys, values, count, advance_to(self, values[0].data));
+    advance_to(self, values[count - 1].data + values[count - 1].size);
 }
 
 static bool fill_cases(void *reader, query_list *list, problem *why)

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* For a number, an operation, a status and punctuation. */
+enum { PLAIN_ROW_ROOM = 64 };
+
 typedef struct {
     const query_feed *feed;
     uint64_t numbered;
@@ -22,6 +25,7 @@ typedef struct {
     shape_cache shapes;
     const shape *shape; /* of the query that is being answered */
     buffer id;          /* the job's name and a colon, and then room for a number */
+    bool has_plain_rows;
 } list_worker;
 
 /* A result with no text in any column is empty, not a row of spaces. */
@@ -142,6 +146,53 @@ static void answer_query(list_worker *self, size_t item, placement place)
                        .label = query_label(&self->list, asked, KEY_ID)});
 }
 
+static inline char *add_mark(char *to, char mark, bool is_wanted)
+{
+    *to = mark;
+    return to + is_wanted;
+}
+
+/* The fast twin of answer_query, for a full report's row that has one result, nothing to note, and
+ * nothing to quote but its input. False if this is not one. */
+static inline bool write_plain_row(list_worker *self, size_t item, placement place)
+{
+    const query *asked = query_at(&self->list, item);
+    const batch *rows = place.shape->rows;
+    if (!place.shape->is_plain || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
+        return false;
+    const row_state state = rows->states[place.row];
+    const span result = results_text(&rows->results, place.row);
+    const span input = buffer_part(&self->list.echoes, asked->echo);
+    const span id = query_label(&self->list, asked, KEY_ID);
+    const bool has_id = has_key(asked->keys, KEY_ID), expects = has_key(asked->keys, KEY_EXPECT);
+    /* A good query's values hold no quote or comma, but a list of notations does. */
+    const bool is_quoted = place.shape->has_list;
+    if (result.data[0] == ' ' ||
+        (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)) ||
+        (has_id && (csv_may_be_formula(id.data[0]) || rows->cpu->needs_quotes(id, ','))))
+        return false;
+
+    parcel *made = self->answerer.parcel;
+    char *to = buffer_reserve(&made->output,
+                              self->id.size + id.size + input.size + result.size + PLAIN_ROW_ROOM);
+    if (has_id)
+        to = copy_padded(to, id);
+    else
+        to = print_integer(copy_padded(to, (span){self->id.data, self->id.size}),
+                           self->numbered + item + 1);
+    *to++ = ',';
+    to = copy_padded(to, (span){place.shape->op_name.data, place.shape->op_name.size});
+    to = add_mark(add_mark(to, ',', true), '"', is_quoted);
+    to = add_mark(add_mark(copy_padded(to, input), '"', is_quoted), ',', true);
+    to = add_mark(copy_padded(to, result), ',', true);
+    to = add_mark(add_mark(copy_padded(to, status_name(state)), ',', true), '\n', true);
+    buffer_set_end(&made->output, to);
+    made->counts.states[state]++;
+    made->counts.written++;
+    made->counts.expected += expects;
+    return true;
+}
+
 static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
 {
     list_worker *self = worker;
@@ -149,8 +200,10 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
     answerer_begin(&self->answerer, slot, turn);
     for (size_t item = 0; item < query_count(&self->list) && !self->answerer.is_stopped;) {
         const size_t taken = shapes_evaluate(&self->shapes, &self->list, item, places);
-        for (size_t i = 0; i < taken && !self->answerer.is_stopped; i++)
-            answer_query(self, item++, places[i]);
+        for (size_t i = 0; i < taken && !self->answerer.is_stopped; i++, item++)
+            if (!self->has_plain_rows || !write_plain_row(self, item, places[i]))
+                answer_query(self, item, places[i]);
+        answerer_spill(&self->answerer);
     }
     self->answerer.parcel->bytes_read = self->bytes_read;
 }
@@ -195,8 +248,11 @@ bool list_run(delivery *out, const query_feed *feed)
         each->input = &input;
         each->shapes = (shape_cache){
             .job = task, .cpu = whole->cpu, .origin = feed->file ? ORIGIN_QUERY : ORIGIN_FLAGS};
-        if (task->name)
-            buffer_printf(&each->id, "%s:", task->name);
+        buffer_printf(&each->id, "%s%s", task->name ? task->name : "", task->name ? ":" : "");
+        each->has_plain_rows = task->kind == JOB_REPORT && !task->keep && !task->plot &&
+                               task->output_delimiter == ',' &&
+                               !csv_may_be_formula(each->id.data[0]) &&
+                               !whole->cpu->needs_quotes(buffer_span(&each->id), ',');
     }
     pipeline_run(&steps, workers, sizeof *workers, whole->threads);
     for (list_worker *each = workers; each < workers + whole->threads; each++) {

@@ -4,6 +4,7 @@ void row_counts_add(row_counts *self, const row_counts *more)
 {
     for (size_t state = 0; state < ROW_STATES; state++)
         self->states[state] += more->states[state];
+    self->titles += more->titles;
     self->blank += more->blank;
     self->written += more->written;
     self->expected += more->expected;

@@ -7,6 +7,7 @@
 
 typedef struct {
     uint64_t states[ROW_STATES];
+    uint64_t titles;   /* lines above a header, which were dropped */
     uint64_t blank;    /* input rows that were dropped */
     uint64_t written;  /* output rows */
     uint64_t expected; /* rows that were compared with an expect */

@@ -1,21 +1,31 @@
 #include "job/query_list.h"
 
-void query_add_named(query_list *self, query *to, key which, span value, int32_t line)
+void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
+                    uint64_t line)
 {
     buffer padded = {0};
-    buffer_add(&padded, value);
-    buffer_add(&padded, span_of(key_table[which].name));
-    query_add(self, to, which, span_from(buffer_span(&padded), value.size),
-              (span){padded.data, value.size}, line);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(&padded, span_of(key_table[keys[i]].name));
+        buffer_add(&padded, values[i]);
+    }
+    query_writer writer = query_begin(self, padded.size + 2 * count);
+    const char *at = padded.data;
+    for (size_t i = 0; i < count; i++) {
+        const span name = {at, strlen(key_table[keys[i]].name)};
+        query_add(&writer, keys[i], name, (span){at + name.size, values[i].size}, 0);
+        at += name.size + values[i].size;
+    }
+    query_finish(self, &writer, line);
     buffer_free(&padded);
 }
 
-void query_set_fault(query_list *self, query *to, span message, int32_t line)
+void query_list_set_fault(query_list *self, span message, int32_t line)
 {
+    query *last = (query *)(void *)self->queries.data + query_count(self) - 1;
     const size_t start = self->labels.size;
     buffer_add(&self->labels, message);
-    to->fault = buffer_since(&self->labels, start);
-    to->fault_line = line;
+    last->fault = buffer_since(&self->labels, start);
+    last->fault_line = line;
 }
 
 void query_list_clear(query_list *self)

@@ -71,50 +71,77 @@ static inline span query_label(const query_list *self, const query *of, key whic
                        query_values(self, of)[of->places[which - KEY_TO]].text);
 }
 
-/* Starts a query, which moves when the next is started. */
-static inline query *query_begin(query_list *self, uint64_t line)
+/* A query that is being written. It joins the list only if it is finished. */
+typedef struct {
+    query *query;
+    query_value *first_value, *next_value;
+    const char *echoes, *labels;
+    char *echo_end, *label_end;
+    key_set keys;
+} query_writer;
+
+/* The room is for all its names and values, with two bytes more for each pair. */
+static inline query_writer query_begin(query_list *list, size_t room)
 {
-    query *added = buffer_push(&self->queries, sizeof *added);
-    *added = (query){.line = line,
-                     .first_value = (uint32_t)(self->values.size / sizeof(query_value)),
-                     .echo = {(uint32_t)self->echoes.size, 0}};
-    buffer_reserve(&self->echoes, 0);
-    buffer_reserve(&self->labels, 0);
-    return added;
+    query_writer self = {.query = (void *)buffer_reserve(&list->queries, sizeof(query)),
+                         .first_value =
+                             (void *)buffer_reserve(&list->values, KEY_COUNT * sizeof(query_value)),
+                         .echo_end = buffer_reserve(&list->echoes, room),
+                         .label_end = buffer_reserve(&list->labels, room)};
+    self.next_value = self.first_value;
+    self.echoes = list->echoes.data;
+    self.labels = list->labels.data;
+    return self;
 }
 
-/* Adds a key that the query does not have yet. With NO_KEY it is only echoed. The texts are padded.
+/* Adds a key that the query does not have yet; with NO_KEY it is only echoed. The texts are padded.
  */
-static inline void query_add(query_list *self, query *to, key which, span name, span value,
-                             int32_t line)
+static inline __attribute__((always_inline)) void query_add(query_writer *self, key which,
+                                                            span name, span value, int32_t line)
 {
-    const bool is_echoed = which <= KEY_TO || which == NO_KEY;
-    buffer *text = is_echoed ? &self->echoes : &self->labels;
-    char *end = buffer_reserve(text, name.size + value.size + 2);
-    if (is_echoed) {
-        end = copy_padded(end, name);
+    size_t start;
+    if (which <= KEY_TO || which == NO_KEY) {
+        char *end = copy_padded(self->echo_end, name);
         *end++ = '=';
+        start = (size_t)(end - self->echoes);
+        self->echo_end = copy_padded(end, value);
+        *self->echo_end++ = ' ';
+    } else {
+        start = (size_t)(self->label_end - self->labels);
+        self->label_end = copy_padded(self->label_end, value);
     }
-    const extent place = {(uint32_t)(end - text->data), (uint32_t)value.size};
-    end = copy_padded(end, value);
-    *end = ' ';
-    buffer_set_end(text, end + is_echoed);
-    if (is_echoed)
-        to->echo.size = place.start + place.size - to->echo.start;
     if (which == NO_KEY)
         return;
     if (which >= KEY_TO)
-        to->places[which - KEY_TO] = to->value_count;
-    to->keys |= KEY_BIT(which);
-    to->value_count++;
-    *(query_value *)buffer_push(&self->values, sizeof(query_value)) =
-        (query_value){place, line, which};
+        self->query->places[which - KEY_TO] = (uint8_t)(self->next_value - self->first_value);
+    self->keys |= KEY_BIT(which);
+    *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
 }
 
-/* For texts that are not padded, under the key's own name. */
-void query_add_named(query_list *self, query *to, key which, span value, int32_t line);
+static inline void query_finish(query_list *list, const query_writer *self, uint64_t line)
+{
+    query *added = self->query;
+    const size_t echo_start = list->echoes.size, echo_end = (size_t)(self->echo_end - self->echoes);
+    added->line = line;
+    added->keys = self->keys;
+    added->first_value = (uint32_t)(list->values.size / sizeof(query_value));
+    added->value_count = (uint8_t)(self->next_value - self->first_value);
+    added->echo =
+        (extent){(uint32_t)echo_start, (uint32_t)(echo_end - echo_start - (echo_end > echo_start))};
+    added->fault = (extent){0};
+    added->fault_line = 0;
+    list->queries.size += sizeof(query);
+    list->echoes.size = echo_end;
+    buffer_set_end(&list->values, (const char *)self->next_value);
+    buffer_set_end(&list->labels, self->label_end);
+}
 
-void query_set_fault(query_list *self, query *to, span message, int32_t line);
+/* Adds a whole query, with its keys under their own names. Its texts need not be padded. */
+void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
+                    uint64_t line);
+
+/* Of the last query. */
+void query_list_set_fault(query_list *self, span message, int32_t line);
 
 void query_list_clear(query_list *self);
 void query_list_free(query_list *self);

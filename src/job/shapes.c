@@ -42,6 +42,8 @@ static void make_shape(const shape_cache *self, shape *made, key_set keys, span 
         batch_use_plan(made->rows, &made->plan);
         batch_clear(made->rows);
     }
+    made->is_plain = !problem_is_set(&made->fault) && made->plan.op->map && !made->plan.has_commas;
+    made->has_list = span_has(to, ',');
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);
 }
 

@@ -16,6 +16,8 @@ typedef struct {
     plan plan;
     problem fault; /* why there is no plan */
     batch *rows;
+    bool is_plain; /* it has a plan with one result, which needs no quotes */
+    bool has_list; /* in its own `to` */
     bool is_in_use;
 } shape;
 

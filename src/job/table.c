@@ -84,11 +84,12 @@ static bool read_rows(table_job *self, bool is_last)
     delivery *out = self->out;
     run *whole = out->run;
     const bool is_first = self->first.column_count == 0;
-    if (!table_head_read(&input->head, input->job, &input->stream, whole->observer, is_first,
-                         &whole->why) ||
+    if (!table_head_read(&input->head, input->job, &input->stream,
+                         is_first ? whole->observer : NULL, &whole->why) ||
         !make_plan(input, &whole->why))
         return false;
     out->reading = (location){input->stream.source.name, input->head.first_row_line};
+    out->counts.titles += input->head.title_lines;
     if (is_first && input->head.has_no_rows && !is_last)
         return true;
     if (!(is_first ? begin_output(self) : check_same_columns(self)))

@@ -131,7 +131,7 @@ static bool find_header(table_head *head, head_reader *reader, header_search *se
     return true;
 }
 
-static bool read_header(table_head *head, head_reader *reader, const observer *to, bool warns)
+static bool read_header(table_head *head, head_reader *reader, const observer *to)
 {
     const location start = head->where, file = {start.file, 0};
     header_search search = {0};
@@ -149,12 +149,10 @@ static bool read_header(table_head *head, head_reader *reader, const observer *t
         ok = !problem_is_set(reader->why);
     }
     problem_free(&search.broken);
-    if (!ok || !binding_by_header(&head->binding, reader->task, &head->names, head->where,
-                                  warns ? to : NULL, reader->why))
+    if (!ok || !binding_by_header(&head->binding, reader->task, &head->names, head->where, to,
+                                  reader->why))
         return false;
-    if (head->where.line > start.line)
-        observer_tell(to, NOTICE_WARNING, head->where, "dropped %s above the header",
-                      counted(head->where.line - start.line, "line").text);
+    head->title_lines = head->where.line - start.line;
     const span header = {csv_stream_ahead(reader->stream).data, head->names.size + 1};
     head->first_row_line = head->where.line + span_count_line_ends(header);
     head->column_count = head->names.count;
@@ -209,15 +207,14 @@ static bool read_first_row(table_head *head, head_reader *reader)
 }
 
 bool table_head_read(table_head *self, const job *task, csv_stream *stream, const observer *to,
-                     bool warns, problem *why)
+                     problem *why)
 {
     head_reader reader = {.task = task, .stream = stream, .why = why};
     memcpy(reader.delimiters, usual_delimiters, sizeof usual_delimiters);
     *self = (table_head){.where = {stream->source.name, 1}};
-    const bool ok =
-        (task->header || binding_by_position(&self->binding, task, why)) &&
-        read_sep_line(&reader, &self->where.line) &&
-        (task->header ? read_header(self, &reader, to, warns) : read_first_row(self, &reader));
+    const bool ok = (task->header || binding_by_position(&self->binding, task, why)) &&
+                    read_sep_line(&reader, &self->where.line) &&
+                    (task->header ? read_header(self, &reader, to) : read_first_row(self, &reader));
     csv_record_free(&reader.record);
     return ok;
 }

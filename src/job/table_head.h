@@ -12,11 +12,11 @@ typedef struct {
     bool has_no_rows; /* to count the columns of a table with no header by */
     binding binding;
     location where; /* of the header */
-    uint64_t first_row_line;
+    uint64_t title_lines, first_row_line;
 } table_head;
 
-/* Leaves the stream at the first row. Warnings about the binding are given only if `warns`. */
+/* Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
 bool table_head_read(table_head *self, const job *task, csv_stream *stream, const observer *to,
-                     bool warns, problem *why);
+                     problem *why);
 
 #endif

@@ -67,41 +67,87 @@ static void check_width(table_worker *self, size_t row, size_t fields)
                                 : "add the fields that it lacks");
 }
 
-/* Finds the indexed records that are rows, and returns where the next record starts. */
-static size_t list_rows(table_worker *self)
+/* What follows the text is never an LF. */
+static inline uint32_t start_after(const char *text, uint32_t end)
 {
-    csv_index *index = self->index;
+    return end + 1 + ((text[end] == '\r') & (text[end + 1] == '\n'));
+}
+
+/* The fast twin of list_any_rows, for when every record is a row with the header's width: there
+ * are as many line ends as rows, and one at each multiple of the width. */
+static inline __attribute__((always_inline)) bool list_regular_rows(table_worker *self,
+                                                                    bool has_returns)
+{
+    const csv_index *index = self->index;
     const char *text = self->window.data;
     const char delimiter = self->input->head.delimiter;
     const size_t columns = self->input->head.column_count, records = index->records;
-    const bool has_returns = index->has_returns;
+    if (records * columns > index->fields)
+        return false;
+    const uint32_t *last_end = index->field_ends + columns - 1;
+    const uint8_t least_data = (uint8_t)larger((uint8_t)delimiter, '"');
+    size_t start = 0;
+    for (size_t row = 0; row < records; row++, last_end += columns) {
+        const uint32_t end = *last_end;
+        const span record = {text + start, end - start};
+        if (__builtin_expect(text[end] == delimiter, 0))
+            return false;
+        if (__builtin_expect((uint8_t)text[start] <= least_data, 0) &&
+            csv_size_before_blanks(record, delimiter) == 0)
+            return false;
+        self->starts[row] = (uint32_t)start;
+        self->echoes[row] = record;
+        start = has_returns ? start_after(text, end) : (size_t)end + 1;
+    }
+    for (uint32_t row = 0; row < BATCH_ROWS && !self->is_regular; row++)
+        self->first_fields[row] = row * (uint32_t)columns;
+    self->rows->count = self->window_records = smaller(records, BATCH_ROWS);
+    self->window.size = records > BATCH_ROWS ? self->starts[BATCH_ROWS] : start;
+    return true;
+}
+
+static void list_any_rows(table_worker *self)
+{
+    const csv_index *index = self->index;
+    const char *text = self->window.data;
+    const char delimiter = self->input->head.delimiter;
+    const size_t columns = self->input->head.column_count;
+    const size_t records = smaller(index->records, BATCH_ROWS);
     size_t row = 0;
-    uint32_t start = 0, first_field = 0;
-    for (uint32_t record = 0; record < records; record++) {
-        const uint32_t next_field = index->record_ends[record];
-        const uint32_t end = index->field_ends[next_field - 1];
-        const size_t fields = next_field - first_field;
+    uint32_t start = 0, field = 0, record = 0;
+    for (; record < records; record++, field++) {
+        const uint32_t first_field = field;
+        while (text[index->field_ends[field]] == delimiter)
+            field++;
+        const size_t fields = field - first_field + 1;
+        const uint32_t end = index->field_ends[field];
+        if (fields > MAX_COLUMNS)
+            break;
         self->starts[row] = start;
         self->ends[row] = end;
         self->first_fields[row] = first_field;
         self->records[row] = record;
-        const bool has_data = (uint8_t)text[start] > '"' && text[start] != delimiter;
-        if (has_data || !is_dropped(self, row, fields)) {
-            if (fields > MAX_COLUMNS) {
-                index->records = record;
-                break;
-            }
+        self->echoes[row] = (span){
+            text + start, index->field_ends[first_field + smaller(fields, columns) - 1] - start};
+        if (!is_dropped(self, row, fields)) {
             if (fields != columns)
                 check_width(self, row, fields);
             row++;
         }
-        first_field = next_field;
-        start = end + 1;
-        if (has_returns)
-            start += text[end] == '\r' && start < self->window.size && text[start] == '\n';
+        start = start_after(text, end);
     }
     self->rows->count = row;
-    return start;
+    self->window_records = record;
+    self->window.size = start;
+}
+
+/* Cuts the window down to the indexed records, and gives each row its own text as its echo. */
+static __attribute__((noinline)) void list_rows(table_worker *self)
+{
+    self->is_regular =
+        self->index->has_returns ? list_regular_rows(self, true) : list_regular_rows(self, false);
+    if (!self->is_regular)
+        list_any_rows(self);
 }
 
 static csv_selection select_rows(const table_worker *self, size_t first, size_t end)
@@ -118,20 +164,23 @@ static csv_selection select_rows(const table_worker *self, size_t first, size_t 
 }
 
 /* A doubled quote is left as it is, since no valid value has one. */
-static void gather_fields(table_worker *self, size_t first, size_t end)
+static __attribute__((noinline)) void gather_fields(table_worker *self, size_t first, size_t end)
 {
     const binding *bound = &self->input->head.binding;
     const csv_selection rows = select_rows(self, first, end);
+    const size_t width = self->input->head.column_count;
     key_set left = bound->keys;
     for (key each; take_key(&left, &each);) {
         span *fields = self->rows->columns[each].fields + first;
         const size_t column = bound->columns[each];
-        if (column == 0)
-            for (size_t i = 0; i < rows.records; i++)
-                fields[i] = csv_field_at(&rows, i, 0);
-        else
-            for (size_t i = 0; i < rows.records; i++)
-                fields[i] = csv_field_at(&rows, i, column);
+        const bool is_strided = self->is_regular && (column > 0 || !self->index->has_returns);
+        /* The first field of all has no offset before it. */
+        const size_t singly = is_strided ? smaller(rows.records, 1) : rows.records;
+        for (size_t i = 0; i < singly; i++)
+            fields[i] = csv_field_at(&rows, i, column);
+        if (is_strided)
+            self->input->cpu->slice_fields(rows.text, rows.field_ends + width + column, width,
+                                           rows.records - singly, fields + singly);
         for (size_t i = 0; self->index->has_quotes && i < rows.records; i++) {
             const size_t is_quoted = fields[i].data[0] == '"';
             fields[i] = (span){fields[i].data + is_quoted, fields[i].size - 2 * is_quoted};
@@ -173,13 +222,8 @@ static void echo_rows(table_worker *self, size_t first, size_t end)
     } else if (input->job->escape_formulas) {
         for (size_t row = first; row < end; row++)
             echo_odd_row(self, row, false);
-    } else if (input->layout->keeps_all && !self->index->has_quotes &&
-               rows.delimiter == input->head.delimiter) {
-        const uint32_t *last_ends = rows.field_ends + rows.column_count - 1;
-        for (size_t i = 0; i < rows.records; i++)
-            self->echoes[first + i] = (span){rows.text + rows.starts[i],
-                                             last_ends[rows.first_fields[i]] - rows.starts[i]};
-    } else {
+    } else if (!input->layout->keeps_all || self->index->has_quotes ||
+               rows.delimiter != input->head.delimiter) {
         char *to = self->rewritten.data + self->rewritten.size;
         buffer_set_end(&self->rewritten,
                        input->cpu->rewrite_records(&rows, to, self->echoes + first));
@@ -218,12 +262,14 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     batch_use_plan(self->rows, &input->plan);
     answerer_begin(&self->answerer, slot, turn);
     self->window_line = 0;
+    self->is_regular = false;
+    buffer_string(&self->chunk);
     for (span rest = buffer_span(&self->chunk); rest.size > 0 && !self->answerer.is_stopped;) {
         input->cpu->index_records(rest, input->head.delimiter, self->index);
         batch_clear(self->rows);
         self->rows->explains = answerer_needs_messages(&self->answerer);
         self->window = rest;
-        self->window.size = list_rows(self);
+        list_rows(self);
         if (self->window.size == 0) {
             stop_at_record(self, rest, self->window_line);
             break;
@@ -232,7 +278,7 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
         batch_evaluate(self->rows);
         table_answer_batch(self);
         self->window_line += self->index->has_quoted_line_ends ? span_count_line_ends(self->window)
-                                                               : self->index->records;
+                                                               : self->window_records;
         rest = span_from(rest, self->window.size);
     }
     parcel *made = self->answerer.parcel;

@@ -29,8 +29,11 @@ typedef struct {
     span window;
     uint64_t window_line;
     csv_index *index;
-    uint32_t starts[BATCH_ROWS], ends[BATCH_ROWS], first_fields[BATCH_ROWS], records[BATCH_ROWS];
-    span echoes[BATCH_ROWS]; /* each row's kept columns, as they are to be written */
+    size_t window_records;
+    bool is_regular; /* every record is a row of the right width, and the next two are not set */
+    uint32_t ends[BATCH_ROWS], records[BATCH_ROWS];
+    uint32_t starts[MAX_INDEXED], first_fields[BATCH_ROWS];
+    span echoes[MAX_INDEXED]; /* each row's kept columns, as they are to be written */
     buffer rewritten;
     csv_record odd_row;
     batch *rows;
@@ -43,7 +46,9 @@ extern const row_format table_format;
 
 static inline span table_row_text(const table_worker *self, size_t row)
 {
-    return (span){self->window.data + self->starts[row], self->ends[row] - self->starts[row]};
+    const size_t last_field = self->first_fields[row] + self->input->head.column_count - 1;
+    const uint32_t end = self->is_regular ? self->index->field_ends[last_field] : self->ends[row];
+    return (span){self->window.data + self->starts[row], end - self->starts[row]};
 }
 
 /* Answers and writes the evaluated batch. */

@@ -38,7 +38,8 @@ static uint64_t line_of_row(const answerer *worker, size_t row, key blamed)
     return self->window_line +
            (self->index->has_quoted_line_ends
                 ? span_count_line_ends((span){self->window.data, self->starts[row]})
-                : self->records[row]);
+            : self->is_regular ? row
+                               : self->records[row]);
 }
 
 static void add_row_text(const answerer *worker, size_t row, buffer *out)
@@ -52,23 +53,19 @@ const row_format table_format = {write_table_row, line_of_row, add_row_text};
 static void write_plain_rows(table_worker *self, size_t first, size_t end)
 {
     const table_input *input = self->input;
-    const results *found = &self->rows->results;
-    const char delimiter = input->job->output_delimiter;
-    const size_t lead = input->layout->kept_count > 0, stride = found->stride;
-    const bool has_status = input->job->status;
+    results *found = &self->rows->results;
     buffer *out = &self->answerer.parcel->output;
-    const size_t echo_room = self->window.size + self->rewritten.size;
-    char *to = buffer_reserve(out, echo_room + (end - first) * stride);
-    const char *slot = found->text.data + first * stride;
-    for (size_t row = first; row < end; row++, slot += stride) {
-        to = copy_padded(to, self->echoes[row]);
-        *to = delimiter;
-        to = copy_padded(to + lead, span_between(slot, found->ends[row]));
-        if (has_status)
-            to = copy_padded(to, status_name(self->rows->states[row])) + 1;
-        to[-1] = '\n';
+    const size_t count = end - first, stride = found->stride;
+    for (size_t row = first; input->job->status && row < end; row++) {
+        const span status = status_name(self->rows->states[row]);
+        memcpy(found->ends[row], status.data, sizeof "off-grid");
+        found->ends[row] += status.size + 1;
     }
-    buffer_set_end(out, to);
+    char *to = buffer_reserve(out, self->window.size + self->rewritten.size + count * stride);
+    const char delimiter = (char)(input->layout->kept_count > 0 ? input->job->output_delimiter : 0);
+    buffer_set_end(out, input->cpu->join_rows(self->echoes + first, delimiter,
+                                              found->text.data + first * stride, stride,
+                                              found->ends + first, count, to));
     self->answerer.parcel->counts.written += end - first;
 }
 

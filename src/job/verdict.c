@@ -53,9 +53,13 @@ static void tell_warnings(const delivery *done)
         tell(done, NOTICE_WARNING,
              phrase_of("%s had a missing value, and so no result",
                        counted(counts->states[ROW_MISSING], "row").text));
-    if (counts->blank > 0)
+    if (counts->titles + counts->blank > 0)
         tell(done, NOTICE_WARNING,
-             phrase_of("dropped %s", counted(counts->blank, "blank row").text));
+             phrase_of("dropped %s%s%s%s",
+                       counts->titles ? counted(counts->titles, "line").text : "",
+                       counts->titles ? " above the header" : "",
+                       counts->titles && counts->blank ? " and " : "",
+                       counts->blank ? counted(counts->blank, "blank row").text : ""));
     if ((survey.lengths & (survey.lengths - 1)) != 0 && !survey.has_leading_zero)
         tell(done, NOTICE_WARNING,
              phrase_of("the quadkeys differ in length and none starts with 0, so they may have "

@@ -56,21 +56,26 @@ void lane_free(lane *self)
 /* Reading one item. The window ends with a NUL, which nothing below accepts or goes past. Each
  * function takes a place in the text and returns the place after what it read, or NULL. */
 typedef struct {
-    lane *lane;
     const char *text;
     const uint8_t *word_ends;
-    query_list *list;
-    query *query;
+} marked_text;
+
+typedef struct {
+    lane *lane;
+    marked_text window;
+    size_t indent;
+    const char *limit; /* of an item */
+    query_writer query;
     int32_t lines; /* that have ended so far */
 } item_reader;
 
 #define LANE_STEP static inline __attribute__((always_inline))
 
-LANE_STEP const char *skip_word(const item_reader *self, const char *at)
+LANE_STEP const char *skip_word(marked_text window, const char *at)
 {
     for (;; at += 56) {
-        const size_t offset = (size_t)(at - self->text);
-        const uint64_t ends = load_word(self->word_ends + offset / 8) >> offset % 8;
+        const size_t offset = (size_t)(at - window.text);
+        const uint64_t ends = load_word(window.word_ends + offset / 8) >> offset % 8;
         if (__builtin_expect(ends != 0, 1))
             return at + lowest_bit(ends);
     }
@@ -96,10 +101,10 @@ static size_t printable_size(const char *at)
 }
 
 /* Up to `stop`, a backslash where that would be an escape, or anything that is not printable. */
-LANE_STEP const char *skip_text(const item_reader *self, const char *at, char stop)
+LANE_STEP const char *skip_text(marked_text window, const char *at, char stop)
 {
     for (;;) {
-        at = skip_word(self, at);
+        at = skip_word(window, at);
         const size_t size = *at == stop || (*at == '\\' && stop == '"') ? 0 : printable_size(at);
         if (size == 0)
             return at;
@@ -108,12 +113,12 @@ LANE_STEP const char *skip_text(const item_reader *self, const char *at, char st
 }
 
 /* Spaces, a comment and a line end; then any lines that have nothing else. */
-static const char *skip_loose_line_ends(const item_reader *self, const char *at, int32_t *lines)
+static const char *skip_loose_line_ends(marked_text window, const char *at, int32_t *lines)
 {
     for (const char *line_start = NULL;; line_start = at) {
         at = skip_spaces(at);
         if (*at == '#' && (at[-1] == ' ' || at == line_start))
-            at = skip_text(self, at, '\n');
+            at = skip_text(window, at, '\n');
         if (!is_line_end(*at))
             return line_start;
         at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
@@ -131,7 +136,7 @@ LANE_STEP bool has_indent(const char *at, size_t indent)
 /* Most lines end at once, and the next starts with a dash or a key. */
 LANE_STEP const char *skip_line_ends(item_reader *self, const char *at)
 {
-    const size_t indent = self->lane->indent;
+    const size_t indent = self->indent;
     const char *next = at + 1 + (at[0] == '\r');
     if (next[-1] == '\n' && has_indent(next, indent) &&
         (next[indent] == '-' ||
@@ -140,29 +145,29 @@ LANE_STEP const char *skip_line_ends(item_reader *self, const char *at)
         return next;
     }
     int32_t lines = 0;
-    at = skip_loose_line_ends(self, at, &lines);
+    at = skip_loose_line_ends(self->window, at, &lines);
     self->lines += lines;
     return at;
 }
 
 /* Words, with spaces and harmless characters among them. It has no space at its end. */
-static const char *skip_loose_plain(const item_reader *self, const char *at)
+static const char *skip_loose_plain(marked_text window, const char *at)
 {
     for (;;) {
         const char *next = skip_spaces(at);
         const size_t size = (*next & 0x80) ? printable_size(next) : span_has(SPAN("+()="), *next);
-        const char *end = skip_word(self, next + size);
+        const char *end = skip_word(window, next + size);
         if (end == next)
             return at;
         at = end;
     }
 }
 
-LANE_STEP const char *read_plain(const item_reader *self, const char *at, span *value)
+LANE_STEP const char *read_plain(marked_text window, const char *at, span *value)
 {
-    const char *end = skip_word(self, at);
+    const char *end = skip_word(window, at);
     if (__builtin_expect(*end != ',' && *end != '\n' && *end != '}' && *end != '\r', 0))
-        end = skip_loose_plain(self, end);
+        end = skip_loose_plain(window, end);
     *value = span_between(at, end);
     /* A dash by itself would start a list, and nulls and curly quotes have their messages. */
     const bool is_doubtful = (at[0] == '-') & ((value->size == 1) | (at[1] == ' '));
@@ -172,57 +177,55 @@ LANE_STEP const char *read_plain(const item_reader *self, const char *at, span *
     return end;
 }
 
-LANE_STEP const char *read_scalar(const item_reader *self, const char *at, span *value)
+LANE_STEP const char *read_scalar(marked_text window, const char *at, span *value)
 {
     if (*at == '\'' || *at == '"') {
-        const char *end = skip_text(self, at + 1, *at);
+        const char *end = skip_text(window, at + 1, *at);
         *value = span_between(at + 1, end);
         at = *end == *at ? end + 1 : NULL;
     } else {
-        at = read_plain(self, at, value);
+        at = read_plain(window, at, value);
     }
     return value->data[0] == '\xe2' && value->data[1] == '\x80' ? NULL : at;
 }
 
-static const char *read_list(const item_reader *self, const char *at, char separator, span *value)
+static const char *read_list(marked_text window, const char *at, char separator, buffer *joined)
 {
-    buffer *joined = &self->lane->joined;
     joined->size = 0;
     for (bool is_first = true; is_first || *at == ','; is_first = false) {
         span item;
-        at = read_scalar(self, skip_spaces(at + 1), &item);
+        at = read_scalar(window, skip_spaces(at + 1), &item);
         if (!at)
             return NULL;
         buffer_add(joined, (span){&separator, !is_first});
         buffer_add(joined, item);
         at = skip_spaces(at);
     }
-    *value = buffer_span(joined);
     return *at == ']' ? at + 1 : NULL;
 }
 
 LANE_STEP const char *read_pair(item_reader *self, const char *at)
 {
     const size_t is_quoted = *at == '"';
-    const span name = span_between(at + is_quoted, skip_word(self, at + is_quoted));
+    const span name = span_between(at + is_quoted, skip_word(self->window, at + is_quoted));
     at = name.data + name.size;
     if (name.size > LANE_NAME_SIZE || (is_quoted && *at++ != '"') || at[0] != ':' || at[1] != ' ')
         return NULL;
     const lane_key words = name_words(name.data, name.size);
     const key which = self->lane->keys[find_slot(self->lane, &words)].key;
-    if (which == NO_KEY || has_key(self->query->keys, which))
+    if (which == NO_KEY || has_key(self->query.keys, which))
         return NULL;
     span value;
     at = skip_spaces(at + 2);
     if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
-        span list = {0};
-        at = read_list(self, at, which == KEY_TO ? ',' : ' ', &list);
-        value = list;
+        at = read_list(self->window, at, which == KEY_TO ? ',' : ' ', &self->lane->joined);
+        value = buffer_span(&self->lane->joined);
     } else {
-        at = read_scalar(self, at, &value);
+        at = read_scalar(self->window, at, &value);
     }
-    if (at)
-        query_add(self->list, self->query, which, name, value, self->lines);
+    if (!at || at > self->limit)
+        return NULL;
+    query_add(&self->query, which, name, value, self->lines);
     return at;
 }
 
@@ -239,7 +242,7 @@ LANE_STEP const char *read_flow_item(item_reader *self, const char *at)
 
 LANE_STEP const char *read_block_item(item_reader *self, const char *at)
 {
-    const size_t indent = self->lane->indent + 2;
+    const size_t indent = self->indent + 2;
     for (;; at += indent) {
         at = read_pair(self, at);
         if (at)
@@ -257,21 +260,17 @@ LANE_STEP bool starts_item(const char *at, size_t indent)
 }
 
 /* Returns the item's size, or 0 having left the list as it was. */
-LANE_STEP size_t read_item(item_reader *self)
+LANE_STEP size_t read_item(item_reader *self, query_list *list)
 {
-    const lane *state = self->lane;
-    const query_list before = *self->list;
-    const char *start = self->text + state->at, *body = start + state->indent + 2;
-    self->query = query_begin(self->list, state->line);
+    const char *start = self->window.text + self->lane->at, *body = start + self->indent + 2;
+    self->query = query_begin(list, MAX_ITEM_SIZE);
+    self->limit = start + MAX_ITEM_SIZE;
     self->lines = 0;
     const char *end = *body == '{' ? read_flow_item(self, body) : read_block_item(self, body);
-    if (end && end - start <= MAX_ITEM_SIZE && starts_item(end, state->indent))
-        return (size_t)(end - start);
-    self->list->queries.size = before.queries.size;
-    self->list->values.size = before.values.size;
-    self->list->echoes.size = before.echoes.size;
-    self->list->labels.size = before.labels.size;
-    return 0;
+    if (!end || end > self->limit || !starts_item(end, self->indent))
+        return 0;
+    query_finish(list, &self->query, self->lane->line);
+    return (size_t)(end - start);
 }
 
 /* Makes sure that the window holds the largest item, and that its words are marked. */
@@ -333,14 +332,13 @@ void lane_take(lane *self, query_list *list)
     while (self->is_running && !query_list_is_full(list)) {
         self->is_running = prepare_window(self);
         item_reader reader = {.lane = self,
-                              .text = text->window.data,
-                              .word_ends = (const uint8_t *)self->word_ends.data,
-                              .list = list};
+                              .window = {text->window.data, (const uint8_t *)self->word_ends.data},
+                              .indent = self->indent};
         const size_t last_start = text->source.at_end
                                       ? text->window.size
                                       : text->window.size - (MAX_ITEM_SIZE + MAX_GAP + DASH_SIZE);
         while (self->is_running && self->at <= last_start && !query_list_is_full(list)) {
-            const size_t size = read_item(&reader);
+            const size_t size = read_item(&reader, list);
             self->is_running = size > 0;
             if (size > 0)
                 pass_item(self, size, (uint64_t)reader.lines);

@@ -149,15 +149,16 @@ static bool read_pair(void *context, uint64_t mapping, problem *why)
 
 static void add_query(query_reader *self, query_list *list, uint64_t line)
 {
-    query *added = query_begin(list, line);
+    query_writer writer = query_begin(list, self->text.size + 2 * pair_count(self));
     for (size_t i = 0; i < pair_count(self); i++) {
         const query_pair *pair = pair_at(self, i);
-        query_add(list, added, pair->key, buffer_part(&self->text, pair->name),
+        query_add(&writer, pair->key, buffer_part(&self->text, pair->name),
                   buffer_part(&self->text, pair->value), (int32_t)(pair->line - line));
     }
+    query_finish(list, &writer, line);
     if (problem_is_set(&self->fault))
-        query_set_fault(list, added, buffer_span(&self->fault.text),
-                        (int32_t)(self->fault.line - line));
+        query_list_set_fault(list, buffer_span(&self->fault.text),
+                             (int32_t)(self->fault.line - line));
     problem_free(&self->fault);
 }
 

@@ -14,6 +14,21 @@ KERNEL_STEP __m256i load_32(const void *from)
     return _mm256_loadu_si256(from);
 }
 
+KERNEL_STEP void copy_32(char *to, const char *from)
+{
+    _mm256_storeu_si256((void *)to, load_32(from));
+}
+
+KERNEL_STEP size_t count_bits(uint64_t bits)
+{
+    return (size_t)_mm_popcnt_u64(bits);
+}
+
+KERNEL_STEP uint32_t lowest_bit_if_any(uint64_t bits)
+{
+    return (uint32_t)_tzcnt_u64(bits);
+}
+
 KERNEL_STEP uint32_t top_bits(__m256i bytes)
 {
     return (uint32_t)_mm256_movemask_epi8(bytes);
@@ -36,6 +51,13 @@ KERNEL_STEP uint64_t block_find(const char *block, char byte)
            (uint64_t)top_bits(equal_to(load_32(block + 32), byte)) << 32;
 }
 
+KERNEL_STEP bool block_has_either(const char *block, char one, char other)
+{
+    const __m256i first = load_32(block), second = load_32(block + 32);
+    return top_bits(equal_to(first, one) | equal_to(first, other) | equal_to(second, one) |
+                    equal_to(second, other)) != 0;
+}
+
 KERNEL_STEP uint64_t find_word_bytes(__m256i bytes)
 {
     return top_bits(between(bytes | _mm256_set1_epi8(0x20), 'a', 'z') | between(bytes, '-', '9') |
@@ -52,6 +74,19 @@ KERNEL_STEP uint32_t find_csv_syntax(const char *text, char delimiter)
     const __m256i bytes = load_32(text);
     return top_bits(equal_to(bytes, delimiter) | equal_to(bytes, '"') | equal_to(bytes, '\n') |
                     equal_to(bytes, '\r'));
+}
+
+_Static_assert(sizeof(span) == 16 && offsetof(span, size) == 8, "a span is used as half a vector");
+
+KERNEL_STEP void slice_two_fields(const char *text, const uint32_t *first_end,
+                                  const uint32_t *second_end, span *fields)
+{
+    const long long after_delimiter = (long long)(uintptr_t)(text + 1);
+    const __m256i bounds = _mm256_cvtepu32_epi64(
+        _mm_unpacklo_epi64(_mm_loadu_si64(first_end - 1), _mm_loadu_si64(second_end - 1)));
+    _mm256_storeu_si256((void *)fields,
+                        bounds - _mm256_slli_si256(bounds, 8) +
+                            _mm256_set_epi64x(-1, after_delimiter, -1, after_delimiter));
 }
 
 /* Ones in the last `count` of 16 bytes. */
@@ -92,6 +127,47 @@ KERNEL_STEP bool read_sixteen_with_point(const char *end, size_t count, uint64_t
     return join_sixteen(closed, count - 1, value);
 }
 
+typedef struct {
+    __m256i fours; /* the value of each four digits */
+    __m256i minus, invalid;
+} digit_pair;
+
+/* Two fields, one in each half. */
+KERNEL_STEP digit_pair read_two_fields(const span *fields)
+{
+    const __m256i places = _mm256_set_epi64x(0x0102030405060708, 0x090a0b0c0d0e0f10,
+                                             0x0102030405060708, 0x090a0b0c0d0e0f10);
+    const __m256i sizes =
+        _mm256_shuffle_epi8(load_32(fields), _mm256_set1_epi8(offsetof(span, size)));
+    const __m256i text = _mm256_set_m128i(load_16(fields[1].data + fields[1].size - 16),
+                                          load_16(fields[0].data + fields[0].size - 16));
+    const __m256i minus = equal_to(text, '-') & _mm256_cmpeq_epi8(places, sizes);
+    const __m256i digits =
+        _mm256_andnot_si256(_mm256_cmpgt_epi8(places, sizes) | minus, text ^ _mm256_set1_epi8('0'));
+    const __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
+    return (digit_pair){_mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100)), minus,
+                        _mm256_subs_epu8(digits, _mm256_set1_epi8(9))};
+}
+
+/* Packing works within halves, which leaves the four in the order 0, 2, 1, 3. */
+KERNEL_STEP bool read_four_integers(const span *fields, uint64_t *values, uint32_t *forms)
+{
+    const __m256i zero = _mm256_setzero_si256();
+    const digit_pair first = read_two_fields(fields), second = read_two_fields(fields + 2);
+    const __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(first.fours, second.fours),
+                                             _mm256_set1_epi32(1 << 16 | 10000));
+    const __m256i numbers =
+        _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)) + _mm256_srli_epi64(eights, 32);
+    const __m256i positive =
+        _mm256_cmpeq_epi64(_mm256_packs_epi32(first.minus, second.minus), zero);
+    const __m256i sizes = _mm256_unpackhi_epi64(load_32(fields), load_32(fields + 2));
+    const __m256i odd = first.invalid | second.invalid | _mm256_srli_epi64(sizes - 1, 4) |
+                        _mm256_andnot_si256(positive, _mm256_cmpeq_epi64(numbers, zero));
+    _mm256_storeu_si256((void *)values, _mm256_permute4x64_epi64(numbers, 0xd8));
+    *forms = ~top_bits(_mm256_permute4x64_epi64(positive, 0xd8)) & 0x01010101;
+    return _mm256_testz_si256(odd, odd);
+}
+
 KERNEL_STEP digit_planes read_planes(const char *end, char zero)
 {
     const __m256i reversal = _mm256_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f,
@@ -122,23 +198,80 @@ KERNEL_STEP void write_planes(char *to, uint32_t high, uint32_t low, char zero)
     memcpy(to, &text, sizeof text);
 }
 
-/* Each step divides every lane by a power of ten, and puts the remainder beside the quotient. */
-KERNEL_STEP void write_sixteen(char *to, uint64_t value)
+/* Each lane has two values below 10^4, and gets their eight digits. Each step divides by a power of
+ * ten, and puts the remainder beside the quotient. */
+KERNEL_STEP __m256i fours_to_digits(__m256i fours)
 {
-    const __m128i eights =
-        _mm_set_epi64x((long long)(value % 100000000), (long long)(value / 100000000));
-    const __m128i myriads = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x(109951163)), 40);
-    const __m128i fours =
-        myriads |
-        _mm_slli_epi64(_mm_sub_epi32(eights, _mm_mul_epu32(myriads, _mm_set1_epi64x(10000))), 32);
-    const __m128i hundreds = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32(5243)), 3);
-    const __m128i pairs =
+    const __m256i hundreds =
+        _mm256_srli_epi16(_mm256_mulhi_epu16(fours, _mm256_set1_epi32(5243)), 3);
+    const __m256i pairs =
         hundreds |
-        _mm_slli_epi32(_mm_sub_epi16(fours, _mm_madd_epi16(hundreds, _mm_set1_epi32(100))), 16);
-    const __m128i tens = _mm_mulhi_epu16(pairs, _mm_set1_epi16(6554));
-    const __m128i ones = _mm_sub_epi16(pairs, _mm_maddubs_epi16(tens, _mm_set1_epi16(10)));
-    const __m128i text = tens | _mm_slli_epi16(ones, 8) | _mm_set1_epi8('0');
-    memcpy(to, &text, sizeof text);
+        _mm256_slli_epi32(fours - _mm256_madd_epi16(hundreds, _mm256_set1_epi32(100)), 16);
+    const __m256i tens = _mm256_mulhi_epu16(pairs, _mm256_set1_epi16(6554));
+    const __m256i ones = pairs - _mm256_maddubs_epi16(tens, _mm256_set1_epi16(10));
+    return tens | _mm256_slli_epi16(ones, 8) | _mm256_set1_epi8('0');
+}
+
+KERNEL_STEP __m256i times(__m256i low_halves, long long factor)
+{
+    return _mm256_mul_epu32(low_halves, _mm256_set1_epi64x(factor));
+}
+
+/* The low half of each lane is below 10^8. */
+KERNEL_STEP __m256i eights_to_digits(__m256i eights)
+{
+    const __m256i myriads = _mm256_srli_epi64(times(eights, 109951163), 40);
+    return fours_to_digits(myriads | _mm256_slli_epi64(eights - times(myriads, 10000), 32));
+}
+
+enum { PRINTED_DIGITS = 24, PRINT_SLOT = 32, TEN_TO_8 = 100000000 };
+
+/* Returns where the number starts, after its leading zeros. */
+KERNEL_STEP uint8_t store_printed(char *slot, __m256i text)
+{
+    _mm256_store_si256((void *)slot, text);
+    return (uint8_t)_tzcnt_u32(~top_bits(equal_to(text, '0')) | 1U << (PRINTED_DIGITS - 1));
+}
+
+/* Each slot gets 24 digits and then `after`. The uppers are the values over 10^8. */
+KERNEL_STEP void print_four(const uint64_t *values, const uint64_t *uppers, char after, char *slots,
+                            uint8_t *starts)
+{
+    const __m256i upper = load_32(uppers), ending = _mm256_set1_epi8(after);
+    const __m256i top = _mm256_srli_epi64(times(_mm256_srli_epi64(upper, 8), 1441151881), 49);
+    const __m256i first = fours_to_digits(_mm256_slli_epi64(top, 32));
+    const __m256i second = eights_to_digits(upper - times(top, TEN_TO_8));
+    const __m256i third = eights_to_digits(load_32(values) - times(upper, TEN_TO_8));
+    const __m256i heads[] = {_mm256_unpacklo_epi64(first, second),
+                             _mm256_unpackhi_epi64(first, second)};
+    const __m256i tails[] = {_mm256_unpacklo_epi64(third, ending),
+                             _mm256_unpackhi_epi64(third, ending)};
+#pragma GCC unroll 2
+    for (size_t i = 0; i < 2; i++) {
+        starts[i] = store_printed(slots + PRINT_SLOT * i,
+                                  _mm256_permute2x128_si256(heads[i], tails[i], 0x20));
+        starts[i + 2] = store_printed(slots + PRINT_SLOT * (i + 2),
+                                      _mm256_permute2x128_si256(heads[i], tails[i], 0x31));
+    }
+}
+
+/* Every value is printed at full width and copied without its zeros, so no branch depends on it. */
+KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends)
+{
+    uint64_t uppers[BATCH_ROWS];
+    uint8_t starts[BATCH_ROWS];
+    _Alignas(PRINT_SLOT) char slots[PRINT_SLOT * (BATCH_ROWS + 1)];
+    for (size_t i = 0; i < count; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            uppers[i + lane] = values[i + lane] / TEN_TO_8;
+    for (size_t i = 0; i < count; i += 4)
+        print_four(values + i, uppers + i, after, slots + PRINT_SLOT * i, starts + i);
+    for (size_t i = 0; i < count; i++) {
+        const size_t start = starts[i];
+        char *to = ends[i];
+        copy_32(to, slots + PRINT_SLOT * i + start);
+        ends[i] = to + PRINTED_DIGITS + 1 - start;
+    }
 }
 
 static bool has_avx2(void)

@@ -10,7 +10,7 @@
 
 /* Small enough for a batch's columns to stay in the first-level cache. */
 enum { BATCH_ROWS = 256 };
-enum { MAX_COLUMNS = 65536 };
+enum { MAX_COLUMNS = 65536, MAX_INDEXED = BATCH_ROWS + 64 };
 
 typedef struct {
     uint64_t row[BATCH_ROWS], col[BATCH_ROWS];
@@ -35,13 +35,12 @@ enum { FORM_PLAIN = 0, FORM_NEGATIVE = 1, FORM_ODD = 2 };
 /* The value is the alphabet's lowest digit. */
 typedef enum { QUADKEY_DIGITS = '0', QUADRANT_DIGITS = '1' } alphabet;
 
-/* Where the fields of some CSV records end. The arrays have room for one block too many. */
+/* Where the fields of some CSV records end. The last fields may be part of a further record. */
 typedef struct {
-    size_t records;
+    size_t records, fields;
     bool has_quotes, has_returns;
     bool has_quoted_line_ends;
-    uint32_t record_ends[BATCH_ROWS + 72]; /* how many fields there are up to each record's end */
-    uint32_t field_ends[MAX_COLUMNS + 72]; /* offsets of delimiters and line ends */
+    uint32_t field_ends[MAX_COLUMNS + 80]; /* offsets, with room for one block too many */
 } csv_index;
 
 /* Some columns of indexed records, and how to write them. */
@@ -71,11 +70,18 @@ typedef struct {
     const char *name;
     bool (*is_supported)(void);
 
-    /* Indexes up to BATCH_ROWS whole records from the start of the text. It stops before one with
-     * text after a closing quote, and may stop before one with more than MAX_COLUMNS fields. */
+    /* Indexes up to MAX_INDEXED records from the start of the text. It stops before one with text
+     * after a closing quote, and may stop before one with more than MAX_COLUMNS fields. */
     void (*index_records)(span text, char delimiter, csv_index *index);
+    /* Finds the fields that end at every stride-th offset, each just after the offset before. */
+    void (*slice_fields)(const char *text, const uint32_t *ends, size_t stride, size_t count,
+                         span *fields);
     /* Writes one or more columns of each record, quoted only where needed. */
     char *(*rewrite_records)(const csv_selection *from, char *to, span *written);
+    /* Writes each left text, a delimiter unless that is 0, and a right text from a slot. The last
+     * byte of that becomes a line end. */
+    char *(*join_rows)(const span *left, char delimiter, const char *slots, size_t stride,
+                       char *const *slot_ends, size_t count, char *to);
     bool (*needs_quotes)(span text, char delimiter);
     /* Sets a bit for each byte that is not an ASCII letter, a digit or one of _ - . / */
     void (*mark_word_ends)(span text, uint8_t *bits);
@@ -87,7 +93,8 @@ typedef struct {
     unsigned (*parse_digits)(const span *fields, size_t count, alphabet digits, cell_columns *cells,
                              uint8_t *forms);
 
-    /* The printers write at each of `ends`, add the byte `after`, and advance it. */
+    /* The printers write at each of `ends`, add the byte `after`, and advance it. The values
+     * have room for a whole batch. */
     void (*print_integers)(const uint64_t *values, size_t count, char after, char **ends);
     void (*print_digits)(const cell_columns *cells, size_t count, alphabet digits, char after,
                          char **ends);

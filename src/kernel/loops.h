@@ -8,10 +8,10 @@
 
 #define KERNEL_LOOPS                                                                               \
     .index_records = index_records, .rewrite_records = rewrite_records,                            \
-    .needs_quotes = needs_quotes, .mark_word_ends = mark_word_ends,                                \
-    .parse_integers = parse_integers, .parse_indexes = parse_indexes,                              \
-    .parse_decimals = parse_decimals, .parse_digits = parse_digits,                                \
-    .print_integers = print_integers, .print_digits = print_digits,                                \
+    .slice_fields = slice_fields, .join_rows = join_rows, .needs_quotes = needs_quotes,            \
+    .mark_word_ends = mark_word_ends, .parse_integers = parse_integers,                            \
+    .parse_indexes = parse_indexes, .parse_decimals = parse_decimals,                              \
+    .parse_digits = parse_digits, .print_integers = print_integers, .print_digits = print_digits,  \
     .interleave = interleave_cells, .project = project
 
 #endif

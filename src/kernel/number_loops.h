@@ -17,22 +17,31 @@ KERNEL_STEP bool read_nineteen(const char *end, size_t count, uint64_t *value)
     return true;
 }
 
+KERNEL_STEP unsigned read_integer(span field, uint64_t *value)
+{
+    const unsigned negative = field.data[0] == '-';
+    *value = 0;
+    const bool plain = read_nineteen(field.data + field.size, field.size - negative, value);
+    /* Minus zero is left to the twin, so that no zero is negative. */
+    return plain && *value >= negative ? negative : FORM_ODD;
+}
+
 KERNEL_LOOP unsigned parse_integers(const span *fields, size_t count, uint64_t *values,
                                     uint8_t *forms)
 {
-    unsigned all_forms = 0;
-    for (size_t i = 0; i < count; i++) {
-        const span field = fields[i];
-        const unsigned negative = field.data[0] == '-';
-        uint64_t value = 0;
-        const bool plain = read_nineteen(field.data + field.size, field.size - negative, &value);
-        /* Minus zero is left to the twin, so that no zero is negative. */
-        const unsigned form = plain && value >= negative ? negative : FORM_ODD;
-        values[i] = value;
-        forms[i] = (uint8_t)form;
-        all_forms |= form;
+    uint32_t all_forms = 0;
+    for (size_t i = 0; i < count;) {
+        for (uint32_t four; i + 4 <= count && read_four_integers(fields + i, values + i, &four);
+             i += 4) {
+            memcpy(forms + i, &four, sizeof four);
+            all_forms |= four;
+        }
+        for (const size_t end = smaller(i + 4, count); i < end; i++) {
+            forms[i] = (uint8_t)read_integer(fields[i], &values[i]);
+            all_forms |= forms[i];
+        }
     }
-    return all_forms;
+    return (all_forms & FORM_ODD) | (all_forms & 0x01010101 ? FORM_NEGATIVE : FORM_PLAIN);
 }
 
 /* Up to 39 digits, with no sign. */
@@ -87,25 +96,6 @@ KERNEL_LOOP unsigned parse_decimals(const span *fields, size_t count, double *va
         all_forms |= plain ? FORM_PLAIN : FORM_ODD;
     }
     return all_forms;
-}
-
-KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends)
-{
-    const uint64_t sixteen_digits = UINT64_C(10000000000000000);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t value = values[i];
-        char *end = ends[i];
-        if (value >= sixteen_digits) {
-            const uint64_t upper = value / sixteen_digits;
-            end = print_significant(end, eight_digits(upper));
-            write_sixteen(end, value - upper * sixteen_digits);
-            end += 16;
-        } else {
-            end = print_integer(end, value);
-        }
-        *end = after;
-        ends[i] = end + 1;
-    }
 }
 
 #endif

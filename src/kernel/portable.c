@@ -2,6 +2,24 @@
 #define KERNEL_TARGET
 #include "kernel/loops.h"
 
+/* The builtin is a library call where the CPU may lack the instruction. */
+KERNEL_STEP size_t count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & EACH_BYTE(0x55);
+    bits = (bits & EACH_BYTE(0x33)) + (bits >> 2 & EACH_BYTE(0x33));
+    return ((bits + (bits >> 4)) & EACH_BYTE(0x0f)) * EACH_BYTE(1) >> 56;
+}
+
+KERNEL_STEP uint32_t lowest_bit_if_any(uint64_t bits)
+{
+    return lowest_bit(bits | UINT64_C(1) << 63);
+}
+
+KERNEL_STEP void copy_32(char *to, const char *from)
+{
+    memcpy(to, from, 32);
+}
+
 /* Packs bit 0 of each byte, the first byte lowest. */
 KERNEL_STEP uint64_t pack_forwards(uint64_t word)
 {
@@ -43,6 +61,14 @@ KERNEL_STEP uint64_t block_find(const char *block, char byte)
     return pack_flags(flags, BLOCK_SIZE);
 }
 
+KERNEL_STEP bool block_has_either(const char *block, char one, char other)
+{
+    uint8_t any = 0;
+    for (size_t i = 0; i < BLOCK_SIZE; i++)
+        any |= (uint8_t)((block[i] == one) | (block[i] == other));
+    return any;
+}
+
 KERNEL_STEP uint64_t block_find_word_bytes(const char *block)
 {
     uint8_t flags[BLOCK_SIZE];
@@ -59,6 +85,13 @@ KERNEL_STEP uint32_t find_csv_syntax(const char *text, char delimiter)
         flags[i] = (uint8_t)((text[i] == delimiter) | (text[i] == '"') | (text[i] == '\n') |
                              (text[i] == '\r'));
     return (uint32_t)pack_flags(flags, sizeof flags);
+}
+
+KERNEL_STEP void slice_two_fields(const char *text, const uint32_t *first_end,
+                                  const uint32_t *second_end, span *fields)
+{
+    fields[0] = span_between(text + first_end[-1] + 1, text + first_end[0]);
+    fields[1] = span_between(text + second_end[-1] + 1, text + second_end[0]);
 }
 
 /* The `count` bytes before `end`, 8 at most, as the numbers that they stand for. */
@@ -125,9 +158,21 @@ KERNEL_STEP void write_planes(char *to, uint32_t high, uint32_t low, char zero)
                                 unpack_backwards((uint8_t)(low >> (24 - at))) + EACH_BYTE(zero));
 }
 
-KERNEL_STEP void write_sixteen(char *to, uint64_t value)
+/* Without vectors there is nothing to gain. */
+KERNEL_STEP bool read_four_integers(const span *fields, uint64_t *values, uint32_t *forms)
 {
-    print_eight(print_eight(to, value / 100000000), value % 100000000);
+    (void)fields;
+    *values = *forms = 0;
+    return false;
+}
+
+KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end = print_integer(ends[i], values[i]);
+        *end = after;
+        ends[i] = end + 1;
+    }
 }
 
 static bool runs_anywhere(void)

@@ -40,74 +40,76 @@ KERNEL_STEP uint64_t find_quoted(uint64_t quotes, uint64_t separators, csv_carry
     }
 }
 
-/* The top bit keeps the count defined once the bits run out. */
-KERNEL_STEP uint32_t lowest_bit_or_last(uint64_t bits)
+/* Stores `slots` offsets however many there are, since a loop of steady length is predicted. */
+KERNEL_STEP void list_field_ends(uint64_t bits, size_t slots, uint32_t offset, uint32_t *to)
 {
-    return lowest_bit(bits | UINT64_C(1) << 63);
-}
-
-/* Stores in fixed groups, past the end if need be, since the count is hard to predict. */
-KERNEL_STEP size_t list_field_ends(uint64_t bits, uint32_t offset, uint32_t *to)
-{
-    const size_t count = (size_t)__builtin_popcountll(bits);
-    for (size_t done = 0; done < count; done += 6) {
-#pragma GCC unroll 6
-        for (size_t i = 0; i < 6; i++, bits &= bits - 1)
-            to[done + i] = offset + lowest_bit_or_last(bits);
-    }
-    return count;
-}
-
-KERNEL_STEP size_t list_record_ends(uint64_t bits, uint64_t field_bits, size_t fields, uint32_t *to)
-{
-    const size_t count = (size_t)__builtin_popcountll(bits);
-    for (size_t done = 0; done < count; done += 3) {
+    for (size_t done = 0; done < slots; done += 3) {
 #pragma GCC unroll 3
         for (size_t i = 0; i < 3; i++, bits &= bits - 1)
-            to[done + i] =
-                (uint32_t)fields + (uint32_t)__builtin_popcountll(field_bits & (bits ^ (bits - 1)));
+            to[done + i] = offset + lowest_bit_if_any(bits);
     }
-    return count;
 }
 
 KERNEL_LOOP void index_records(span text, char delimiter, csv_index *index)
 {
-    csv_carry carry = {.separator = 1};
-    size_t fields = 0, records = 0;
-    uint64_t all_quotes = 0, all_returns = 0, quoted_line_ends = 0, malformed = 0;
-    for (size_t at = 0; at < text.size && records < BATCH_ROWS && fields <= MAX_COLUMNS;
+    csv_carry carry = {0};
+    size_t fields = 0, records = 0, slots = 0;
+    uint64_t pending = 0, malformed = 0;
+    index->has_quotes = index->has_returns = index->has_quoted_line_ends = false;
+    for (size_t at = 0;
+         at < text.size && records < BATCH_ROWS && fields <= MAX_COLUMNS && !malformed;
          at += BLOCK_SIZE) {
         const char *block = text.data + at;
-        uint64_t valid =
-            text.size - at >= BLOCK_SIZE ? UINT64_MAX : last_index((unsigned)(text.size - at));
-        const uint64_t delimiters = block_find(block, delimiter);
-        const uint64_t returns = block_find(block, '\r') & valid;
-        const uint64_t quotes = block_find(block, '"') & valid;
         uint64_t line_ends = block_find(block, '\n');
-        const uint64_t separators = delimiters | returns | line_ends;
-        if (returns | carry.carriage_return) {
-            line_ends = returns | (line_ends & ~(returns << 1 | carry.carriage_return));
+        uint64_t ends = block_find(block, delimiter) | line_ends;
+        if (pending || block_has_either(block, '"', '\r') || text.size - at < BLOCK_SIZE) {
+            uint64_t valid = last_index((unsigned)smaller(text.size - at, BLOCK_SIZE));
+            const uint64_t returns = block_find(block, '\r') & valid;
+            const uint64_t quotes = block_find(block, '"') & valid;
+            const uint64_t separators = ends | returns;
+            const uint64_t second_halves = line_ends & (returns << 1 | carry.carriage_return);
+            line_ends = (line_ends | returns) & ~second_halves;
             carry.carriage_return = returns >> 63;
-            all_returns |= returns;
+            index->has_returns |= returns != 0;
+            if (quotes | carry.inside | carry.closing_quote) {
+                carry.separator = (uint64_t)((at == 0) | (block[-1] == delimiter) |
+                                             (block[-1] == '\n') | (block[-1] == '\r'));
+                const uint64_t inside = find_quoted(quotes, separators, &carry, &malformed);
+                malformed &= valid;
+                valid &= ~inside & ((malformed & -malformed) - 1);
+                index->has_quoted_line_ends |= (line_ends & inside) != 0;
+                index->has_quotes = true;
+            }
+            pending = carry.inside | carry.closing_quote | carry.carriage_return;
+            ends = separators & ~second_halves & valid;
+            line_ends &= valid;
         }
-        if (quotes | carry.inside | carry.closing_quote) {
-            const uint64_t inside = find_quoted(quotes, separators, &carry, &malformed);
-            malformed &= valid;
-            valid &= ~inside & ((malformed & -malformed) - 1);
-            quoted_line_ends |= line_ends & inside;
-            all_quotes |= quotes;
-        }
-        carry.separator = separators >> 63;
-        const uint64_t ends = (delimiters | line_ends) & valid;
-        records += list_record_ends(line_ends & valid, ends, fields, index->record_ends + records);
-        fields += list_field_ends(ends, (uint32_t)at, index->field_ends + fields);
-        if (malformed)
-            break;
+        const size_t count = count_bits(ends);
+        slots = larger(count, slots - (at % 1024 == 0 && slots > 0));
+        list_field_ends(ends, slots, (uint32_t)at, index->field_ends + fields);
+        fields += count;
+        records += count_bits(line_ends);
     }
-    index->records = smaller(records, BATCH_ROWS);
-    index->has_quotes = all_quotes != 0;
-    index->has_returns = all_returns != 0;
-    index->has_quoted_line_ends = quoted_line_ends != 0;
+    index->records = records;
+    index->fields = fields;
+}
+
+KERNEL_LOOP void slice_fields(const char *text, const uint32_t *ends, size_t stride, size_t count,
+                              span *fields)
+{
+    for (size_t i = 0; i + 2 <= count; i += 2, ends += 2 * stride)
+        slice_two_fields(text, ends, ends + stride, fields + i);
+    if (count % 2 == 1)
+        fields[count - 1] = span_between(text + ends[-1] + 1, text + ends[0]);
+}
+
+/* copy_padded, in the kernel's widest moves. */
+KERNEL_STEP char *copy_text(char *to, span text)
+{
+    copy_32(to, text.data);
+    for (size_t done = 32; done < text.size; done += 32)
+        copy_32(to + done, text.data + done);
+    return to + text.size;
 }
 
 KERNEL_STEP bool has_csv_syntax(span text, char delimiter)
@@ -127,10 +129,10 @@ KERNEL_STEP char *rewrite_field(char *to, span field, char delimiter)
 {
     if (field.size > 0 && field.data[0] == '"') {
         const size_t spare = !has_csv_syntax((span){field.data + 1, field.size - 2}, delimiter);
-        return copy_padded(to, (span){field.data + spare, field.size - 2 * spare});
+        return copy_text(to, (span){field.data + spare, field.size - 2 * spare});
     }
     if (!has_csv_syntax(field, delimiter))
-        return copy_padded(to, field);
+        return copy_text(to, field);
     *to++ = '"';
     for (size_t i = 0; i < field.size; i++) {
         *to = '"';
@@ -151,6 +153,20 @@ KERNEL_LOOP char *rewrite_records(const csv_selection *selection, char *to, span
             *to++ = from.delimiter;
         }
         written[record] = span_between(start, to - 1);
+    }
+    return to;
+}
+
+KERNEL_LOOP char *join_rows(const span *left, char delimiter, const char *slots, size_t stride,
+                            char *const *slot_ends, size_t count, char *to)
+{
+    const size_t lead = delimiter != 0;
+    for (size_t i = 0; i < count; i++, slots += stride) {
+        const span right = span_between(slots, slot_ends[i]);
+        to = copy_text(to, left[i]);
+        *to = delimiter;
+        to = copy_text(to + lead, right);
+        to[-1] = '\n';
     }
     return to;
 }

@@ -23,6 +23,7 @@ typedef struct {
         double degrees[BATCH_ROWS];
     };
     uint8_t forms[BATCH_ROWS]; /* FORM_PLAIN or FORM_NEGATIVE */
+    bool may_be_negative;
     uint64_t high[BATCH_ROWS]; /* of an index */
 } key_column;
 

@@ -37,6 +37,7 @@ static void store_value(key_column *into, size_t row, key which, key_value value
         into->low[row] = value.low;
     into->high[row] = value.high;
     into->forms[row] = value.negative ? FORM_NEGATIVE : FORM_PLAIN;
+    into->may_be_negative |= value.negative;
 }
 
 static void read_odd_value(batch *self, size_t row, key which)
@@ -54,9 +55,16 @@ static void read_odd_value(batch *self, size_t row, key which)
     store_value(into, row, which, value);
 }
 
-static unsigned mark_out_of_bounds(key_column *values, size_t count, const key_info *info)
+static unsigned mark_out_of_bounds(key_column *values, size_t count, const key_info *info,
+                                   unsigned forms)
 {
     const uint64_t least = info->least, room = info->most - info->least;
+    /* If the union of the values' bits is in range, they all are. */
+    uint64_t all_bits = 0;
+    for (size_t row = 0; row < count; row++)
+        all_bits |= values->low[row] - least;
+    if (all_bits <= room && forms == FORM_PLAIN)
+        return FORM_PLAIN;
     unsigned all_forms = 0;
     for (size_t row = 0; row < count; row++) {
         if (values->forms[row] != FORM_PLAIN || values->low[row] - least > room) {
@@ -85,7 +93,9 @@ static unsigned read_plain_values(batch *self, key which)
     default: {
         const unsigned forms =
             self->cpu->parse_integers(into->fields, self->count, into->low, into->forms);
-        return info->type == TYPE_BOUNDED ? mark_out_of_bounds(into, self->count, info) : forms;
+        into->may_be_negative = forms & FORM_NEGATIVE;
+        return info->type == TYPE_BOUNDED ? mark_out_of_bounds(into, self->count, info, forms)
+                                          : forms;
     }
     }
 }

@@ -1,6 +1,6 @@
 #include "query/plan.h"
 
-/* A printer may write a whole vector past the end of its text. */
+/* A printer may write a whole vector past the end of its text, and a table adds a status there. */
 enum { SLOT_SLACK = 32 };
 
 const char pad_complaint[] = "pad needs the full length of a key; set depth (--depth)";

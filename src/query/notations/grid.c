@@ -18,14 +18,22 @@ static void read_corner(batch *rows, key row_key, key col_key, cell_columns *int
 {
     const uint64_t *depths = rows->columns[KEY_DEPTH].low;
     const key_column *down = &rows->columns[row_key], *across = &rows->columns[col_key];
-    for (size_t row = 0, count = rows->count; row < count; row++) {
-        const uint64_t last = last_index((unsigned)depths[row]);
-        qb_cell cell = {down->low[row], across->low[row], (uint8_t)depths[row]};
-        if ((cell.row | cell.col) > last || (down->forms[row] | across->forms[row])) {
-            refuse_position(rows, row, cell.row > last || down->forms[row] ? row_key : col_key);
-            cell = (qb_cell){0};
+    const size_t count = rows->count;
+    uint64_t excess = down->may_be_negative | across->may_be_negative;
+    memcpy(into->row, down->low, count * sizeof *into->row);
+    memcpy(into->col, across->low, count * sizeof *into->col);
+    /* This wrongly finds an excess at depth 64, which only costs the second look. */
+    for (size_t row = 0; row < count; row++) {
+        excess |= (down->low[row] | across->low[row]) >> (depths[row] & 63);
+        into->depth[row] = (uint8_t)depths[row];
+    }
+    for (size_t row = 0; excess != 0 && row < count; row++) {
+        const uint64_t last = last_index(into->depth[row]);
+        const bool is_bad_row = down->low[row] > last || down->forms[row];
+        if (is_bad_row || across->low[row] > last || across->forms[row]) {
+            refuse_position(rows, row, is_bad_row ? row_key : col_key);
+            cell_put(into, row, (qb_cell){0});
         }
-        cell_put(into, row, cell);
     }
 }
 
