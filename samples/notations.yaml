@@ -1,0 +1,59 @@
+# Written by `make samples` from the reference in tests/support.
+queries:
+  - {depth: 2, row: 3, col: 0, to: quadrant, expect: "33"}
+  - {depth: 2, quadrant: "33", to: grid, expect: 2 3 0}
+  - {depth: 14, row: 16379, col: 4836, to: quadrant, expect: "34334344433133"}
+  - {depth: 14, quadrant: "34334344433133", to: grid, expect: 14 16379 4836}
+  - {depth: 26, row: 751448, col: 45608854, to: quadrant, expect: "12121131441443144413243112"}
+  - {depth: 26, quadrant: "12121131441443144413243112", to: grid, expect: 26 751448 45608854}
+  - {depth: 2, row: 0, col: 1, to: quadkey, expect: "01"}
+  - {depth: 2, quadkey: "01", to: grid, expect: 2 0 1}
+  - {depth: 14, row: 897, col: 4290, to: quadkey, expect: "01002231000012"}
+  - {depth: 14, quadkey: "01002231000012", to: grid, expect: 14 897 4290}
+  - {depth: 26, row: 24243498, col: 3784731, to: quadkey, expect: "02023310033320220200213031"}
+  - {depth: 26, quadkey: "02023310033320220200213031", to: grid, expect: 26 24243498 3784731}
+  - {depth: 2, row: 3, col: 3, to: tile, expect: "2/3/3"}
+  - {depth: 2, tile: "2/3/3", to: grid, expect: 2 3 3}
+  - {depth: 14, row: 14450, col: 14372, to: tile, expect: "14/14372/14450"}
+  - {depth: 14, tile: "14/14372/14450", to: grid, expect: 14 14450 14372}
+  - {depth: 26, row: 34456929, col: 36683039, to: tile, expect: "26/36683039/34456929"}
+  - {depth: 26, tile: "26/36683039/34456929", to: grid, expect: 26 34456929 36683039}
+  - {depth: 2, row: 2, col: 3, to: tms, expect: "2/3/1"}
+  - {depth: 2, tms: "2/3/1", to: grid, expect: 2 2 3}
+  - {depth: 14, row: 1732, col: 9600, to: tms, expect: "14/9600/14651"}
+  - {depth: 14, tms: "14/9600/14651", to: grid, expect: 14 1732 9600}
+  - {depth: 26, row: 50518491, col: 23201873, to: tms, expect: "26/23201873/16590372"}
+  - {depth: 26, tms: "26/23201873/16590372", to: grid, expect: 26 50518491 23201873}
+  - {depth: 2, row: 1, col: 0, to: zorder, expect: "2"}
+  - {depth: 2, zorder: "2", to: grid, expect: 2 1 0}
+  - {depth: 14, row: 5251, col: 3165, to: zorder, expect: "40931675"}
+  - {depth: 14, zorder: "40931675", to: grid, expect: 14 5251 3165}
+  - {depth: 26, row: 46283946, col: 15413409, to: zorder, expect: "2520411625540745"}
+  - {depth: 26, zorder: "2520411625540745", to: grid, expect: 26 46283946 15413409}
+  - {depth: 2, row: 0, col: 3, to: hilbert, expect: "15"}
+  - {depth: 2, hilbert: "15", to: grid, expect: 2 0 3}
+  - {depth: 14, row: 1226, col: 12970, to: hilbert, expect: "255204488"}
+  - {depth: 14, hilbert: "255204488", to: grid, expect: 14 1226 12970}
+  - {depth: 26, row: 56184230, col: 66741041, to: hilbert, expect: "3030422327806231"}
+  - {depth: 26, hilbert: "3030422327806231", to: grid, expect: 26 56184230 66741041}
+  - {depth: 2, row: 3, col: 1, to: pmtiles, expect: "11"}
+  - {depth: 2, pmtiles: "11", to: grid, expect: 2 3 1}
+  - {depth: 14, row: 1884, col: 7267, to: pmtiles, expect: "113541812"}
+  - {depth: 14, pmtiles: "113541812", to: grid, expect: 14 1884 7267}
+  - {depth: 26, row: 4096805, col: 12243310, to: pmtiles, expect: "1747734136319516"}
+  - {depth: 26, pmtiles: "1747734136319516", to: grid, expect: 26 4096805 12243310}
+  - {depth: 2, row: 2, col: 3, to: quadbin, expect: "5201094619659501567"}
+  - {depth: 2, quadbin: "5201094619659501567", to: grid, expect: 2 2 3}
+  - {depth: 14, row: 6519, col: 753, to: quadbin, expect: "5251907996224585727"}
+  - {depth: 14, quadbin: "5251907996224585727", to: grid, expect: 14 6519 753}
+  - {depth: 26, row: 54778867, col: 58040358, to: quadbin, expect: "5309520879641341470"}
+  - {depth: 26, quadbin: "5309520879641341470", to: grid, expect: 26 54778867 58040358}
+  - {depth: 2, row: 2, col: 3, to: point, expect: "135 -40.97989806962013"}
+  - {depth: 14, row: 1387, col: 12023, to: point, expect: "84.188232421875 81.58445135111891"}
+  - {depth: 26, row: 42859524, col: 63269161, to: point, expect: "159.40223067998886 -44.58657232429394"}
+  - {depth: 2, row: 0, col: 2, to: bounds, expect: "0 66.51326044311186 90 85.0511287798066"}
+  - {depth: 14, row: 13665, col: 1310, to: bounds, expect: "-151.2158203125 -76.02670906920855 -151.19384765625 -76.02140235430913"}
+  - {depth: 26, row: 41098828, col: 11316181, to: bounds, expect: "-119.29527461528778 -37.473006131502 -119.29526925086975 -37.473001874084844"}
+  - {depth: 2, row: 3, col: 3, to: wkt, expect: "POLYGON((90 -85.0511287798066,180 -85.0511287798066,180 -66.51326044311186,90 -66.51326044311186,90 -85.0511287798066))"}
+  - {depth: 14, row: 2908, col: 4392, to: wkt, expect: "POLYGON((-83.49609375 74.97648810806794,-83.47412109375 74.97648810806794,-83.47412109375 74.98218270428184,-83.49609375 74.98218270428184,-83.49609375 74.97648810806794))"}
+  - {depth: 26, row: 30079086, col: 59361544, to: wkt, expect: "POLYGON((138.44013690948486 18.322675199622836,138.4401422739029 18.322675199622836,138.4401422739029 18.3226802920709,138.44013690948486 18.3226802920709,138.44013690948486 18.322675199622836))"}

@@ -1,0 +1,23 @@
+/* Runs a job in this process, from text to a transcript of its output and messages.
+ *
+ * The linker routes the program's file access through here (--wrap), so whatever paths the text
+ * names, nothing but the text is read and nothing is written. */
+#ifndef TESTS_MEMORY_RUN_H
+#define TESTS_MEMORY_RUN_H
+
+#include "kernel/kernel.h"
+
+typedef struct {
+    const kernel *cpu;
+    const char *job_file; /* NULL if the text is the job file; else the text is its input, - */
+    bool uses_lane;
+} memory_run_options;
+
+/* The transcript is the output, then the messages, then how the run ended. */
+void run_in_memory(span text, const memory_run_options *options, buffer *transcript);
+
+/* Whether a job file, or with job_file set a table, gives the same transcript on the portable
+ * kernel without the lane as on the best kernel with it. */
+bool runs_alike_both_ways(span text, const char *job_file);
+
+#endif

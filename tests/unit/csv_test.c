@@ -1,0 +1,48 @@
+/* The plain CSV reader and writer, which define the dialect. */
+#include "io/csv.h"
+#include "support/check.h"
+
+static void check_read(const char *text, csv_status status, const char *fields)
+{
+    csv_record record = {0};
+    buffer joined = {0};
+    CHECK_EQUAL(csv_read(span_of(text), ',', &record), status);
+    for (size_t i = 0; i < record.count; i++)
+        buffer_printf(&joined, "[%.*s]", (int)csv_field(&record, i).size,
+                      csv_field(&record, i).data);
+    CHECK_TEXT(buffer_span(&joined), fields);
+    buffer_free(&joined);
+    csv_record_free(&record);
+}
+
+static void quoted_fields_hold_anything(void)
+{
+    check_read("a,\"b,\"\"c\"\"\r\nd\",,\"\"\nnext\n", CSV_OK, "[a][b,\"c\"\r\nd][][]");
+}
+
+static void a_quote_opens_a_field_only_at_its_start(void)
+{
+    check_read("5\",6\", \"x\r", CSV_OK, "[5\"][6\"][ \"x]");
+}
+
+static void broken_quotes_are_told_apart(void)
+{
+    check_read("a,\"b\n", CSV_OPEN_QUOTE, "[a]");
+    check_read("a,\"b\"c\n", CSV_TEXT_AFTER_QUOTE, "[a][b]");
+    check_read("a,b", CSV_NO_LINE_END, "[a][b]");
+}
+
+static void fields_are_quoted_and_escaped_only_where_needed(void)
+{
+    const char *const fields[] = {"a,b", "a;b", "5\"", "x\ny", "=1+1", "-5", "-1e3", "@a", "\tb"};
+    buffer out = {0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        csv_add_field(&out, span_of(fields[i]), ';', true);
+    csv_add_field(&out, SPAN("=2"), ';', false);
+    csv_end_record(&out);
+    CHECK_TEXT(buffer_span(&out), "a,b;\"a;b\";\"5\"\"\";\"x\ny\";'=1+1;-5;-1e3;'@a;'\tb;=2\n");
+    buffer_free(&out);
+}
+
+RUN_TESTS(TEST(quoted_fields_hold_anything), TEST(a_quote_opens_a_field_only_at_its_start),
+          TEST(broken_quotes_are_told_apart), TEST(fields_are_quoted_and_escaped_only_where_needed))

@@ -1,0 +1,220 @@
+/* Each kernel's loops, against their plain twins and the reference. */
+#include "support/check.h"
+#include "support/random.h"
+#include "support/reference.h"
+#include "support/twins.h"
+#include "text/problem.h"
+
+#include <math.h>
+
+enum { SLOT = 160 };
+
+typedef struct {
+    char slots[BATCH_ROWS][SLOT];
+    char *ends[BATCH_ROWS];
+} printed;
+
+static char **start_printing(printed *out)
+{
+    for (size_t i = 0; i < BATCH_ROWS; i++)
+        out->ends[i] = out->slots[i];
+    return out->ends;
+}
+
+static span printed_text(const printed *out, size_t i)
+{
+    CHECK_EQUAL(out->ends[i][-1], ';');
+    return span_between(out->slots[i], out->ends[i] - 1);
+}
+
+static void check_cell_loops(const kernel *cpu, const cell_columns *cells)
+{
+    static printed out;
+    uint64_t indexes[BATCH_ROWS];
+    bool all_fit = true;
+    const bool is_narrow = cpu->interleave(cells, BATCH_ROWS, indexes);
+    for (size_t i = 0; i < BATCH_ROWS; i++) {
+        all_fit = all_fit && reference_zorder(cell_at(cells, i)) <= UINT64_MAX;
+        if (is_narrow)
+            CHECK_EQUAL(indexes[i], reference_zorder(cell_at(cells, i)));
+    }
+    CHECK_EQUAL(is_narrow, all_fit);
+    cpu->print_digits(cells, BATCH_ROWS, QUADRANT_DIGITS, ';', start_printing(&out));
+    buffer lines = {0};
+    for (size_t i = 0; i < BATCH_ROWS; i++) {
+        CHECK_TEXT(printed_text(&out, i), reference_quadrant(cell_at(cells, i)).text);
+        buffer_printf(&lines, "%s\n", reference_quadrant(cell_at(cells, i)).text);
+    }
+    CHECK(compare_value_parsers(buffer_span(&lines)) == NULL);
+    buffer_free(&lines);
+    cpu->print_digits(cells, BATCH_ROWS, QUADKEY_DIGITS, ';', start_printing(&out));
+    for (size_t i = 0; i < BATCH_ROWS; i++)
+        CHECK_TEXT(printed_text(&out, i), reference_quadkey(cell_at(cells, i)).text);
+}
+
+static void cells_are_read_and_written_as_the_reference_has_them(void)
+{
+    random_state random = 11;
+    cell_columns cells;
+    const kernel *cpu;
+    for (size_t k = 0; next_kernel(&k, &cpu);) {
+        for (unsigned depth = 0; depth <= QB_MAX_DEPTH; depth++) {
+            for (unsigned first = 0; first < SMALL_CELLS; first += BATCH_ROWS) {
+                for (unsigned i = 0; i < BATCH_ROWS; i++)
+                    cell_put(&cells, i,
+                             depth <= SMALL_DEPTH
+                                 ? reference_cell_at((first + i) % (1U << 2 * depth), depth)
+                                 : random_cell(&random, first ? depth : i % (depth + 1)));
+                check_cell_loops(cpu, &cells);
+                if (depth > SMALL_DEPTH && first > 0)
+                    break;
+            }
+        }
+    }
+}
+
+static void integers_of_every_width_are_printed(void)
+{
+    static printed out;
+    random_state random = 12;
+    uint64_t values[BATCH_ROWS] = {0, UINT64_MAX};
+    for (uint64_t i = 1, power = 10; i < 20; i++, power *= 10) {
+        values[2 * i] = power - 1;
+        values[2 * i + 1] = power;
+    }
+    const kernel *cpu;
+    for (size_t count = BATCH_ROWS; count > 0; count--) {
+        for (size_t k = 0; next_kernel(&k, &cpu);) {
+            cpu->print_integers(values, count, ';', start_printing(&out));
+            for (size_t i = 0; i < count; i++)
+                CHECK_TEXT(printed_text(&out, i), reference_decimal(values[i]).text);
+        }
+        for (size_t i = 0; i < BATCH_ROWS; i++)
+            values[i] = random_size(&random, 1 + (unsigned)count % 64);
+    }
+}
+
+static void add_numeral(buffer *text, random_state *random, unsigned longest, unsigned flaws)
+{
+    const size_t start = text->size, length = 1 + random_below(random, longest);
+    const unsigned base = random_below(random, 4) == 0 ? 4 : 10;
+    for (size_t i = 0; i < length; i++)
+        buffer_add_byte(text, (char)('0' + random_below(random, base)));
+    if (random_below(random, 4) == 0)
+        text->data[start] = '-';
+    if (random_below(random, 100) < flaws)
+        text->data[start + random_below(random, length)] = RANDOM_PICK(random, "....-+/:e ,\xb0");
+    buffer_add_byte(text, '\n');
+}
+
+static void parsers_agree_with_their_twins(void)
+{
+    static const unsigned lengths[] = {2, 8, 16, 21, 41, 70}, flaws[] = {0, 5, 90};
+    random_state random = 13;
+    buffer text = {0};
+    for (unsigned round = 0; round < 1000; round++) {
+        const unsigned longest = RANDOM_PICK(&random, lengths),
+                       flawed = RANDOM_PICK(&random, flaws);
+        text.size = 0;
+        for (unsigned i = 0; i < round % BATCH_ROWS; i++)
+            add_numeral(&text, &random, longest, flawed);
+        const char *difference = compare_value_parsers(buffer_span(&text));
+        CHECK_CASE(!difference, "in round %u: %s", round, difference);
+    }
+    buffer_free(&text);
+}
+
+/* A kernel that called everything odd would agree with its twin too. */
+static void plain_spellings_stay_on_the_fast_path(void)
+{
+    buffer text = {0};
+    buffer_printf(&text, "-1234567890123456789 -122.3321 300000000000000000000000000000000000001");
+    const span integer = {text.data, 20}, decimal = {text.data + 21, 9},
+               index = {text.data + 31, 39};
+    uint64_t low, high;
+    double degrees;
+    uint8_t form;
+    const kernel *cpu;
+    for (size_t k = 0; next_kernel(&k, &cpu);) {
+        CHECK_EQUAL(cpu->parse_integers(&integer, 1, &low, &form), FORM_NEGATIVE);
+        CHECK_EQUAL(cpu->parse_decimals(&decimal, 1, &degrees, &form), FORM_PLAIN);
+        CHECK_EQUAL(cpu->parse_indexes(&index, 1, &low, &high, &form), FORM_PLAIN);
+    }
+    buffer_free(&text);
+}
+
+/* The exact path's edges are themselves good to a few units, so half the bound is left for them. */
+static void the_projection_keeps_well_within_its_error_bound(void)
+{
+    random_state random = 14;
+    double lon[BATCH_ROWS], lat[BATCH_ROWS];
+    uint64_t x[BATCH_ROWS], y[BATCH_ROWS];
+    const long double side = 0x1p50L, pi = acosl(-1);
+    const kernel *cpu;
+    for (unsigned round = 0; round < 200; round++) {
+        for (size_t i = 0; i < BATCH_ROWS; i++) {
+            lon[i] = random_between(&random, -180, 180);
+            lat[i] = random_between(&random, round % 2 ? 84 : 0, 85) * (i % 2 ? 1 : -1);
+        }
+        for (size_t k = 0; next_kernel(&k, &cpu);) {
+            cpu->project(lon, lat, BATCH_ROWS, x, y);
+            for (size_t i = 0; i < BATCH_ROWS; i++) {
+                const long double down = 0.5L - asinhl(tanl(lat[i] * pi / 180)) / (2 * pi);
+                CHECK(2 * fabsl(x[i] - (lon[i] / 360.0L + 0.5L) * side) < PROJECTION_ERROR);
+                CHECK(2 * fabsl(y[i] - down * side) < PROJECTION_ERROR);
+            }
+        }
+    }
+}
+
+static void csv_is_split_as_the_plain_reader_splits_it(void)
+{
+    static const char *const fields[] = {
+        "",      "1",        "some longer text of more than thirty-two bytes",
+        "5\"",   "a\"\"b\"", "\"\"",
+        "\"a\"", "\"a,b;\"", "\"two\r\nlines, \"\"quoted\"\" at some length\n\"",
+    };
+    static const char *const ends[] = {",", ",", ",", ";", "\n", "\r\n", "\r"};
+    random_state random = 15;
+    buffer text = {0};
+    for (unsigned round = 0; round < 3000; round++) {
+        const unsigned field_kinds = 2 + round % 8, end_kinds = 5 + round % 3;
+        text.size = 0;
+        for (uint64_t i = random_size(&random, 11); i > 0; i--) {
+            buffer_add(&text, span_of(fields[random_below(&random, field_kinds)]));
+            const char *end = ends[random_below(&random, end_kinds)];
+            buffer_add(&text, span_of(*end == ';' && round % 5 > 0 ? "," : end));
+        }
+        text.size -= random_below(&random, smaller(text.size, 9) + 1);
+        const char *difference = compare_csv_readers(buffer_span(&text), ',');
+        CHECK_CASE(!difference, "in round %u: %s", round, difference);
+    }
+    buffer_free(&text);
+}
+
+static void every_byte_is_classed_rightly(void)
+{
+    buffer bytes = {0};
+    for (unsigned byte = 0; byte < 256; byte++)
+        buffer_add_byte(&bytes, (char)byte);
+    const kernel *cpu;
+    for (size_t k = 0; next_kernel(&k, &cpu);) {
+        uint8_t bits[256 / 8];
+        cpu->mark_word_ends(buffer_span(&bytes), bits);
+        for (unsigned byte = 0; byte < 256; byte++) {
+            const char lower = to_lower((char)byte);
+            const bool is_word =
+                (lower >= 'a' && lower <= 'z') || span_has(SPAN("0123456789_-./"), lower);
+            CHECK_EQUAL(bits[byte / 8] >> byte % 8 & 1, !is_word);
+            CHECK_EQUAL(cpu->needs_quotes((span){bytes.data + byte, 1}, '|'),
+                        span_has(SPAN("|\"\r\n"), lower));
+        }
+    }
+    buffer_free(&bytes);
+}
+
+RUN_TESTS(TEST(cells_are_read_and_written_as_the_reference_has_them),
+          TEST(integers_of_every_width_are_printed), TEST(parsers_agree_with_their_twins),
+          TEST(plain_spellings_stay_on_the_fast_path),
+          TEST(the_projection_keeps_well_within_its_error_bound),
+          TEST(csv_is_split_as_the_plain_reader_splits_it), TEST(every_byte_is_classed_rightly))

@@ -1,0 +1,150 @@
+/* The strict parsers and the printers, against glibc. */
+#include "support/check.h"
+#include "support/random.h"
+#include "support/reference.h"
+#include "text/parse.h"
+#include "text/print.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void whole_numbers_are_read_in_each_accepted_spelling(void)
+{
+    const struct {
+        const char *text, *value;
+    } cases[] = {
+        {" +5 ", "5"},
+        {"\xe2\x88\x92"
+         "5",
+         "-5"},
+        {"5.0", "5"},
+        {"1e+05", "100000"},
+        {"1.5E1", "15"},
+        {"-0", "0"},
+        {"007", "7"},
+        {"1.000", "1"},
+        {"2500e-2", "25"},
+        {"0e999999999999", "0"},
+        {"999999999999999.0", "999999999999999"},
+        {"-18446744073709551615", "-18446744073709551615"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        qb_offset value;
+        CHECK_EQUAL(parse_integer(span_of(cases[i].text), false, &value), PARSE_OK);
+        CHECK_TEXT(span_of(reference_signed(signed_offset(value)).text), cases[i].value);
+    }
+}
+
+static void doubtful_whole_numbers_are_refused_with_their_cause(void)
+{
+    const struct {
+        const char *text;
+        parse_status status;
+    } cases[] = {
+        {"", PARSE_MALFORMED},     {"-", PARSE_MALFORMED},
+        {"0x10", PARSE_MALFORMED}, {"nan", PARSE_MALFORMED},
+        {"inf", PARSE_MALFORMED},  {"1e", PARSE_MALFORMED},
+        {"--1", PARSE_MALFORMED},  {"1,000", PARSE_GROUPED},
+        {"1 000", PARSE_GROUPED},  {"1.000", PARSE_GROUPED},
+        {"1.5", PARSE_FRACTION},   {"1e15", PARSE_ROUNDED},
+        {"1e99", PARSE_TOO_LARGE}, {"18446744073709551616", PARSE_TOO_LARGE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        qb_offset value;
+        CHECK_CASE(parse_integer(span_of(cases[i].text), true, &value) == cases[i].status, "for %s",
+                   cases[i].text);
+    }
+}
+
+static void indexes_take_128_bits_and_no_exponent(void)
+{
+    uint128 value;
+    bool negative;
+    span digits;
+    CHECK_EQUAL(
+        parse_index(SPAN("340282366920938463463374607431768211455.0"), false, &value, &negative),
+        PARSE_OK);
+    CHECK_EQUAL(value, UINT128_MAX);
+    CHECK_EQUAL(
+        parse_index(SPAN("340282366920938463463374607431768211456"), false, &value, &negative),
+        PARSE_TOO_LARGE);
+    CHECK_EQUAL(parse_index(SPAN("1e2"), false, &value, &negative), PARSE_ROUNDED);
+    CHECK_EQUAL(parse_key_digits(SPAN("1.20203E+11"), &digits), PARSE_ROUNDED);
+    CHECK_EQUAL(parse_key_digits(SPAN(" 0123.0 "), &digits), PARSE_OK);
+    CHECK_TEXT(digits, "0123");
+}
+
+static void degrees_are_rounded_as_strtod_rounds_them(void)
+{
+    random_state random = 8;
+    for (unsigned i = 0; i < 100000; i++) {
+        char text[128];
+        /* Midway between two doubles, where rounding is hardest. */
+        const double near =
+            ldexp(random_between(&random, -200, 200), -(int)random_size(&random, 4));
+        const long double midway = ((long double)near + nextafter(near, 999)) / 2;
+        snprintf(text, sizeof text, i % 8 == 0 ? "%.*Le" : "%.*Lf", (int)(i % 61), midway);
+        double value;
+        CHECK_EQUAL(parse_real(span_of(text), false, &value), PARSE_OK);
+        CHECK_DOUBLE(value, strtod(text, NULL));
+    }
+}
+
+static void a_decimal_comma_is_read_only_where_it_is_allowed(void)
+{
+    double value;
+    CHECK_EQUAL(parse_real(SPAN("-122,3321"), true, &value), PARSE_OK);
+    CHECK_DOUBLE(value, -122.3321);
+    CHECK_EQUAL(parse_real(SPAN("-122,3321"), false, &value), PARSE_GROUPED);
+    CHECK_EQUAL(parse_real(SPAN("1.222,5"), true, &value) == PARSE_OK, false);
+    CHECK_EQUAL(parse_real(SPAN("1e999"), false, &value), PARSE_TOO_LARGE);
+}
+
+static void integers_are_printed_as_the_reference_prints_them(void)
+{
+    random_state random = 9;
+    wide power = 1;
+    for (unsigned i = 0; i < 20000; i++) {
+        char text[INDEX_WIDTH + 8];
+        const wide any = (wide)random_word(&random) << 64 | random_word(&random);
+        const wide value = i < 78 ? power - i % 2 : any >> i % 128;
+        power *= i % 2 == 1 ? 10 : 1;
+        CHECK_TEXT(span_between(text, print_index(text, value)), reference_decimal(value).text);
+    }
+}
+
+static void check_degrees(double value)
+{
+    char text[DEGREES_WIDTH + 8];
+    CHECK_TEXT(span_between(text, print_degrees(text, value)), reference_degrees(value).text);
+}
+
+static void degrees_are_printed_in_the_fewest_digits_that_read_back(void)
+{
+    random_state random = 10;
+    for (unsigned i = 0; i < 10000; i++) {
+        /* Rows near the equator give the smallest values. */
+        const double place = 0x1p32 + (double)signed_offset(random_offset(&random, 32));
+        check_degrees(reference_latitude(place, 33));
+        check_degrees(reference_longitude(place, 33));
+        check_degrees(reference_longitude((double)random_bits(&random, i % 33), i % 33));
+    }
+}
+
+static void missing_values_are_the_four_spellings(void)
+{
+    const char *const missing[] = {"", " ", "NA", "N/A", "NULL", " null "};
+    for (size_t i = 0; i < COUNT_OF(missing); i++)
+        CHECK(is_missing_value(span_of(missing[i])));
+    CHECK(!is_missing_value(SPAN("nan")) && !is_missing_value(SPAN("0")));
+}
+
+RUN_TESTS(TEST(whole_numbers_are_read_in_each_accepted_spelling),
+          TEST(doubtful_whole_numbers_are_refused_with_their_cause),
+          TEST(indexes_take_128_bits_and_no_exponent),
+          TEST(degrees_are_rounded_as_strtod_rounds_them),
+          TEST(a_decimal_comma_is_read_only_where_it_is_allowed),
+          TEST(integers_are_printed_as_the_reference_prints_them),
+          TEST(degrees_are_printed_in_the_fewest_digits_that_read_back),
+          TEST(missing_values_are_the_four_spellings))
