@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I build-aux/generated
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests
 # Without contraction, every CPU computes the same tile edges. The batch loops have such short
 # bodies that unrolling pays.
 AM_CFLAGS = -std=c11 -ffp-contract=off -funroll-loops -ftree-vectorize -pthread \
@@ -132,7 +132,111 @@ endif
 
 bin_PROGRAMS = quadbatch
 quadbatch_SOURCES = src/cli/main.c
-LDADD = libprogram.a libcore.la $(YAML_LIBS)
+quadbatch_LDADD = libprogram.a libcore.la $(YAML_LIBS)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = quadbatch.pc
+
+dist_man_MANS = docs/quadbatch.1
+dist_pkgdata_DATA = configs/job.schema.json
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = scripts/completion/quadbatch
+
+# The tests. Each program and script reports in TAP.
+
+unit_tests = \
+	tests/unit/box_test \
+	tests/unit/cell_test \
+	tests/unit/csv_test \
+	tests/unit/fold_test \
+	tests/unit/kernel_test \
+	tests/unit/lane_test \
+	tests/unit/match_test \
+	tests/unit/mercator_test \
+	tests/unit/number_test \
+	tests/unit/pipeline_test \
+	tests/unit/table_test \
+	tests/unit/text_test \
+	tests/unit/tree_test
+
+command_tests = \
+	tests/cli/bad_rows.sh \
+	tests/cli/checks.sh \
+	tests/cli/dialects.sh \
+	tests/cli/faults.sh \
+	tests/cli/flags.sh \
+	tests/cli/install.sh \
+	tests/cli/job_files.sh \
+	tests/cli/limits.sh \
+	tests/cli/manual.sh \
+	tests/cli/operations.sh \
+	tests/cli/pipes.sh \
+	tests/cli/plots.sh \
+	tests/cli/samples.sh \
+	tests/cli/tables.sh
+
+support_sources = \
+	tests/support/csv_twins.c \
+	tests/support/memory_run.c tests/support/memory_run.h \
+	tests/support/random.h \
+	tests/support/reference.c tests/support/reference.h \
+	tests/support/spelling.c tests/support/spelling.h \
+	tests/support/twins.h \
+	tests/support/value_twins.c
+
+# See tests/support/memory_run.h.
+in_memory = -Wl,--wrap=source_open,--wrap=output_open,--wrap=output_write
+
+LDADD = tests/libsupport.a $(quadbatch_LDADD) $(CUNIT_LIBS)
+tests_unit_lane_test_LDFLAGS = $(in_memory),--wrap=yaml_parser_parse
+tests_unit_table_test_LDFLAGS = $(in_memory)
+
+check_LIBRARIES = tests/libsupport.a
+tests_libsupport_a_SOURCES = $(support_sources)
+check_PROGRAMS = tests/support/list_names tests/support/write_samples
+
+if HAVE_CUNIT
+tests_libsupport_a_SOURCES += tests/support/check.c tests/support/check.h
+check_PROGRAMS += $(unit_tests)
+TESTS = $(unit_tests) $(command_tests)
+else
+check-local:
+	@echo 'CUnit is missing; install the package libcunit1-dev and run configure again' >&2; exit 1
+endif
+
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/generated/tap-driver.sh
+LOG_COMPILER = $(RUNNER)
+SH_LOG_DRIVER = $(LOG_DRIVER)
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' \
+	RUNNER='$(RUNNER)' CC='$(CC)' CFLAGS='$(CFLAGS)';
+
+samples: tests/support/write_samples$(EXEEXT)
+	$(RUNNER) tests/support/write_samples$(EXEEXT) $(srcdir)/samples
+
+check-spark: all
+	SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' bash $(srcdir)/tests/cli/spark.sh
+
+# Built by scripts/fuzz.
+fuzz_targets = tests/fuzz/csv_fuzz tests/fuzz/job_fuzz tests/fuzz/value_fuzz
+tests_fuzz_csv_fuzz_LDFLAGS = $(in_memory) -fsanitize=fuzzer
+tests_fuzz_job_fuzz_LDFLAGS = $(in_memory) -fsanitize=fuzzer
+tests_fuzz_value_fuzz_LDFLAGS = $(in_memory) -fsanitize=fuzzer
+
+# The benchmark
+
+bench_programs = tests/bench/generate tests/bench/plain_solution tests/bench/yaml_events
+tests_bench_generate_LDADD =
+tests_bench_plain_solution_LDADD =
+tests_bench_yaml_events_LDADD = $(YAML_LIBS)
+
+bench: all $(bench_programs)
+	python3 $(srcdir)/tests/bench/run.py $(BENCH)
+
+EXTRA_PROGRAMS = $(fuzz_targets) $(bench_programs)
+CLEANFILES = $(EXTRA_PROGRAMS)
+.PHONY: samples check-spark bench
+
+EXTRA_DIST = \
+	$(command_tests)

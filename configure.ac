@@ -5,9 +5,11 @@ AC_CONFIG_AUX_DIR([build-aux/generated])
 AC_CONFIG_MACRO_DIRS([build-aux/generated])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 AC_PROG_CC
 : "${ARFLAGS=cr} ${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 

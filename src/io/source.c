@@ -15,6 +15,7 @@ enum { SIGNATURE_SIZE = 8, PIPE_SIZE = 1 << 20 };
 
 #define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
 
+/* A question mark stands for any byte. */
 static const struct {
     const char *bytes;
     size_t size;
@@ -23,7 +24,7 @@ static const struct {
     {SIGNATURE("\x1f\x8b"), "gzip data; pipe it in: gzip -dc FILE | quadbatch ..."},
     {SIGNATURE("\x28\xb5\x2f\xfd"), "zstd data; pipe it in: zstd -dc FILE | quadbatch ..."},
     {SIGNATURE("\xfd\x37zXZ"), "xz data; pipe it in: xz -dc FILE | quadbatch ..."},
-    {SIGNATURE("BZh91AY&"), "bzip2 data; pipe it in: bzip2 -dc FILE | quadbatch ..."},
+    {SIGNATURE("BZh?1AY&"), "bzip2 data; pipe it in: bzip2 -dc FILE | quadbatch ..."},
     {SIGNATURE("PK\x03\x04"), "a zip archive or an xlsx workbook; save the sheet as CSV, or pipe "
                               "a zipped CSV in: unzip -p FILE | quadbatch ..."},
     {SIGNATURE("\xd0\xcf\x11\xe0"), "an xls workbook; save the sheet as CSV"},
@@ -92,6 +93,14 @@ static bool read_bytes(source *self, buffer *into, size_t most, bool *ended, pro
     return true;
 }
 
+static bool has_signature(span text, span signature)
+{
+    for (size_t i = 0; i < signature.size; i++)
+        if (i == text.size || (signature.data[i] != '?' && signature.data[i] != text.data[i]))
+            return false;
+    return true;
+}
+
 static bool detect_encoding(source *self, bool *ended, problem *why)
 {
     buffer *start = &self->undecoded;
@@ -101,7 +110,7 @@ static bool detect_encoding(source *self, bool *ended, problem *why)
     const span text = buffer_span(start);
     const location file = {self->name, 0};
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
-        if (span_starts_with(text, (span){foreign_formats[i].bytes, foreign_formats[i].size}))
+        if (has_signature(text, (span){foreign_formats[i].bytes, foreign_formats[i].size}))
             return fail(why, file, "this is %s", foreign_formats[i].complaint);
     self->encoding = span_starts_with(text, SPAN("\xff\xfe"))   ? ENCODING_UTF16LE
                      : span_starts_with(text, SPAN("\xfe\xff")) ? ENCODING_UTF16BE

@@ -2,7 +2,10 @@
 
 #include "core/bits.h"
 
-enum { READ_SIZE = 128 << 10, KEPT_BEHIND = 16 << 10 };
+enum { READ_SIZE = 128 << 10 };
+
+/* How far either way from its place a message may quote, whatever the window happens to hold. */
+enum { QUOTABLE = 8 << 10 };
 
 /* libyaml buffers a token whole, and looks a little way past it. */
 enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
@@ -14,8 +17,9 @@ enum { MAX_DIRECTIVES = 256 };
  * given one, so a piece ends there; then it ends the same items as the lane does. */
 enum { DASH_LOOKAHEAD = 4 };
 
-bool feeder_read_more(feeder *self, size_t drop)
+bool feeder_read_more(feeder *self, size_t needed_from)
 {
+    const size_t drop = needed_from - smaller(needed_from, 2 * QUOTABLE);
     buffer_drop(&self->window, drop);
     self->window_offset += drop;
     self->at -= drop;
@@ -86,8 +90,7 @@ int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *si
     self->is_overfed |= self->unanswered_bytes > MAX_UNANSWERED_BYTES ||
                         self->unanswered_directives > MAX_DIRECTIVES;
     for (bool is_whole = self->is_overfed; !is_whole && *size < room; self->at++) {
-        if (self->at == self->window.size &&
-            !feeder_read_more(self, self->at - smaller(self->at, KEPT_BEHIND)))
+        if (self->at == self->window.size && !feeder_read_more(self, self->at))
             return 0;
         if (self->at == self->window.size)
             break;
@@ -95,14 +98,24 @@ int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *si
         to[(*size)++] = (unsigned char)byte;
         is_whole = pass_byte(self, byte);
     }
+    self->has_ended = *size == 0;
     return 1;
+}
+
+void feeder_read_to_line_end(feeder *self)
+{
+    while (self->line_starter && !self->source.at_end && self->window.size - self->at < QUOTABLE &&
+           span_count_line_ends(span_from(buffer_span(&self->window), self->at)) == 0 &&
+           feeder_read_more(self, self->at))
+        continue;
 }
 
 span feeder_line_text(const feeder *self, uint64_t line)
 {
-    const span text = buffer_span(&self->window);
+    const span text = {buffer_span(&self->window).data,
+                       smaller(self->window.size, self->at + QUOTABLE)};
     size_t start = self->at;
-    for (uint64_t here = self->line; start > 0; start--) {
+    for (uint64_t here = self->line; start > 0 && self->at - start < QUOTABLE; start--) {
         if (is_line_end(text.data[start - 1]) && here <= line)
             break;
         const bool is_second_half = start > 1 && text.data[start - 2] == '\r';
@@ -111,7 +124,7 @@ span feeder_line_text(const feeder *self, uint64_t line)
     size_t end = start;
     while (end < text.size && !is_line_end(text.data[end]))
         end++;
-    return (span){text.data + start, start > 0 || self->window_offset == 0 ? end - start : 0};
+    return (span){text.data + start, self->at - start < QUOTABLE ? end - start : 0};
 }
 
 void feeder_close(feeder *self)

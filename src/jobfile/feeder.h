@@ -32,13 +32,17 @@ typedef struct {
     /* Since libyaml last gave an event. Comment lines and indentation do not count. */
     size_t unanswered_bytes, unanswered_directives;
     bool is_overfed; /* so the feed was cut off */
+    bool has_ended;  /* as far as libyaml has been told; the lane reads further ahead */
 } feeder;
 
 /* A yaml_read_handler_t. */
 int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *size);
 
-/* Reads more into the window, and drops from it `drop` bytes, which are before `at`. */
-bool feeder_read_more(feeder *self, size_t drop);
+/* Reads more into the window, and drops what is well before `needed_from`, which is not past `at`. */
+bool feeder_read_more(feeder *self, size_t needed_from);
+
+/* So that a message can quote the whole of the line that `at` is in. */
+void feeder_read_to_line_end(feeder *self);
 
 /* Moves `at` forward to the start of a line. */
 void feeder_jump(feeder *self, size_t at, uint64_t line);

@@ -279,9 +279,10 @@ static bool prepare_window(lane *self)
     feeder *text = self->feeder;
     while (text->window.size - self->at < MAX_ITEM_SIZE + MAX_GAP + DASH_SIZE &&
            !text->source.at_end) {
-        const size_t drop = self->at;
-        self->at = 0;
-        if (!feeder_read_more(text, drop))
+        const uint64_t offset = text->window_offset + self->at;
+        const bool ok = feeder_read_more(text, self->at);
+        self->at = (size_t)(offset - text->window_offset);
+        if (!ok)
             return false;
     }
     if (self->marked_offset != text->window_offset || self->marked_size != text->window.size) {

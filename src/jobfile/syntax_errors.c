@@ -107,7 +107,7 @@ static bool is_indented_by_tab(span line)
 static bool explain_open_bracket(const events *self, uint64_t line, problem *why)
 {
     const event *inner = &self->open[self->depth - 1];
-    const bool is_at_end = self->feeder.source.at_end && line >= self->feeder.line;
+    const bool is_at_end = self->feeder.has_ended && line >= self->feeder.line;
     const bool is_in_block = self->depth > 1 && self->open[self->depth - 2].is_block;
     const bool is_mapping = inner->type == EVENT_MAPPING;
     if (inner->is_block || !(is_at_end || (is_in_block && inner->line < line)))
@@ -149,8 +149,9 @@ static const char *general_advice(const events *self, span text)
                                                 : "check the commas and brackets";
 }
 
-static void explain_grammar(const events *self, problem *why)
+static void explain_grammar(events *self, problem *why)
 {
+    feeder_read_to_line_end(&self->feeder);
     const yaml_parser_t *parser = &self->parser;
     const uint64_t line =
         line_of(self, context_is(self, "simple key") ? parser->context_mark : parser->problem_mark);

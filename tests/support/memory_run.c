@@ -4,6 +4,7 @@
 #include "jobfile/job_file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -84,6 +85,8 @@ bool runs_alike_both_ways(span text, const char *job_file)
     run_in_memory(text, &(memory_run_options){kernel_find("auto"), job_file, true}, &fast);
     const bool is_same =
         span_equals(buffer_span(&plain), buffer_span(&fast)) || plain.size > MAX_OUTPUT;
+    if (!is_same)
+        fprintf(stderr, "plain:\n%s\nfast:\n%s\n", buffer_string(&plain), buffer_string(&fast));
     buffer_free(&plain);
     buffer_free(&fast);
     return is_same;

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Set-up and building, for the other scripts. It prints only to standard error.
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cpus=$(getconf _NPROCESSORS_ONLN)
+
+# A probe is a command, a file, a C header, or a Python module.
+is_present() {
+    case $1 in
+    /*) compgen -G "$1" ;;
+    *.h) echo "#include <$1>" | "${CC:-cc}" -E - ;;
+    *.py) /usr/bin/python3 -c "import ${1%.py}" ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# require PACKAGE:PROBE...: installs the Debian packages whose probes fail.
+require() {
+    local need missing=() as_root=()
+    for need in "$@"; do
+        is_present "${need#*:}" || missing+=("${need%%:*}")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    if ! is_present apt-get || ! is_present "${as_root[0]:-env}"; then
+        echo "Please install these, as Debian names them, and try again: ${missing[*]}" >&2
+        exit 2
+    fi
+    echo "Installing what is missing: ${missing[*]}" >&2
+    quietly "${as_root[@]}" apt-get update
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# shellcheck disable=SC2034 # for the scripts that include this
+build_needs=(gcc:"${CC:-cc}" libc6-dev:stdio.h make:make autoconf:autoreconf automake:automake
+    libtool:libtoolize libyaml-dev:yaml.h)
+
+# shellcheck disable=SC2034 # for the scripts that include this
+clang_needs=(clang:clang 'libclang-rt-dev:/usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer*')
+
+# Shows a command's output only if it fails. It leaves standard input for the program.
+quietly() {
+    local log
+    log=$("$@" 2>&1 </dev/null) || {
+        printf '%s\n%s failed\n' "$log" "$*" >&2
+        exit 2
+    }
+}
+
+# build FOLDER [CONFIGURE ARGUMENT]...: the arguments count when the folder is first configured.
+build() (
+    [ -x "$top/configure" ] || quietly "$top/autogen.sh"
+    mkdir -p "$top/$1"
+    cd "$top/$1" || exit 2
+    if [ ! -e Makefile ]; then
+        echo "Building in $1/" >&2
+        quietly ../configure "${@:2}"
+    elif grep -q '^CUNIT_LIBS = *$' Makefile && is_present CUnit/Basic.h; then
+        quietly ./config.status --recheck
+    fi
+    quietly make -j "$cpus"
+)
+
+# Older sanitizers cannot cope with the address randomisation of newer kernels.
+under_sanitizer() {
+    local options=exitcode=99:halt_on_error=1 fixed=(setarch "$(uname -m)" -R)
+    "${fixed[@]}" true 2>/dev/null || fixed=()
+    ASAN_OPTIONS=$options UBSAN_OPTIONS=$options:print_stacktrace=1 TSAN_OPTIONS=$options \
+        "${fixed[@]}" "$@"
+}

@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# One query from flags, the judges' formats, and the program's own options.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_a_cell_in_flags_gets_a_bare_answer() {
+    run move --quadrant 341 --dx 2 --dy 1
+    gives 424
+    run zorder --depth 2 --row 3 --col 1
+    gives 11
+    run convert --depth 3 --zorder 45 --to grid,quadrant
+    gives '3 6 3 341'
+    run move --quadrant 1 --dx 1
+    gives -1
+}
+
+test_other_spellings_and_cases_work() {
+    run CONVERT --zoom 3 --tile-x 3 --tile-y 6 --to Morton
+    gives 45
+    run convert --zoom=3 --lng -22.5 --latitude -74
+    gives 231
+    run neighbours --quadkey 0
+    gives 1 2 3
+}
+
+test_a_cell_in_flags_leaves_standard_input_unread() {
+    lines quadkey 1 | { run convert --quadkey 2 --to tile && cat >rest; }
+    gives 1/0/1
+    holds rest quadkey 1
+}
+
+test_without_a_cell_the_table_is_standard_input() {
+    lines depth,row,col 2,3,1 | run zorder
+    gives depth,row,col,zorder 2,3,1,11
+}
+
+test_a_bad_value_is_exit_1_and_an_absent_one_exit_2() {
+    run move --quadrant 301 --dx 2
+    exits 1
+    holds out
+    says quadrant "'301'"
+    run zorder --depth 2 --row 3
+    refuses col
+}
+
+test_an_empty_key_is_the_root_only_at_depth_0() {
+    run convert --quadkey '' --to tile
+    exits 1
+    says '--depth 0'
+    run convert --quadkey '' --depth 0 --to tile
+    gives 0/0/0
+}
+
+test_mistaken_usage_is_exit_2_with_a_hint() {
+    run
+    refuses --help
+    run mvoe --quadrant 1
+    refuses "'move'"
+    run move --quadrnt 1
+    refuses --quadrant
+    run move --quadrant 1 --radius 2
+    refuses radius
+    run convert --x 1
+    refuses col lon
+    run move --quadrant
+    refuses --quadrant
+    run -j 0 move --quadrant 1
+    refuses --threads
+    run --kernel sse move --quadrant 1
+    refuses portable
+    run nothing.yaml
+    refuses 'nothing.yaml: cannot read'
+}
+
+test_the_judge_formats_are_spoken() {
+    printf '3 341\n2 1\n 1 1 1\t0' | run --judge move
+    gives 424 -1
+    printf '2 3 1\r\n10 512 512\n' | run --judge zorder
+    gives 11 786432
+}
+
+test_a_bad_judge_case_ends_the_run() {
+    lines '3 341 2 1' '2 341 2 1' '3 341 2 1' | run --judge move
+    exits 2
+    holds out 424
+    says ':2:' 341
+    lines '2 3 1' '2 3' | run --judge zorder
+    exits 2
+    holds out 11
+    lines '2 4 1' | run --judge zorder
+    refuses "row '4'"
+}
+
+test_the_version_names_the_kernel() {
+    for kernel in $(kernels); do
+        run --kernel "$kernel" --version
+        exits 0
+        has out "($kernel kernel)"
+    done
+}
+
+test_quiet_keeps_errors_only() {
+    table 'quadkey,n NA,1 9,2' convert -q --to tile
+    exits 1
+    says "t.csv:3: quadkey '9'"
+    lacks err missing
+}
+
+test_output_and_messages_are_the_same_for_every_thread_count_and_kernel() {
+    awk 'BEGIN {
+        print "name,depth,row,col" >"t.csv"
+        for (i = 1; i <= 60000; i++) {
+            row = i % 7001 == 0 ? "x" : i % 997 == 0 ? "" : i * 31 % 65536
+            printf "%s,16,%s,%d\n", i % 3 ? i : "\"a,\nb\"", row, i >"t.csv"
+            printf "- {op: %s, depth: 16, row: %s, col: %d}\n", i % 3 ? "zorder" : "parent", row, i
+        }
+    }' >job.yaml
+    for arguments in 'move --dx 9000 --to zorder,point t.csv' 'count --to-depth 5 t.csv' job.yaml; do
+        rm -f first
+        for kernel in $(kernels); do
+            for threads in 1 2 7; do
+                # shellcheck disable=SC2086
+                run -j $threads --kernel "$kernel" --rejects rejects.csv $arguments
+                exits 1
+                cat out err rejects.csv >this
+                [ -e first ] || cp this first
+                same this first
+            done
+        done
+    done
+}
+
+run_tests

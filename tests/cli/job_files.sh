@@ -1,0 +1,137 @@
+#!/usr/bin/env bash
+# Job files: their forms, their reports and their mistakes.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+header=id,op,input,result,status,message
+move='{op: move, quadrant: 341, dx: 2, dy: 1}'
+moved='move,quadrant=341 dx=2 dy=1,424,ok,'
+
+test_a_report_has_a_row_for_each_result() {
+    job queries: "  - $move" '  - {id: first-z, op: zorder, depth: 2, row: 3, col: 1, expect: 11}' \
+        '  - {op: move, quadrant: 1, dx: 1}' '  - {op: convert, depth: 3, zorder: 45, to: grid}' \
+        '  - {op: neighbors, quadkey: 0}' '  - {quadkey: 0123, to: [quadkey, depth]}'
+    gives $header "1,$moved" 'first-z,zorder,depth=2 row=3 col=1,11,ok,' \
+        '3,move,quadrant=1 dx=1,-1,off-grid,' '4,convert,depth=3 zorder=45 to=grid,3 6 3,ok,' \
+        5,neighbors,quadkey=0,{1,2,3},ok, '6,convert,"quadkey=0123 to=quadkey,depth",0123 4,ok,'
+}
+
+test_a_file_is_a_job_a_list_of_jobs_or_a_list_of_queries() {
+    job "- $move" --- 'version: 1' 'name: n' "queries: [$move]" --- "jobs: [{queries: [$move]}]"
+    gives $header "1,$moved" "n:1,$moved" "1,$moved"
+}
+
+test_json_utf16_and_crlf_are_read() {
+    job '{"queries":[{"op":"move","quadrant":"341","dx":2,"dy":1}]}'
+    gives $header "1,$moved"
+    { printf '\xff\xfe' && printf -- '- %s\r\n' "$move" "$move" | iconv -t UTF-16LE; } | run -
+    gives $header {1,2}",$moved"
+}
+
+test_job_keys_are_defaults_in_any_order() {
+    job 'queries: [{quadrant: 341}, {quadrant: 341, dy: 0}, {op: parent, quadrant: 341}]' \
+        'op: move' 'dx: 2' 'dy: 1' 'keep: [result]' 'output_header: false'
+    gives 424 431 34
+    run --dx 0 job.yaml
+    gives 314 341 34
+}
+
+test_anchors_aliases_and_merges() {
+    job 'keep: [id, result]' queries: "- &first $move" '- *first' '- {dy: &up 0, <<: *first}' \
+        '- {<<: [{dx: *up}, *first], id: last}'
+    gives id,result 1,424 2,424 3,431 last,314
+    job '- *nowhere'
+    refuses job.yaml:1: nowhere
+}
+
+test_jobs_chain_and_paths_follow_the_job_file() {
+    mkdir data
+    lines name,x,y a,-22.5,-74 b,-20,-70 >data/in.csv
+    lines jobs: '- {input: in.csv, columns: {lon: x, lat: y}, depth: 3, output: mid.csv}' \
+        '- {input: mid.csv, op: count, from: quadkey, to_depth: 2}' >data/job.yaml
+    run data/job.yaml
+    gives quadkey,count 23,2
+    holds data/mid.csv name,x,y,quadkey a,-22.5,-74,231 b,-20,-70,231
+    run data/job.yaml -o last.csv
+    gives
+    holds last.csv quadkey,count 23,2
+}
+
+test_jobs_with_one_destination_append() {
+    lines quadkey 1 >t.csv
+    job jobs: "- queries: [$move]" '- {input: t.csv, to: tile}'
+    gives $header "1,$moved" '' quadkey,tile 1,1/1/0
+    job 'output: o.csv' 'input: t.csv' 'jobs: [{op: parent, to: tile}, {to: tile}]'
+    gives
+    holds o.csv quadkey,tile 1,0/0/0 1,1/1/0
+    job 'output: new.csv' 'input: t.csv' 'jobs: [{to: tms}, {to: tile}]'
+    refuses new.csv
+}
+
+test_a_failed_job_ends_the_run_and_earlier_outputs_stay() {
+    job jobs: "- {queries: [$move], output: a.csv}" '- {input: none.csv, output: b.csv}' \
+        "- {queries: [$move], output: c.csv}"
+    refuses none.csv
+    only_files a.csv job.yaml
+}
+
+test_settings_are_checked_before_anything_is_written() {
+    job jobs: "- queries: [$move]" "- queries: [$move]" '  on_eror: skip'
+    refuses job.yaml:4: "'on_error'"
+    job "queries: [$move]" 'output: a' 'output: b'
+    refuses job.yaml:3: output
+    job "queries: [$move]" 'output:'
+    refuses job.yaml:2: 'no value'
+    job "queries: [$move]" 'input: t.csv'
+    refuses queries input
+    job "queries: [$move]" 'version: 2'
+    refuses version
+    job 'input: t.csv' 'radius: 2'
+    refuses radius
+}
+
+test_only_a_streamed_list_refuses_a_late_setting() {
+    { echo queries: && yes -- "- $move" | head -n 65536 && echo 'keep: [result]'; } >job.yaml
+    run job.yaml
+    exits 0
+    equal "$(uniq out | xargs)" 'result 424'
+    sed -i "2i - $move" job.yaml
+    run job.yaml -o o.csv
+    refuses job.yaml:65539: move
+    sed -i '$s/.*/version: 1/' job.yaml
+    run job.yaml
+    exits 0
+    equal "$(tail -n 1 out)" "65537,$moved"
+}
+
+test_typos_in_queries_are_row_errors_with_hints() {
+    job queries: '  - {op: move, quadrant:341, dx: 2}' '  - {op: move, quadrant: 341, dx: 1,000}' \
+        '  - {op: mvoe, quadrant: 341}' '  - {op: move, quadrnt: 341}' '  - quadrant: 341' \
+        '    quadrant: 342' '  - {quadrant: “341”}' '  - {op: move, quadrant: 1, dx: }' "  - $move"
+    exits 1
+    equal "$(tail -n 1 out)" "8,$moved"
+    equal "$(grep -c ,error, out)" 7
+    for hint in '2:.*space' '3:.*separator' "4:.*'move'" "5:.*'quadrant'" '7:.*repeated' '8:.*curly' \
+        '9:.*no value'; do
+        grep -q "job.yaml:$hint" err || fail "no hint like $hint"
+    done
+}
+
+test_syntax_errors_get_the_right_line_and_a_hint() {
+    job queries: $'\t- {quadkey: 1}'
+    refuses job.yaml:2: tab
+    job queries: '- quadrant: 341' '  dx:2' '  dy: 1'
+    refuses job.yaml:3: space
+    job queries: '- id: "open' '  quadkey: 1' '- quadkey: 2'
+    refuses job.yaml:2: quote
+    job queries: '- {quadkey: 1' '- {quadkey: 2}'
+    refuses job.yaml:2: '}'
+    job queries: '- quadkey: 1' $'- id: Z\xfcrich'
+    refuses job.yaml:3: UTF-8
+    job '# nothing'
+    refuses empty
+    job depth,row,col 2,3,1
+    refuses table
+}
+
+run_tests

@@ -1,0 +1,184 @@
+# shellcheck shell=bash
+# What the command-line tests share. A script defines functions named test_* and calls run_tests.
+# Each runs in an empty folder of its own, with quadbatch on the PATH, and ends at its first failure.
+
+shopt -s lastpipe
+export LC_ALL=C
+SOURCE_DIR=${SOURCE_DIR:-$(cd "$(dirname "$0")/../.." && pwd)}
+BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
+RUNNER=${RUNNER:-}
+SKIPPED=77
+SANITIZER_FINDING=99 # set by scripts/lib.sh
+status=
+
+fail() {
+    echo "line ${BASH_LINENO[-3]}: $*"
+    for file in out err; do
+        [ ! -s $file ] || { echo "--- $file" && head -n 20 $file | cut -c -300; }
+    done
+    exit 1
+}
+
+skip() {
+    echo "$*"
+    exit $SKIPPED
+}
+
+need() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+# Sanitizers and emulators have their own ideas of memory.
+need_plain_build() {
+    [[ -z $RUNNER && ${CFLAGS:-} != *-fsanitize* ]] || skip "not under a sanitizer or an emulator"
+}
+
+built() {
+    # shellcheck disable=SC2086 # RUNNER is a command with its arguments
+    $RUNNER "$BUILD_DIR/$1" "${@:2}"
+}
+
+# Runs any command, and keeps what it printed in the files out and err.
+try() {
+    status=0
+    "$@" >out 2>err || status=$?
+    [ "$status" != $SANITIZER_FINDING ] || fail "a sanitizer found a fault"
+}
+
+run() {
+    try quadbatch "$@"
+}
+
+# run_under ULIMIT_OPTION VALUE ARGUMENT...
+run_under() {
+    try bash -c 'ulimit "$1" "$2" && exec quadbatch "${@:3}"' - "$@"
+}
+
+lines() {
+    [ $# -eq 0 ] || printf '%s\n' "$@"
+}
+
+# job LINE...: writes job.yaml and runs it.
+job() {
+    lines "$@" >job.yaml
+    run job.yaml
+}
+
+# table 'HEADER ROW...' ARGUMENT...: writes t.csv, a word a line, and runs on it.
+table() {
+    tr ' ' '\n' <<<"$1" >t.csv
+    run "${@:2}" t.csv
+}
+
+exits() {
+    [ "$status" = "$1" ] || fail "exit status $status, not $1"
+}
+
+# holds FILE LINE...
+holds() {
+    lines "${@:2}" | diff -a - "$1" || fail "$1 differs"
+}
+
+same() {
+    cmp "$1" "$2" || fail "$1 is not $2"
+}
+
+equal() {
+    [ "$1" = "$2" ] || fail "got '$1', not '$2'"
+}
+
+# has FILE TEXT...
+has() {
+    for text in "${@:2}"; do
+        grep -qaF -e "$text" "$1" || fail "$1 does not have '$text'"
+    done
+}
+
+lacks() {
+    ! grep -qaF -e "$2" "$1" || fail "$1 has '$2'"
+}
+
+says() {
+    has err "$@"
+}
+
+# The run succeeded in silence, and printed these lines.
+gives() {
+    exits 0
+    holds out "$@"
+    holds err
+}
+
+# The run did not finish, printed nothing, and said these things.
+refuses() {
+    exits 2
+    holds out
+    says "$@"
+}
+
+only_files() {
+    equal "$(find . -mindepth 1 ! -name out ! -name err -printf '%P\n' | sort | xargs)" "$*"
+}
+
+# peaks_below MIB ARGUMENT...: leaves the number of lines written in out.
+peaks_below() {
+    need_plain_build
+    [ -x /usr/bin/time ] || skip "GNU time is not installed"
+    /usr/bin/time -f %M -o peak quadbatch -j 2 "${@:2}" 2>err | wc -l >out
+    [ "$(cat peak)" -le $(($1 * 1024)) ] || fail "the peak was $(cat peak) KiB"
+}
+
+# repeat COUNT TEXT
+repeat() {
+    head -c "$1" /dev/zero | tr '\0' "$2"
+}
+
+wait_until() {
+    for _ in $(seq 1200); do
+        ! "$@" || return 0
+        sleep 0.05
+    done
+    fail "waited a minute for: $*"
+}
+
+kernels() {
+    echo portable
+    ! quadbatch --kernel avx2 --version >/dev/null 2>&1 || echo avx2
+}
+
+run_tests() {
+    local tests number=0 failed=0 name result
+    mapfile -t tests < <(compgen -A function test_)
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    mkdir "$scratch/bin"
+    if [ -z "$RUNNER" ]; then
+        ln -s "$BUILD_DIR/quadbatch" "$scratch/bin"
+    else
+        lines '#!/bin/sh' "exec $RUNNER '$BUILD_DIR/quadbatch' \"\$@\"" >"$scratch/bin/quadbatch"
+        chmod +x "$scratch/bin/quadbatch"
+    fi
+    PATH=$scratch/bin:$PATH
+    echo "1..${#tests[@]}"
+    for name in "${tests[@]}"; do
+        mkdir "$scratch/$name"
+        (
+            set -eu
+            cd "$scratch/$name"
+            "$name"
+        ) </dev/null >"$scratch/log" 2>&1
+        result=$?
+        number=$((number + 1))
+        case $result in
+        0) echo "ok $number - ${name#test_}" ;;
+        "$SKIPPED") echo "ok $number - ${name#test_} # SKIP $(tail -n 1 "$scratch/log")" ;;
+        *)
+            echo "not ok $number - ${name#test_}"
+            awk '{ print "# " $0 }' "$scratch/log"
+            failed=1
+            ;;
+        esac
+        rm -rf "${scratch:?}/$name"
+    done
+    return $failed
+}

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Pipes, terminals and GNU parallel.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_a_closed_pipe_ends_the_run_in_silence() {
+    { echo quadkey && yes 1; } | env --default-signal quadbatch convert 2>err | head -n 1 >out
+    equal "${PIPESTATUS[1]}" 141
+    holds out quadkey,new_quadkey
+    holds err
+}
+
+test_rows_from_a_slow_pipe_come_out_as_they_arrive() {
+    mkfifo pipe
+    quadbatch convert --to tile <pipe >out &
+    exec 3>pipe
+    lines quadkey 1 >&3
+    wait_until grep -q 1/1/0 out
+    lines 2 >&3
+    wait_until grep -q 1/0/1 out
+    exec 3>&-
+    wait $!
+}
+
+test_stop_does_not_wait_for_a_silent_pipe() {
+    mkfifo pipe
+    exec 3<>pipe
+    { echo quadkey && yes 1 | head -n 300000 && echo 9; } >&3 &
+    try timeout 60 quadbatch convert -j 2 --on-error stop -o o.csv pipe
+    refuses pipe:300002:
+}
+
+# The second row comes after progress is due.
+slow_run='{ echo quadkey; echo 1; sleep 2; echo 2; sleep 0.3; } | quadbatch convert -o o.csv'
+
+test_progress_shows_on_a_terminal_and_nowhere_else() {
+    need script
+    TERM=xterm script -qec "$slow_run" /dev/null >shown
+    has shown 'rows/s'
+    try sh -c "$slow_run"
+    gives
+}
+
+test_gnu_parallel_gives_the_rows_of_a_single_run() {
+    need parallel
+    seq 50000 | awk '{ print "16," $1 "," $1 * 7 % 65536 }' >t.csv
+    split=(parallel --pipepart -a t.csv --block 100k -k --halt 'now,fail=1')
+    quadbatch zorder --no-header --from grid t.csv >wanted
+    HOME=$PWD try "${split[@]}" quadbatch zorder --no-header --from grid
+    exits 0
+    same out wanted
+    echo 16,x,1 >>t.csv
+    HOME=$PWD try "${split[@]}" quadbatch zorder --no-header --from grid
+    exits 1
+}
+
+run_tests

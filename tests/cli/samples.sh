@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# The files in samples/ and configs/.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_the_samples_pass_on_every_kernel() {
+    for kernel in $(kernels); do
+        run --kernel "$kernel" --check "$SOURCE_DIR"/samples/*.yaml
+        exits 0
+        equal "$(tail -n 1 out)" '14 passed, 0 failed'
+    done
+}
+
+test_the_generated_samples_are_what_the_reference_gives() {
+    built tests/support/write_samples .
+    # Its degrees follow the machine's libm in the last place; the check above allows for that.
+    rm notations.yaml
+    for file in *; do
+        same "$file" "$SOURCE_DIR/samples/$file"
+    done
+}
+
+test_every_config_runs() {
+    cp -r --no-preserve=mode "$SOURCE_DIR"/{configs,samples} .
+    for config in configs/*.yaml; do
+        run "$config"
+        exits 0
+        [ -s out ] || fail "$config printed nothing"
+    done
+    run configs/jobs.yaml
+    has out ',424,ok,'
+}
+
+run_tests

@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Binding a table's columns, and the shape of its output.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_headers_bind_in_any_case_and_an_exact_name_wins() {
+    lines ' LON , Latitude ,longitude' -22.5,-74,0 | run convert --depth 3
+    gives ' LON , Latitude ,longitude,quadkey' -22.5,-74,0,231
+}
+
+test_columns_bind_by_name_or_position() {
+    table 'a,b,c -74,-22.5,3' convert --column lat=a --column lon=2 --column depth=c
+    gives a,b,c,quadkey -74,-22.5,3,231
+    run convert --column lat=nope --column lon=2 --depth 3 t.csv
+    refuses nope "'a', 'b', 'c'"
+}
+
+test_other_keys_bind_only_through_columns() {
+    table 'quadkey,to_depth 231,1' parent
+    gives quadkey,to_depth,new_quadkey 231,1,23
+    run parent --column to_depth=to_depth t.csv
+    gives quadkey,to_depth,new_quadkey 231,1,2
+}
+
+test_a_depth_column_is_not_taken_for_a_points_depth() {
+    table 'latitude,longitude,depth -74,-22.5,10' convert
+    refuses --depth
+    run convert --depth 3 t.csv
+    gives latitude,longitude,depth,quadkey -74,-22.5,10,231
+    table 'lat,lon,zoom -74,-22.5,3' convert
+    gives lat,lon,zoom,quadkey -74,-22.5,3,231
+}
+
+test_a_value_in_the_job_beats_a_header_with_a_warning() {
+    table 'quadrant,dx,dy 341,0,1' move --dx 2
+    exits 0
+    holds out quadrant,dx,dy,new_quadrant 341,0,1,424
+    says dx
+}
+
+test_an_unclear_header_is_listed_with_the_fix() {
+    table 'name,x,y a,1,2' convert
+    refuses "'name', 'x', 'y'" --column
+    table 'quadkey,tile 1,1/1/0' convert
+    refuses "'quadkey', 'tile'" --from
+    run convert --from tile --to tms t.csv
+    gives quadkey,tile,tms 1,1/1/0,1/1/1
+    table 'quadrant,dx 341,2' move
+    refuses "'quadrant', 'dx'" dy
+    run move --dy 1 t.csv
+    gives quadrant,dx,new_quadrant 341,2,424
+    table 'quadkey,new_quadkey 1,2' convert
+    refuses new_quadkey --column
+    run convert --column quadkey=new_quadkey --to tile t.csv
+    gives quadkey,new_quadkey,tile 1,2,1/0/1
+}
+
+test_keep_prefix_and_status_shape_the_output() {
+    table 'a,quadkey,b 1,231,2 3,NA,4' convert -q --to grid --keep b,a --prefix cell_ --status
+    gives b,a,cell_depth,cell_row,cell_col,status 2,1,3,6,3,ok 4,3,,,,missing
+    run convert --keep c t.csv
+    refuses "'c'"
+}
+
+test_any_run_of_lines_is_a_table() {
+    echo 2,3,1 | run zorder --no-header --from grid
+    gives 2,3,1,11
+    echo -22.5,-74,x | run convert --no-header --from point --depth 3
+    gives -22.5,-74,x,231
+    run zorder --no-header --from grid
+    gives
+    table 'quadkey 1' convert --to tile --no-output-header
+    gives 1,1/1/0
+}
+
+test_output_is_quoted_only_where_needed() {
+    lines 'name;quadkey' '"plain";"1"' 'a,b;2' '"say ""x""";3' | run convert --to tile
+    gives name,quadkey,tile plain,1,1/1/0 '"a,b",2,1/0/1' '"say ""x""",3,1/1/1'
+    table 'name,quadkey "a,b",1 c/d,2' convert --to tile --output-delimiter /
+    gives name/quadkey/tile 'a,b/1/"1/1/0"' '"c/d"/2/"1/0/1"'
+    table 'a:quadkey b:1' convert --delimiter : --output-delimiter tab
+    gives $'a\tquadkey\tnew_quadkey' $'b\t1\t1'
+}
+
+test_missing_values_get_an_empty_result_and_a_count() {
+    table 'id,lon,lat 1,,5 2,NA,NA 3,N/A,1 4,1,NULL 5,1,1' convert --depth 1
+    exits 0
+    holds out id,lon,lat,quadkey 1,,5, 2,NA,NA, 3,N/A,1, 4,1,NULL, 5,1,1,1
+    says '4 rows'
+}
+
+test_several_inputs_share_one_header() {
+    lines quadkey 1 >a.csv
+    lines QuadKey 2 >b.csv
+    lines quadkey,n 3,x >c.csv
+    run convert --to tile a.csv b.csv
+    gives quadkey,tile 1,1/1/0 2,1/0/1
+    run convert --to tile a.csv c.csv -o o.csv
+    refuses c.csv a.csv
+    only_files a.csv b.csv c.csv
+}
+
+test_a_header_alone_gives_a_header_and_nothing_is_refused() {
+    table quadkey convert --to tile
+    gives quadkey,tile
+    run convert
+    refuses empty
+}
+
+run_tests
