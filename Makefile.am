@@ -13,6 +13,7 @@ core_sources = \
 	src/core/cover.c \
 	src/core/curves.c \
 	src/core/digits.c \
+	src/core/hilbert.h \
 	src/core/mercator.c \
 	src/core/ranges.c \
 	src/core/tile_ids.c \
@@ -35,6 +36,7 @@ libcore_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 noinst_LIBRARIES = libprogram.a
 libprogram_a_SOURCES = \
 	src/text/buffer.c src/text/buffer.h \
+	src/text/decimal.h \
 	src/text/memory.c src/text/memory.h \
 	src/text/parse.c src/text/parse.h \
 	src/text/print.c src/text/print.h \

@@ -108,6 +108,12 @@ static inline uint128 last_curve_index(unsigned depth)
     return depth == 0 ? 0 : UINT128_MAX >> (128 - 2 * depth);
 }
 
+/* (4^depth - 1) / 3, the number of cells at lesser depths, for a depth of up to 32. */
+static inline uint64_t cells_above(unsigned depth)
+{
+    return last_index(2 * depth) & 0x5555555555555555;
+}
+
 static inline uint128 index_value(qb_index index)
 {
     return (uint128)index.high << 64 | index.low;

@@ -1,8 +1,6 @@
-/* The Z-order and Hilbert curves.
- *
- * Going down the tree, the Hilbert curve's frame is swapped (x for y) and flipped (both axes
- * reversed). With each level in its own bit, both states are found for all levels at once. */
+/* The Z-order and Hilbert curves. */
 #include "core/cell.h"
+#include "core/hilbert.h"
 
 static qb_status index_check(qb_index index, unsigned depth)
 {
@@ -43,42 +41,12 @@ qb_status qb_cell_from_hilbert(qb_index index, unsigned depth, qb_cell *cell)
     return QB_OK;
 }
 
-/* What a level does to (swapped, flipped): a matrix and a constant, over GF(2). */
-typedef struct {
-    uint64_t swap_swap, swap_flip, swap_constant;
-    uint64_t flip_swap, flip_flip, flip_constant;
-} frame_change;
-
-/* Puts before each level's change that of the level `distance` above it. */
-static frame_change compose_with_above(frame_change f, unsigned distance)
-{
-    const frame_change g = {f.swap_swap >> distance,     f.swap_flip >> distance,
-                            f.swap_constant >> distance, f.flip_swap >> distance,
-                            f.flip_flip >> distance,     f.flip_constant >> distance};
-    return (frame_change){
-        (f.swap_swap & g.swap_swap) ^ (f.swap_flip & g.flip_swap),
-        (f.swap_swap & g.swap_flip) ^ (f.swap_flip & g.flip_flip),
-        (f.swap_swap & g.swap_constant) ^ (f.swap_flip & g.flip_constant) ^ f.swap_constant,
-        (f.flip_swap & g.swap_swap) ^ (f.flip_flip & g.flip_swap),
-        (f.flip_swap & g.swap_flip) ^ (f.flip_flip & g.flip_flip),
-        (f.flip_swap & g.swap_constant) ^ (f.flip_flip & g.flip_constant) ^ f.flip_constant,
-    };
-}
-
 qb_status qb_cell_to_hilbert(qb_cell cell, qb_index *index)
 {
     const qb_status status = cell_check(cell, QB_MAX_DEPTH);
-    if (status != QB_OK)
-        return status;
-    const uint64_t levels = last_index(cell.depth);
-    const uint64_t differ = cell.row ^ cell.col;
-    const uint64_t agree = differ ^ levels;
-    const uint64_t north = cell.row ^ levels;
-    frame_change change = {agree, levels, north, differ, agree, differ & north};
-    for (unsigned distance = 1; distance < cell.depth; distance *= 2)
-        change = compose_with_above(change, distance);
-    const uint64_t swapped = change.swap_constant >> 1;
-    const uint64_t flipped = change.flip_constant >> 1;
-    *index = index_of(interleave(cell.col ^ flipped ^ (swapped & differ), differ));
-    return QB_OK;
+    if (status == QB_OK) {
+        const qb_cell twin = hilbert_twin(cell.row, cell.col, last_index(cell.depth), cell.depth);
+        *index = index_of(interleave(twin.row, twin.col));
+    }
+    return status;
 }

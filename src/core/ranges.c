@@ -11,6 +11,7 @@ enum { MAX_GAP_KINDS = 2 * QB_MAX_DEPTH * 9 };
 typedef struct {
     qb_index width;
     uint64_t count;
+    uint8_t level, edges;
 } gap_kind;
 
 static uint128 gap_between_halves(const qb_box *box, unsigned level, unsigned edges)
@@ -41,7 +42,7 @@ static size_t list_gaps(const qb_walk *walk, gap_kind *gaps, uint16_t *present)
             size_t place = count++;
             for (; place > 0 && index_value(gaps[place - 1].width) < width; place--)
                 gaps[place] = gaps[place - 1];
-            gaps[place] = (gap_kind){index_of(width), nodes[edges]};
+            gaps[place] = (gap_kind){index_of(width), nodes[edges], (uint8_t)level, (uint8_t)edges};
         }
         census_descend(&walk->box, level, nodes);
     }
@@ -66,20 +67,25 @@ static void choose_threshold(qb_ranges *ranges, const gap_kind *gaps, size_t kin
     ranges->total = runs;
 }
 
-static void mark_nodes_to_enter(qb_ranges *ranges, const uint16_t *present)
+/* Marks the nodes with a gap to keep between their halves, and then those above them. */
+static void mark_nodes_to_enter(qb_ranges *ranges, const gap_kind *gaps, size_t kinds,
+                                const uint16_t *present)
 {
     const qb_box *box = &ranges->walk.box;
     const uint128 threshold = index_value(ranges->threshold);
-    for (unsigned level = 1; level <= ranges->walk.top; level++) {
-        for (unsigned left = present[level]; left != 0; left &= left - 1) {
+    for (size_t i = 0; i < kinds && index_value(gaps[i].width) >= threshold; i++) {
+        uint16_t *marks =
+            index_value(gaps[i].width) > threshold ? ranges->has_wider : ranges->has_tie;
+        marks[gaps[i].level] |= (uint16_t)(1U << gaps[i].edges);
+    }
+    for (unsigned level = 2; level <= ranges->walk.top; level++) {
+        const unsigned wider = ranges->has_wider[level - 1], ties = ranges->has_tie[level - 1];
+        for (unsigned left = wider | ties ? present[level] : 0; left != 0; left &= left - 1) {
             const unsigned edges = (unsigned)__builtin_ctz(left);
-            const uint128 width = gap_between_halves(box, level, edges);
             const unsigned halves =
                 1U << node_half(box, level, edges, 0) | 1U << node_half(box, level, edges, 1);
-            if (width > threshold || ranges->has_wider[level - 1] & halves)
-                ranges->has_wider[level] |= (uint16_t)(1U << edges);
-            if (width == threshold || ranges->has_tie[level - 1] & halves)
-                ranges->has_tie[level] |= (uint16_t)(1U << edges);
+            ranges->has_wider[level] |= (uint16_t)(wider & halves ? 1U << edges : 0);
+            ranges->has_tie[level] |= (uint16_t)(ties & halves ? 1U << edges : 0);
         }
     }
 }
@@ -109,7 +115,7 @@ qb_status qb_ranges_begin(qb_ranges *ranges, qb_box box, uint64_t max_ranges)
     uint16_t present[2 * QB_MAX_DEPTH + 1] = {0};
     const size_t kinds = list_gaps(&walk, gaps, present);
     choose_threshold(ranges, gaps, kinds, max_ranges);
-    mark_nodes_to_enter(ranges, present);
+    mark_nodes_to_enter(ranges, gaps, kinds, present);
     return QB_OK;
 }
 

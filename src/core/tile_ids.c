@@ -4,12 +4,6 @@
 /* A Quadbin is 7 fixed bits, 5 of depth, and 52 that hold the Z-order index padded with ones. */
 enum { QUADBIN_HEADER = 0x24, QUADBIN_HEADER_SHIFT = 57, QUADBIN_DEPTH_SHIFT = 52 };
 
-/* (4^depth - 1) / 3, the number of cells at lesser depths. */
-static uint64_t cells_above(unsigned depth)
-{
-    return last_index(2 * depth) / 3;
-}
-
 qb_status qb_cell_from_pmtiles(uint64_t id, qb_cell *cell)
 {
     if (id >= cells_above(QB_MAX_PMTILES_DEPTH + 1))

@@ -19,14 +19,13 @@ bool qb_children_next(qb_children *children, qb_cell *child)
 {
     if (children->done)
         return false;
-    qb_cell *next = &children->next;
-    *child = *next;
+    const uint64_t row = children->next.row, col = children->next.col;
+    *child = (qb_cell){row, col, children->next.depth};
     /* Adds one to the Z-order index: the carry stops at the lowest level that is not SE. */
-    const uint64_t south_east = next->row & next->col;
-    const uint64_t stop = ~south_east & (south_east + 1) & children->varying_bits;
+    const uint64_t stop = ~(row & col) & ((row & col) + 1) & children->varying_bits;
     children->done = stop == 0;
-    next->row = (next->row | (next->col & stop)) & ~(stop - 1);
-    next->col = (next->col ^ stop) & ~(stop - 1);
+    children->next.row = (row | (col & stop)) & ~(stop - 1);
+    children->next.col = (col ^ stop) & ~(stop - 1);
     return true;
 }
 

@@ -127,6 +127,8 @@ static void *run_worker(void *argument)
         self->steps->work(turn.runner->worker, turn.slot, &turn);
         turn.slot = finish_chunk(self, &turn);
     }
+    if (self->steps->finish && !self->stopped)
+        self->steps->finish(turn.runner->worker);
     return NULL;
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     void (*work)(void *worker, unsigned slot, pipeline_turn *turn);
     /* One at a time, in order, on any thread. False stops the run, and must wake a waiting fill. */
     bool (*commit)(void *worker, unsigned slot);
+    /* Optional: on each running worker's thread, once the input has ended. */
+    void (*finish)(void *worker);
 } pipeline_steps;
 
 /* Uses the first worker on the calling thread. The others get threads as chunks arrive, so a small

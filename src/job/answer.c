@@ -152,6 +152,17 @@ static void write_result(answerer *self, const question *asked, const outcome *r
     write_row(self, asked, result, results_text(&rows->results, i));
 }
 
+static bool write_all_at_once(answerer *self, const question *asked, const outcome *result)
+{
+    results *found = &asked->rows->results;
+    if (self->delivery->plot || result->state != ROW_OK || !self->format->write_all ||
+        memchr(found->cells.depth, 0, found->count) ||
+        !self->format->write_all(self, asked->item, found))
+        return false;
+    answerer_spill(self);
+    return true;
+}
+
 static void write_results(answerer *self, const question *asked, const outcome *result)
 {
     batch *rows = asked->rows;
@@ -162,6 +173,8 @@ static void write_results(answerer *self, const question *asked, const outcome *
     bool is_empty = true;
     while (result->has_cursor && !self->is_stopped && batch_next_results(rows)) {
         is_empty = false;
+        if (write_all_at_once(self, asked, result))
+            continue;
         for (size_t i = 0; i < rows->results.count && !self->is_stopped; i++)
             write_result(self, asked, result, i);
     }

@@ -12,6 +12,8 @@ typedef struct answerer answerer;
  * with no data stands for empty columns. */
 typedef struct {
     void (*write)(answerer *self, size_t item, span result, row_state state, span message);
+    /* Optional, and the fast twin of `write` for all the results at hand. It may decline. */
+    bool (*write_all)(answerer *self, size_t item, results *found);
     uint64_t (*line_of)(const answerer *self, size_t item, key blamed);
     void (*add_text)(const answerer *self, size_t item, buffer *out);
 } row_format;

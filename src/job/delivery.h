@@ -38,6 +38,12 @@ bool delivery_begin(delivery *self, span header, span comparisons);
 /* Clears the parcel. On failure it cancels the source. */
 bool delivery_commit(delivery *self, parcel *arrived);
 
+/* False in a check that has only expects to test. */
+static inline bool delivery_takes_rows(const delivery *self)
+{
+    return self->output || self->baseline || self->new_baseline;
+}
+
 bool delivery_finish(delivery *self);
 void delivery_free(delivery *self);
 

@@ -112,8 +112,8 @@ static void add_query_text(const answerer *worker, size_t item, buffer *out)
     out->size -= asked->echo.size == 0 && out->size > start;
 }
 
-static const row_format report_format = {write_report_row, line_of_query, add_query_text};
-static const row_format bare_format = {write_bare_row, line_of_query, add_query_text};
+static const row_format report_format = {write_report_row, NULL, line_of_query, add_query_text};
+static const row_format bare_format = {write_bare_row, NULL, line_of_query, add_query_text};
 
 static bool fill_list(void *worker)
 {
@@ -231,7 +231,7 @@ static bool begin_report(delivery *out)
 
 bool list_run(delivery *out, const query_feed *feed)
 {
-    static const pipeline_steps steps = {fill_list, work_on_list, answerer_commit};
+    static const pipeline_steps steps = {fill_list, work_on_list, answerer_commit, NULL};
     const job *task = out->job;
     run *whole = out->run;
     out->source = feed->source;

@@ -78,7 +78,7 @@ static bool begin_output(table_job *self)
     return ok;
 }
 
-static bool read_rows(table_job *self, bool is_last)
+static bool read_rows(table_job *self)
 {
     table_input *input = &self->input;
     delivery *out = self->out;
@@ -90,7 +90,7 @@ static bool read_rows(table_job *self, bool is_last)
         return false;
     out->reading = (location){input->stream.source.name, input->head.first_row_line};
     out->counts.titles += input->head.title_lines;
-    if (is_first && input->head.has_no_rows && !is_last)
+    if (is_first && input->head.has_no_rows && !input->is_last)
         return true;
     if (!(is_first ? begin_output(self) : check_same_columns(self)))
         return false;
@@ -109,7 +109,8 @@ static bool read_table(table_job *self, const char *path, bool is_last)
     if (!csv_stream_open(&self->input.stream, files_readable_path(&whole->files, path),
                          source_name(path), &whole->why))
         return false;
-    const bool ok = read_rows(self, is_last);
+    self->input.is_last = is_last;
+    const bool ok = read_rows(self);
     csv_stream_close(&self->input.stream);
     csv_record_free(&self->input.head.names);
     return ok;

@@ -287,4 +287,11 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     made->counts.survey = self->rows->survey;
 }
 
-const pipeline_steps table_steps = {fill_chunk, work_on_chunk, answerer_commit};
+static void sort_tally(void *worker)
+{
+    table_worker *self = worker;
+    if (self->input->is_last)
+        tally_sort(&self->tally);
+}
+
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, answerer_commit, sort_tally};

@@ -16,6 +16,7 @@ typedef struct {
     plan plan;
     const table_layout *layout;
     bool has_only_keys; /* so a row's place is all that identifies it */
+    bool is_last;       /* of the job's inputs */
 } table_input;
 
 typedef struct {

@@ -47,26 +47,54 @@ static void add_row_text(const answerer *worker, size_t row, buffer *out)
     buffer_add(out, table_row_text((const table_worker *)worker, row));
 }
 
-const row_format table_format = {write_table_row, line_of_row, add_row_text};
+static inline void add_status(results *found, size_t i, row_state state)
+{
+    const span status = status_name(state);
+    memcpy(found->ends[i], status.data, sizeof "off-grid");
+    found->ends[i] += status.size + 1;
+}
+
+/* Writes each echo with its result. The echoes have `echo_room` bytes at most. */
+static void join_results(table_worker *self, const span *echoes, size_t echo_room, size_t first,
+                         size_t end)
+{
+    const table_input *input = self->input;
+    const results *found = &self->rows->results;
+    buffer *out = &self->answerer.parcel->output;
+    const size_t count = end - first, stride = found->stride;
+    const char delimiter = (char)(input->layout->kept_count > 0 ? input->job->output_delimiter : 0);
+    self->answerer.parcel->counts.written += count;
+    if (!delivery_takes_rows(self->answerer.delivery))
+        return;
+    char *to = buffer_reserve(out, echo_room + count * stride);
+    buffer_set_end(out, input->cpu->join_rows(echoes, delimiter, found->text.data + first * stride,
+                                              stride, found->ends + first, count, to));
+}
+
+/* A long row is left to be written a result at a time, so that its copies stream. */
+static bool write_repeated_row(answerer *worker, size_t row, results *found)
+{
+    enum { LONGEST = 4 << 10 };
+    table_worker *self = (table_worker *)worker;
+    span echoes[BATCH_ROWS];
+    if (self->echoes[row].size > LONGEST || self->input->plan.separator == HIDDEN_SEPARATOR)
+        return false;
+    for (size_t i = 0; i < found->count; i++)
+        echoes[i] = self->echoes[row];
+    for (size_t i = 0; self->input->job->status && i < found->count; i++)
+        add_status(found, i, ROW_OK);
+    join_results(self, echoes, found->count * self->echoes[row].size, 0, found->count);
+    return true;
+}
+
+const row_format table_format = {write_table_row, write_repeated_row, line_of_row, add_row_text};
 
 /* The fast twin of `answer`, for rows that have one result and nothing to note. */
 static void write_plain_rows(table_worker *self, size_t first, size_t end)
 {
-    const table_input *input = self->input;
-    results *found = &self->rows->results;
-    buffer *out = &self->answerer.parcel->output;
-    const size_t count = end - first, stride = found->stride;
-    for (size_t row = first; input->job->status && row < end; row++) {
-        const span status = status_name(self->rows->states[row]);
-        memcpy(found->ends[row], status.data, sizeof "off-grid");
-        found->ends[row] += status.size + 1;
-    }
-    char *to = buffer_reserve(out, self->window.size + self->rewritten.size + count * stride);
-    const char delimiter = (char)(input->layout->kept_count > 0 ? input->job->output_delimiter : 0);
-    buffer_set_end(out, input->cpu->join_rows(self->echoes + first, delimiter,
-                                              found->text.data + first * stride, stride,
-                                              found->ends + first, count, to));
-    self->answerer.parcel->counts.written += end - first;
+    for (size_t row = first; self->input->job->status && row < end; row++)
+        add_status(&self->rows->results, row, self->rows->states[row]);
+    join_results(self, self->echoes + first, self->window.size + self->rewritten.size, first, end);
 }
 
 static void tally_plain_rows(table_worker *self, size_t first, size_t end)

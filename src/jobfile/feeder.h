@@ -38,7 +38,8 @@ typedef struct {
 /* A yaml_read_handler_t. */
 int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *size);
 
-/* Reads more into the window, and drops what is well before `needed_from`, which is not past `at`. */
+/* Reads more into the window, and drops what is well before `needed_from`, which is not past `at`.
+ */
 bool feeder_read_more(feeder *self, size_t needed_from);
 
 /* So that a message can quote the whole of the line that `at` is in. */

@@ -2,6 +2,7 @@
 #ifndef KERNEL_CELL_LOOPS_H
 #define KERNEL_CELL_LOOPS_H
 
+#include "core/hilbert.h"
 #include "kernel/primitives.h"
 
 /* The compiler maps these to whatever vectors the target has, or to none. */
@@ -81,6 +82,20 @@ KERNEL_LOOP bool interleave_cells(const cell_columns *cells, size_t count, uint6
         memcpy(indexes + i, &cols, sizeof cols);
     }
     return (all_bits[0] | all_bits[1] | all_bits[2] | all_bits[3]) >> 32 == 0;
+}
+
+KERNEL_LOOP void hilbert_twins(const cell_columns *restrict cells, size_t count,
+                               cell_columns *restrict twins)
+{
+    /* The depths are widened first, or the loop would be cut to their size. */
+    uint64_t levels[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++)
+        levels[i] = last_index(cells->depth[i]);
+    for (size_t i = 0; i < count; i++) {
+        const qb_cell twin = hilbert_twin(cells->row[i], cells->col[i], levels[i], QB_MAX_DEPTH);
+        twins->row[i] = twin.row;
+        twins->col[i] = twin.col;
+    }
 }
 
 /* Sums terms[k] * x^k for ten terms, in a tree so that few steps wait for one another. */

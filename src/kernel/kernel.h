@@ -99,6 +99,9 @@ typedef struct {
     void (*print_digits)(const cell_columns *cells, size_t count, alphabet digits, char after,
                          char **ends);
 
+    /* Finds the rows and columns whose Z-order indexes are the cells' Hilbert indexes. */
+    void (*hilbert_twins)(const cell_columns *cells, size_t count, cell_columns *twins);
+
     /* These two round the count up to a multiple of four. */
 
     /* Finds Z-order indexes, and tells whether they all fit 64 bits. */

@@ -3,6 +3,7 @@
 #define KERNEL_NUMBER_LOOPS_H
 
 #include "kernel/primitives.h"
+#include "text/decimal.h"
 
 /* Up to 19 digits, which always fit. */
 KERNEL_STEP bool read_nineteen(const char *end, size_t count, uint64_t *value)
@@ -74,24 +75,44 @@ KERNEL_LOOP unsigned parse_indexes(const span *fields, size_t count, uint64_t *l
     return all_forms;
 }
 
+/* Up to 19 digits that count, as programs print a double, with a point among the first eight. */
+KERNEL_STEP bool read_long_decimal(span text, double *value)
+{
+    const uint64_t points = word_find(load_word(text.data), '.');
+    const size_t point = lowest_bit(points | UINT64_C(1) << 63) / 8, places = text.size - point - 1;
+    uint64_t whole = 0, fraction = 0;
+    if (points == 0 || !read_sixteen(text.data + point, point, &whole) ||
+        !read_nineteen(text.data + text.size, places, &fraction) ||
+        whole >= powers_of_ten[19 - places])
+        return false;
+    *value = divide_exactly(whole * powers_of_ten[places] + fraction, places);
+    return true;
+}
+
 /* Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly. */
+KERNEL_STEP bool read_decimal(span text, double *value)
+{
+    uint64_t digits = 0;
+    size_t places = 0;
+    if (text.size == 0 || !is_digit(text.data[0]))
+        return false;
+    if (text.size > 16)
+        return read_long_decimal(text, value);
+    const bool plain = read_sixteen_with_point(text.data + text.size, text.size, &digits, &places);
+    *value = (double)(int64_t)digits / (double)(int64_t)powers_of_ten[places];
+    return plain && digits < UINT64_C(1) << 53;
+}
+
 KERNEL_LOOP unsigned parse_decimals(const span *fields, size_t count, double *values,
                                     uint8_t *forms)
 {
     static const double signs[] = {1, -1};
     unsigned all_forms = 0;
     for (size_t i = 0; i < count; i++) {
-        const span field = fields[i];
-        const size_t negative = field.data[0] == '-';
-        const size_t length = field.size - negative;
-        uint64_t digits = 0;
-        size_t places = 0;
-        const bool plain =
-            length - 1 < 16 && is_digit(field.data[negative]) &&
-            read_sixteen_with_point(field.data + field.size, length, &digits, &places) &&
-            digits < UINT64_C(1) << 53;
-        values[i] =
-            (double)(int64_t)digits / (double)(int64_t)powers_of_ten[places] * signs[negative];
+        const size_t negative = (fields[i].data[0] == '-') & (fields[i].size > 0);
+        double magnitude = 0;
+        const bool plain = read_decimal(span_from(fields[i], negative), &magnitude);
+        values[i] = magnitude * signs[negative];
         forms[i] = plain ? FORM_PLAIN : FORM_ODD;
         all_forms |= plain ? FORM_PLAIN : FORM_ODD;
     }

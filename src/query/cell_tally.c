@@ -45,7 +45,7 @@ static void insert(cell_tally *self, const tally_entry *entry)
 static void grow(cell_tally *self)
 {
     cell_tally grown = {.capacity = larger(2 * self->capacity, FIRST_CAPACITY)};
-    grown.entries = allocate(grown.capacity, sizeof *grown.entries);
+    grown.entries = allocate_scattered(grown.capacity, sizeof *grown.entries);
     for (size_t i = 0; i < self->capacity; i++)
         if (self->entries[i].weight != 0)
             insert(&grown, &self->entries[i]);
@@ -111,6 +111,9 @@ static void radix_sort(tally_entry *entries, size_t count, unsigned byte)
 
 void tally_sort(cell_tally *self)
 {
+    /* A hash table is never full. */
+    if (self->count == self->capacity)
+        return;
     size_t count = 0;
     for (size_t i = 0; i < self->capacity; i++) {
         self->entries[count] = self->entries[i];

@@ -31,7 +31,7 @@ static inline qb_cell tally_entry_cell(const tally_entry *entry)
 /* Weights are not 0. */
 void tally_add(cell_tally *self, const tally_entry *entries, size_t count);
 
-/* Makes a list of the cells, in the text order of their quadkeys. */
+/* Makes a list of the cells, in the text order of their quadkeys, unless it is one already. */
 void tally_sort(cell_tally *self);
 
 /* Merges one sorted tally into another, and frees it. */

@@ -1,6 +1,8 @@
 #include "text/memory.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -21,6 +23,18 @@ void *allocate(size_t count, size_t size)
     void *block = calloc(count ? count : 1, size);
     if (!block)
         memory_exhausted();
+    return block;
+}
+
+/* Huge pages spare most page faults and TLB misses. Without them the run is only slower. */
+void *allocate_scattered(size_t count, size_t size)
+{
+    char *block = allocate(count, size);
+#ifdef MADV_HUGEPAGE
+    const size_t huge = 2 << 20, lead = -(uintptr_t)block % huge;
+    if (count * size >= 4 * huge)
+        madvise(block + lead, (count * size - lead) / huge * huge, MADV_HUGEPAGE);
+#endif
     return block;
 }
 

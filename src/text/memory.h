@@ -12,6 +12,8 @@ _Noreturn void memory_exhausted(void);
 
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/* The same, for memory that will all be touched, in no order. */
+void *allocate_scattered(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Makes room for one more item in an array of `count` that only this function has grown. */

@@ -1,8 +1,8 @@
 #include "text/parse.h"
 
 #include "text/buffer.h"
+#include "text/decimal.h"
 #include "text/memory.h"
-#include "text/print.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -140,18 +140,6 @@ parse_status parse_key_digits(span text, span *digits)
     if (is_float)
         digits->size -= parts.fraction.size + 1;
     return PARSE_OK;
-}
-
-/* Rounds digits / 10^places once. The quotient has at least 63 bits, and its lowest records
- * whether anything was left over. */
-static double divide_exactly(uint64_t digits, size_t places)
-{
-    const uint64_t divisor = powers_of_ten[places];
-    const unsigned shift = 63 + bit_length(divisor) - bit_length(digits);
-    const uint128 dividend = (uint128)digits << shift;
-    const uint64_t quotient = (uint64_t)(dividend / divisor);
-    const bool inexact = (uint128)quotient * divisor != dividend;
-    return ldexp((double)(quotient | inexact), -(int)shift);
 }
 
 /* The text has no decimal mark, so the locale cannot matter. */

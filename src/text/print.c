@@ -1,5 +1,7 @@
 #include "text/print.h"
 
+#include <math.h>
+
 const uint64_t powers_of_ten[20] = {
     1U,
     10U,
@@ -62,37 +64,36 @@ static uint64_t power_of_five(unsigned exponent)
     return (powers_of_ten[half] >> half) * (powers_of_ten[exponent - half] >> (exponent - half));
 }
 
-/* The fewest digits, and of those the nearest, such that digits / 10^places rounds to the double
- * with these bits. Scaled to 17 or 18 digits, the double and the midpoints to its neighbours fit
- * 128 bits exactly. The midpoints are never whole, so their own rounding does not matter. */
+/* The shortest digits, but for zeros at their end, such that digits / 10^places rounds to the
+ * double with these bits. The scale puts the midpoints to the double's neighbours 1 to 10 apart, so
+ * there is a whole number between them and at most one multiple of ten. All three fit 128 bits
+ * exactly, and the midpoints are never whole, so their own rounding does not matter. */
 static uint64_t shortest_digits(uint64_t bits, unsigned *places)
 {
     const uint64_t fraction = bits & last_index(52);
-    const int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
-    const int decimal_exponent = (exponent * 1233 + 16 * 4096) / 4096 - 16;
-    *places = (unsigned)(16 - decimal_exponent);
+    const unsigned binary_places = 1075 - (unsigned)(bits >> 52 & 0x7ff);
+    /* The constants are log10(2) and log10(4/3), times 2^20. */
+    *places = (binary_places * 315653 + (fraction == 0 ? 131008 : 0)) / (1 << 20) + 1;
 
     const uint64_t scale = power_of_five(*places);
-    const unsigned shift = (unsigned)(54 - exponent) - *places;
+    const unsigned shift = (binary_places + 2 - *places) & 63;
     const uint128 exact = (uint128)((fraction | UINT64_C(1) << 52) << 2) * scale;
-    uint64_t below = (uint64_t)((exact - (fraction == 0 ? scale : 2 * scale)) >> shift);
-    uint64_t above = (uint64_t)((exact + (uint128)2 * scale) >> shift);
-    uint64_t digits = (uint64_t)(exact >> shift);
-
-    const uint128 rest = exact << (128 - shift);
-    bool at_least_half = rest >> 127 != 0;
-    bool inexact = rest << 1 != 0;
-    for (; *places > 0 && above / 10 > below / 10; --*places) {
-        inexact = inexact || at_least_half || digits % 5 != 0;
-        at_least_half = digits % 10 >= 5;
-        digits /= 10;
-        below /= 10;
-        above /= 10;
-    }
-    const bool round_up = digits == below || (at_least_half && (inexact || digits % 2 == 1));
-    return smaller(digits + round_up, above);
+    const uint64_t below = (uint64_t)((exact - (fraction == 0 ? scale : 2 * scale)) >> shift);
+    const uint64_t above = (uint64_t)((exact + (uint128)2 * scale) >> shift);
+    const uint64_t half_to_even = last_index(shift) / 2 + ((uint64_t)exact >> shift & 1);
+    const uint64_t nearest = larger((uint64_t)((exact + half_to_even) >> shift), below + 1);
+    const uint64_t round = above / 10 * 10;
+    return nearest + ((round - nearest) & -(uint64_t)(round > below));
 }
 
+/* Of a word of digits that are not all zero. */
+static unsigned final_zeros(uint64_t digits)
+{
+    return (unsigned)__builtin_clzll(digits) / 8;
+}
+
+/* The fraction has 13 to 24 places. It is written from its first zeros to its last eight digits,
+ * each part over the one before, so that no branch depends on its length. */
 char *print_degrees(char *to, double value)
 {
     if (value == 0)
@@ -100,20 +101,17 @@ char *print_degrees(char *to, double value)
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     unsigned places;
-    const uint64_t digits = shortest_digits(bits, &places);
-    const uint64_t whole = (uint64_t)(value < 0 ? -value : value);
-    char *mark = print_offset(to, (qb_offset){whole, value < 0});
-    if (places == 0)
-        return mark;
-    /* A leading 1 keeps the fraction's zeros, and the decimal mark then takes its place. */
-    char *end = mark;
-    if (places > 18) {
-        memset(end, '0', 8);
-        end = print_integer(end + places - 18, digits + powers_of_ten[18]);
-        mark[places - 18] = '0';
-    } else {
-        end = print_integer(end, digits - whole * powers_of_ten[places] + powers_of_ten[places]);
-    }
-    *mark = '.';
-    return end;
+    const uint64_t digits = shortest_digits(bits, &places), group = powers_of_ten[8];
+    const uint64_t middle = eight_digits(digits / group % group),
+                   last = eight_digits(digits % group);
+    *to = '-';
+    char *point = print_significant(to + (bits >> 63), eight_digits((uint64_t)(int)fabs(value)));
+    const size_t lead = larger(places, 16) - 16, cut = 16 - smaller(places, 16);
+    store_word(point + 1, EACH_BYTE('0'));
+    point[lead] = (char)('0' + digits / group / group);
+    store_word(point + 1 + lead, (middle | EACH_BYTE('0')) >> 8 * cut);
+    store_word(point + 1 + places - 8, last | EACH_BYTE('0'));
+    *point = '.';
+    const unsigned zeros = last ? final_zeros(last) : middle ? 8 + final_zeros(middle) : 16;
+    return zeros < places ? point + 1 + places - zeros : point;
 }

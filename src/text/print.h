@@ -1,5 +1,5 @@
 /* Numbers to text. Each function returns the end of what it wrote, adds no terminator, and may
- * scribble on up to 8 bytes after it. */
+ * scribble on up to 8 bytes past its type's width. */
 #ifndef TEXT_PRINT_H
 #define TEXT_PRINT_H
 

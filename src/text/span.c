@@ -1,7 +1,8 @@
 #include "text/span.h"
 
 #include "text/memory.h"
-#include "text/word.h"
+
+#include <stdint.h>
 
 bool span_contains(span text, span part)
 {
@@ -63,20 +64,24 @@ bool span_split(span *rest, char separator, span *piece)
     return true;
 }
 
+static inline uint8_t starts_line_end(const char *at)
+{
+    return (uint8_t)((at[0] == '\r') | ((at[0] == '\n') & (at[-1] != '\r')));
+}
+
+/* In blocks of a fixed size, which compilers turn into vector code. */
 size_t span_count_line_ends(span text)
 {
-    size_t count = 0, at = 0;
-    uint64_t after_return = 0;
-    for (; at + 8 <= text.size; at += 8) {
-        const uint64_t word = load_word(text.data + at);
-        const uint64_t returns = word_find(word, '\r');
-        const uint64_t ends = returns | (word_find(word, '\n') & ~(returns << 8 | after_return));
-        count += (ends >> 7) * EACH_BYTE(1) >> 56;
-        after_return = returns >> 56;
+    enum { BLOCK = 128 };
+    size_t count = text.size > 0 && is_line_end(text.data[0]), at = 1;
+    for (; at + BLOCK <= text.size; at += BLOCK) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            in_block += starts_line_end(text.data + at + i);
+        count += in_block;
     }
     for (; at < text.size; at++)
-        count += text.data[at] == '\r' ||
-                 (text.data[at] == '\n' && (at == 0 || text.data[at - 1] != '\r'));
+        count += starts_line_end(text.data + at);
     return count;
 }
 

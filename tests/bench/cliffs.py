@@ -6,7 +6,7 @@ from timing import heading, race, ratio, row, shell
 
 MOVES = "$GENERATE moves 3000000"
 CELLS = "$GENERATE points 3000000 | $QB convert --depth 24 --keep id"
-BOXES = "$GENERATE points 200000 | $QB convert --depth 12 --to bounds --keep id"
+BOXES = "$GENERATE boxes 50000"
 QUERIES = "$GENERATE yaml-flow 1000000"
 WIDE = "".join(f",c{i}" for i in range(47))
 
@@ -36,8 +36,8 @@ TABLES = [
     ),
     ("to `zorder`, 100 bits", "$GENERATE deep 3000000", "$QB zorder in"),
     *((f"`{op}`", CELLS, f"$QB {op} in") for op in ("parent", "children", "neighbors")),
-    ("`cover`", BOXES, "$QB cover in --depth 14"),
-    ("`ranges`", BOXES, "$QB ranges in --depth 16"),
+    ("`cover`", BOXES, "$QB cover in --depth 12"),
+    ("`ranges`", BOXES, "$QB ranges in --depth 14"),
     ("`count`, 4,096 cells", CELLS, "$QB count in --to-depth 6"),
     ("`count`, all distinct", CELLS, "$QB count in"),
     ("`compact`, all distinct", CELLS, "$QB compact in"),

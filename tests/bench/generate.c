@@ -77,6 +77,13 @@ static void add_quoted_point(void)
     printf(",\"%s\"\n", RANDOM_PICK(&seed, notes));
 }
 
+static void add_box(void)
+{
+    static unsigned id;
+    const double west = random_between(&seed, -180, 179), south = random_between(&seed, -60, 60);
+    printf("%u,%.6f,%.6f,%.6f,%.6f\n", id++, west, south, west + 1, south + 1);
+}
+
 static void add_flow_query(void)
 {
     const move made = random_move(30);
@@ -111,6 +118,7 @@ static const struct {
     {"mixed-depths", "quadrant,dx,dy", add_mixed_move},
     {"points", "id,lon,lat", add_point},
     {"quoted", "id,name,lon,lat,note", add_quoted_point},
+    {"boxes", "id,west,south,east,north", add_box},
     {"yaml-flow", "queries:", add_flow_query},
     {"yaml-block", "queries:", add_block_query},
     {"yaml-mixed", "queries:", add_mixed_query},

@@ -1,5 +1,6 @@
 #include "support/reference.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,13 +28,17 @@ reference_text reference_signed(signed_wide value)
     return result;
 }
 
+/* Just above a power of two, digits that are rounded outwards may read back where the nearest do
+ * not. */
 reference_text reference_degrees(double value)
 {
     reference_text result;
-    int places = 0;
-    do
-        snprintf(result.text, sizeof result.text, "%.*f", places++, value == 0 ? 0 : value);
-    while (strtod(result.text, NULL) != value);
+    int tries = 0;
+    do {
+        fesetround(tries % 2 == 0 ? FE_TONEAREST : value < 0 ? FE_DOWNWARD : FE_UPWARD);
+        snprintf(result.text, sizeof result.text, "%.*f", tries++ / 2, value == 0 ? 0 : value);
+        fesetround(FE_TONEAREST);
+    } while (strtod(result.text, NULL) != value);
     return result;
 }
 

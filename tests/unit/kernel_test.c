@@ -39,6 +39,11 @@ static void check_cell_loops(const kernel *cpu, const cell_columns *cells)
             CHECK_EQUAL(indexes[i], reference_zorder(cell_at(cells, i)));
     }
     CHECK_EQUAL(is_narrow, all_fit);
+    cell_columns twins;
+    cpu->hilbert_twins(cells, BATCH_ROWS, &twins);
+    for (size_t i = 0; i < BATCH_ROWS; i++)
+        CHECK_EQUAL(reference_zorder((qb_cell){twins.row[i], twins.col[i], cells->depth[i]}),
+                    reference_hilbert(cell_at(cells, i)));
     cpu->print_digits(cells, BATCH_ROWS, QUADRANT_DIGITS, ';', start_printing(&out));
     buffer lines = {0};
     for (size_t i = 0; i < BATCH_ROWS; i++) {
@@ -118,6 +123,23 @@ static void parsers_agree_with_their_twins(void)
         text.size = 0;
         for (unsigned i = 0; i < round % BATCH_ROWS; i++)
             add_numeral(&text, &random, longest, flawed);
+        const char *difference = compare_value_parsers(buffer_span(&text));
+        CHECK_CASE(!difference, "in round %u: %s", round, difference);
+    }
+    buffer_free(&text);
+}
+
+static void long_decimals_are_rounded_as_strtod_rounds_them(void)
+{
+    random_state random = 26;
+    buffer text = {0};
+    for (unsigned round = 0; round < 400; round++) {
+        text.size = 0;
+        for (unsigned i = 0; i < BATCH_ROWS; i++) {
+            const double near = ldexp(random_between(&random, -200, 200), (int)(round % 32) - 14);
+            buffer_printf(&text, "%.*Lf\n", 10 + (int)(i % 12),
+                          ((long double)near + nextafter(near, 0)) / 2);
+        }
         const char *difference = compare_value_parsers(buffer_span(&text));
         CHECK_CASE(!difference, "in round %u: %s", round, difference);
     }
@@ -215,6 +237,7 @@ static void every_byte_is_classed_rightly(void)
 
 RUN_TESTS(TEST(cells_are_read_and_written_as_the_reference_has_them),
           TEST(integers_of_every_width_are_printed), TEST(parsers_agree_with_their_twins),
+          TEST(long_decimals_are_rounded_as_strtod_rounds_them),
           TEST(plain_spellings_stay_on_the_fast_path),
           TEST(the_projection_keeps_well_within_its_error_bound),
           TEST(csv_is_split_as_the_plain_reader_splits_it), TEST(every_byte_is_classed_rightly))

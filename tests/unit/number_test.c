@@ -132,6 +132,20 @@ static void degrees_are_printed_in_the_fewest_digits_that_read_back(void)
     }
 }
 
+/* Below a power of two the doubles are closer together. */
+static void round_numbers_and_their_neighbours_are_printed_shortest(void)
+{
+    for (int power = -26; power <= 9; power++) {
+        const double values[] = {ldexp(1, power), pow(10, floor(power / 4.0)),
+                                 7 * pow(10, floor(power / 4.0))};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            check_degrees(values[i]);
+            check_degrees(nextafter(values[i], 0));
+            check_degrees(-nextafter(values[i], 999));
+        }
+    }
+}
+
 static void missing_values_are_the_four_spellings(void)
 {
     const char *const missing[] = {"", " ", "NA", "N/A", "NULL", " null "};
@@ -147,4 +161,5 @@ RUN_TESTS(TEST(whole_numbers_are_read_in_each_accepted_spelling),
           TEST(a_decimal_comma_is_read_only_where_it_is_allowed),
           TEST(integers_are_printed_as_the_reference_prints_them),
           TEST(degrees_are_printed_in_the_fewest_digits_that_read_back),
+          TEST(round_numbers_and_their_neighbours_are_printed_shortest),
           TEST(missing_values_are_the_four_spellings))

@@ -55,7 +55,7 @@ static bool record_pieces(void *worker, unsigned slot)
 
 static ledger run_counters(unsigned count, unsigned stop_at)
 {
-    static const pipeline_steps steps = {take_number, count_pieces, record_pieces};
+    static const pipeline_steps steps = {take_number, count_pieces, record_pieces, NULL};
     ledger shared = {.stop_at = stop_at, .is_in_order = true};
     counter workers[MOST_WORKERS];
     for (unsigned i = 0; i < count; i++)

@@ -4,9 +4,7 @@
 #include "text/print.h"
 
 typedef qb_status index_decoder(qb_index index, unsigned depth, qb_cell *cell);
-typedef qb_status index_encoder(qb_cell cell, qb_index *index);
 typedef qb_status id_decoder(uint64_t id, qb_cell *cell);
-typedef qb_status id_encoder(qb_cell cell, uint64_t *id);
 
 static inline void read_indexes(batch *rows, key which, index_decoder *decode)
 {
@@ -66,46 +64,46 @@ static void read_quadbin(batch *rows)
              "depths 0 to 26");
 }
 
-static inline void write_indexes(results *out, index_encoder *encode, char separator)
+static void write_interleaved(results *out, const kernel *cpu, const cell_columns *cells,
+                              char separator)
 {
-    for (size_t i = 0; i < out->count; i++) {
-        qb_index index = {0};
-        encode(cell_at(&out->cells, i), &index);
-        results_end_column(out, i, print_index(out->ends[i], index_value(index)), separator);
+    uint64_t indexes[BATCH_ROWS];
+    if (cpu->interleave(cells, out->count, indexes)) {
+        cpu->print_integers(indexes, out->count, separator, out->ends);
+        return;
     }
-}
-
-static inline void write_ids(results *out, const kernel *cpu, id_encoder *encode, char separator)
-{
-    uint64_t ids[BATCH_ROWS];
     for (size_t i = 0; i < out->count; i++)
-        encode(cell_at(&out->cells, i), &ids[i]);
-    cpu->print_integers(ids, out->count, separator, out->ends);
+        results_end_column(
+            out, i, print_index(out->ends[i], interleave(cells->row[i], cells->col[i])), separator);
 }
 
 static void write_zorder(results *out, const kernel *cpu, char separator)
 {
-    uint64_t indexes[BATCH_ROWS];
-    if (cpu->interleave(&out->cells, out->count, indexes))
-        cpu->print_integers(indexes, out->count, separator, out->ends);
-    else
-        write_indexes(out, qb_cell_to_zorder, separator);
+    write_interleaved(out, cpu, &out->cells, separator);
 }
 
 static void write_hilbert(results *out, const kernel *cpu, char separator)
 {
-    (void)cpu;
-    write_indexes(out, qb_cell_to_hilbert, separator);
+    cpu->hilbert_twins(&out->cells, out->count, &out->twins);
+    write_interleaved(out, cpu, &out->twins, separator);
 }
 
 static void write_pmtiles(results *out, const kernel *cpu, char separator)
 {
-    write_ids(out, cpu, qb_cell_to_pmtiles, separator);
+    uint64_t ids[BATCH_ROWS];
+    cpu->hilbert_twins(&out->cells, out->count, &out->twins);
+    cpu->interleave(&out->twins, out->count, ids);
+    for (size_t i = 0; i < out->count; i++)
+        ids[i] += cells_above(out->cells.depth[i]);
+    cpu->print_integers(ids, out->count, separator, out->ends);
 }
 
 static void write_quadbin(results *out, const kernel *cpu, char separator)
 {
-    write_ids(out, cpu, qb_cell_to_quadbin, separator);
+    uint64_t ids[BATCH_ROWS];
+    for (size_t i = 0; i < out->count; i++)
+        qb_cell_to_quadbin(cell_at(&out->cells, i), &ids[i]);
+    cpu->print_integers(ids, out->count, separator, out->ends);
 }
 
 const notation zorder_notation = {

@@ -20,14 +20,23 @@ static void next_ranges(void *cursor, results *out)
         cell_put(&out->cells, out->count++, (qb_cell){.depth = ranges->walk.box.depth});
 }
 
+static void write_indexes(results *out, const kernel *cpu, const qb_index *indexes, char separator)
+{
+    uint64_t low[BATCH_ROWS], any_high = 0;
+    for (size_t i = 0; i < out->count; i++) {
+        low[i] = indexes[i].low;
+        any_high |= indexes[i].high;
+    }
+    if (any_high == 0)
+        cpu->print_integers(low, out->count, separator, out->ends);
+    for (size_t i = 0; any_high != 0 && i < out->count; i++)
+        results_end_column(out, i, print_index(out->ends[i], index_value(indexes[i])), separator);
+}
+
 static void write_ranges(results *out, const kernel *cpu, char separator)
 {
-    (void)cpu;
-    for (size_t i = 0; i < out->count; i++) {
-        results_end_column(out, i, print_index(out->ends[i], index_value(out->first[i])),
-                           separator);
-        results_end_column(out, i, print_index(out->ends[i], index_value(out->last[i])), separator);
-    }
+    write_indexes(out, cpu, out->first, separator);
+    write_indexes(out, cpu, out->last, separator);
 }
 
 static const notation range_notation = {
