@@ -140,6 +140,10 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = quadbatch.pc
 
 dist_man_MANS = docs/quadbatch.1
+dist_doc_DATA = \
+	docs/architecture.md docs/checks.md docs/command-line.md docs/install.md docs/job-files.md \
+	docs/library.md docs/limits.md docs/notations.md docs/operations.md docs/pipelines.md \
+	docs/plots.md docs/spark.md docs/speed.md docs/tables.md docs/tutorial.md
 dist_pkgdata_DATA = configs/job.schema.json
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/quadbatch
@@ -240,5 +244,24 @@ EXTRA_PROGRAMS = $(fuzz_targets) $(bench_programs)
 CLEANFILES = $(EXTRA_PROGRAMS)
 .PHONY: samples check-spark bench
 
+# Files are named one by one, so that a stray output is never shipped.
 EXTRA_DIST = \
-	$(command_tests)
+	README.md autogen.sh docs/cover.svg \
+	configs/check.yaml configs/counts.yaml configs/jobs.yaml configs/notations.yaml \
+	configs/plot.yaml configs/regions.yaml configs/table.yaml configs/tree.yaml \
+	samples/bad_queries.yaml samples/lookups.yaml samples/moves.yaml samples/notations.yaml \
+	samples/published.yaml samples/regions.yaml samples/tables.yaml samples/tree.yaml \
+	samples/bad_rows.csv samples/bad_rows.expected.csv \
+	samples/lookups.csv samples/lookups.expected.csv \
+	samples/moves.csv samples/moves.expected.csv \
+	samples/points.csv samples/points.expected.csv \
+	samples/compact.expected.csv samples/counts.expected.csv \
+	scripts/fuzz scripts/lib.sh scripts/run scripts/spark_job.py scripts/test \
+	$(command_tests) tests/cli/lib.sh tests/cli/spark.sh \
+	tests/bench/bit_steps.py tests/bench/cliffs.py tests/bench/duckdb_peer.py \
+	tests/bench/polars_peer.py tests/bench/run.py tests/bench/timing.py \
+	tests/fuzz/fuzz.h tests/fuzz/words.dict \
+	tests/fuzz/seeds/csv/moves tests/fuzz/seeds/csv/points tests/fuzz/seeds/job/jobs \
+	tests/fuzz/seeds/job/list tests/fuzz/seeds/value/values \
+	tests/support/check_schema.py tests/support/run_examples.py \
+	tests/vectors/README.md tests/vectors/baekjoon_1074.csv tests/vectors/tiles.csv

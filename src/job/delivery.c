@@ -1,5 +1,6 @@
 #include "job/delivery.h"
 
+#include "io/path.h"
 #include "text/memory.h"
 #include "text/print.h"
 #include "text/utf8.h"
@@ -41,8 +42,10 @@ bool delivery_begin(delivery *self, span header, span comparisons)
         !open_file(self, task->plot, ROLE_PLOT, &self->plot_file) ||
         !open_baseline(self, header, comparisons))
         return false;
+    const char *file = self->reading.file ? self->reading.file : "";
     if (self->plot_file)
-        self->plot = plot_new(self->run->cpu, task->name ? task->name : self->reading.file);
+        self->plot =
+            plot_new(self->run->cpu, task->name ? task->name : file + path_directory(file).size);
     return (!self->rejects || file_begin_rows(self->rejects, SPAN("source,line,reason,text\n"),
                                               true, task->where, why)) &&
            (!self->output ||

@@ -130,6 +130,9 @@ void draw_labels(const canvas *page)
     buffer_add(page->out, SPAN("<g class=\"labels\">\n"));
     for (size_t i = 0; i < scene->cells.count; i++) {
         const tally_entry *entry = &scene->cells.entries[i];
+        /* The curve has its own labels. */
+        if (scene->curve == scene->labelled_in && entry->depth == scene->curve_depth)
+            continue;
         text.size = 0;
         if (scene->has_counts)
             buffer_printf(&text, "%s", grouped(entry->weight).text);

@@ -33,8 +33,8 @@ static void draw_curve(const canvas *page)
     buffer_add(page->out, SPAN("\"/>\n"));
     for (uint64_t index = 0; index <= last; index++) {
         const area place = view_cell(&page->view, cell_on_curve(page->scene, index));
-        svg_text(page->out, "index", place.x + place.width / 2, place.y + place.height * 0.94,
-                 span_of(index_phrase(index).text));
+        svg_text(page->out, place.width > 48 ? "index large" : "index", place.x + place.width / 2,
+                 place.y + place.height * 0.94, span_of(index_phrase(index).text));
     }
 }
 

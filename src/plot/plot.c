@@ -10,7 +10,7 @@ plot *plot_new(const kernel *cpu, const char *title)
     plot *self = allocate(1, sizeof *self);
     *self =
         (plot){.cpu = cpu, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
-    buffer_printf(&self->title, "%s", title ? title : "");
+    buffer_printf(&self->title, "%s", title);
     return self;
 }
 

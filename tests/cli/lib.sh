@@ -141,6 +141,14 @@ wait_until() {
     fail "waited a minute for: $*"
 }
 
+# Runs a page's examples beside copies of the folders that they use.
+examples_hold() {
+    need python3
+    cp -r --no-preserve=mode "$SOURCE_DIR"/{configs,samples,scripts} .
+    commands=$(HOME=$PWD python3 "$SOURCE_DIR/tests/support/run_examples.py" "$SOURCE_DIR/$1")
+    equal "$commands" "$(grep -c '^\$ ' "$SOURCE_DIR/$1")"
+}
+
 kernels() {
     echo portable
     ! quadbatch --kernel avx2 --version >/dev/null 2>&1 || echo avx2
