@@ -69,7 +69,8 @@ void csv_add_field(buffer *out, span text, char delimiter, bool escape_formulas)
 /* Turns the last field's delimiter into a line end. */
 static inline void csv_end_record(buffer *out)
 {
-    out->data[out->size - 1] = '\n';
+    out->size--;
+    buffer_add_byte(out, '\n');
 }
 
 #endif

@@ -49,6 +49,8 @@ static bool read_job_list(document *doc, location where, problem *why)
         const location here = events_place(from, from->now.line);
         if (from->now.type == EVENT_CLOSE)
             return !is_first || fail(why, where, "jobs is an empty list; add a job");
+        if (from->now.type == EVENT_SCALAR && span_has(from->now.text, ':'))
+            explain_not_a_job(from, from->now.text, why);
         if (from->now.type != EVENT_MAPPING)
             return events_skip_node(from, why) &&
                    fail(why, here, "this item of jobs is not a job; give it queries or input");

@@ -31,10 +31,13 @@ static span find_cramped_key(span text)
     return SPAN("");
 }
 
+/* The name is from find_cramped_key, so two bytes follow it. */
 static phrase advise_space(span name)
 {
-    return phrase_of("put a colon and a space after the key: '%.*s: ...'", (int)name.size,
-                     name.data);
+    return phrase_of("put a colon and a %s after the key: '%.*s: ...'",
+                     name.data[name.size + 1] == '\xc2' ? "plain space, not a no-break one,"
+                                                        : "space",
+                     (int)name.size, name.data);
 }
 
 phrase advice_for_key(span name, bool in_query)
@@ -140,6 +143,8 @@ static const char *general_advice(const events *self, span text)
         return "use straight quotes, not curly ones";
     if (span_contains(text, SPAN("\xc2\xa0")))
         return "use plain spaces, not no-break ones";
+    if (span_starts_with(text, SPAN("```")))
+        return "remove the Markdown fences around the job";
     if (context_is(self, "quoted scalar"))
         return "put text with backslashes in single quotes";
     if (self->depth == 0)

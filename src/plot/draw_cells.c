@@ -14,8 +14,9 @@ static phrase heat_colour(double heat)
 {
     static const double stops[][3] = {
         {240, 200, 30}, {94, 201, 98}, {33, 145, 140}, {59, 82, 139}, {68, 1, 84}};
-    const double place = heat * (double)(COUNT_OF(stops) - 1);
-    const size_t below = smaller((size_t)place, COUNT_OF(stops) - 2);
+    const size_t steps = COUNT_OF(stops) - 1;
+    const double place = heat * (double)steps;
+    const size_t below = smaller((size_t)place, steps - 1);
     unsigned parts[3];
     for (size_t i = 0; i < 3; i++)
         parts[i] = (unsigned)lround(stops[below][i] + (stops[below + 1][i] - stops[below][i]) *

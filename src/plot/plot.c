@@ -68,11 +68,11 @@ static void note_style(plot *self, const plot_mark *mark)
     const bool is_first = !self->labelled_in;
     if (is_first)
         self->labelled_in = mark->labelled_in;
+    const bool is_lookup = mark->op->plot == PLOT_CELLS && mark->labelled_in->omits_depth;
     self->op = is_first || self->op == mark->op ? mark->op : NULL;
     self->is_on_map |= mark->is_on_map;
     self->has_counts |= mark->kind == MARK_COUNT;
     self->has_runs |= mark->kind == MARK_RUN;
-    const bool is_lookup = mark->op->plot == PLOT_CELLS && mark->labelled_in->omits_depth;
     if (is_lookup && mark->cell.depth <= MAX_CURVE_DEPTH && mark->cell.depth > self->curve_depth) {
         self->curve = mark->labelled_in;
         self->curve_depth = mark->cell.depth;

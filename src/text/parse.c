@@ -43,6 +43,16 @@ static bool take_sign(span *rest)
     return !take(rest, SPAN("+")) && (take(rest, SPAN("-")) || take(rest, SPAN("\xe2\x88\x92")));
 }
 
+/* Those after the first five are the no-break spaces. */
+static bool take_group_mark(span *rest)
+{
+    static const char *const marks[] = {",", ".", "'", " ", "_", "\xc2\xa0", "\xe2\x80\xaf"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (take(rest, span_of(marks[i])))
+            return true;
+    return false;
+}
+
 static parse_status split_numeral(span text, numeral *parts)
 {
     span rest = span_trim(text);
@@ -67,9 +77,7 @@ static parse_status split_numeral(span text, numeral *parts)
     }
     if (rest.size == 0)
         return PARSE_OK;
-    const bool is_group = span_has(SPAN(",.' _"), rest.data[0]) && rest.size >= 4 &&
-                          is_digit(rest.data[1]) && is_digit(rest.data[3]);
-    return is_group ? PARSE_GROUPED : PARSE_MALFORMED;
+    return take_group_mark(&rest) && take_digits(&rest).size >= 3 ? PARSE_GROUPED : PARSE_MALFORMED;
 }
 
 static unsigned digit_at(const numeral *parts, size_t place)

@@ -10,9 +10,9 @@ clean() {
 # Converts standard input, as a file and from a pipe that gives a few bytes at a time.
 convert() {
     cat >saved
-    dd if=saved bs=3 status=none | run convert --depth 12 "$@"
+    dd if=saved bs=3 status=none | run convert --depth 12
     mv out piped
-    run convert --depth 12 "$@" saved
+    run convert --depth 12 saved
     same out piped
 }
 

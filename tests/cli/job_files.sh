@@ -53,7 +53,7 @@ test_jobs_chain_and_paths_follow_the_job_file() {
     gives quadkey,count 23,2
     holds data/mid.csv name,x,y,quadkey a,-22.5,-74,231 b,-20,-70,231
     run data/job.yaml -o last.csv
-    gives
+    gives_nothing
     holds last.csv quadkey,count 23,2
 }
 
@@ -62,7 +62,7 @@ test_jobs_with_one_destination_append() {
     job jobs: "- queries: [$move]" '- {input: t.csv, to: tile}'
     gives $header "1,$moved" '' quadkey,tile 1,1/1/0
     job 'output: o.csv' 'input: t.csv' 'jobs: [{op: parent, to: tile}, {to: tile}]'
-    gives
+    gives_nothing
     holds o.csv quadkey,tile 1,0/0/0 1,1/1/0
     job 'output: new.csv' 'input: t.csv' 'jobs: [{to: tms}, {to: tile}]'
     refuses new.csv
@@ -128,6 +128,10 @@ test_syntax_errors_get_the_right_line_and_a_hint() {
     refuses job.yaml:2: '}'
     job queries: '- quadkey: 1' $'- id: Z\xfcrich'
     refuses job.yaml:3: UTF-8
+    job jobs: $'- name:\xc2\xa0a' '  input: t.csv'
+    refuses job.yaml:2: no-break
+    job '```yaml' '- {quadkey: 1}' '```'
+    refuses job.yaml:1: Markdown
     job '# nothing'
     refuses empty
     job depth,row,col 2,3,1

@@ -51,6 +51,7 @@ run() {
 
 # run_under ULIMIT_OPTION VALUE ARGUMENT...
 run_under() {
+    # shellcheck disable=SC2016 # the inner shell expands them
     try bash -c 'ulimit "$1" "$2" && exec quadbatch "${@:3}"' - "$@"
 }
 
@@ -106,6 +107,12 @@ says() {
 gives() {
     exits 0
     holds out "$@"
+    holds err
+}
+
+gives_nothing() {
+    exits 0
+    holds out
     holds err
 }
 

@@ -33,7 +33,7 @@ page_holds() {
 
 test_links_between_pages_lead_somewhere() {
     for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
-        for link in $(grep -o '\]([^)#]*' "$page" | cut -c 3-); do
+        grep -o '\]([^)#]*' "$page" | cut -c 3- | while read -r link; do
             [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
         done
     done
@@ -122,7 +122,7 @@ test_a_validator_accepts_the_configs_and_rejects_a_misspelt_key() {
     /usr/bin/python3 -c 'import jsonschema, yaml' || skip "python3-jsonschema is not installed"
     validate=(/usr/bin/python3 "$SOURCE_DIR/tests/support/check_schema.py" "$schema")
     try "${validate[@]}" "$SOURCE_DIR"/configs/*.yaml "$SOURCE_DIR"/samples/{moves,tables,published}.yaml
-    gives
+    gives_nothing
     for text in '{input: a, ouput: b}' '[{quadrnt: 1}]' '{jobs: [{input: a, dpeth: 1}]}' \
         '{queries: [{op: mvoe}]}'; do
         echo "$text" >job.yaml

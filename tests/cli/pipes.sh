@@ -38,7 +38,7 @@ test_progress_shows_on_a_terminal_and_nowhere_else() {
     TERM=xterm script -qec "$slow_run" /dev/null >shown
     has shown 'rows/s'
     try sh -c "$slow_run"
-    gives
+    gives_nothing
 }
 
 test_gnu_parallel_gives_the_rows_of_a_single_run() {

@@ -68,7 +68,7 @@ test_any_run_of_lines_is_a_table() {
     echo -22.5,-74,x | run convert --no-header --from point --depth 3
     gives -22.5,-74,x,231
     run zorder --no-header --from grid
-    gives
+    gives_nothing
     table 'quadkey 1' convert --to tile --no-output-header
     gives 1,1/1/0
 }

@@ -42,13 +42,21 @@ static void doubtful_whole_numbers_are_refused_with_their_cause(void)
         const char *text;
         parse_status status;
     } cases[] = {
-        {"", PARSE_MALFORMED},     {"-", PARSE_MALFORMED},
-        {"0x10", PARSE_MALFORMED}, {"nan", PARSE_MALFORMED},
-        {"inf", PARSE_MALFORMED},  {"1e", PARSE_MALFORMED},
-        {"--1", PARSE_MALFORMED},  {"1,000", PARSE_GROUPED},
-        {"1 000", PARSE_GROUPED},  {"1.000", PARSE_GROUPED},
-        {"1.5", PARSE_FRACTION},   {"1e15", PARSE_ROUNDED},
-        {"1e99", PARSE_TOO_LARGE}, {"18446744073709551616", PARSE_TOO_LARGE},
+        {"", PARSE_MALFORMED},
+        {"-", PARSE_MALFORMED},
+        {"0x10", PARSE_MALFORMED},
+        {"nan", PARSE_MALFORMED},
+        {"inf", PARSE_MALFORMED},
+        {"1e", PARSE_MALFORMED},
+        {"--1", PARSE_MALFORMED},
+        {"1,000", PARSE_GROUPED},
+        {"1 000", PARSE_GROUPED},
+        {"1\302\240000", PARSE_GROUPED},
+        {"1.000", PARSE_GROUPED},
+        {"1.5", PARSE_FRACTION},
+        {"1e15", PARSE_ROUNDED},
+        {"1e99", PARSE_TOO_LARGE},
+        {"18446744073709551616", PARSE_TOO_LARGE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         qb_offset value;
