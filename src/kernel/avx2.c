@@ -206,9 +206,10 @@ KERNEL_STEP __m256i fours_to_digits(__m256i fours)
         _mm256_srli_epi16(_mm256_mulhi_epu16(fours, _mm256_set1_epi32(5243)), 3);
     const __m256i pairs =
         hundreds |
-        _mm256_slli_epi32(fours - _mm256_madd_epi16(hundreds, _mm256_set1_epi32(100)), 16);
+        _mm256_slli_epi32(
+            _mm256_sub_epi32(fours, _mm256_madd_epi16(hundreds, _mm256_set1_epi32(100))), 16);
     const __m256i tens = _mm256_mulhi_epu16(pairs, _mm256_set1_epi16(6554));
-    const __m256i ones = pairs - _mm256_maddubs_epi16(tens, _mm256_set1_epi16(10));
+    const __m256i ones = _mm256_sub_epi16(pairs, _mm256_maddubs_epi16(tens, _mm256_set1_epi16(10)));
     return tens | _mm256_slli_epi16(ones, 8) | _mm256_set1_epi8('0');
 }
 
@@ -221,7 +222,8 @@ KERNEL_STEP __m256i times(__m256i low_halves, long long factor)
 KERNEL_STEP __m256i eights_to_digits(__m256i eights)
 {
     const __m256i myriads = _mm256_srli_epi64(times(eights, 109951163), 40);
-    return fours_to_digits(myriads | _mm256_slli_epi64(eights - times(myriads, 10000), 32));
+    return fours_to_digits(myriads |
+                           _mm256_slli_epi64(_mm256_sub_epi32(eights, times(myriads, 10000)), 32));
 }
 
 enum { PRINTED_DIGITS = 24, PRINT_SLOT = 32, TEN_TO_8 = 100000000 };
@@ -241,7 +243,8 @@ KERNEL_STEP void print_four(const uint64_t *values, const uint64_t *uppers, char
     const __m256i top = _mm256_srli_epi64(times(_mm256_srli_epi64(upper, 8), 1441151881), 49);
     const __m256i first = fours_to_digits(_mm256_slli_epi64(top, 32));
     const __m256i second = eights_to_digits(upper - times(top, TEN_TO_8));
-    const __m256i third = eights_to_digits(load_32(values) - times(upper, TEN_TO_8));
+    const __m256i third =
+        eights_to_digits(_mm256_sub_epi64(load_32(values), times(upper, TEN_TO_8)));
     const __m256i heads[] = {_mm256_unpacklo_epi64(first, second),
                              _mm256_unpackhi_epi64(first, second)};
     const __m256i tails[] = {_mm256_unpacklo_epi64(third, ending),

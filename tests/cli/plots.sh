@@ -51,6 +51,9 @@ test_past_65536_cells_ancestors_are_drawn() {
     lacks p.svg ancestor
     plots $((128 * 129)) cover "${square[@]}" --col-max 256
     has p.svg ancestor
+}
+
+test_a_plot_of_millions_of_cells_takes_32_mib() {
     peaks_below 32 children --quadkey 1 --to-depth 12 --plot p.svg
 }
 
