@@ -37,8 +37,9 @@ def main(source: str, target: str, op: str, *options: str) -> None:
         sys.exit("compact needs the whole table; run count here, and compact on its output")
     command = shlex.join([program, op, "--no-header", "--threads", "1", *options])
     with SparkContext(appName=f"quadbatch {op}") as spark:
-        # Without checkCode, the rows of a partition that fails would vanish.
-        rows = spark.textFile(source).map(undamaged).pipe(command, checkCode=True)
+        # Without checkCode, the rows of a partition that fails would vanish. An exception before
+        # the pipe would leave it open for ever, so the text is checked after it.
+        rows = spark.textFile(source).pipe(command, checkCode=True).map(undamaged)
         (sum_counts(rows) if op.lower() == "count" else rows).saveAsTextFile(target)
 
 

@@ -17,7 +17,7 @@ start() {
 }
 
 spark() {
-    try spark-submit --master 'local[2]' --conf spark.driver.host=127.0.0.1 \
+    try timeout 300 spark-submit --master 'local[2]' --conf spark.driver.host=127.0.0.1 \
         --conf spark.ui.enabled=false "$SOURCE_DIR/scripts/spark_job.py" in result "$@"
 }
 

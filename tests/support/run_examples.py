@@ -15,8 +15,8 @@ STEP = re.compile(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", re.M)
 
 
 def rounded(text):
-    """Latitudes may differ in the last place between machines."""
-    return re.sub(r"(\.\d{10})\d+", r"\1", text)
+    """Latitudes may differ in the last place, and GNU parallel may remark on the machine."""
+    return re.sub(r"(\.\d{10})\d+|^(?:lscpu|parallel: Warning): .*\n", r"\1", text, flags=re.M)
 
 
 def check(command, wanted):
