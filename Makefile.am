@@ -118,6 +118,7 @@ libprogram_a_SOURCES = \
 	src/jobfile/feeder.c src/jobfile/feeder.h \
 	src/jobfile/job_file.c src/jobfile/job_file.h \
 	src/jobfile/lane.c src/jobfile/lane.h \
+	src/jobfile/lane_keys.c src/jobfile/lane_keys.h \
 	src/jobfile/query_reader.c src/jobfile/query_reader.h \
 	src/jobfile/setting_reader.c src/jobfile/setting_reader.h \
 	src/jobfile/syntax_errors.c src/jobfile/syntax_errors.h \

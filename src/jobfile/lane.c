@@ -8,43 +8,10 @@
  * under the limit on a query. */
 enum { MAX_ITEM_SIZE = 4 << 10, MAX_GAP = 64, DASH_SIZE = 4 };
 
-static inline lane_key name_words(const char *name, size_t size)
-{
-    const uint64_t first = load_word(name) & last_index(8 * (unsigned)smaller(size, 8));
-    const uint64_t second =
-        size > 8 ? load_word(name + 8) & last_index(8 * ((unsigned)size - 8)) : 0;
-    return (lane_key){{first, second}, NO_KEY};
-}
-
-/* The slot that holds these words, or the empty one where they would go. */
-static inline size_t find_slot(const lane *self, const lane_key *name)
-{
-    size_t slot = name->words[0] * 0x9e3779b97f4a7c15 >> 56;
-    while (((self->keys[slot].words[0] ^ name->words[0]) |
-            (self->keys[slot].words[1] ^ name->words[1])) != 0 &&
-           self->keys[slot].key != NO_KEY)
-        slot = (slot + 1) % LANE_KEY_SLOTS;
-    return slot;
-}
-
-static void learn_key(lane *self, const char *name, key which)
-{
-    char padded[LANE_NAME_SIZE + 1] = {0};
-    strncpy(padded, name, LANE_NAME_SIZE);
-    lane_key entry = name_words(padded, strlen(padded));
-    entry.key = which;
-    self->keys[find_slot(self, &entry)] = entry;
-}
-
 void lane_init(lane *self, const kernel *cpu, feeder *text)
 {
     *self = (lane){.cpu = cpu, .feeder = text};
-    for (size_t slot = 0; slot < LANE_KEY_SLOTS; slot++)
-        self->keys[slot].key = NO_KEY;
-    for (key each = 0; each < KEY_COUNT; each++)
-        learn_key(self, key_table[each].name, each);
-    for (const key_spelling *other = key_spellings; other->name; other++)
-        learn_key(self, other->name, other->key);
+    lane_keys_init(&self->keys);
 }
 
 void lane_free(lane *self)
@@ -66,6 +33,7 @@ typedef struct {
     size_t indent;
     const char *limit; /* of an item */
     query_writer query;
+    key last_key;
     int32_t lines; /* that have ended so far */
 } item_reader;
 
@@ -137,7 +105,9 @@ LANE_STEP bool has_indent(const char *at, size_t indent)
 LANE_STEP const char *skip_line_ends(item_reader *self, const char *at)
 {
     const size_t indent = self->indent;
-    const char *next = at + 1 + (at[0] == '\r');
+    const char *next = at + 1;
+    if (__builtin_expect(at[0] == '\r', 0))
+        next++;
     if (next[-1] == '\n' && has_indent(next, indent) &&
         (next[indent] == '-' ||
          (next[indent] == ' ' && next[indent + 1] == ' ' && next[indent + 2] > '#'))) {
@@ -204,19 +174,15 @@ static const char *read_list(marked_text window, const char *at, char separator,
     return *at == ']' ? at + 1 : NULL;
 }
 
-LANE_STEP const char *read_pair(item_reader *self, const char *at)
+LANE_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_braces)
 {
-    const size_t is_quoted = *at == '"';
-    const span name = span_between(at + is_quoted, skip_word(self->window, at + is_quoted));
-    at = name.data + name.size;
-    if (name.size > LANE_NAME_SIZE || (is_quoted && *at++ != '"') || at[0] != ':' || at[1] != ' ')
+    const key_text *found = lane_keys_read(&self->lane->keys, at, self->last_key, is_in_braces);
+    if (!found || has_key(self->query.keys, found->key))
         return NULL;
-    const lane_key words = name_words(name.data, name.size);
-    const key which = self->lane->keys[find_slot(self->lane, &words)].key;
-    if (which == NO_KEY || has_key(self->query.keys, which))
-        return NULL;
+    const key which = self->last_key = found->key;
+    const span name = {at + found->name_start, found->name_size};
     span value;
-    at = skip_spaces(at + 2);
+    at = skip_spaces(at + found->size);
     if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
         at = read_list(self->window, at, which == KEY_TO ? ',' : ' ', &self->lane->joined);
         value = buffer_span(&self->lane->joined);
@@ -232,7 +198,7 @@ LANE_STEP const char *read_pair(item_reader *self, const char *at)
 LANE_STEP const char *read_flow_item(item_reader *self, const char *at)
 {
     do {
-        at = read_pair(self, skip_spaces(at + 1 + (at[1] == ' ')));
+        at = read_pair(self, at + 1, true);
         if (!at)
             return NULL;
         at = skip_spaces(at);
@@ -244,7 +210,7 @@ LANE_STEP const char *read_block_item(item_reader *self, const char *at)
 {
     const size_t indent = self->indent + 2;
     for (;; at += indent) {
-        at = read_pair(self, at);
+        at = read_pair(self, at, false);
         if (at)
             at = skip_line_ends(self, at);
         if (!at || !has_indent(at, indent))
@@ -266,6 +232,7 @@ LANE_STEP size_t read_item(item_reader *self, query_list *list)
     self->query = query_begin(list, MAX_ITEM_SIZE);
     self->limit = start + MAX_ITEM_SIZE;
     self->lines = 0;
+    self->last_key = NO_KEY;
     const char *end = *body == '{' ? read_flow_item(self, body) : read_block_item(self, body);
     if (!end || end > self->limit || !starts_item(end, self->indent))
         return 0;

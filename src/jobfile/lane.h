@@ -10,19 +10,13 @@
 
 #include "job/query_list.h"
 #include "jobfile/feeder.h"
+#include "jobfile/lane_keys.h"
 #include "kernel/kernel.h"
-
-enum { LANE_KEY_SLOTS = 256, LANE_NAME_SIZE = 16 };
-
-typedef struct {
-    uint64_t words[2];
-    key key;
-} lane_key;
 
 typedef struct {
     const kernel *cpu;
     feeder *feeder;
-    lane_key keys[LANE_KEY_SLOTS];
+    lane_keys keys;
     buffer word_ends;                    /* a bit for each byte of the feeder's window */
     uint64_t marked_offset, marked_size; /* the window that those bits are for */
     buffer joined;                       /* a list's items */
