@@ -117,6 +117,7 @@ libprogram_a_SOURCES = \
 	src/jobfile/events.c src/jobfile/events.h \
 	src/jobfile/feeder.c src/jobfile/feeder.h \
 	src/jobfile/job_file.c src/jobfile/job_file.h \
+	src/jobfile/json_escapes.c src/jobfile/json_escapes.h \
 	src/jobfile/lane.c src/jobfile/lane.h \
 	src/jobfile/lane_keys.c src/jobfile/lane_keys.h \
 	src/jobfile/query_reader.c src/jobfile/query_reader.h \

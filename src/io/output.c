@@ -33,14 +33,6 @@ static bool cannot_write(const output *self, problem *why)
                 advice_for(errno));
 }
 
-/* These name something that is open already, which must be added to and not replaced. */
-static bool names_descriptor(const char *path)
-{
-    const span text = span_of(path);
-    return span_starts_with(text, SPAN("/dev/fd/")) || span_starts_with(text, SPAN("/dev/std")) ||
-           span_starts_with(text, SPAN("/proc/self/fd/"));
-}
-
 static mode_t default_mode(void)
 {
     const mode_t mask = umask(0);
@@ -82,7 +74,8 @@ bool output_open(output *self, const char *path, problem *why)
         const bool exists = stat(path, &old) == 0;
         if (!exists && errno != ENOENT)
             return cannot_write(self, why);
-        if (!names_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
+        /* What is open already must be added to, and not replaced. */
+        if (!path_names_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
             return open_draft(self, path, exists ? &old : NULL, why);
         self->descriptor = open(path, O_WRONLY | O_APPEND | O_NOCTTY);
         if (self->descriptor < 0)

@@ -12,6 +12,14 @@ static inline bool path_is_standard(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+/* Such as /dev/stdin, or what a shell gives for <(...). */
+static inline bool path_names_descriptor(const char *path)
+{
+    const span text = span_of(path);
+    return span_starts_with(text, SPAN("/dev/fd/")) || span_starts_with(text, SPAN("/dev/std")) ||
+           span_starts_with(text, SPAN("/proc/self/fd/"));
+}
+
 /* The part up to and including the last slash. */
 span path_directory(const char *path);
 

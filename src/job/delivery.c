@@ -54,7 +54,9 @@ bool delivery_begin(delivery *self, span header, span comparisons)
 
 bool delivery_shows(const delivery *self, row_state state)
 {
-    const bool baseline_decides = self->run->mode != MODE_WRITE && self->job->baseline;
+    /* Other kinds of job do not write their bad rows, so no baseline can vouch for one. */
+    const bool baseline_decides = self->run->mode != MODE_WRITE && self->job->baseline &&
+                                  self->job->kind & (JOB_TABLE | JOB_REPORT);
     return state != ROW_ERROR || (self->job->on_error != ON_ERROR_SKIP && !baseline_decides);
 }
 

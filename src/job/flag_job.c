@@ -19,6 +19,18 @@ typedef struct {
     key_set keys; /* those yet to be given */
 } flag_query;
 
+/* A flag's list has commas between its items, but those inside a polygon's brackets are its own. */
+static span join_with_spaces(span list, buffer *joined)
+{
+    int depth = 0;
+    for (size_t i = 0; i < list.size; i++) {
+        const char byte = list.data[i];
+        depth += (byte == '(') - (byte == ')');
+        buffer_add_byte(joined, (char)(byte == ',' && depth == 0 ? ' ' : byte));
+    }
+    return buffer_span(joined);
+}
+
 static bool fill_query(void *feed, query_list *list, problem *why)
 {
     (void)why;
@@ -26,10 +38,15 @@ static bool fill_query(void *feed, query_list *list, problem *why)
     key keys[KEY_COUNT];
     span values[KEY_COUNT];
     size_t count = 0;
-    for (; take_key(&self->keys, &keys[count]); count++)
+    buffer expected = {0};
+    for (; take_key(&self->keys, &keys[count]); count++) {
         values[count] = buffer_span(settings_get(self->flags, keys[count])->items);
+        if (keys[count] == KEY_EXPECT)
+            values[count] = join_with_spaces(values[count], &expected);
+    }
     if (count > 0)
         query_list_add(list, keys, values, count, 0);
+    buffer_free(&expected);
     return true;
 }
 

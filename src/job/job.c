@@ -43,17 +43,19 @@ static void choose_settings(chosen_settings *chosen, const job_sources *from)
 }
 
 /* A bare query's own values are row errors if they are wrong, so they are not the job's. */
-static bool read_values(job *self, const chosen_settings *chosen, bool is_bare, problem *why)
+static bool read_values(job *self, const chosen_settings *chosen, const job_sources *from,
+                        problem *why)
 {
     for (key each = 0; each < KEY_ID; each++) {
-        const bool is_querys = is_bare && each < KEY_TO && key_table[each].type != TYPE_BOOLEAN;
+        const bool is_querys =
+            from->is_bare && each < KEY_TO && key_table[each].type != TYPE_BOOLEAN;
         if (chosen->of[each] && !is_querys) {
             self->values.given |= KEY_BIT(each);
             self->values.text[each] = text_of(chosen->of[each]);
         }
     }
     problem wrong = {0};
-    const key blamed = plan_check_defaults(&self->values, &wrong);
+    const key blamed = plan_check_defaults(&self->values, !from->has_queries, &wrong);
     if (blamed != NO_KEY)
         problem_set(why, chosen->of[blamed]->where, "%s", buffer_string(&wrong.text));
     problem_free(&wrong);
@@ -267,7 +269,7 @@ bool job_prepare(job *self, const job_sources *from, problem *why)
     chosen_settings chosen = {0};
     *self = (job){.where = from->where};
     choose_settings(&chosen, from);
-    if (!read_values(self, &chosen, from->is_bare, why) || !choose_kind(self, &chosen, from, why) ||
+    if (!read_values(self, &chosen, from, why) || !choose_kind(self, &chosen, from, why) ||
         !check_paths(&chosen, why) || !read_common(self, chosen.of, why))
         return false;
     return job_reads_tables(self) ? read_table_settings(self, &chosen, from, why)

@@ -93,7 +93,8 @@ static uint64_t line_of_query(const answerer *worker, size_t item, key blamed)
     for (size_t i = 0; i < asked->value_count; i++)
         if (values[i].key == blamed)
             offset = values[i].line;
-    return asked->line + (uint64_t)offset;
+    /* A value from an earlier line came through an alias, which many queries may share. */
+    return asked->line + (uint64_t)(offset > 0 ? offset : 0);
 }
 
 static void add_query_text(const answerer *worker, size_t item, buffer *out)

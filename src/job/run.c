@@ -1,5 +1,6 @@
 #include "job/run.h"
 
+#include "job/binding.h"
 #include "job/delivery.h"
 #include "job/list.h"
 #include "job/table.h"
@@ -31,7 +32,9 @@ static bool admit_file(run *self, const job *next, const char *path, file_role r
 
 bool run_admit(run *self, const job *next)
 {
-    const bool ok = admit_file(self, next, next->baseline, ROLE_BASELINE) &&
+    const bool ok = (!job_reads_tables(next) || next->header ||
+                     binding_by_position(&(binding){0}, next, &self->why)) &&
+                    admit_file(self, next, next->baseline, ROLE_BASELINE) &&
                     admit_file(self, next, next->output, ROLE_OUTPUT) &&
                     admit_file(self, next, next->rejects, ROLE_REJECTS) &&
                     admit_file(self, next, next->plot, ROLE_PLOT);

@@ -117,7 +117,8 @@ void setting_add(setting *self, span item)
     }
     buffer *text = &self->items[self->count - 1];
     if ((shape == SHAPE_PATH || shape == SHAPE_PATHS) && self->where.file && item.size > 0 &&
-        item.data[0] != '/' && !span_equals(item, SPAN("-")))
+        item.data[0] != '/' && !span_equals(item, SPAN("-")) &&
+        !path_names_descriptor(self->where.file))
         buffer_add(text, path_directory(self->where.file));
     buffer_add(text, item);
     buffer_string(text);

@@ -34,7 +34,7 @@ static void tell_faults(const delivery *done)
     const row_counts *counts = &done->counts;
     const uint64_t mismatches = counts->states[ROW_MISMATCH];
     const char *listing = done->job->rejects ? "" : "; set rejects (--rejects) to list them all";
-    if (faults(done) > MESSAGES_SHOWN)
+    if (faults(done) > MESSAGES_SHOWN && done->run->mode == MODE_WRITE)
         tell(done, NOTICE_ERROR,
              phrase_of("%s and %s did not match; the first %d are shown%s",
                        counted(faults(done) - mismatches, "row error").text,
@@ -90,7 +90,8 @@ static void tell_findings(const delivery *done, uint64_t compared, uint64_t diff
 {
     const observer *to = done->run->observer;
     const job *task = done->job;
-    const bool is_updated = done->new_baseline && differences == 0;
+    const bool is_spoilt = done->new_baseline && done->new_baseline->is_spoilt;
+    const bool is_updated = done->new_baseline && !is_spoilt;
     buffer heading = {0};
     buffer_printf(&heading, "%s ", differences > 0 ? "FAIL" : is_updated ? "UPDATED" : "PASS");
     if (task->where.file)
@@ -103,7 +104,7 @@ static void tell_findings(const delivery *done, uint64_t compared, uint64_t diff
         buffer_printf(&heading, "%s compared", counted(compared, "row").text);
     if (differences > 0)
         buffer_printf(&heading, ", %s%s", counted(differences, "difference").text,
-                      done->new_baseline ? "; the baseline is left as it was" : "");
+                      is_spoilt ? "; the baseline is left as it was" : "");
     to->notice(NOTICE_VERDICT, NOWHERE, buffer_span(&heading));
     buffer_free(&heading);
     span rest = buffer_span(&done->findings);
@@ -116,8 +117,8 @@ bool verdict_give(delivery *done)
     run *whole = done->run;
     const uint64_t differences =
         faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
+    tell_faults(done);
     if (whole->mode == MODE_WRITE) {
-        tell_faults(done);
         tell_warnings(done);
     } else {
         const uint64_t compared =
@@ -125,9 +126,9 @@ bool verdict_give(delivery *done)
         if (compared == 0 && !(done->baseline && differences > 0))
             return fail(&whole->why, done->job->where,
                         "the job has no row to compare; give it rows, and a baseline or an expect");
-        tell_findings(done, compared, differences);
         if (done->new_baseline)
-            done->new_baseline->is_spoilt = differences > 0;
+            done->new_baseline->is_spoilt = unmet_expects(&done->counts) > 0;
+        tell_findings(done, compared, differences);
     }
     tell_account(done);
     *(differences > 0 ? &whole->failed : &whole->passed) += 1;

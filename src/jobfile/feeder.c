@@ -76,6 +76,18 @@ static bool pass_byte(feeder *self, char byte)
            self->line_starter == '-';
 }
 
+/* At a backslash, and leaves `at` at one. False if reading fails. */
+static bool join_json_pair(feeder *self)
+{
+    while (self->window.size - self->at < JSON_PAIR_SIZE && !self->source.at_end)
+        if (!feeder_read_more(self, self->at))
+            return false;
+    if (self->window.size - self->at >= JSON_PAIR_SIZE &&
+        json_join_pair(self->window.data + self->at))
+        self->at += JSON_PAIR_SAVING;
+    return true;
+}
+
 int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *size)
 {
     feeder *self = feeder_pointer;
@@ -95,6 +107,10 @@ int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *si
         if (self->at == self->window.size)
             break;
         const char byte = self->window.data[self->at];
+        if (self->json != JSON_IS_NOT)
+            self->json = json_pass_byte(self->json, byte);
+        if (self->json == JSON_IN_ESCAPE && !join_json_pair(self))
+            return 0;
         to[(*size)++] = (unsigned char)byte;
         is_whole = pass_byte(self, byte);
     }

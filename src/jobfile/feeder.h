@@ -4,6 +4,7 @@
 #define JOBFILE_FEEDER_H
 
 #include "io/source.h"
+#include "jobfile/json_escapes.h"
 
 enum { MAX_SCALAR_SIZE = 1 << 20 };
 
@@ -27,7 +28,8 @@ typedef struct {
     size_t indent;          /* the white space that the line has begun with */
     char line_starter;      /* the first byte after that; 0 if it is yet to come */
     uint32_t recent;        /* the last bytes, the latest lowest */
-    dash_line dashes[2];    /* the latest first */
+    json_state json;
+    dash_line dashes[2]; /* the latest first */
 
     /* Since libyaml last gave an event. Comment lines and indentation do not count. */
     size_t unanswered_bytes, unanswered_directives;

@@ -118,38 +118,41 @@ static bool read_job(document *doc, draft_job *draft, problem *why)
                              &(job_reader){.document = doc, .draft = draft}, why);
 }
 
-/* Leaves the events at the document's end. */
-static bool read_document(document *doc, bool *is_empty, problem *why)
+/* Goes to the first node of the next document that is not empty, or to the end. */
+static bool find_document(events *from, problem *why)
+{
+    while (events_next(from, why)) {
+        const event_type type = from->now.type;
+        if (type != EVENT_DOCUMENT && type != EVENT_DOCUMENT_END && !event_is_null(&from->now))
+            return true;
+    }
+    return false;
+}
+
+static bool read_document(document *doc, problem *why)
 {
     events *from = events_of(doc);
-    if (!events_next(from, why))
-        return false;
     doc->top.where = events_place(from, from->now.line);
-    *is_empty = event_is_null(&from->now);
-    if (from->now.type == EVENT_SCALAR && !*is_empty) {
+    if (from->now.type == EVENT_SCALAR) {
         explain_not_a_job(from, from->now.text, why);
         return false;
     }
-    return (*is_empty || (from->now.type == EVENT_LIST ? document_read_queries(doc, &doc->top)
-                                                       : read_job(doc, &doc->top, why))) &&
-           events_next(from, why);
+    return from->now.type == EVENT_LIST ? document_read_queries(doc, &doc->top)
+                                        : read_job(doc, &doc->top, why);
 }
 
-/* Leaves the events at the next document's start, or at the end. */
-static bool run_document(document *doc, size_t *job_documents)
+static bool run_document(document *doc)
 {
     run *whole = doc->run;
     events *from = events_of(doc);
     const size_t first_job = whole->finished;
-    bool is_empty = true;
-    if (!read_document(doc, &is_empty, &whole->why) || !events_next(from, &whole->why)) {
+    if (!read_document(doc, &whole->why) || !find_document(from, &whole->why)) {
         /* Jobs that ran early did so on settings that may be wrong. */
         whole->finished = first_job;
         return false;
     }
-    doc->is_one_of_several |= from->now.type == EVENT_DOCUMENT;
-    *job_documents += !is_empty;
-    return is_empty || document_finish(doc);
+    doc->is_one_of_several |= from->now.type != EVENT_END;
+    return document_finish(doc);
 }
 
 bool job_file_run(run *whole, const char *path, const job_file_options *options)
@@ -161,19 +164,18 @@ bool job_file_run(run *whole, const char *path, const job_file_options *options)
     }
     query_reader queries;
     query_reader_init(&queries, from, whole->cpu, options->uses_lane);
-    size_t job_documents = 0;
-    bool ok = events_next(from, &whole->why);
-    while (ok && from->now.type == EVENT_DOCUMENT) {
+    bool ok = find_document(from, &whole->why);
+    if (ok && from->now.type == EVENT_END)
+        ok = fail(&whole->why, events_place(from, 0),
+                  "the job file is empty; give it queries or input");
+    for (bool is_first = true; ok && from->now.type != EVENT_END; is_first = false) {
         document doc = {.run = whole,
                         .flags = options->flags,
                         .queries = &queries,
-                        .is_one_of_several = options->is_one_of_several || job_documents > 0};
-        ok = run_document(&doc, &job_documents);
+                        .is_one_of_several = options->is_one_of_several || !is_first};
+        ok = run_document(&doc);
         document_free(&doc);
     }
-    if (ok && job_documents == 0)
-        ok = fail(&whole->why, events_place(from, 0),
-                  "the job file is empty; give it queries or input");
     query_reader_free(&queries);
     events_close(from);
     free(from);

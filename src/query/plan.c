@@ -36,8 +36,9 @@ static bool add_named_outputs(plan *self, span names, problem *why)
     return true;
 }
 
-key plan_check_defaults(const key_texts *defaults, problem *why)
+key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why)
 {
+    const operation *only = has_one_op ? plan_default_operation(defaults) : NULL;
     key_set left = defaults->given;
     for (key each; take_key(&left, &each);) {
         const span text = defaults->text[each];
@@ -47,7 +48,7 @@ key plan_check_defaults(const key_texts *defaults, problem *why)
         if (status != PARSE_OK)
             problem_set(why, NOWHERE, "%s", key_complaint(each, text, status).text);
         if (status != PARSE_OK || (each == KEY_OP && !find_operation(text, &op, why)) ||
-            (each == KEY_TO && !add_named_outputs(&(plan){0}, text, why)))
+            (each == KEY_TO && !add_named_outputs(&(plan){.op = only}, text, why)))
             return each;
     }
     return NO_KEY;

@@ -50,7 +50,7 @@ bool plan_make(plan *self, const plan_request *request, problem *why);
 
 /* The part of plan_make that needs only the job: `op`, `to` and each value on its own. Returns the
  * key that is wrong, or NO_KEY. */
-key plan_check_defaults(const key_texts *defaults, problem *why);
+key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why);
 
 /* The operation that a job's values name. */
 const operation *plan_default_operation(const key_texts *defaults);

@@ -37,6 +37,27 @@ test_a_check_passes_a_recorded_bad_row_and_writes_nothing() {
     only_files base.csv job.yaml t.csv
 }
 
+test_a_bad_row_fails_a_count_since_no_baseline_records_it() {
+    lines quadkey,count 1,1 >base.csv
+    table 'quadkey 1 9' count --baseline base.csv --check
+    ends 1 '0 passed, 1 failed'
+    has out t.csv:3:
+    run count --baseline base.csv --check --on-error skip t.csv
+    ends 0 '1 passed, 0 failed'
+    says 'skipped 1 bad row'
+    run count --baseline new.csv --update-baseline t.csv
+    exits 1
+    same new.csv base.csv
+}
+
+test_an_expect_flag_takes_a_list() {
+    run children --quadkey 1 --expect 10,11,12,13
+    gives 1{0,1,2,3}
+    edge=85.0511287798066
+    run convert --tile 1/0/0 --to depth,wkt --expect "1,POLYGON((-180 0,0 0,0 $edge,-180 $edge,-180 0))"
+    exits 0
+}
+
 test_a_difference_shows_the_row_the_column_and_both_values() {
     start
     sed -i s/424/423/ base.csv

@@ -28,6 +28,31 @@ test_json_utf16_and_crlf_are_read() {
     gives $header {1,2}",$moved"
 }
 
+test_surrogate_pairs_are_read_in_json_and_nowhere_else() {
+    printf '%s' '{"keep":["id"],"queries":[{"id":"\ud83c\uDFE0 \\ud83c\\udfe0","quadkey":1}]}' |
+        dd bs=1 status=none | run -
+    gives id $'\xf0\x9f\x8f\xa0 \\ud83c\\udfe0'
+    job "{keep: [id], queries: [{id: ':\"\\ud83c\\udfe0', quadkey: 1}]}"
+    gives id '":""\ud83c\udfe0"'
+}
+
+test_empty_documents_are_not_jobs() {
+    lines --- --- 'output: own.csv' "queries: [$move]" --- >job.yaml
+    run job.yaml -o flag.csv
+    only_files flag.csv job.yaml
+}
+
+test_paths_in_a_piped_job_file_follow_the_working_directory() {
+    lines quadkey 1 >t.csv
+    echo '{input: t.csv, to: tile}' | run /dev/stdin
+    gives quadkey,tile 1,1/1/0
+}
+
+test_a_bad_query_through_an_alias_has_its_own_line() {
+    job '- &bad {quadkey: 9}' '- *bad' '- {<<: *bad, id: z}'
+    says job.yaml:{1,2,3}:
+}
+
 test_job_keys_are_defaults_in_any_order() {
     job 'queries: [{quadrant: 341}, {quadrant: 341, dy: 0}, {op: parent, quadrant: 341}]' \
         'op: move' 'dx: 2' 'dy: 1' 'keep: [result]' 'output_header: false'
@@ -86,6 +111,10 @@ test_settings_are_checked_before_anything_is_written() {
     refuses queries input
     job "queries: [$move]" 'version: 2'
     refuses version
+    job jobs: "- queries: [$move]" '- {input: t.csv, to: offset}'
+    refuses job.yaml:3: neighbors
+    job jobs: "- queries: [$move]" '- {input: t.csv, header: false}'
+    refuses job.yaml:3: from
     job 'input: t.csv' 'radius: 2'
     refuses radius
 }
