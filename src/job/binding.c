@@ -109,6 +109,9 @@ bool binding_fits(const job *task, const csv_record *names, size_t *matches)
 static bool refuse_no_notation(const job *task, const csv_record *names, location where,
                                problem *why)
 {
+    const key example = task->from              ? first_key(notation_own_keys(task->from))
+                        : task->op->reads_boxes ? KEY_WEST
+                                                : KEY_LON;
     const char *axis = NULL;
     for (size_t i = 0; i < names->count && !axis; i++)
         axis = key_advice_for_axis(span_trim(csv_field(names, i)));
@@ -118,7 +121,7 @@ static bool refuse_no_notation(const job *task, const csv_record *names, locatio
                 header_listing(names).text, task->op->reads_boxes ? "box" : "cell",
                 task->from ? key_list(notation_own_keys(task->from)).text
                            : notation_key_lists(operation_inputs(task->op)).text,
-                task->op->reads_boxes ? "west" : "lon", axis ? "; " : "", axis ? axis : "");
+                key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
 static bool choose_notation(binding *self, const job *task, const csv_record *names, location where,
@@ -169,7 +172,8 @@ static bool bind_named(binding *self, key which, const csv_record *names, locati
     if (found.column == NO_COLUMN)
         return true;
     const char *name = key_table[which].name;
-    const phrase newer = phrase_of("new_%s", name);
+    const span header = span_trim(csv_field(names, found.column));
+    const phrase newer = phrase_of("new_%.*s", (int)header.size, header.data);
     bool is_repeated;
     if (found.is_repeated)
         return fail(why, where,
@@ -177,9 +181,9 @@ static bool bind_named(binding *self, key which, const csv_record *names, locati
                     "(--column %s=POSITION)",
                     header_listing(names).text, name, name);
     if (header_find(names, span_of(newer.text), &is_repeated) != NO_COLUMN)
-        return fail(why, where,
-                    "the header (%s) has both %s and %s; choose with columns (--column %s=%s)",
-                    header_listing(names).text, name, newer.text, name, newer.text);
+        return fail(
+            why, where, "the header (%s) has both %s and %s; choose with columns (--column %s=%s)",
+            header_listing(names).text, newer.text + strlen("new_"), newer.text, name, newer.text);
     bind(self, which, found.column);
     return true;
 }
@@ -219,7 +223,38 @@ bool binding_by_header(binding *self, const job *task, const csv_record *names, 
                           key_table[each].name, quoted(task->values.text[each]).text);
         }
     }
+    if (has_key(self->from->keys & keys_in_header(names) & ~(self->keys | task->values.given),
+                KEY_DEPTH))
+        return fail(why, where,
+                    "a depth is needed with %s, and the column 'depth' may be something else; set "
+                    "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
+                    key_list(notation_own_keys(self->from)).text);
     return check_offsets(self, task, names, where, why);
+}
+
+static bool is_column_bound(const binding *self, uint32_t column)
+{
+    key_set left = self->keys;
+    for (key each; take_key(&left, &each);)
+        if (self->columns[each] == column)
+            return true;
+    return false;
+}
+
+/* The notation's keys are the first columns, unless `columns` has placed one of them or taken one
+ * of those columns. */
+static bool bind_leading(binding *self, const job *task, problem *why)
+{
+    const bool is_partly_placed = self->keys & task->from->keys;
+    key_set leading = task->from->keys & ~(task->values.given | self->keys);
+    uint32_t column = 0;
+    for (key each; take_key(&leading, &each); bind(self, each, column++))
+        if (is_partly_placed || is_column_bound(self, column))
+            return fail(why, task->where,
+                        "with no header, the column for %s is not clear; give its position too "
+                        "(--column %s=POSITION)",
+                        key_table[each].name, key_table[each].name);
+    return true;
 }
 
 bool binding_by_position(binding *self, const job *task, problem *why)
@@ -234,12 +269,8 @@ bool binding_by_position(binding *self, const job *task, problem *why)
                         "from 1",
                         quoted(task->columns.text[each]).text, key_table[each].name);
     }
-    if (task->from && (self->keys & task->from->keys) == 0) {
-        key_set leading = task->from->keys & ~task->values.given;
-        uint32_t column = 0;
-        for (key each; take_key(&leading, &each);)
-            bind(self, each, column++);
-    }
+    if (task->from && !bind_leading(self, task, why))
+        return false;
     if (((self->keys | task->values.given) & PLACE_KEYS) == 0)
         return fail(why, task->where,
                     "with no header, nothing says what the columns are; set from (--from "

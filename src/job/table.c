@@ -90,8 +90,10 @@ static bool read_rows(table_job *self)
         return false;
     out->reading = (location){input->stream.source.name, input->head.first_row_line};
     out->counts.titles += input->head.title_lines;
-    if (is_first && input->head.has_no_rows && !input->is_last)
+    if (is_first && input->head.has_no_rows && !input->is_last) {
+        out->counts.blank += span_count_line_ends(csv_stream_ahead(&input->stream));
         return true;
+    }
     if (!(is_first ? begin_output(self) : check_same_columns(self)))
         return false;
     input->has_only_keys = binding_column_count(&input->head.binding) == input->head.column_count;

@@ -61,8 +61,9 @@ static void keep_record(table_head *head, head_reader *reader, char delimiter)
 
 static bool looks_like_job_file(span line)
 {
-    static const char *const starts[] = {"queries:", "jobs:", "input:", "version:", "---",  "- {",
-                                         "- op:",    "{",     "[",      "op:",      "name:"};
+    static const char *const starts[] = {"queries:", "jobs:",  "input:", "version: ", "---",
+                                         "- {",      "- op: ", "{",      "[{",        "[\n",
+                                         "[\r",      "op: ",   "name: "};
     line = span_trim(line);
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_starts_with(line, span_of(starts[i])))

@@ -34,12 +34,15 @@ static bool is_in_frame(const canvas *page, bool is_column, double at)
     return offset > -0.5 && offset < (is_column ? frame.width : frame.height) + 0.5;
 }
 
-/* Long numbers are given by their last digits, which are the ones that differ. */
-static phrase short_number(uint64_t number)
+/* Long numbers are given by their first or last digits, whichever differ from label to label. */
+static phrase short_number(uint64_t number, uint64_t step)
 {
     const phrase digits = index_phrase(number);
     const size_t length = strlen(digits.text);
-    return length <= 8 ? digits : phrase_of("...%s", digits.text + length - 6);
+    if (length <= 8)
+        return digits;
+    return step > number / 100 ? phrase_of("%.3g", (double)number)
+                               : phrase_of("...%s", digits.text + length - 6);
 }
 
 static void draw_grid_axis(const canvas *page, bool is_column)
@@ -52,7 +55,7 @@ static void draw_grid_axis(const canvas *page, bool is_column)
     const uint64_t longest =
         larger((last.col - first.col) & last_index(depth), last.row - first.row);
     const uint64_t step = UINT64_C(1) << bit_length(longest / MOST_GRID_LINES);
-    const uint64_t label_step = UINT64_C(1) << bit_length(longest / 16);
+    const uint64_t label_step = UINT64_C(1) << bit_length(longest / (last.col > 99999 ? 8 : 16));
     uint64_t index = (is_column ? first.col : first.row) & ~(step - 1);
     for (uint64_t left = longest / step + 2; left > 0 && index <= last_index(depth); left--) {
         const area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
@@ -60,7 +63,7 @@ static void draw_grid_axis(const canvas *page, bool is_column)
         if (is_in_frame(page, is_column, edge))
             draw_line(page, is_column, edge);
         if (index % label_step == 0 && is_in_frame(page, is_column, middle))
-            draw_tick(page, is_column, middle, short_number(index));
+            draw_tick(page, is_column, middle, short_number(index, label_step));
         if (__builtin_add_overflow(index, step, &index))
             break;
     }

@@ -44,9 +44,11 @@ static void read_odd_value(batch *self, size_t row, key which)
 {
     key_column *into = &self->columns[which];
     key_value value = {0};
-    if (row_is_good(self, row) && !batch_mark_if_missing(self, row, which)) {
+    if (self->states[row] <= ROW_MISSING && !batch_mark_if_missing(self, row, which)) {
         const parse_status status = key_parse(which, into->fields[row], self->plan->rules, &value);
         if (status != PARSE_OK) {
+            /* A missing value in another column does not excuse it. */
+            self->states[row] = ROW_OK;
             REFUSE_ROW(self, row, which, "%s",
                        key_complaint(which, into->fields[row], status).text);
             value = (key_value){0};

@@ -24,7 +24,7 @@ test_other_keys_bind_only_through_columns() {
 
 test_a_depth_column_is_not_taken_for_a_points_depth() {
     table 'latitude,longitude,depth -74,-22.5,10' convert
-    refuses --depth
+    refuses --depth '--column depth=depth'
     run convert --depth 3 t.csv
     gives latitude,longitude,depth,quadkey -74,-22.5,10,231
     table 'lat,lon,zoom -74,-22.5,3' convert
@@ -49,6 +49,10 @@ test_an_unclear_header_is_listed_with_the_fix() {
     refuses "'quadrant', 'dx'" dy
     run move --dy 1 t.csv
     gives quadrant,dx,new_quadrant 341,2,424
+    table 'name:en,[x] a,1' convert
+    refuses "'name:en'"
+    table 'zoom,new_zoom,row,col 1,2,0,0' convert
+    refuses 'both zoom and new_zoom'
     table 'quadkey,new_quadkey 1,2' convert
     refuses new_quadkey --column
     run convert --column quadkey=new_quadkey --to tile t.csv
@@ -71,6 +75,28 @@ test_any_run_of_lines_is_a_table() {
     gives_nothing
     table 'quadkey 1' convert --to tile --no-output-header
     gives 1,1/1/0
+}
+
+test_leading_columns_are_not_guessed_beside_columns_that_clash() {
+    echo 341,2,1 | run move --no-header --from quadrant --column dx=2 --column dy=3
+    gives 341,2,1,424
+    echo 2,1,341 | run move --no-header --from quadrant --column dx=1 --column dy=2
+    refuses '--column quadrant='
+    echo 3,1,1 | run convert --no-header --from point --column depth=1
+    refuses '--column lon='
+}
+
+test_a_missing_value_does_not_excuse_one_that_is_no_number() {
+    table 'lon,lat foo,NA NA,foo NA,1' convert --depth 3 --status --keep ''
+    exits 1
+    holds out quadkey,status ,error ,error ,missing
+}
+
+test_an_input_of_blank_lines_is_counted() {
+    lines '' '' >a.csv
+    table 1 convert --no-header --from quadkey a.csv
+    holds out 1,1
+    says '2 blank rows'
 }
 
 test_output_is_quoted_only_where_needed() {
