@@ -2,6 +2,8 @@
  * go to key_parse. */
 #include "query/batch.h"
 
+#include "text/word.h"
+
 /* A move off the grid writes -1 in each of its notation's columns. */
 static bool is_off_grid_mark(const batch *self, size_t row)
 {
@@ -77,6 +79,34 @@ static unsigned mark_out_of_bounds(key_column *values, size_t count, const key_i
     return all_forms;
 }
 
+/* A column of depths usually repeats one short value, which is quicker to compare than to parse. */
+static bool repeats_short_value(const span *fields, size_t count)
+{
+    if (count == 0 || fields[0].size > 2 || !span_equals(fields[0], fields[count - 1]))
+        return false;
+    const uint64_t first = load_word(fields[0].data);
+    uint64_t other_bits = 0, other_sizes = 0;
+    for (size_t row = 1; row < count; row++) {
+        other_bits |= load_word(fields[row].data) ^ first;
+        other_sizes |= fields[row].size ^ fields[0].size;
+    }
+    return ((other_bits & last_index(8 * (unsigned)fields[0].size)) | other_sizes) == 0;
+}
+
+static unsigned read_bounded_values(batch *self, const key_info *info, key_column *into)
+{
+    const size_t count = self->count,
+                 distinct = repeats_short_value(into->fields, count) ? 1 : count;
+    const unsigned forms = mark_out_of_bounds(
+        into, distinct, info,
+        self->cpu->parse_integers(into->fields, distinct, into->low, into->forms));
+    const uint64_t value = into->low[0];
+    for (size_t row = distinct; row < count; row++)
+        into->low[row] = value;
+    memset(into->forms + distinct, into->forms[0], count - distinct);
+    return forms;
+}
+
 static unsigned read_plain_values(batch *self, key which)
 {
     const key_info *info = &key_table[which];
@@ -92,12 +122,13 @@ static unsigned read_plain_values(batch *self, key which)
     case TYPE_INDEX:
         return self->cpu->parse_indexes(into->fields, self->count, into->low, into->high,
                                         into->forms);
+    case TYPE_BOUNDED:
+        return read_bounded_values(self, info, into);
     default: {
         const unsigned forms =
             self->cpu->parse_integers(into->fields, self->count, into->low, into->forms);
         into->may_be_negative = forms & FORM_NEGATIVE;
-        return info->type == TYPE_BOUNDED ? mark_out_of_bounds(into, self->count, info, forms)
-                                          : forms;
+        return forms;
     }
     }
 }
