@@ -152,15 +152,22 @@ bool csv_is_formula(span text)
 void csv_add_field(buffer *out, span text, char delimiter, bool escape_formulas)
 {
     const bool escape = escape_formulas && csv_is_formula(text);
-    bool quote = escape && delimiter == '\'';
-    for (size_t i = 0; i < text.size; i++)
-        quote |= text.data[i] == delimiter || text.data[i] == '"' || is_line_end(text.data[i]);
+    /* As bytes and with no branch, this loop becomes vector code. */
+    uint8_t quote = escape && delimiter == '\'', has_quote = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const char byte = text.data[i];
+        quote |= (uint8_t)((byte == delimiter) | (byte == '\n') | (byte == '\r'));
+        has_quote |= byte == '"';
+    }
+    quote |= has_quote;
     char *to = buffer_reserve(out, 2 * text.size + 4);
     if (quote)
         *to++ = '"';
     if (escape)
         *to++ = '\'';
-    for (size_t i = 0; i < text.size; i++) {
+    if (!has_quote && text.size > 0)
+        to = mempcpy(to, text.data, text.size);
+    for (size_t i = 0; has_quote && i < text.size; i++) {
         if (text.data[i] == '"')
             *to++ = '"';
         *to++ = text.data[i];

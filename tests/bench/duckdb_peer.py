@@ -8,7 +8,7 @@ class Query:
 
     def __init__(self, source: str, **types: str) -> None:
         self.own = ", ".join(f'"{name}"' for name in types)
-        self.sql = f"read_csv('{source}', header=true, auto_detect=false, columns={types})"
+        self.sql = f"read_csv('{source}', header=true, auto_detect=false, escape='\"', columns={types})"
 
     def select(self, **columns: str) -> str:
         listed = ", ".join(f"{value} AS {name}" for name, value in columns.items())
