@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 
 def shell(command: str, stdout: int = subprocess.PIPE) -> str:
@@ -15,6 +16,8 @@ def shell(command: str, stdout: int = subprocess.PIPE) -> str:
 
 
 def seconds(command: str) -> float:
+    """Removes the file `out` first, so that no command pays for freeing another's output."""
+    Path("out").unlink(missing_ok=True)
     start = time.perf_counter()
     shell(command, subprocess.DEVNULL)
     return time.perf_counter() - start
