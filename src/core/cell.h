@@ -36,9 +36,4 @@ static inline qb_cell cell_ancestor(qb_cell cell, unsigned depth)
     return (qb_cell){shift_down(cell.row, levels), shift_down(cell.col, levels), (uint8_t)depth};
 }
 
-static inline bool cell_equals(qb_cell a, qb_cell b)
-{
-    return a.row == b.row && a.col == b.col && a.depth == b.depth;
-}
-
 #endif

@@ -45,12 +45,6 @@ void csv_record_free(csv_record *record);
 void csv_complain(span text, csv_status status, const csv_record *record, location where,
                   problem *why);
 
-/* The size of the line end at the start of the text: 2 for CRLF. */
-static inline size_t csv_line_end_size(span text)
-{
-    return span_starts_with(text, SPAN("\r\n")) ? 2 : 1;
-}
-
 /* The size of the whole records at the start of the text. */
 size_t csv_whole_records(span text, char delimiter);
 

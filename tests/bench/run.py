@@ -90,7 +90,7 @@ def run_scale(options: argparse.Namespace) -> None:
     shell("rm small large")
     loop = "for _ in {{1..300}}; do {}; done"
     starts = {"true": loop.format("/bin/true"), "ours": loop.format("$QB move --quadrant 341 --dx 2 --dy 1")}
-    print(f"\nOne query from flags takes {ratio(race(starts, options.rounds), 'ours', 'true'):.1f}× /bin/true.")
+    print(f"\nOne query from flags takes {ratio(race(starts, options.rounds), 'ours', 'true'):.1f}× the time of `/bin/true`.")
 
 
 def main() -> None:

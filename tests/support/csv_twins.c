@@ -39,7 +39,7 @@ static const char *compare_index(const kernel *cpu, span text, char delimiter, c
             return difference;
         field += (uint32_t)record->count;
         start += (uint32_t)record->size;
-        start += (uint32_t)csv_line_end_size(span_from(text, start));
+        start += span_starts_with(span_from(text, start), SPAN("\r\n")) ? 2 : 1;
     }
     const bool has_stopped_early = records < BATCH_ROWS && index.fields <= MAX_COLUMNS &&
                                    csv_read(span_from(text, start), delimiter, record) == CSV_OK;
