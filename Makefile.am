@@ -264,6 +264,7 @@ EXTRA_DIST = \
 	tests/bench/polars_peer.py tests/bench/run.py tests/bench/timing.py \
 	tests/fuzz/fuzz.h tests/fuzz/words.dict \
 	tests/fuzz/seeds/csv/moves tests/fuzz/seeds/csv/points tests/fuzz/seeds/job/jobs \
-	tests/fuzz/seeds/job/list tests/fuzz/seeds/value/values \
+	tests/fuzz/seeds/job/json tests/fuzz/seeds/job/list \
+	tests/fuzz/seeds/value/values \
 	tests/support/check_schema.py tests/support/run_examples.py \
 	tests/vectors/README.md tests/vectors/baekjoon_1074.csv tests/vectors/tiles.csv
