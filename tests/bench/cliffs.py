@@ -53,7 +53,11 @@ JOB_FILES = [
         "$QB ./in",
     ),
     ("non-ASCII ids", QUERIES + " | sed 's/{/{id: Zürich 東京, /'", "$QB ./in"),
-    ("JSON", QUERIES + """ | sed -E '1s/.*/[/; s/  - //; s/(\\w+): ([^,}]+)/"\\1": "\\2"/g; s/}/},/; $s/,$/]/'""", "$QB ./in"),
+    (
+        "JSON",
+        QUERIES + """ | sed -E '1s/.*/[/; s/  - //; s/(\\w+): ([^,}]+)/"\\1": "\\2"/g; s/}/},/; $s/,$/]/'""",
+        "$QB ./in",
+    ),
 ]
 
 

@@ -73,7 +73,9 @@ def run_peers(options: argparse.Namespace) -> None:
             own = {"ours": ours, "portable": f"{ours} --kernel portable", "alone": f"{ours} -j 1"}
             times = race({**own, **{peer: command for peer, command in peers.items() if command}}, options.rounds)
             cells = [
-                f"{ratio(times, peer, 'ours'):.{1 if peer != 'cat' else 2}f}×" if peer in times else "absent" * (peer in peers)
+                f"{ratio(times, peer, 'ours'):.{1 if peer != 'cat' else 2}f}×"
+                if peer in times
+                else "absent" * (peer in peers)
                 for peer in (*PEERS, "portable", "alone")
             ]
             speed = f"{rows / statistics.median(times['ours']) / 1e6:.1f}"
@@ -90,7 +92,8 @@ def run_scale(options: argparse.Namespace) -> None:
     shell("rm small large")
     loop = "for _ in {{1..300}}; do {}; done"
     starts = {"true": loop.format("/bin/true"), "ours": loop.format("$QB move --quadrant 341 --dx 2 --dy 1")}
-    print(f"\nOne query from flags takes {ratio(race(starts, options.rounds), 'ours', 'true'):.1f}× the time of `/bin/true`.")
+    start_up = ratio(race(starts, options.rounds), "ours", "true")
+    print(f"\nOne query from flags takes {start_up:.1f}× the time of `/bin/true`.")
 
 
 def main() -> None:
