@@ -232,10 +232,9 @@ bool binding_by_header(binding *self, const job *task, const csv_record *names, 
     return check_offsets(self, task, names, where, why);
 }
 
-static bool is_column_bound(const binding *self, uint32_t column)
+static bool is_column_bound(const binding *self, key_set among, uint32_t column)
 {
-    key_set left = self->keys;
-    for (key each; take_key(&left, &each);)
+    for (key each; take_key(&among, &each);)
         if (self->columns[each] == column)
             return true;
     return false;
@@ -249,7 +248,7 @@ static bool bind_leading(binding *self, const job *task, problem *why)
     key_set leading = task->from->keys & ~(task->values.given | self->keys);
     uint32_t column = 0;
     for (key each; take_key(&leading, &each); bind(self, each, column++))
-        if (is_partly_placed || is_column_bound(self, column))
+        if (is_partly_placed || is_column_bound(self, self->keys, column))
             return fail(why, task->where,
                         "with no header, the column for %s is not clear; give its position too "
                         "(--column %s=POSITION)",
@@ -291,12 +290,7 @@ size_t binding_column_count(const binding *self)
 {
     size_t count = 0;
     key_set left = self->keys;
-    for (key each; take_key(&left, &each);) {
-        bool is_last_use = true;
-        key_set later = left;
-        for (key other; take_key(&later, &other);)
-            is_last_use = is_last_use && self->columns[other] != self->columns[each];
-        count += is_last_use;
-    }
+    for (key each; take_key(&left, &each);)
+        count += !is_column_bound(self, left, self->columns[each]);
     return count;
 }

@@ -96,6 +96,22 @@ test_one_odd_depth_among_equal_ones_is_read_as_itself() {
     says t.csv:{2,3}": depth '99'"
 }
 
+# A plot needs each result on its own, so it takes the plain path.
+test_rows_written_in_bulk_are_those_written_one_by_one() {
+    lines name,tile '"a,b",3/7/0' c,NA d,9 e,0/0/0 f,5/9/9 >t.csv
+    for op in 'move --dx 1' 'children --to-depth 6' 'neighbors --to quadkey,offset'; do
+        for shape in --status --keep= '--keep=name --output-delimiter=;'; do
+            # shellcheck disable=SC2086
+            run $op $shape t.csv --plot p.svg
+            exits 1
+            cat out err >plain
+            # shellcheck disable=SC2086
+            run $op $shape t.csv
+            cat out err | same - plain
+        done
+    done
+}
+
 test_a_missing_value_does_not_excuse_one_that_is_no_number() {
     table 'lon,lat foo,NA NA,foo NA,1' convert --depth 3 --status --keep ''
     exits 1
