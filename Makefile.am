@@ -180,6 +180,7 @@ command_tests = \
 	tests/cli/operations.sh \
 	tests/cli/pipes.sh \
 	tests/cli/plots.sh \
+	tests/cli/releases.sh \
 	tests/cli/samples.sh \
 	tests/cli/tables.sh
 
@@ -267,4 +268,5 @@ EXTRA_DIST = \
 	tests/fuzz/seeds/job/json tests/fuzz/seeds/job/list \
 	tests/fuzz/seeds/value/values \
 	tests/support/check_schema.py tests/support/run_examples.py \
+	tests/releases \
 	tests/vectors/README.md tests/vectors/baekjoon_1074.csv tests/vectors/tiles.csv
