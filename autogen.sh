@@ -10,4 +10,5 @@ for need in autoreconf:autoconf automake:automake libtoolize:libtool; do
     fi
 done
 mkdir -p build-aux/generated
+build-aux/list-files
 autoreconf --install

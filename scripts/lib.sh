@@ -50,6 +50,7 @@ quietly() {
 
 # build FOLDER [CONFIGURE ARGUMENT]...: the arguments count when the folder is first configured.
 build() (
+    "$top/build-aux/list-files"
     [ -x "$top/configure" ] || quietly "$top/autogen.sh"
     mkdir -p "$top/$1"
     cd "$top/$1" || exit 2
