@@ -2,7 +2,7 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
-#include "job/observer.h"
+#include "output/observer.h"
 
 /* Shows notices up to a level, and every verdict. */
 const observer *console_open(notice_level most);

@@ -1,9 +1,9 @@
+#include "cli/baekjoon.h"
 #include "cli/console.h"
+#include "cli/flag_job.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/process.h"
-#include "job/flag_job.h"
-#include "job/judge.h"
 #include "jobfile/job_file.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "job/run.h"
+#include "run/run.h"
 
 typedef enum {
     OPTION_CHECK,

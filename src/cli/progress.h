@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "job/observer.h"
+#include "output/observer.h"
 
 /* Starts the clock. Without this call, or without a terminal, nothing is ever shown. */
 void progress_enable(void);

@@ -2,8 +2,8 @@
 #ifndef JOBFILE_DOCUMENT_H
 #define JOBFILE_DOCUMENT_H
 
-#include "job/run.h"
 #include "jobfile/query_reader.h"
+#include "run/run.h"
 
 typedef struct {
     settings settings;

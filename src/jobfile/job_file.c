@@ -2,7 +2,7 @@
 
 #include "jobfile/document.h"
 #include "jobfile/setting_reader.h"
-#include "jobfile/syntax_errors.h"
+#include "jobfile/yaml/syntax_errors.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef JOBFILE_JOB_FILE_H
 #define JOBFILE_JOB_FILE_H
 
-#include "job/run.h"
+#include "run/run.h"
 
 typedef struct {
     const settings *flags;  /* which override the jobs' keys */

@@ -1,6 +1,6 @@
 #include "jobfile/query_reader.h"
 
-#include "jobfile/syntax_errors.h"
+#include "jobfile/yaml/syntax_errors.h"
 #include "query/notation.h"
 
 typedef struct {

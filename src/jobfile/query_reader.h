@@ -2,8 +2,8 @@
 #ifndef JOBFILE_QUERY_READER_H
 #define JOBFILE_QUERY_READER_H
 
-#include "jobfile/events.h"
-#include "jobfile/lane.h"
+#include "jobfile/yaml/events.h"
+#include "jobfile/yaml/fast_items.h"
 
 typedef struct {
     events *events;

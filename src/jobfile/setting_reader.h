@@ -3,7 +3,7 @@
 #define JOBFILE_SETTING_READER_H
 
 #include "job/settings.h"
-#include "jobfile/events.h"
+#include "jobfile/yaml/events.h"
 
 /* The current event starts the value. */
 bool read_setting(events *from, setting *into, problem *why);

@@ -1,4 +1,4 @@
-/* The loops over CSV and YAML text. The plain twin for CSV is io/csv.c. */
+/* The loops over CSV and YAML text. The plain twin for CSV is format/csv.c. */
 #ifndef KERNEL_TEXT_LOOPS_H
 #define KERNEL_TEXT_LOOPS_H
 

@@ -1,6 +1,6 @@
 #include "support/twins.h"
 
-#include "io/csv.h"
+#include "format/csv.h"
 
 static const char *compare_record(const kernel *cpu, const csv_selection *indexed,
                                   const csv_record *record)

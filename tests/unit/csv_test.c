@@ -1,5 +1,5 @@
 /* The plain CSV reader and writer, which define the dialect. */
-#include "io/csv.h"
+#include "format/csv.h"
 #include "support/check.h"
 
 static void check_read(const char *text, csv_status status, const char *fields)

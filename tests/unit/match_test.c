@@ -1,5 +1,5 @@
 /* How a result is compared with an expect or a baseline. */
-#include "job/match.h"
+#include "check/match.h"
 #include "support/check.h"
 
 static bool matches(const char *wanted, const char *got, bool has_degrees)

@@ -1,0 +1,12 @@
+/* The one job that flags alone describe: a table if there is an input, else a single query. */
+#ifndef CLI_FLAG_JOB_H
+#define CLI_FLAG_JOB_H
+
+#include "run/run.h"
+
+/* Whether the flags hold a cell or a box. */
+bool flags_have_place(const settings *flags);
+
+bool flag_job_run(run *whole, const settings *flags);
+
+#endif

@@ -1,0 +1,193 @@
+#include "jobfile/yaml/events.h"
+
+#include "jobfile/yaml/syntax_errors.h"
+#include "text/memory.h"
+
+bool events_open(events *self, const char *path, problem *why)
+{
+    *self = (events){.feeder.line = 1};
+    if (!source_open(&self->feeder.source, path, source_name(path), why))
+        return false;
+    if (!yaml_parser_initialize(&self->parser))
+        memory_exhausted();
+    yaml_parser_set_input(&self->parser, feeder_feed, &self->feeder);
+    return true;
+}
+
+void events_close(events *self)
+{
+    yaml_event_delete(&self->raw);
+    yaml_parser_delete(&self->parser);
+    anchors_clear(&self->anchors);
+    feeder_close(&self->feeder);
+}
+
+static bool parse(events *self, problem *why)
+{
+    do {
+        yaml_event_delete(&self->raw);
+        if (!yaml_parser_parse(&self->parser, &self->raw) || self->feeder.is_overfed) {
+            explain_syntax_error(self, why);
+            return false;
+        }
+    } while (self->raw.type == YAML_STREAM_START_EVENT);
+    self->feeder.unanswered_bytes = self->feeder.unanswered_directives = 0;
+    return true;
+}
+
+/* Values are text whatever their tag, but a tag of another program's would change the meaning. */
+static bool take_properties(events *self, const yaml_char_t *name, const yaml_char_t *tag,
+                            problem *why)
+{
+    static const char *const harmless[] = {
+        "!", YAML_STR_TAG, YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG};
+    bool is_harmless = !tag;
+    for (size_t i = 0; !is_harmless && i < COUNT_OF(harmless); i++)
+        is_harmless = strcmp((const char *)tag, harmless[i]) == 0;
+    if (name)
+        anchors_define(&self->anchors, span_of((const char *)name), self->depth);
+    self->now.is_direct = !tag && self->anchors.open_count == 0;
+    return is_harmless || fail(why, events_place(self, self->now.line),
+                               "the tag %s is not known; remove it, or put quotes around the text",
+                               quoted(span_of((const char *)tag)).text);
+}
+
+static bool take_scalar(events *self, problem *why)
+{
+    const yaml_event_t *raw = &self->raw;
+    const yaml_scalar_style_t style = raw->data.scalar.style;
+    self->now.text = (span){(const char *)raw->data.scalar.value, raw->data.scalar.length};
+    self->now.is_plain = style == YAML_PLAIN_SCALAR_STYLE && !raw->data.scalar.tag;
+    if ((style == YAML_SINGLE_QUOTED_SCALAR_STYLE || style == YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
+        raw->end_mark.line > raw->start_mark.line)
+        self->long_quote_line = self->now.line;
+    if (self->now.text.size > MAX_SCALAR_SIZE) {
+        explain_long_scalar(self, self->now.line, why);
+        return false;
+    }
+    return take_properties(self, raw->data.scalar.anchor, raw->data.scalar.tag, why);
+}
+
+/* The node starts where its alias is, and what it holds is where it was written. */
+static bool take_alias(events *self, problem *why)
+{
+    const uint64_t line = self->now.line;
+    if (!anchors_begin_replay(&self->anchors, span_of((const char *)self->raw.data.alias.anchor),
+                              events_place(self, line), why))
+        return false;
+    anchors_replay(&self->anchors, &self->now);
+    self->now.line = line;
+    return true;
+}
+
+static bool take_raw_event(events *self, problem *why)
+{
+    const yaml_event_t *raw = &self->raw;
+    event *now = &self->now;
+    *now = (event){.line = raw->start_mark.line + 1 + self->feeder.skipped_lines,
+                   .column = raw->start_mark.column};
+    self->long_quote_line = 0;
+    switch (raw->type) {
+    case YAML_SCALAR_EVENT:
+        now->type = EVENT_SCALAR;
+        return take_scalar(self, why);
+    case YAML_ALIAS_EVENT:
+        return take_alias(self, why);
+    case YAML_SEQUENCE_START_EVENT:
+        now->type = EVENT_LIST;
+        now->is_block = raw->data.sequence_start.style == YAML_BLOCK_SEQUENCE_STYLE;
+        return take_properties(self, raw->data.sequence_start.anchor, raw->data.sequence_start.tag,
+                               why);
+    case YAML_MAPPING_START_EVENT:
+        now->type = EVENT_MAPPING;
+        now->is_block = raw->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE;
+        return take_properties(self, raw->data.mapping_start.anchor, raw->data.mapping_start.tag,
+                               why);
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+        now->type = EVENT_CLOSE;
+        return true;
+    case YAML_DOCUMENT_START_EVENT:
+        now->type = EVENT_DOCUMENT;
+        return true;
+    case YAML_DOCUMENT_END_EVENT:
+        now->type = EVENT_DOCUMENT_END;
+        anchors_clear(&self->anchors);
+        return true;
+    default:
+        now->type = EVENT_END;
+        return true;
+    }
+}
+
+bool events_next(events *self, problem *why)
+{
+    if (!anchors_replay(&self->anchors, &self->now) &&
+        !(parse(self, why) && take_raw_event(self, why)))
+        return false;
+    const location here = events_place(self, self->now.line);
+    if (event_opens(&self->now)) {
+        if (self->depth == MAX_NESTING)
+            return fail(why, here, "the YAML is nested more than 32 deep; flatten it");
+        self->open[self->depth++] = self->now;
+    }
+    self->depth -= self->now.type == EVENT_CLOSE;
+    self->size += self->now.text.size + 1;
+    if (self->query_line != 0 && self->size - self->query_start > MAX_SCALAR_SIZE)
+        return fail(why, events_place(self, self->query_line),
+                    "the query is larger than 1 MiB, with any aliases expanded; shorten it");
+    return anchors_record(&self->anchors, &self->now, self->depth, here, why);
+}
+
+bool events_skip_node(events *self, problem *why)
+{
+    const size_t depth = self->depth - event_opens(&self->now);
+    while (self->depth > depth)
+        if (!events_next(self, why))
+            return false;
+    return true;
+}
+
+/* Merges nest no deeper than the YAML does. */
+static bool read_merge(events *self, pair_reader *read, void *context, problem *why)
+{
+    if (!events_next(self, why))
+        return false;
+    const bool is_list = self->now.type == EVENT_LIST;
+    do {
+        if (is_list && !events_next(self, why))
+            return false;
+        if (is_list && self->now.type == EVENT_CLOSE)
+            return true;
+        if (self->now.type != EVENT_MAPPING) {
+            const location here = events_place(self, self->now.line);
+            return events_skip_node(self, why) &&
+                   fail(why, here, "<< can only merge mappings; give it one, or a list of them");
+        }
+        if (!events_read_pairs(self, read, context, why))
+            return false;
+    } while (is_list);
+    return true;
+}
+
+bool events_read_pairs(events *self, pair_reader *read, void *context, problem *why)
+{
+    const uint64_t mapping = ++self->mappings;
+    while (events_next(self, why)) {
+        if (self->now.type == EVENT_CLOSE)
+            return true;
+        const bool is_merge = self->now.is_plain && span_equals(self->now.text, SPAN("<<"));
+        if (!(is_merge ? read_merge(self, read, context, why) : read(context, mapping, why)))
+            return false;
+    }
+    return false;
+}
+
+claim claim_key(uint64_t *owner, uint64_t mapping)
+{
+    /* A mapping with a higher number was opened inside this one. */
+    if (*owner != 0 && *owner <= mapping)
+        return *owner == mapping ? CLAIM_REPEATS : CLAIM_LOSES;
+    *owner = mapping;
+    return CLAIM_WINS;
+}

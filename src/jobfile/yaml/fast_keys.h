@@ -1,0 +1,40 @@
+/* How the lane reads a key. Items repeat their layout, so it first tries the text that last
+ * followed the previous key. */
+#ifndef JOBFILE_YAML_FAST_KEYS_H
+#define JOBFILE_YAML_FAST_KEYS_H
+
+#include "query/key.h"
+#include "text/word.h"
+
+/* A key as it was once written: any spaces, its name with any quotes, a colon and a space. */
+typedef struct {
+    uint64_t words[2], masks[2];
+    uint8_t size, name_start, name_size;
+    key key;
+} key_text;
+
+enum { KEY_GUESSES = 4 };
+
+typedef struct {
+    /* In a block and in braces; after each key, and after NO_KEY at an item's start. */
+    key_text after[2][KEY_COUNT + 1][KEY_GUESSES];
+} lane_keys;
+
+void lane_keys_init(lane_keys *self);
+
+/* Reads a key the slow way, and makes it the first of the guesses. */
+const key_text *lane_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces);
+
+/* NULL unless the padded text starts with a known key. Spaces may lead only in braces. */
+static inline const key_text *lane_keys_read(lane_keys *self, const char *at, key previous,
+                                             bool is_in_braces)
+{
+    key_text *guesses = self->after[is_in_braces][previous];
+    for (const key_text *guess = guesses; guess < guesses + KEY_GUESSES; guess++)
+        if ((load_word(at) & guess->masks[0]) == guess->words[0] &&
+            (load_word(at + 8) & guess->masks[1]) == guess->words[1])
+            return guess;
+    return lane_keys_learn(guesses, at, is_in_braces);
+}
+
+#endif

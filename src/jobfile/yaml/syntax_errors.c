@@ -1,0 +1,201 @@
+#include "jobfile/yaml/syntax_errors.h"
+
+#include "job/settings.h"
+#include "text/memory.h"
+#include "text/print.h"
+
+bool has_curly_quote(span text)
+{
+    return span_starts_with(text, SPAN("\xe2\x80")) && text.size > 2 &&
+           (uint8_t)text.data[2] >= 0x98 && (uint8_t)text.data[2] <= 0x9f;
+}
+
+static bool is_name_byte(char byte)
+{
+    return byte == '_' || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z');
+}
+
+/* The first known key that has a value straight after its colon or an equals sign. */
+static span find_cramped_key(span text)
+{
+    size_t start = 0;
+    for (size_t at = 0; at + 1 < text.size; at++) {
+        const span name = {text.data + start, at - start};
+        const bool is_cramped =
+            text.data[at] == '=' || (text.data[at] == ':' && text.data[at + 1] != ' ');
+        if (is_cramped && setting_find(name) != NO_SETTING)
+            return name;
+        if (!is_name_byte(text.data[at]))
+            start = at + 1;
+    }
+    return SPAN("");
+}
+
+/* The name is from find_cramped_key, so two bytes follow it. */
+static phrase advise_space(span name)
+{
+    return phrase_of("put a colon and a %s after the key: '%.*s: ...'",
+                     name.data[name.size + 1] == '\xc2' ? "plain space, not a no-break one,"
+                                                        : "space",
+                     (int)name.size, name.data);
+}
+
+phrase advice_for_key(span name, bool in_query)
+{
+    const span cramped = find_cramped_key(name);
+    const char *axis = key_advice_for_axis(name);
+    if (cramped.size > 0)
+        return advise_space(cramped);
+    if (has_curly_quote(name))
+        return phrase_of("it has curly quotes; use straight ones, or none");
+    if (span_contains(name, SPAN("\xc2\xa0")))
+        return phrase_of("it has a no-break space; use plain spaces");
+    if (axis)
+        return phrase_of("%s", axis);
+    if (in_query && (setting_find(name) != NO_SETTING || span_is(name, "queries")))
+        return phrase_of("it is a key of a job, so move it out of the query; a list of jobs goes "
+                         "under 'jobs:'");
+    suggestion likely = {.typed = name};
+    if (in_query) {
+        key_offer_all(&likely);
+    } else {
+        suggestion_offer(&likely, "queries");
+        suggestion_offer(&likely, "jobs");
+        suggestion_offer(&likely, "version");
+        setting_offer_all(&likely);
+    }
+    if (!in_query && span_is(name, "query"))
+        likely.best = "queries";
+    return suggestion_advice(&likely, "remove it, or see the keys in quadbatch --help");
+}
+
+void explain_not_a_job(const events *self, span start, problem *why)
+{
+    const span cramped = find_cramped_key(start);
+    problem_set(why, events_place(self, self->now.line), "%s does not start a job; %s",
+                quoted(start).text,
+                cramped.size > 0 ? advise_space(cramped).text
+                                 : "a job file has 'queries:' or 'input:'. If this is a CSV table, "
+                                   "name an operation: quadbatch convert FILE");
+}
+
+void explain_long_scalar(const events *self, uint64_t line, problem *why)
+{
+    problem_set(why, events_place(self, line), "a scalar is longer than 1 MiB; %s",
+                self->depth == 0
+                    ? "if this is a CSV table, name an operation: quadbatch convert FILE"
+                    : "shorten it, or close its quote");
+}
+
+static uint64_t line_of(const events *self, yaml_mark_t mark)
+{
+    return mark.line + 1 + self->feeder.skipped_lines;
+}
+
+static bool context_is(const events *self, const char *part)
+{
+    return self->parser.context && strstr(self->parser.context, part);
+}
+
+static bool is_indented_by_tab(span line)
+{
+    size_t at = 0;
+    while (at < line.size && (line.data[at] == ' ' || line.data[at] == '-'))
+        at++;
+    return at < line.size && line.data[at] == '\t';
+}
+
+/* A bracket in block YAML is closed close by, so the fault is where it opens. In JSON that could be
+ * the whole file away. */
+static bool explain_open_bracket(const events *self, uint64_t line, problem *why)
+{
+    const event *inner = &self->open[self->depth - 1];
+    const bool is_at_end = self->feeder.has_ended && line >= self->feeder.line;
+    const bool is_in_block = self->depth > 1 && self->open[self->depth - 2].is_block;
+    const bool is_mapping = inner->type == EVENT_MAPPING;
+    if (inner->is_block || !(is_at_end || (is_in_block && inner->line < line)))
+        return false;
+    problem_set(why, events_place(self, inner->line),
+                "the %s that opens here is not closed, or a comma is missing, by line %s; add %s",
+                is_mapping ? "brace {" : "bracket [", index_phrase(line).text,
+                is_mapping ? "}" : "]");
+    return true;
+}
+
+/* A key with no space after its colon runs on into the next line before libyaml objects. */
+static bool explain_cramped_key(const events *self, uint64_t line, problem *why)
+{
+    for (uint64_t back = 0; back < 2 && back < line; back++) {
+        const span text = feeder_line_text(&self->feeder, line - back);
+        const span cramped = find_cramped_key(text);
+        if (cramped.size > 0) {
+            problem_set(why, events_place(self, line - back), "%s is not valid YAML; %s",
+                        quoted(span_trim(text)).text, advise_space(cramped).text);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *general_advice(const events *self, span text)
+{
+    if (span_contains(text, SPAN("\xe2\x80\x9c")) || span_contains(text, SPAN("\xe2\x80\x98")))
+        return "use straight quotes, not curly ones";
+    if (span_contains(text, SPAN("\xc2\xa0")))
+        return "use plain spaces, not no-break ones";
+    if (span_starts_with(text, SPAN("```")))
+        return "remove the Markdown fences around the job";
+    if (context_is(self, "quoted scalar"))
+        return "put text with backslashes in single quotes";
+    if (self->depth == 0)
+        return "if this is a CSV table, name an operation: quadbatch convert FILE";
+    return self->open[self->depth - 1].is_block ? "check the indentation, and put quotes around "
+                                                  "text that has ': ' or starts with a sign"
+                                                : "check the commas and brackets";
+}
+
+static void explain_grammar(events *self, problem *why)
+{
+    feeder_read_to_line_end(&self->feeder);
+    const yaml_parser_t *parser = &self->parser;
+    const uint64_t line =
+        line_of(self, context_is(self, "simple key") ? parser->context_mark : parser->problem_mark);
+    const span text = feeder_line_text(&self->feeder, line);
+    const uint64_t quote_line =
+        context_is(self, "scanning a quoted") && !strstr(parser->problem, "escape")
+            ? line_of(self, parser->context_mark)
+            : self->long_quote_line;
+    if (quote_line != 0)
+        problem_set(why, events_place(self, quote_line),
+                    "the quote that opens here is not closed on its line; close it");
+    else if (is_indented_by_tab(text) && (self->depth == 0 || self->open[self->depth - 1].is_block))
+        problem_set(why, events_place(self, line), "the line is indented with a tab; use spaces");
+    else if (!(self->depth > 0 && explain_open_bracket(self, line, why)) &&
+             !explain_cramped_key(self, line, why))
+        problem_set(why, events_place(self, line), "%s is not valid YAML (%s); %s",
+                    quoted(span_trim(text)).text, parser->problem, general_advice(self, text));
+}
+
+void explain_syntax_error(events *self, problem *why)
+{
+    const feeder *text = &self->feeder;
+    const yaml_parser_t *parser = &self->parser;
+    if (parser->error == YAML_MEMORY_ERROR)
+        memory_exhausted();
+    if (problem_is_set(&text->failure))
+        problem_pass_on(&self->feeder.failure, why);
+    else if (text->is_overfed && text->unanswered_bytes <= MAX_SCALAR_SIZE)
+        problem_set(why, events_place(self, text->line),
+                    "there are more than 256 %% directives; remove them");
+    else if (text->is_overfed)
+        explain_long_scalar(self,
+                            context_is(self, "quoted scalar") ? line_of(self, parser->context_mark)
+                                                              : self->now.line,
+                            why);
+    else if (parser->error == YAML_READER_ERROR)
+        problem_set(why, events_place(self, text->piece_line),
+                    "the line is not printable UTF-8 text (%s); save the file as UTF-8",
+                    parser->problem);
+    else
+        explain_grammar(self, why);
+}

@@ -1,0 +1,18 @@
+/* Turns libyaml's errors into the right line and a likely cause. */
+#ifndef JOBFILE_YAML_SYNTAX_ERRORS_H
+#define JOBFILE_YAML_SYNTAX_ERRORS_H
+
+#include "jobfile/yaml/events.h"
+
+void explain_syntax_error(events *self, problem *why);
+void explain_long_scalar(const events *self, uint64_t line, problem *why);
+
+/* For a document that is neither a mapping nor a list. */
+void explain_not_a_job(const events *self, span start, problem *why);
+
+/* What to do about a key that is not known. */
+phrase advice_for_key(span name, bool in_query);
+
+bool has_curly_quote(span text);
+
+#endif

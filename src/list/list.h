@@ -1,0 +1,9 @@
+/* Runs a list of queries, and writes a report or bare results. */
+#ifndef LIST_LIST_H
+#define LIST_LIST_H
+
+#include "output/delivery.h"
+
+bool list_run(delivery *out, const query_feed *feed);
+
+#endif

@@ -1,0 +1,128 @@
+#include "list/plan_cache.h"
+
+#include "text/memory.h"
+#include "text/word.h"
+
+#include <stdlib.h>
+
+static const key_set unshaping_keys = KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT);
+
+/* Names are short, and both texts are padded. */
+static inline bool is_same_name(const buffer *known, span typed)
+{
+    if (known->size != typed.size || typed.size > 8)
+        return span_equals(buffer_span(known), typed);
+    return ((load_word(known->data) ^ load_word(typed.data)) &
+            last_index(8 * (unsigned)typed.size)) == 0;
+}
+
+static void set_text(buffer *text, span value)
+{
+    text->size = 0;
+    buffer_add(text, value);
+}
+
+static void make_shape(const shape_cache *self, shape *made, key_set keys, span op, span to)
+{
+    const plan_request request = {.origin = self->origin,
+                                  .defaults = &self->job->values,
+                                  .varying = keys,
+                                  .insisted = keys,
+                                  .op = op,
+                                  .to = to,
+                                  .separator = ' '};
+    made->keys = keys;
+    set_text(&made->op, op);
+    set_text(&made->to, to);
+    problem_free(&made->fault);
+    if (plan_make(&made->plan, &request, &made->fault)) {
+        if (!made->rows)
+            made->rows = batch_new(self->cpu);
+        made->rows->explains = true;
+        batch_use_plan(made->rows, &made->plan);
+        batch_clear(made->rows);
+    }
+    made->is_plain = !problem_is_set(&made->fault) && made->plan.op->map && !made->plan.has_commas;
+    made->has_list = span_has(to, ',');
+    set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);
+}
+
+static shape *spare_shape(shape_cache *self)
+{
+    if (self->count < MAX_SHAPES)
+        return self->shapes[self->count++] = allocate(1, sizeof(shape));
+    for (size_t tries = 0; tries < MAX_SHAPES; tries++) {
+        shape *candidate = self->shapes[self->next_to_replace++ % MAX_SHAPES];
+        if (!candidate->is_in_use)
+            return candidate;
+    }
+    return NULL;
+}
+
+/* NULL if it is new and all the others are in use. */
+static inline shape *find_shape(shape_cache *self, const query_list *list, const query *asked)
+{
+    const key_set keys = asked->keys & ~unshaping_keys;
+    const span op = query_label(list, asked, KEY_OP), to = query_label(list, asked, KEY_TO);
+    for (size_t i = 0; i < self->count; i++) {
+        shape *known = self->shapes[i];
+        if (known->keys == keys && is_same_name(&known->op, op) &&
+            (!has_key(keys, KEY_TO) || is_same_name(&known->to, to)))
+            return known;
+    }
+    shape *made = spare_shape(self);
+    if (made)
+        make_shape(self, made, keys, op, to);
+    return made;
+}
+
+static inline size_t add_row(batch *rows, const query_list *list, const query *asked)
+{
+    const query_value *values = query_values(list, asked);
+    const size_t row = rows->count++;
+    /* The fields of op, id and expect are set wrongly and never read, which spares a branch. */
+    for (size_t i = 0; i < asked->value_count; i++)
+        rows->columns[values[i].key].fields[row] =
+            (span){list->echoes.data + (values[i].key < KEY_TO ? values[i].text.start : 0),
+                   values[i].text.size};
+    return row;
+}
+
+size_t shapes_evaluate(shape_cache *self, const query_list *list, size_t first,
+                       placement places[BATCH_ROWS])
+{
+    for (size_t i = 0; i < self->count; i++) {
+        shape *each = self->shapes[i];
+        if (each->is_in_use && each->rows)
+            batch_clear(each->rows);
+        each->is_in_use = false;
+    }
+    const size_t most = smaller(query_count(list) - first, BATCH_ROWS);
+    size_t taken = 0;
+    for (; taken < most; taken++) {
+        const query *asked = query_at(list, first + taken);
+        shape *found = find_shape(self, list, asked);
+        if (!found)
+            break;
+        found->is_in_use = true;
+        const bool can_ask = asked->fault.size == 0 && !problem_is_set(&found->fault);
+        places[taken] = (placement){found, can_ask ? add_row(found->rows, list, asked) : 0};
+    }
+    for (size_t i = 0; i < self->count; i++)
+        if (self->shapes[i]->rows && self->shapes[i]->rows->count > 0)
+            batch_evaluate(self->shapes[i]->rows);
+    return taken;
+}
+
+void shapes_free(shape_cache *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        shape *each = self->shapes[i];
+        buffer_free(&each->op);
+        buffer_free(&each->to);
+        buffer_free(&each->op_name);
+        problem_free(&each->fault);
+        batch_free(each->rows);
+        free(each);
+    }
+}

@@ -1,0 +1,42 @@
+#include "list/query_list.h"
+
+void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
+                    uint64_t line)
+{
+    buffer padded = {0};
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(&padded, span_of(key_table[keys[i]].name));
+        buffer_add(&padded, values[i]);
+    }
+    query_writer writer = query_begin(self, padded.size + 2 * count);
+    const char *at = padded.data;
+    for (size_t i = 0; i < count; i++) {
+        const span name = {at, strlen(key_table[keys[i]].name)};
+        query_add(&writer, keys[i], name, (span){at + name.size, values[i].size}, 0);
+        at += name.size + values[i].size;
+    }
+    query_finish(self, &writer, line);
+    buffer_free(&padded);
+}
+
+void query_list_set_fault(query_list *self, span message, int32_t line)
+{
+    query *last = (query *)(void *)self->queries.data + query_count(self) - 1;
+    const size_t start = self->labels.size;
+    buffer_add(&self->labels, message);
+    last->fault = buffer_since(&self->labels, start);
+    last->fault_line = line;
+}
+
+void query_list_clear(query_list *self)
+{
+    self->queries.size = self->values.size = self->echoes.size = self->labels.size = 0;
+}
+
+void query_list_free(query_list *self)
+{
+    buffer_free(&self->queries);
+    buffer_free(&self->values);
+    buffer_free(&self->echoes);
+    buffer_free(&self->labels);
+}

@@ -1,0 +1,149 @@
+/* A chunk of queries, as keys and texts. Job files, flags and the judge formats all fill these. */
+#ifndef LIST_QUERY_LIST_H
+#define LIST_QUERY_LIST_H
+
+#include "io/source.h"
+#include "query/key.h"
+
+typedef struct {
+    extent text;
+    int32_t line; /* from the query's */
+    key key;
+} query_value;
+
+typedef struct {
+    uint64_t line;
+    key_set keys;
+    uint32_t first_value;
+    uint8_t value_count;
+    uint8_t places[KEY_COUNT - KEY_TO]; /* among its values, of to, op, id and expect */
+    extent echo;
+    extent fault; /* why it cannot be asked, or empty */
+    int32_t fault_line;
+} query;
+
+/* A zeroed one is empty and ready. */
+typedef struct {
+    buffer queries, values;
+    buffer echoes; /* "key=value " for the keys up to `to`, which is a report's input column */
+    buffer labels; /* the other values, and faults */
+} query_list;
+
+typedef struct {
+    /* Adds queries to an empty list, or none at the end. False if it sets `why`. */
+    bool (*fill)(void *self, query_list *list, problem *why);
+    void *self;
+    const char *file;     /* NULL for the command line */
+    const source *source; /* NULL if it is not read while the job runs */
+} query_feed;
+
+static inline size_t query_count(const query_list *self)
+{
+    return self->queries.size / sizeof(query);
+}
+
+static inline const query *query_at(const query_list *self, size_t i)
+{
+    return (const query *)(const void *)self->queries.data + i;
+}
+
+static inline const query_value *query_values(const query_list *self, const query *of)
+{
+    return (const query_value *)(const void *)self->values.data + of->first_value;
+}
+
+static inline size_t query_list_text_size(const query_list *self)
+{
+    return self->echoes.size + self->labels.size;
+}
+
+static inline bool query_list_is_full(const query_list *self)
+{
+    return query_count(self) >= 1024 || query_list_text_size(self) >= 256 << 10;
+}
+
+/* The value of to, op, id or expect; empty if the query has none. */
+static inline span query_label(const query_list *self, const query *of, key which)
+{
+    if (!has_key(of->keys, which))
+        return (span){self->labels.data, 0};
+    return buffer_part(which == KEY_TO ? &self->echoes : &self->labels,
+                       query_values(self, of)[of->places[which - KEY_TO]].text);
+}
+
+/* A query that is being written. It joins the list only if it is finished. */
+typedef struct {
+    query *query;
+    query_value *first_value, *next_value;
+    const char *echoes, *labels;
+    char *echo_end, *label_end;
+    key_set keys;
+} query_writer;
+
+/* The room is for all its names and values, with two bytes more for each pair. */
+static inline query_writer query_begin(query_list *list, size_t room)
+{
+    query_writer self = {.query = (void *)buffer_reserve(&list->queries, sizeof(query)),
+                         .first_value =
+                             (void *)buffer_reserve(&list->values, KEY_COUNT * sizeof(query_value)),
+                         .echo_end = buffer_reserve(&list->echoes, room),
+                         .label_end = buffer_reserve(&list->labels, room)};
+    self.next_value = self.first_value;
+    self.echoes = list->echoes.data;
+    self.labels = list->labels.data;
+    return self;
+}
+
+/* Adds a key that the query does not have yet; with NO_KEY it is only echoed. The texts are padded.
+ */
+static inline __attribute__((always_inline)) void query_add(query_writer *self, key which,
+                                                            span name, span value, int32_t line)
+{
+    size_t start;
+    if (which <= KEY_TO || which == NO_KEY) {
+        char *end = copy_padded(self->echo_end, name);
+        *end++ = '=';
+        start = (size_t)(end - self->echoes);
+        self->echo_end = copy_padded(end, value);
+        *self->echo_end++ = ' ';
+    } else {
+        start = (size_t)(self->label_end - self->labels);
+        self->label_end = copy_padded(self->label_end, value);
+    }
+    if (which == NO_KEY)
+        return;
+    if (which >= KEY_TO)
+        self->query->places[which - KEY_TO] = (uint8_t)(self->next_value - self->first_value);
+    self->keys |= KEY_BIT(which);
+    *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
+}
+
+static inline void query_finish(query_list *list, const query_writer *self, uint64_t line)
+{
+    query *added = self->query;
+    const size_t echo_start = list->echoes.size, echo_end = (size_t)(self->echo_end - self->echoes);
+    added->line = line;
+    added->keys = self->keys;
+    added->first_value = (uint32_t)(list->values.size / sizeof(query_value));
+    added->value_count = (uint8_t)(self->next_value - self->first_value);
+    added->echo =
+        (extent){(uint32_t)echo_start, (uint32_t)(echo_end - echo_start - (echo_end > echo_start))};
+    added->fault = (extent){0};
+    added->fault_line = 0;
+    list->queries.size += sizeof(query);
+    list->echoes.size = echo_end;
+    buffer_set_end(&list->values, (const char *)self->next_value);
+    buffer_set_end(&list->labels, self->label_end);
+}
+
+/* Adds a whole query, with its keys under their own names. Its texts need not be padded. */
+void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
+                    uint64_t line);
+
+/* Of the last query. */
+void query_list_set_fault(query_list *self, span message, int32_t line);
+
+void query_list_clear(query_list *self);
+void query_list_free(query_list *self);
+
+#endif

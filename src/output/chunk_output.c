@@ -1,0 +1,39 @@
+#include "output/chunk_output.h"
+
+void row_counts_add(row_counts *self, const row_counts *more)
+{
+    for (size_t state = 0; state < ROW_STATES; state++)
+        self->states[state] += more->states[state];
+    self->titles += more->titles;
+    self->blank += more->blank;
+    self->written += more->written;
+    self->expected += more->expected;
+    self->survey.lengths |= more->survey.lengths;
+    self->survey.has_leading_zero |= more->survey.has_leading_zero;
+    self->wrote_root |= more->wrote_root;
+}
+
+uint64_t row_counts_total(const row_counts *self)
+{
+    uint64_t total = 0;
+    for (size_t state = 0; state < ROW_STATES; state++)
+        total += self->states[state];
+    return total;
+}
+
+void parcel_clear(parcel *self)
+{
+    self->output.size = self->notes.size = self->note_text.size = self->marks.size = 0;
+    self->counts = (row_counts){0};
+    self->lines = self->bytes_read = 0;
+    problem_free(&self->failure);
+}
+
+void parcel_free(parcel *self)
+{
+    buffer_free(&self->output);
+    buffer_free(&self->notes);
+    buffer_free(&self->note_text);
+    buffer_free(&self->marks);
+    problem_free(&self->failure);
+}

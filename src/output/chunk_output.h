@@ -1,0 +1,43 @@
+/* All that a worker makes of one chunk. It is delivered in input order, so output and messages are
+ * the same for any number of threads. */
+#ifndef OUTPUT_CHUNK_OUTPUT_H
+#define OUTPUT_CHUNK_OUTPUT_H
+
+#include "query/batch.h"
+
+typedef struct {
+    uint64_t states[ROW_STATES];
+    uint64_t titles;   /* lines above a header, which were dropped */
+    uint64_t blank;    /* input rows that were dropped */
+    uint64_t written;  /* output rows */
+    uint64_t expected; /* rows that were compared with an expect */
+    key_survey survey;
+    bool wrote_root;
+} row_counts;
+
+/* About a bad row or a mismatch. */
+typedef struct {
+    uint64_t line; /* from the chunk's start */
+    row_state state;
+    extent message, row_text;
+} row_note;
+
+typedef struct {
+    buffer output;
+    buffer notes, note_text;
+    buffer marks; /* of plot_mark */
+    row_counts counts;
+    uint64_t lines;      /* in the chunk */
+    uint64_t bytes_read; /* from the source, up to the chunk's end */
+    problem failure;     /* ends the job after this output; its line is from the chunk's start */
+} parcel;
+
+void row_counts_add(row_counts *self, const row_counts *more);
+
+/* Of input, blank ones aside. */
+uint64_t row_counts_total(const row_counts *self);
+
+void parcel_clear(parcel *self);
+void parcel_free(parcel *self);
+
+#endif

@@ -1,0 +1,113 @@
+#include "output/files.h"
+
+#include "text/memory.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *const role_names[] = {
+    [ROLE_JOB_FILE] = "a job file",    [ROLE_BASELINE] = "a baseline", [ROLE_OUTPUT] = "an output",
+    [ROLE_REJECTS] = "a rejects file", [ROLE_PLOT] = "a plot",
+};
+
+static phrase name_of(const char *path)
+{
+    return path_is_standard(path) ? phrase_of("standard output") : quoted(span_of(path));
+}
+
+static run_file *find(const run_files *self, const file_identity *identity)
+{
+    run_file *file = self->first;
+    while (file && !file_is_same(&file->identity, identity))
+        file = file->next;
+    return file;
+}
+
+run_file *files_claim(run_files *self, const char *path, file_role role, size_t job_number,
+                      location where, problem *why)
+{
+    file_identity identity =
+        file_identify(path, role == ROLE_JOB_FILE ? STDIN_FILENO : STDOUT_FILENO);
+    run_file *file = find(self, &identity);
+    if (!file) {
+        file = allocate(1, sizeof *file);
+        *file = (run_file){.next = self->first,
+                           .path = span_copy(span_of(path)),
+                           .identity = identity,
+                           .role = role,
+                           .last_job = job_number};
+        self->first = file;
+        return file;
+    }
+    file_identity_free(&identity);
+    const bool clashes = file->role != role || (role == ROLE_PLOT && file->last_job != job_number);
+    if (job_number > file->last_job)
+        file->last_job = job_number;
+    if (clashes)
+        problem_set(why, where, "%s cannot be both %s and %s; give each its own path",
+                    name_of(path).text, role_names[file->role],
+                    file->role == role ? "another job's plot" : role_names[role]);
+    return clashes ? NULL : file;
+}
+
+bool file_check_not_input(const run_file *file, const char *input, location where, problem *why)
+{
+    file_identity identity = file_identify(input, STDIN_FILENO);
+    const bool is_input = file_is_same(&file->identity, &identity);
+    file_identity_free(&identity);
+    return !is_input || fail(why, where, "%s is both %s and the job's input; write to another file",
+                             name_of(file->path).text, role_names[file->role]);
+}
+
+const char *files_readable_path(const run_files *self, const char *path)
+{
+    if (path_is_standard(path))
+        return path;
+    file_identity identity = file_identify(path, STDIN_FILENO);
+    const run_file *file = find(self, &identity);
+    file_identity_free(&identity);
+    return file && file->is_open && file->output.draft ? file->output.draft->path : path;
+}
+
+bool file_open(run_file *self, bool as_scratch, problem *why)
+{
+    if (!self->is_open)
+        self->is_open = as_scratch ? output_open_scratch(&self->output, self->path, why)
+                                   : output_open(&self->output, self->path, why);
+    return self->is_open;
+}
+
+bool file_begin_rows(run_file *self, span header, bool write_header, location where, problem *why)
+{
+    const bool is_first = self->header.size == 0;
+    if (span_equals(buffer_span(&self->header), header))
+        return true;
+    if (!is_first && !path_is_standard(self->path))
+        return fail(why, where,
+                    "%s has the columns %s from an earlier job, but this one writes %s; give it "
+                    "another output",
+                    name_of(self->path).text,
+                    quoted((span){self->header.data, self->header.size - 1}).text,
+                    quoted((span){header.data, header.size - 1}).text);
+    self->header.size = 0;
+    buffer_add(&self->header, header);
+    return !write_header || ((is_first || output_write(&self->output, SPAN("\n"), why)) &&
+                             output_write(&self->output, header, why));
+}
+
+bool files_close(run_files *self, size_t first_failed, problem *why)
+{
+    bool ok = true;
+    while (self->first) {
+        run_file *file = self->first;
+        self->first = file->next;
+        const bool keep = file->last_job < first_failed && !file->is_spoilt;
+        if (file->is_open)
+            ok = output_close(&file->output, keep, why) && ok;
+        file_identity_free(&file->identity);
+        buffer_free(&file->header);
+        free(file->path);
+        free(file);
+    }
+    return ok;
+}

@@ -1,0 +1,29 @@
+/* How a run speaks to whoever started it. Calls come one at a time, from any thread. */
+#ifndef OUTPUT_OBSERVER_H
+#define OUTPUT_OBSERVER_H
+
+#include "text/problem.h"
+
+typedef enum {
+    NOTICE_ERROR,
+    NOTICE_WARNING,
+    NOTICE_DETAIL,
+    NOTICE_VERDICT, /* a line of a check's findings, which are its output */
+} notice_level;
+
+typedef struct {
+    uint64_t rows;
+    uint64_t bytes_done, bytes_total; /* the total is 0 if it is not known */
+} run_progress;
+
+typedef struct {
+    /* The text is one line, and may hold any bytes. */
+    void (*notice)(notice_level level, location where, span text);
+    /* NULL asks for the display to be cleared. */
+    void (*progress)(const run_progress *now);
+} observer;
+
+void observer_tell(const observer *self, notice_level level, location where, const char *format,
+                   ...) __attribute__((format(printf, 4, 5)));
+
+#endif

@@ -1,0 +1,37 @@
+/* Jobs, in order. Admit a group of them, so that all are checked before any writes; then run each.
+ */
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
+
+#include "job/job.h"
+#include "list/query_list.h"
+#include "output/files.h"
+#include "output/observer.h"
+
+typedef enum { MODE_WRITE, MODE_CHECK, MODE_UPDATE } run_mode;
+
+/* Set the first four members and zero the rest. */
+typedef struct {
+    const kernel *cpu;
+    unsigned threads;
+    run_mode mode;
+    const observer *observer;
+
+    run_files files;
+    size_t admitted;
+    size_t finished;       /* files that the jobs after these were to write are left as they were */
+    size_t passed, failed; /* a job fails if it has a bad row or a difference */
+    problem why;           /* what ended the run */
+} run;
+
+bool run_protect_job_file(run *self, const char *path);
+bool run_admit(run *self, const job *next);
+
+/* The feed gives the queries of a job that has no table. */
+bool run_job(run *self, const job *next, const query_feed *feed);
+
+/* Puts the files in place, tells why the run ended if it failed, and frees it. False if it failed.
+ */
+bool run_end(run *self);
+
+#endif
