@@ -89,37 +89,38 @@ static bool fill_cases(void *reader, query_list *list, problem *why)
     return true;
 }
 
-static bool answer_cases(run *whole, judge_reader *reader, const char *path, const settings *flags)
+static bool answer_cases(struct run *run, judge_reader *reader, const char *path,
+                         const settings *flags)
 {
     settings own = {0};
     setting_add(settings_open(&own, KEY_OP, NOWHERE, false), span_of(reader->format->op));
     setting_add(settings_open(&own, SET_ON_ERROR, NOWHERE, false), SPAN("stop"));
     const query_feed feed = {fill_cases, reader, reader->source.name, &reader->source};
-    job task;
-    const bool ok = job_prepare(&task, &(job_sources){.flags = flags, .own = &own, .is_bare = true},
-                                &whole->why) &&
-                    run_protect_job_file(whole, path) && run_admit(whole, &task) &&
-                    run_job(whole, &task, &feed);
+    struct job job;
+    const bool ok = job_prepare(&job, &(job_sources){.flags = flags, .own = &own, .is_bare = true},
+                                &run->why) &&
+                    run_protect_job_file(run, path) && run_admit(run, &job) &&
+                    run_job(run, &job, &feed);
     settings_free(&own);
     return ok;
 }
 
-bool judge_run(run *whole, const char *format_name, const char *path, const settings *flags)
+bool baekjoon_run(struct run *run, const char *format_name, const char *path, const settings *flags)
 {
     judge_reader reader = {.line = 1};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (span_is(span_of(format_name), formats[i].op))
             reader.format = &formats[i];
     if (!reader.format)
-        return fail(&whole->why, NOWHERE, "--judge %s is not a format; use move or zorder",
+        return fail(&run->why, NOWHERE, "--judge %s is not a format; use move or zorder",
                     quoted(span_of(format_name)).text);
     for (size_t i = 0; i < flags->count; i++)
         if (flags->entries[i].id != SET_OUTPUT && flags->entries[i].id != SET_PLOT)
-            return fail(&whole->why, NOWHERE, "--judge has no use for %s; remove it",
+            return fail(&run->why, NOWHERE, "--judge has no use for %s; remove it",
                         setting_describe(flags->entries[i].id).name);
-    if (!source_open(&reader.source, path, source_name(path), &whole->why))
+    if (!source_open(&reader.source, path, source_name(path), &run->why))
         return false;
-    const bool ok = answer_cases(whole, &reader, path, flags);
+    const bool ok = answer_cases(run, &reader, path, flags);
     source_close(&reader.source);
     buffer_free(&reader.text);
     return ok;

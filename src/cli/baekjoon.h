@@ -5,6 +5,7 @@
 #include "run/run.h"
 
 /* Answers the cases in a file, or on standard input for "-". The flags may say where to write. */
-bool judge_run(run *whole, const char *format_name, const char *path, const settings *flags);
+bool baekjoon_run(struct run *run, const char *format_name, const char *path,
+                  const settings *flags);
 
 #endif

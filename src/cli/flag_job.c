@@ -50,19 +50,19 @@ static bool fill_query(void *feed, query_list *list, problem *why)
     return true;
 }
 
-bool flag_job_run(run *whole, const settings *flags)
+bool flag_job_run(struct run *run, const settings *flags)
 {
     const job_sources sources = {.flags = flags, .is_bare = !settings_get(flags, SET_INPUT)};
-    job task;
-    if (!job_prepare(&task, &sources, &whole->why))
+    struct job job;
+    if (!job_prepare(&job, &sources, &run->why))
         return false;
-    flag_query asked = {flags, keys_of(flags) & ~task.values.given};
+    flag_query asked = {flags, keys_of(flags) & ~job.values.given};
     /* In a list, a query with no plan is a row error. Here it is a mistake in the command. */
     const plan_request request = {.origin = ORIGIN_FLAGS,
-                                  .defaults = &task.values,
+                                  .defaults = &job.values,
                                   .varying = asked.keys,
                                   .insisted = keys_of(flags)};
-    return (!sources.is_bare || plan_make(&(plan){0}, &request, &whole->why)) &&
-           run_admit(whole, &task) &&
-           run_job(whole, &task, &(query_feed){.fill = fill_query, .self = &asked});
+    return (!sources.is_bare || plan_make(&(struct plan){0}, &request, &run->why)) &&
+           run_admit(run, &job) &&
+           run_job(run, &job, &(query_feed){.fill = fill_query, .self = &asked});
 }

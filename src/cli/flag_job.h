@@ -7,6 +7,6 @@
 /* Whether the flags hold a cell or a box. */
 bool flags_have_place(const settings *flags);
 
-bool flag_job_run(run *whole, const settings *flags);
+bool flag_job_run(struct run *run, const settings *flags);
 
 #endif

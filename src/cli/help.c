@@ -24,7 +24,7 @@ static void add_flag(buffer *out, char letter, const char *name, const char *val
 static void add_setting(buffer *out, setting_id id)
 {
     const setting_info info = setting_describe(id);
-    const bool is_boolean = info.shape == SHAPE_BOOLEAN;
+    const bool is_boolean = info.type == SETTING_BOOLEAN;
     const char *fallback = id < KEY_COUNT && !is_boolean ? key_table[id].fallback : NULL;
     add_flag(
         out, id == SET_OUTPUT ? 'o' : 0,

@@ -52,7 +52,7 @@ static void list_flags(flag_table *table)
         add_flag(table, program_options[i].name,
                  program_options[i].value_name ? required_argument : no_argument, FOR_OPTION + i);
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        const bool is_boolean = setting_describe(id).shape == SHAPE_BOOLEAN;
+        const bool is_boolean = setting_describe(id).type == SETTING_BOOLEAN;
         add_flag(table, flag_name(id).text, is_boolean ? optional_argument : required_argument,
                  FOR_SETTING + id);
         if (is_boolean)
@@ -98,11 +98,11 @@ static bool add_column(setting *entry, span value, problem *why)
 /* A list grows when its flag is repeated; for other flags the last one counts. */
 static bool take_setting(options *self, setting_id id, span value, problem *why)
 {
-    const setting_shape shape = setting_describe(id).shape;
-    const bool is_split = shape == SHAPE_LIST || shape == SHAPE_PATHS;
+    const setting_type type = setting_describe(id).type;
+    const bool is_split = type == SETTING_LIST || type == SETTING_PATHS;
     setting *entry = settings_open(&self->flags, id, NOWHERE,
-                                   is_split || shape == SHAPE_JOINED || shape == SHAPE_PAIRS);
-    if (shape == SHAPE_PAIRS)
+                                   is_split || type == SETTING_JOINED || type == SETTING_PAIRS);
+    if (type == SETTING_PAIRS)
         return add_column(entry, value, why);
     if (!is_split)
         setting_add(entry, value);

@@ -43,7 +43,7 @@ static void choose_settings(chosen_settings *chosen, const job_sources *from)
 }
 
 /* A bare query's own values are row errors if they are wrong, so they are not the job's. */
-static bool read_values(job *self, const chosen_settings *chosen, const job_sources *from,
+static bool read_values(struct job *self, const chosen_settings *chosen, const job_sources *from,
                         problem *why)
 {
     for (key each = 0; each < KEY_ID; each++) {
@@ -64,7 +64,7 @@ static bool read_values(job *self, const chosen_settings *chosen, const job_sour
     return blamed == NO_KEY;
 }
 
-static const char *kind_name(const job *self)
+static const char *kind_name(const struct job *self)
 {
     return self->kind == JOB_FOLD     ? self->op->name
            : self->kind == JOB_TABLE  ? "a job with input"
@@ -72,7 +72,8 @@ static const char *kind_name(const job *self)
                                       : "a single query";
 }
 
-static bool choose_kind(job *self, chosen_settings *chosen, const job_sources *from, problem *why)
+static bool choose_kind(struct job *self, chosen_settings *chosen, const job_sources *from,
+                        problem *why)
 {
     if (!from->has_queries && !from->is_bare && !chosen->of[SET_INPUT])
         return fail(why, from->where,
@@ -102,7 +103,7 @@ static bool check_paths(const chosen_settings *chosen, problem *why)
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++) {
         const setting_info info = setting_describe(id);
         const setting *entry = chosen->of[id];
-        if (!entry || (info.shape != SHAPE_PATH && info.shape != SHAPE_PATHS))
+        if (!entry || (info.type != SETTING_PATH && info.type != SETTING_PATHS))
             continue;
         bool is_valid = entry->count > 0;
         for (size_t i = 0; i < entry->count; i++)
@@ -146,7 +147,7 @@ static bool read_policy(const setting *entry, error_policy *policy, problem *why
                 quoted(text_of(entry)).text);
 }
 
-static bool read_common(job *self, const setting *const *of, problem *why)
+static bool read_common(struct job *self, const setting *const *of, problem *why)
 {
     self->name = string_or(of[SET_NAME], NULL);
     self->output = string_or(of[SET_OUTPUT], "-");
@@ -167,7 +168,7 @@ static bool read_common(job *self, const setting *const *of, problem *why)
            read_delimiter(of[SET_OUTPUT_DELIMITER], ',', &self->output_delimiter, why);
 }
 
-static bool read_report_columns(job *self, problem *why)
+static bool read_report_columns(struct job *self, problem *why)
 {
     const setting *keep = self->keep;
     unsigned taken = 0;
@@ -198,7 +199,7 @@ static bool refuse_column_key(const setting *entry, span name, problem *why)
 }
 
 /* A column given by a flag replaces the job's column or value for that key, and no other. */
-static bool read_columns(job *self, const setting *entry, bool insists, problem *why)
+static bool read_columns(struct job *self, const setting *entry, bool insists, problem *why)
 {
     key_set seen = 0;
     for (size_t i = 0; entry && i + 1 < entry->count; i += 2) {
@@ -221,7 +222,7 @@ static bool read_columns(job *self, const setting *entry, bool insists, problem 
 }
 
 /* Of a value and a column for one key, the one from the stronger source stands. */
-static bool read_column_layer(job *self, const settings *layer, bool insists, problem *why)
+static bool read_column_layer(struct job *self, const settings *layer, bool insists, problem *why)
 {
     if (!layer)
         return true;
@@ -238,8 +239,8 @@ static bool read_column_layer(job *self, const settings *layer, bool insists, pr
                 key_table[first_key(both)].name);
 }
 
-static bool read_table_settings(job *self, const chosen_settings *chosen, const job_sources *from,
-                                problem *why)
+static bool read_table_settings(struct job *self, const chosen_settings *chosen,
+                                const job_sources *from, problem *why)
 {
     const bool has_own_columns = from->own && settings_get(from->own, SET_COLUMNS);
     if (!read_column_layer(self, has_own_columns ? NULL : from->shared, false, why) ||
@@ -264,10 +265,10 @@ static bool read_table_settings(job *self, const chosen_settings *chosen, const 
                 plan_complain_unused(self->op, self->from, first_key(unused)).text);
 }
 
-bool job_prepare(job *self, const job_sources *from, problem *why)
+bool job_prepare(struct job *self, const job_sources *from, problem *why)
 {
     chosen_settings chosen = {0};
-    *self = (job){.where = from->where};
+    *self = (struct job){.where = from->where};
     choose_settings(&chosen, from);
     if (!read_values(self, &chosen, from, why) || !choose_kind(self, &chosen, from, why) ||
         !check_paths(&chosen, why) || !read_common(self, chosen.of, why))

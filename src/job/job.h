@@ -29,7 +29,7 @@ typedef struct {
     bool is_one_of_several; /* so the flag for output only replaces standard output */
 } job_sources;
 
-typedef struct {
+struct job {
     job_kind kind;
     location where;
     const char *name; /* or NULL, as are the paths but `output` */
@@ -53,11 +53,11 @@ typedef struct {
     /* For a report */
     report_column report_columns[REPORT_COLUMNS];
     size_t report_column_count;
-} job;
+};
 
-bool job_prepare(job *self, const job_sources *from, problem *why);
+bool job_prepare(struct job *self, const job_sources *from, problem *why);
 
-static inline bool job_reads_tables(const job *self)
+static inline bool job_reads_tables(const struct job *self)
 {
     return self->kind == JOB_TABLE || self->kind == JOB_FOLD;
 }

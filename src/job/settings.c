@@ -12,33 +12,34 @@ enum {
 };
 
 static const setting_info job_settings[SETTING_COUNT] = {
-    [SET_NAME] = {"name", SHAPE_TEXT, ALL_JOBS, "TEXT", "the job's name in messages and ids"},
-    [SET_INPUT] = {"input", SHAPE_PATHS, TABLES, "FILES",
+    [SET_NAME] = {"name", SETTING_TEXT, ALL_JOBS, "TEXT", "the job's name in messages and ids"},
+    [SET_INPUT] = {"input", SETTING_PATHS, TABLES, "FILES",
                    "the tables to read; - is standard input"},
-    [SET_OUTPUT] = {"output", SHAPE_PATH, ALL_JOBS, "FILE", "write here, not to standard output"},
-    [SET_FROM] = {"from", SHAPE_TEXT, TABLES, "NOTATION",
+    [SET_OUTPUT] = {"output", SETTING_PATH, ALL_JOBS, "FILE", "write here, not to standard output"},
+    [SET_FROM] = {"from", SETTING_TEXT, TABLES, "NOTATION",
                   "the table's notation, if it has several"},
-    [SET_COLUMNS] = {"columns", SHAPE_PAIRS, TABLES, "KEY=COLUMN",
+    [SET_COLUMNS] = {"columns", SETTING_PAIRS, TABLES, "KEY=COLUMN",
                      "read a key from a column, by name or position"},
-    [SET_KEEP] = {"keep", SHAPE_LIST, JOB_TABLE | JOB_REPORT, "LIST",
+    [SET_KEEP] = {"keep", SETTING_LIST, JOB_TABLE | JOB_REPORT, "LIST",
                   "the columns to pass through"},
-    [SET_PREFIX] = {"prefix", SHAPE_TEXT, TABLES, "TEXT", "put before each result column's name"},
-    [SET_STATUS] = {"status", SHAPE_BOOLEAN, JOB_TABLE, NULL, "add a status column"},
-    [SET_HEADER] = {"header", SHAPE_BOOLEAN, CSV_JOBS, NULL,
+    [SET_PREFIX] = {"prefix", SETTING_TEXT, TABLES, "TEXT", "put before each result column's name"},
+    [SET_STATUS] = {"status", SETTING_BOOLEAN, JOB_TABLE, NULL, "add a status column"},
+    [SET_HEADER] = {"header", SETTING_BOOLEAN, CSV_JOBS, NULL,
                     "whether input and output have headers"},
-    [SET_OUTPUT_HEADER] = {"output_header", SHAPE_BOOLEAN, CSV_JOBS, NULL,
+    [SET_OUTPUT_HEADER] = {"output_header", SETTING_BOOLEAN, CSV_JOBS, NULL,
                            "whether the output has a header"},
-    [SET_DELIMITER] = {"delimiter", SHAPE_TEXT, TABLES, "CHAR",
+    [SET_DELIMITER] = {"delimiter", SETTING_TEXT, TABLES, "CHAR",
                        "the input's delimiter, or tab (default: detected)"},
-    [SET_OUTPUT_DELIMITER] = {"output_delimiter", SHAPE_TEXT, CSV_JOBS, "CHAR",
+    [SET_OUTPUT_DELIMITER] = {"output_delimiter", SETTING_TEXT, CSV_JOBS, "CHAR",
                               "the output's delimiter, or tab (default: comma)"},
-    [SET_ESCAPE_FORMULAS] = {"escape_formulas", SHAPE_BOOLEAN, ALL_JOBS, NULL,
+    [SET_ESCAPE_FORMULAS] = {"escape_formulas", SETTING_BOOLEAN, ALL_JOBS, NULL,
                              "put ' before text that a spreadsheet would run"},
-    [SET_ON_ERROR] = {"on_error", SHAPE_TEXT, ALL_JOBS, "WHAT",
+    [SET_ON_ERROR] = {"on_error", SETTING_TEXT, ALL_JOBS, "WHAT",
                       "at a bad row: continue (default), skip or stop"},
-    [SET_REJECTS] = {"rejects", SHAPE_PATH, ALL_JOBS, "FILE", "list every bad row here"},
-    [SET_BASELINE] = {"baseline", SHAPE_PATH, ALL_JOBS, "FILE", "the CSV that the job should give"},
-    [SET_PLOT] = {"plot", SHAPE_PATH, ALL_JOBS, "FILE", "draw the job's cells as an SVG"},
+    [SET_REJECTS] = {"rejects", SETTING_PATH, ALL_JOBS, "FILE", "list every bad row here"},
+    [SET_BASELINE] = {"baseline", SETTING_PATH, ALL_JOBS, "FILE",
+                      "the CSV that the job should give"},
+    [SET_PLOT] = {"plot", SETTING_PATH, ALL_JOBS, "FILE", "draw the job's cells as an SVG"},
 };
 
 setting_info setting_describe(setting_id id)
@@ -48,9 +49,9 @@ setting_info setting_describe(setting_id id)
     const key_info *info = &key_table[id];
     return (setting_info){
         .name = info->name,
-        .shape = id == KEY_TO                 ? SHAPE_JOINED
-                 : info->type == TYPE_BOOLEAN ? SHAPE_BOOLEAN
-                                              : SHAPE_TEXT,
+        .type = id == KEY_TO                 ? SETTING_JOINED
+                : info->type == TYPE_BOOLEAN ? SETTING_BOOLEAN
+                                             : SETTING_TEXT,
         .kinds = id == KEY_ID || id == KEY_EXPECT ? JOB_BARE : ALL_JOBS,
         .value_name = info->value_name,
         .summary = info->summary,
@@ -108,15 +109,15 @@ setting *settings_open(settings *self, setting_id id, location where, bool keep_
 
 void setting_add(setting *self, span item)
 {
-    const setting_shape shape = setting_describe(self->id).shape;
-    if (shape == SHAPE_JOINED && self->count > 0) {
+    const setting_type type = setting_describe(self->id).type;
+    if (type == SETTING_JOINED && self->count > 0) {
         buffer_add_byte(&self->items[0], ',');
     } else {
         self->items = grow_by_one(self->items, self->count, sizeof *self->items);
         self->items[self->count++] = (buffer){0};
     }
     buffer *text = &self->items[self->count - 1];
-    if ((shape == SHAPE_PATH || shape == SHAPE_PATHS) && self->where.file && item.size > 0 &&
+    if ((type == SETTING_PATH || type == SETTING_PATHS) && self->where.file && item.size > 0 &&
         item.data[0] != '/' && !span_equals(item, SPAN("-")) &&
         !path_names_descriptor(self->where.file))
         buffer_add(text, path_directory(self->where.file));

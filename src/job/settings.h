@@ -30,21 +30,21 @@ enum {
 };
 
 typedef enum {
-    SHAPE_TEXT,
-    SHAPE_BOOLEAN,
-    SHAPE_PATH,
-    SHAPE_JOINED, /* a list kept as one text, with commas */
-    SHAPE_LIST,
-    SHAPE_PATHS,
-    SHAPE_PAIRS, /* its items are a key, a value, a key, ... */
-} setting_shape;
+    SETTING_TEXT,
+    SETTING_BOOLEAN,
+    SETTING_PATH,
+    SETTING_JOINED, /* a list kept as one text, with commas */
+    SETTING_LIST,
+    SETTING_PATHS,
+    SETTING_PAIRS, /* its items are a key, a value, a key, ... */
+} setting_type;
 
 /* What a job reads and writes. */
 typedef enum { JOB_TABLE = 1, JOB_FOLD = 2, JOB_REPORT = 4, JOB_BARE = 8 } job_kind;
 
 typedef struct {
     const char *name;
-    setting_shape shape;
+    setting_type type;
     unsigned kinds; /* of job that have a use for it */
     const char *value_name;
     const char *summary;

@@ -60,7 +60,7 @@ static bool fill_from_draft(void *feed, query_list *list, problem *why)
     return true;
 }
 
-static bool prepare(const document *self, const draft_job *draft, job *task)
+static bool prepare(const document *self, const draft_job *draft, struct job *job)
 {
     const job_sources sources = {.flags = self->flags,
                                  .own = &draft->settings,
@@ -68,23 +68,22 @@ static bool prepare(const document *self, const draft_job *draft, job *task)
                                  .where = draft->where,
                                  .has_queries = draft->has_queries,
                                  .is_one_of_several = self->is_one_of_several};
-    return job_prepare(task, &sources, &self->run->why);
+    return job_prepare(job, &sources, &self->run->why);
 }
 
 /* Checks them all, and then runs them. With `rest`, the last one's list goes on there. */
 static bool run_drafts(document *self, draft_job *const *drafts, size_t count, query_reader *rest)
 {
-    const source *text = &self->queries->events->feeder.source;
-    job task;
+    const source *text = &self->queries->events->input.source;
+    struct job job;
     for (size_t i = 0; i < count; i++)
-        if (!drafts[i]->has_run &&
-            !(prepare(self, drafts[i], &task) && run_admit(self->run, &task)))
+        if (!drafts[i]->has_run && !(prepare(self, drafts[i], &job) && run_admit(self->run, &job)))
             return false;
     for (size_t i = 0; i < count; i++) {
         draft_feed queries = {drafts[i], i + 1 == count ? rest : NULL};
         const query_feed feed = {fill_from_draft, &queries, text->name, queries.rest ? text : NULL};
         if (!drafts[i]->has_run &&
-            !(prepare(self, drafts[i], &task) && run_job(self->run, &task, &feed)))
+            !(prepare(self, drafts[i], &job) && run_job(self->run, &job, &feed)))
             return false;
         drafts[i]->has_run = self->top.has_run = true;
         drop_held_queries(drafts[i]);

@@ -15,7 +15,7 @@ typedef struct {
 } draft_job;
 
 typedef struct {
-    run *run;
+    struct run *run;
     const settings *flags;
     query_reader *queries;
     bool is_one_of_several; /* documents or job files */

@@ -143,33 +143,33 @@ static bool read_document(document *doc, problem *why)
 
 static bool run_document(document *doc)
 {
-    run *whole = doc->run;
+    struct run *run = doc->run;
     events *from = events_of(doc);
-    const size_t first_job = whole->finished;
-    if (!read_document(doc, &whole->why) || !find_document(from, &whole->why)) {
+    const size_t first_job = run->finished;
+    if (!read_document(doc, &run->why) || !find_document(from, &run->why)) {
         /* Jobs that ran early did so on settings that may be wrong. */
-        whole->finished = first_job;
+        run->finished = first_job;
         return false;
     }
     doc->is_one_of_several |= from->now.type != EVENT_END;
     return document_finish(doc);
 }
 
-bool job_file_run(run *whole, const char *path, const job_file_options *options)
+bool job_file_run(struct run *run, const char *path, const job_file_options *options)
 {
     events *from = allocate(1, sizeof *from);
-    if (!events_open(from, path, &whole->why)) {
+    if (!events_open(from, path, &run->why)) {
         free(from);
         return false;
     }
     query_reader queries;
-    query_reader_init(&queries, from, whole->cpu, options->uses_lane);
-    bool ok = find_document(from, &whole->why);
+    query_reader_init(&queries, from, run->kernel, options->uses_fast_items);
+    bool ok = find_document(from, &run->why);
     if (ok && from->now.type == EVENT_END)
-        ok = fail(&whole->why, events_place(from, 0),
+        ok = fail(&run->why, events_place(from, 0),
                   "the job file is empty; give it queries or input");
     for (bool is_first = true; ok && from->now.type != EVENT_END; is_first = false) {
-        document doc = {.run = whole,
+        document doc = {.run = run,
                         .flags = options->flags,
                         .queries = &queries,
                         .is_one_of_several = options->is_one_of_several || !is_first};

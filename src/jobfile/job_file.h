@@ -7,9 +7,9 @@
 typedef struct {
     const settings *flags;  /* which override the jobs' keys */
     bool is_one_of_several; /* job files */
-    bool uses_lane;         /* false leaves everything to libyaml, as the lane's twin */
+    bool uses_fast_items;   /* false leaves everything to libyaml, as the twin of the fast items */
 } job_file_options;
 
-bool job_file_run(run *whole, const char *path, const job_file_options *options);
+bool job_file_run(struct run *run, const char *path, const job_file_options *options);
 
 #endif

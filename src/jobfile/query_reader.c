@@ -9,15 +9,16 @@ typedef struct {
     uint64_t line;
 } query_pair;
 
-void query_reader_init(query_reader *self, events *from, const kernel *cpu, bool uses_lane)
+void query_reader_init(query_reader *self, events *from, const struct kernel *kernel,
+                       bool uses_fast_items)
 {
-    *self = (query_reader){.events = from, .uses_lane = uses_lane};
-    lane_init(&self->lane, cpu, &from->feeder);
+    *self = (query_reader){.events = from, .uses_fast_items = uses_fast_items};
+    fast_items_init(&self->items, kernel, &from->input);
 }
 
 void query_reader_free(query_reader *self)
 {
-    lane_free(&self->lane);
+    fast_items_free(&self->items);
     buffer_free(&self->pairs);
     buffer_free(&self->text);
     problem_free(&self->fault);
@@ -184,22 +185,22 @@ static bool read_query(query_reader *self, query_list *list, problem *why)
     return ok;
 }
 
-/* The current event starts the first of the items that the lane and libyaml have both seen. */
+/* The current event starts the first of the items that fast_items.c and libyaml have both seen. */
 static bool discard_seen_items(query_reader *self, problem *why)
 {
-    for (size_t i = 0; i < self->lane.seen_by_libyaml; i++)
+    for (size_t i = 0; i < self->items.seen_by_libyaml; i++)
         if ((i > 0 && !events_next(self->events, why)) || !events_skip_node(self->events, why))
             return false;
     return true;
 }
 
-static bool run_lane(query_reader *self, query_list *list, problem *why)
+static bool run_fast_items(query_reader *self, query_list *list, problem *why)
 {
-    lane_take(&self->lane, list);
-    if (self->lane.is_running)
+    fast_items_take(&self->items, list);
+    if (self->items.is_running)
         return true;
-    return self->lane.seen_by_libyaml == 0 ? read_query(self, list, why)
-                                           : discard_seen_items(self, why);
+    return self->items.seen_by_libyaml == 0 ? read_query(self, list, why)
+                                            : discard_seen_items(self, why);
 }
 
 static bool read_item(query_reader *self, query_list *list, problem *why)
@@ -208,15 +209,17 @@ static bool read_item(query_reader *self, query_list *list, problem *why)
     if (!events_next(self->events, why))
         return false;
     self->has_ended = now->type == EVENT_CLOSE;
-    if (self->uses_lane && self->is_in_block_list && now->type == EVENT_MAPPING && now->is_direct)
-        lane_start(&self->lane, now->line, now->column);
-    return self->has_ended || self->lane.is_running || read_query(self, list, why);
+    if (self->uses_fast_items && self->is_in_block_list && now->type == EVENT_MAPPING &&
+        now->is_direct)
+        fast_items_start(&self->items, now->line, now->column);
+    return self->has_ended || self->items.is_running || read_query(self, list, why);
 }
 
 bool query_reader_fill(query_reader *self, query_list *list, problem *why)
 {
     while (!self->has_ended && !query_list_is_full(list))
-        if (!(self->lane.is_running ? run_lane(self, list, why) : read_item(self, list, why)))
+        if (!(self->items.is_running ? run_fast_items(self, list, why)
+                                     : read_item(self, list, why)))
             return false;
     return true;
 }

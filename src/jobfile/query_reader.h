@@ -7,8 +7,8 @@
 
 typedef struct {
     events *events;
-    lane lane;
-    bool uses_lane;
+    fast_items items;
+    bool uses_fast_items;
     bool has_ended;
     bool is_in_block_list;
 
@@ -19,7 +19,8 @@ typedef struct {
     size_t places[KEY_COUNT]; /* among the pairs */
 } query_reader;
 
-void query_reader_init(query_reader *self, events *from, const kernel *cpu, bool uses_lane);
+void query_reader_init(query_reader *self, events *from, const struct kernel *kernel,
+                       bool uses_fast_items);
 void query_reader_free(query_reader *self);
 
 /* The current event starts the list. */

@@ -2,37 +2,37 @@
 
 #include "jobfile/yaml/syntax_errors.h"
 
-static const char *wanted_for(setting_shape shape)
+static const char *wanted_for(setting_type type)
 {
-    switch (shape) {
-    case SHAPE_PAIRS:
+    switch (type) {
+    case SETTING_PAIRS:
         return "a mapping, like {lon: longitude_deg}";
-    case SHAPE_JOINED:
-    case SHAPE_LIST:
-    case SHAPE_PATHS:
+    case SETTING_JOINED:
+    case SETTING_LIST:
+    case SETTING_PATHS:
         return "one value, or a list of them";
     default:
         return "one value";
     }
 }
 
-static bool refuse_shape(events *from, const setting *entry, problem *why)
+static bool refuse_type(events *from, const setting *entry, problem *why)
 {
     const setting_info info = setting_describe(entry->id);
     const location here = events_place(from, from->now.line);
     if (event_is_null(&from->now))
         return fail(why, entry->where, "%s has no value; give it %s, or remove it", info.name,
-                    wanted_for(info.shape));
+                    wanted_for(info.type));
     /* A limit that the value breaks is the more useful thing to hear of. */
     return events_skip_node(from, why) &&
-           fail(why, here, "%s has the wrong shape; give it %s", info.name, wanted_for(info.shape));
+           fail(why, here, "%s has the wrong shape; give it %s", info.name, wanted_for(info.type));
 }
 
 static bool add_scalar(events *from, setting *into, problem *why)
 {
     const event *now = &from->now;
     if (now->type != EVENT_SCALAR || event_is_null(now))
-        return refuse_shape(from, into, why);
+        return refuse_type(from, into, why);
     if (into->id != SET_NAME && has_curly_quote(now->text))
         return fail(why, events_place(from, now->line),
                     "%s %s has curly quotes; use straight ones, or none",
@@ -86,13 +86,13 @@ static bool read_items(events *from, setting *into, problem *why)
 
 bool read_setting(events *from, setting *into, problem *why)
 {
-    const setting_shape shape = setting_describe(into->id).shape;
-    const bool takes_list = shape == SHAPE_JOINED || shape == SHAPE_LIST || shape == SHAPE_PATHS;
-    if (shape == SHAPE_PAIRS)
+    const setting_type type = setting_describe(into->id).type;
+    const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
+    if (type == SETTING_PAIRS)
         return from->now.type == EVENT_MAPPING
                    ? events_read_pairs(from, read_column,
                                        &(column_reader){.from = from, .into = into}, why)
-                   : refuse_shape(from, into, why);
+                   : refuse_type(from, into, why);
     return takes_list && from->now.type == EVENT_LIST ? read_items(from, into, why)
                                                       : add_scalar(from, into, why);
 }

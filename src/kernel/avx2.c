@@ -283,4 +283,4 @@ static bool has_avx2(void)
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
 
-const kernel kernel_avx2 = {.name = "avx2", .is_supported = has_avx2, KERNEL_LOOPS};
+const struct kernel kernel_avx2 = {.name = "avx2", .is_supported = has_avx2, KERNEL_LOOPS};

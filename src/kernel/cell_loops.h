@@ -84,8 +84,8 @@ KERNEL_LOOP bool interleave_cells(const cell_columns *cells, size_t count, uint6
     return (all_bits[0] | all_bits[1] | all_bits[2] | all_bits[3]) >> 32 == 0;
 }
 
-KERNEL_LOOP void hilbert_twins(const cell_columns *restrict cells, size_t count,
-                               cell_columns *restrict twins)
+KERNEL_LOOP void hilbert_as_zorder(const cell_columns *restrict cells, size_t count,
+                                   cell_columns *restrict as_zorder)
 {
     /* The depths are widened first, or the loop would be cut to their size. */
     uint64_t levels[BATCH_ROWS];
@@ -93,8 +93,8 @@ KERNEL_LOOP void hilbert_twins(const cell_columns *restrict cells, size_t count,
         levels[i] = last_index(cells->depth[i]);
     for (size_t i = 0; i < count; i++) {
         const qb_cell twin = hilbert_twin(cells->row[i], cells->col[i], levels[i], QB_MAX_DEPTH);
-        twins->row[i] = twin.row;
-        twins->col[i] = twin.col;
+        as_zorder->row[i] = twin.row;
+        as_zorder->col[i] = twin.col;
     }
 }
 

@@ -1,6 +1,6 @@
 #include "kernel/kernel.h"
 
-const kernel *const kernels[] = {
+const struct kernel *const kernels[] = {
 #ifdef HAVE_AVX2_KERNEL
     &kernel_avx2,
 #endif
@@ -8,9 +8,9 @@ const kernel *const kernels[] = {
     NULL,
 };
 
-const kernel *kernel_find(const char *name)
+const struct kernel *kernel_find(const char *name)
 {
-    for (const kernel *const *each = kernels; *each; each++)
+    for (const struct kernel *const *each = kernels; *each; each++)
         if ((strcmp(name, "auto") == 0 || strcmp(name, (*each)->name) == 0) &&
             (*each)->is_supported())
             return *each;

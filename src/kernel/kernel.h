@@ -66,7 +66,7 @@ static inline span csv_field_at(const csv_selection *from, size_t record, size_t
  * within PROJECTION_ERROR units. */
 enum { PROJECTION_BITS = 50, PROJECTION_ERROR = 1 << 10 };
 
-typedef struct {
+struct kernel {
     const char *name;
     bool (*is_supported)(void);
 
@@ -100,7 +100,7 @@ typedef struct {
                          char **ends);
 
     /* Finds the rows and columns whose Z-order indexes are the cells' Hilbert indexes. */
-    void (*hilbert_twins)(const cell_columns *cells, size_t count, cell_columns *twins);
+    void (*hilbert_as_zorder)(const cell_columns *cells, size_t count, cell_columns *as_zorder);
 
     /* These two round the count up to a multiple of four. */
 
@@ -108,14 +108,14 @@ typedef struct {
     bool (*interleave)(const cell_columns *cells, size_t count, uint64_t *indexes);
     /* Positions for latitudes within 85 degrees and longitudes within 180. */
     void (*project)(const double *lon, const double *lat, size_t count, uint64_t *x, uint64_t *y);
-} kernel;
+};
 
-extern const kernel kernel_portable, kernel_avx2;
+extern const struct kernel kernel_portable, kernel_avx2;
 
 /* Those that were built, best first, ending with NULL. */
-extern const kernel *const kernels[];
+extern const struct kernel *const kernels[];
 
 /* The named kernel or, for "auto", the best. NULL if it was not built or cannot run here. */
-const kernel *kernel_find(const char *name);
+const struct kernel *kernel_find(const char *name);
 
 #endif

@@ -12,6 +12,6 @@
     .mark_word_ends = mark_word_ends, .parse_integers = parse_integers,                            \
     .parse_indexes = parse_indexes, .parse_decimals = parse_decimals,                              \
     .parse_digits = parse_digits, .print_integers = print_integers, .print_digits = print_digits,  \
-    .interleave = interleave_cells, .hilbert_twins = hilbert_twins, .project = project
+    .interleave = interleave_cells, .hilbert_as_zorder = hilbert_as_zorder, .project = project
 
 #endif

@@ -180,4 +180,5 @@ static bool runs_anywhere(void)
     return true;
 }
 
-const kernel kernel_portable = {.name = "portable", .is_supported = runs_anywhere, KERNEL_LOOPS};
+const struct kernel kernel_portable = {
+    .name = "portable", .is_supported = runs_anywhere, KERNEL_LOOPS};

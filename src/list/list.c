@@ -17,14 +17,14 @@ typedef struct {
 } list_input;
 
 typedef struct {
-    answerer answerer;
+    row_emitter emitter;
     list_input *input;
     query_list list;
     uint64_t numbered;   /* queries before the list's first */
     uint64_t bytes_read; /* up to its last */
-    shape_cache shapes;
-    const shape *shape; /* of the query that is being answered */
-    buffer id;          /* the job's name and a colon, and then room for a number */
+    plan_cache plans;
+    const cached_plan *cached; /* of the query that is being answered */
+    buffer id;                 /* the job's name and a colon, and then room for a number */
     bool has_plain_rows;
 } list_worker;
 
@@ -45,26 +45,26 @@ static span id_of(list_worker *self, size_t item)
     return span_between(self->id.data, print_integer(number, self->numbered + item + 1));
 }
 
-static void write_report_row(answerer *worker, size_t item, span result, row_state state,
+static void write_report_row(row_emitter *worker, size_t item, span result, row_state state,
                              span message)
 {
     list_worker *self = (list_worker *)worker;
-    const job *task = worker->delivery->job;
-    const char delimiter = task->output_delimiter;
+    const struct job *job = worker->delivery->job;
+    const char delimiter = job->output_delimiter;
     const span fields[REPORT_COLUMNS] = {
         [REPORT_ID] = id_of(self, item),
-        [REPORT_OP] = buffer_span(&self->shape->op_name),
+        [REPORT_OP] = buffer_span(&self->cached->op_name),
         [REPORT_INPUT] = buffer_part(&self->list.echoes, query_at(&self->list, item)->echo),
         [REPORT_RESULT] = result_field(result),
         [REPORT_STATUS] = status_name(state),
         [REPORT_MESSAGE] = message.size > 0 ? message : result_field(message),
     };
-    buffer *out = &worker->parcel->output;
-    for (size_t i = 0; i < task->report_column_count; i++) {
-        const report_column column = task->report_columns[i];
+    buffer *out = &worker->made->output;
+    for (size_t i = 0; i < job->report_column_count; i++) {
+        const report_column column = job->report_columns[i];
         const span field = fields[column];
-        const bool escapes = task->escape_formulas && column != REPORT_RESULT;
-        if (self->shapes.cpu->needs_quotes(field, delimiter) ||
+        const bool escapes = job->escape_formulas && column != REPORT_RESULT;
+        if (self->plans.kernel->needs_quotes(field, delimiter) ||
             (escapes && csv_is_formula(field))) {
             csv_add_field(out, field, delimiter, escapes);
         } else {
@@ -76,15 +76,15 @@ static void write_report_row(answerer *worker, size_t item, span result, row_sta
     csv_end_record(out);
 }
 
-static void write_bare_row(answerer *worker, size_t item, span result, row_state state,
+static void write_bare_row(row_emitter *worker, size_t item, span result, row_state state,
                            span message)
 {
     (void)item, (void)state, (void)message;
-    buffer_add(&worker->parcel->output, result_field(result));
-    buffer_add_byte(&worker->parcel->output, '\n');
+    buffer_add(&worker->made->output, result_field(result));
+    buffer_add_byte(&worker->made->output, '\n');
 }
 
-static uint64_t line_of_query(const answerer *worker, size_t item, key blamed)
+static uint64_t line_of_query(const row_emitter *worker, size_t item, key blamed)
 {
     const query_list *list = &((const list_worker *)worker)->list;
     const query *asked = query_at(list, item);
@@ -97,7 +97,7 @@ static uint64_t line_of_query(const answerer *worker, size_t item, key blamed)
     return asked->line + (uint64_t)(offset > 0 ? offset : 0);
 }
 
-static void add_query_text(const answerer *worker, size_t item, buffer *out)
+static void add_query_text(const row_emitter *worker, size_t item, buffer *out)
 {
     const query_list *list = &((const list_worker *)worker)->list;
     const query *asked = query_at(list, item);
@@ -136,15 +136,16 @@ static void answer_query(list_worker *self, size_t item, placement place)
     const query *asked = query_at(&self->list, item);
     const span expected = query_label(&self->list, asked, KEY_EXPECT);
     const span fault = asked->fault.size > 0 ? buffer_part(&self->list.labels, asked->fault)
-                                             : buffer_span(&place.shape->fault.text);
-    self->shape = place.shape;
-    answer(&self->answerer,
-           &(question){.item = item,
-                       .rows = fault.size > 0 ? NULL : place.shape->rows,
-                       .row = place.row,
-                       .fault = fault,
-                       .expected = has_key(asked->keys, KEY_EXPECT) ? &expected : NULL,
-                       .label = query_label(&self->list, asked, KEY_ID)});
+                                             : buffer_span(&place.cached->fault.text);
+    self->cached = place.cached;
+    row_emitter_emit(
+        &self->emitter,
+        &(evaluated_row){.item = item,
+                         .rows = fault.size > 0 ? NULL : place.cached->rows,
+                         .row = place.row,
+                         .fault = fault,
+                         .expected = has_key(asked->keys, KEY_EXPECT) ? &expected : NULL,
+                         .label = query_label(&self->list, asked, KEY_ID)});
 }
 
 static inline char *add_mark(char *to, char mark, bool is_wanted)
@@ -158,8 +159,8 @@ static inline char *add_mark(char *to, char mark, bool is_wanted)
 static inline bool write_plain_row(list_worker *self, size_t item, placement place)
 {
     const query *asked = query_at(&self->list, item);
-    const batch *rows = place.shape->rows;
-    if (!place.shape->is_plain || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
+    const batch *rows = place.cached->rows;
+    if (!place.cached->is_plain || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
         return false;
     const row_state state = rows->states[place.row];
     const span result = results_text(&rows->results, place.row);
@@ -167,13 +168,13 @@ static inline bool write_plain_row(list_worker *self, size_t item, placement pla
     const span id = query_label(&self->list, asked, KEY_ID);
     const bool has_id = has_key(asked->keys, KEY_ID), expects = has_key(asked->keys, KEY_EXPECT);
     /* A good query's values hold no quote or comma, but a list of notations does. */
-    const bool is_quoted = place.shape->has_list;
+    const bool is_quoted = place.cached->has_list;
     if (result.data[0] == ' ' ||
         (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)) ||
-        (has_id && (csv_may_be_formula(id.data[0]) || rows->cpu->needs_quotes(id, ','))))
+        (has_id && (csv_may_be_formula(id.data[0]) || rows->kernel->needs_quotes(id, ','))))
         return false;
 
-    parcel *made = self->answerer.parcel;
+    chunk_output *made = self->emitter.made;
     char *to = buffer_reserve(&made->output,
                               self->id.size + id.size + input.size + result.size + PLAIN_ROW_ROOM);
     if (has_id)
@@ -182,7 +183,7 @@ static inline bool write_plain_row(list_worker *self, size_t item, placement pla
         to = print_integer(copy_padded(to, (span){self->id.data, self->id.size}),
                            self->numbered + item + 1);
     *to++ = ',';
-    to = copy_padded(to, (span){place.shape->op_name.data, place.shape->op_name.size});
+    to = copy_padded(to, (span){place.cached->op_name.data, place.cached->op_name.size});
     to = add_mark(add_mark(to, ',', true), '"', is_quoted);
     to = add_mark(add_mark(copy_padded(to, input), '"', is_quoted), ',', true);
     to = add_mark(copy_padded(to, result), ',', true);
@@ -198,15 +199,15 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
 {
     list_worker *self = worker;
     placement places[BATCH_ROWS];
-    answerer_begin(&self->answerer, slot, turn);
-    for (size_t item = 0; item < query_count(&self->list) && !self->answerer.is_stopped;) {
-        const size_t taken = shapes_evaluate(&self->shapes, &self->list, item, places);
-        for (size_t i = 0; i < taken && !self->answerer.is_stopped; i++, item++)
+    row_emitter_begin(&self->emitter, slot, turn);
+    for (size_t item = 0; item < query_count(&self->list) && !self->emitter.is_stopped;) {
+        const size_t taken = plan_cache_evaluate(&self->plans, &self->list, item, places);
+        for (size_t i = 0; i < taken && !self->emitter.is_stopped; i++, item++)
             if (!self->has_plain_rows || !write_plain_row(self, item, places[i]))
                 answer_query(self, item, places[i]);
-        answerer_spill(&self->answerer);
+        row_emitter_flush_if_full(&self->emitter);
     }
-    self->answerer.parcel->bytes_read = self->bytes_read;
+    self->emitter.made->bytes_read = self->bytes_read;
 }
 
 static bool begin_report(delivery *out)
@@ -214,14 +215,13 @@ static bool begin_report(delivery *out)
     static const baseline_rule rules[REPORT_COLUMNS] = {[REPORT_INPUT] = COMPARE_NOTHING,
                                                         [REPORT_RESULT] = COMPARE_RESULT,
                                                         [REPORT_MESSAGE] = COMPARE_NOTHING};
-    const job *task = out->job;
-    const size_t count = task->kind == JOB_BARE ? 1 : task->report_column_count;
+    const struct job *job = out->job;
+    const size_t count = job->kind == JOB_BARE ? 1 : job->report_column_count;
     char comparisons[REPORT_COLUMNS];
     buffer header = {0};
     for (size_t i = 0; i < count; i++) {
-        const report_column column =
-            task->kind == JOB_BARE ? REPORT_RESULT : task->report_columns[i];
-        csv_add_field(&header, span_of(report_column_names[column]), task->output_delimiter, false);
+        const report_column column = job->kind == JOB_BARE ? REPORT_RESULT : job->report_columns[i];
+        csv_add_field(&header, span_of(report_column_names[column]), job->output_delimiter, false);
         comparisons[i] = (char)rules[column];
     }
     csv_end_record(&header);
@@ -232,9 +232,9 @@ static bool begin_report(delivery *out)
 
 bool list_run(delivery *out, const query_feed *feed)
 {
-    static const pipeline_steps steps = {fill_list, work_on_list, answerer_commit, NULL};
-    const job *task = out->job;
-    run *whole = out->run;
+    static const pipeline_steps steps = {fill_list, work_on_list, row_emitter_commit, NULL};
+    const struct job *job = out->job;
+    struct run *run = out->run;
     out->source = feed->source;
     out->reading = (location){feed->file, 0};
     out->progress.bytes_total = feed->source ? feed->source->size : 0;
@@ -242,27 +242,27 @@ bool list_run(delivery *out, const query_feed *feed)
         return false;
 
     list_input input = {.feed = feed};
-    list_worker *workers = allocate(whole->threads, sizeof *workers);
-    for (list_worker *each = workers; each < workers + whole->threads; each++) {
-        each->answerer.delivery = out;
-        each->answerer.format = task->kind == JOB_BARE ? &bare_format : &report_format;
+    list_worker *workers = allocate(run->threads, sizeof *workers);
+    for (list_worker *each = workers; each < workers + run->threads; each++) {
+        each->emitter.delivery = out;
+        each->emitter.format = job->kind == JOB_BARE ? &bare_format : &report_format;
         each->input = &input;
-        each->shapes = (shape_cache){
-            .job = task, .cpu = whole->cpu, .origin = feed->file ? ORIGIN_QUERY : ORIGIN_FLAGS};
-        buffer_printf(&each->id, "%s%s", task->name ? task->name : "", task->name ? ":" : "");
-        each->has_plain_rows = task->kind == JOB_REPORT && !task->keep && !task->plot &&
-                               task->output_delimiter == ',' &&
+        each->plans = (plan_cache){
+            .job = job, .kernel = run->kernel, .origin = feed->file ? ORIGIN_QUERY : ORIGIN_FLAGS};
+        buffer_printf(&each->id, "%s%s", job->name ? job->name : "", job->name ? ":" : "");
+        each->has_plain_rows = job->kind == JOB_REPORT && !job->keep && !job->plot &&
+                               job->output_delimiter == ',' &&
                                !csv_may_be_formula(each->id.data[0]) &&
-                               !whole->cpu->needs_quotes(buffer_span(&each->id), ',');
+                               !run->kernel->needs_quotes(buffer_span(&each->id), ',');
     }
-    pipeline_run(&steps, workers, sizeof *workers, whole->threads);
-    for (list_worker *each = workers; each < workers + whole->threads; each++) {
-        answerer_free(&each->answerer);
+    pipeline_run(&steps, workers, sizeof *workers, run->threads);
+    for (list_worker *each = workers; each < workers + run->threads; each++) {
+        row_emitter_free(&each->emitter);
         query_list_free(&each->list);
-        shapes_free(&each->shapes);
+        plan_cache_free(&each->plans);
         buffer_free(&each->id);
     }
     free(workers);
-    problem_pass_on(&input.failure, &whole->why);
-    return !problem_is_set(&whole->why);
+    problem_pass_on(&input.failure, &run->why);
+    return !problem_is_set(&run->why);
 }

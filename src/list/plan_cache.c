@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const key_set unshaping_keys = KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT);
+static const key_set label_keys = KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT);
 
 /* Names are short, and both texts are padded. */
 static inline bool is_same_name(const buffer *known, span typed)
@@ -22,7 +22,7 @@ static void set_text(buffer *text, span value)
     buffer_add(text, value);
 }
 
-static void make_shape(const shape_cache *self, shape *made, key_set keys, span op, span to)
+static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, span op, span to)
 {
     const plan_request request = {.origin = self->origin,
                                   .defaults = &self->job->values,
@@ -37,7 +37,7 @@ static void make_shape(const shape_cache *self, shape *made, key_set keys, span 
     problem_free(&made->fault);
     if (plan_make(&made->plan, &request, &made->fault)) {
         if (!made->rows)
-            made->rows = batch_new(self->cpu);
+            made->rows = batch_new(self->kernel);
         made->rows->explains = true;
         batch_use_plan(made->rows, &made->plan);
         batch_clear(made->rows);
@@ -47,12 +47,12 @@ static void make_shape(const shape_cache *self, shape *made, key_set keys, span 
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);
 }
 
-static shape *spare_shape(shape_cache *self)
+static cached_plan *spare_entry(plan_cache *self)
 {
-    if (self->count < MAX_SHAPES)
-        return self->shapes[self->count++] = allocate(1, sizeof(shape));
-    for (size_t tries = 0; tries < MAX_SHAPES; tries++) {
-        shape *candidate = self->shapes[self->next_to_replace++ % MAX_SHAPES];
+    if (self->count < MAX_CACHED_PLANS)
+        return self->entries[self->count++] = allocate(1, sizeof(cached_plan));
+    for (size_t tries = 0; tries < MAX_CACHED_PLANS; tries++) {
+        cached_plan *candidate = self->entries[self->next_to_replace++ % MAX_CACHED_PLANS];
         if (!candidate->is_in_use)
             return candidate;
     }
@@ -60,19 +60,19 @@ static shape *spare_shape(shape_cache *self)
 }
 
 /* NULL if it is new and all the others are in use. */
-static inline shape *find_shape(shape_cache *self, const query_list *list, const query *asked)
+static inline cached_plan *find_entry(plan_cache *self, const query_list *list, const query *asked)
 {
-    const key_set keys = asked->keys & ~unshaping_keys;
+    const key_set keys = asked->keys & ~label_keys;
     const span op = query_label(list, asked, KEY_OP), to = query_label(list, asked, KEY_TO);
     for (size_t i = 0; i < self->count; i++) {
-        shape *known = self->shapes[i];
+        cached_plan *known = self->entries[i];
         if (known->keys == keys && is_same_name(&known->op, op) &&
             (!has_key(keys, KEY_TO) || is_same_name(&known->to, to)))
             return known;
     }
-    shape *made = spare_shape(self);
+    cached_plan *made = spare_entry(self);
     if (made)
-        make_shape(self, made, keys, op, to);
+        make_entry(self, made, keys, op, to);
     return made;
 }
 
@@ -88,11 +88,11 @@ static inline size_t add_row(batch *rows, const query_list *list, const query *a
     return row;
 }
 
-size_t shapes_evaluate(shape_cache *self, const query_list *list, size_t first,
-                       placement places[BATCH_ROWS])
+size_t plan_cache_evaluate(plan_cache *self, const query_list *list, size_t first,
+                           placement places[BATCH_ROWS])
 {
     for (size_t i = 0; i < self->count; i++) {
-        shape *each = self->shapes[i];
+        cached_plan *each = self->entries[i];
         if (each->is_in_use && each->rows)
             batch_clear(each->rows);
         each->is_in_use = false;
@@ -101,7 +101,7 @@ size_t shapes_evaluate(shape_cache *self, const query_list *list, size_t first,
     size_t taken = 0;
     for (; taken < most; taken++) {
         const query *asked = query_at(list, first + taken);
-        shape *found = find_shape(self, list, asked);
+        cached_plan *found = find_entry(self, list, asked);
         if (!found)
             break;
         found->is_in_use = true;
@@ -109,15 +109,15 @@ size_t shapes_evaluate(shape_cache *self, const query_list *list, size_t first,
         places[taken] = (placement){found, can_ask ? add_row(found->rows, list, asked) : 0};
     }
     for (size_t i = 0; i < self->count; i++)
-        if (self->shapes[i]->rows && self->shapes[i]->rows->count > 0)
-            batch_evaluate(self->shapes[i]->rows);
+        if (self->entries[i]->rows && self->entries[i]->rows->count > 0)
+            batch_evaluate(self->entries[i]->rows);
     return taken;
 }
 
-void shapes_free(shape_cache *self)
+void plan_cache_free(plan_cache *self)
 {
     for (size_t i = 0; i < self->count; i++) {
-        shape *each = self->shapes[i];
+        cached_plan *each = self->entries[i];
         buffer_free(&each->op);
         buffer_free(&each->to);
         buffer_free(&each->op_name);

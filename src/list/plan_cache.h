@@ -1,5 +1,5 @@
-/* Neighbouring queries may all differ, so they are sorted into batches by shape: their operation,
- * keys and `to`. Each shape keeps its plan from one chunk to the next. */
+/* Neighbouring queries may all differ, so they are sorted into batches by their operation,
+ * keys and `to`. Each kind keeps its plan from one chunk to the next. */
 #ifndef LIST_PLAN_CACHE_H
 #define LIST_PLAN_CACHE_H
 
@@ -7,40 +7,40 @@
 #include "list/query_list.h"
 #include "query/batch.h"
 
-enum { MAX_SHAPES = 32 };
+enum { MAX_CACHED_PLANS = 32 };
 
 typedef struct {
     key_set keys;
     buffer op, to;  /* as typed */
     buffer op_name; /* as a report gives it */
-    plan plan;
+    struct plan plan;
     problem fault; /* why there is no plan */
     batch *rows;
     bool is_plain; /* it has a plan with one result, which needs no quotes */
     bool has_list; /* in its own `to` */
     bool is_in_use;
-} shape;
+} cached_plan;
 
 /* Set the job and the kernel, and zero the rest. */
 typedef struct {
-    const job *job;
-    const kernel *cpu;
+    const struct job *job;
+    const struct kernel *kernel;
     row_origin origin;
-    shape *shapes[MAX_SHAPES];
+    cached_plan *entries[MAX_CACHED_PLANS];
     size_t count, next_to_replace;
-} shape_cache;
+} plan_cache;
 
-/* Where a query went. Its row counts only if it and its shape have no fault. */
+/* Where a query went. Its row counts only if it and its plan have no fault. */
 typedef struct {
-    shape *shape;
+    cached_plan *cached;
     size_t row;
 } placement;
 
 /* Places queries from `first` on and evaluates them, in place of the last lot. Returns how many it
  * took, which is at least one. */
-size_t shapes_evaluate(shape_cache *self, const query_list *list, size_t first,
-                       placement places[BATCH_ROWS]);
+size_t plan_cache_evaluate(plan_cache *self, const query_list *list, size_t first,
+                           placement places[BATCH_ROWS]);
 
-void shapes_free(shape_cache *self);
+void plan_cache_free(plan_cache *self);
 
 #endif

@@ -21,7 +21,7 @@ uint64_t row_counts_total(const row_counts *self)
     return total;
 }
 
-void parcel_clear(parcel *self)
+void chunk_output_clear(chunk_output *self)
 {
     self->output.size = self->notes.size = self->note_text.size = self->marks.size = 0;
     self->counts = (row_counts){0};
@@ -29,7 +29,7 @@ void parcel_clear(parcel *self)
     problem_free(&self->failure);
 }
 
-void parcel_free(parcel *self)
+void chunk_output_free(chunk_output *self)
 {
     buffer_free(&self->output);
     buffer_free(&self->notes);

@@ -30,14 +30,14 @@ typedef struct {
     uint64_t lines;      /* in the chunk */
     uint64_t bytes_read; /* from the source, up to the chunk's end */
     problem failure;     /* ends the job after this output; its line is from the chunk's start */
-} parcel;
+} chunk_output;
 
 void row_counts_add(row_counts *self, const row_counts *more);
 
 /* Of input, blank ones aside. */
 uint64_t row_counts_total(const row_counts *self);
 
-void parcel_clear(parcel *self);
-void parcel_free(parcel *self);
+void chunk_output_clear(chunk_output *self);
+void chunk_output_free(chunk_output *self);
 
 #endif

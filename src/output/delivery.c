@@ -7,49 +7,48 @@
 
 static bool open_file(delivery *self, const char *path, file_role role, run_file **file)
 {
-    run *whole = self->run;
-    const bool as_scratch = whole->mode != MODE_WRITE && role != ROLE_BASELINE;
+    struct run *run = self->run;
+    const bool as_scratch = run->mode != MODE_WRITE && role != ROLE_BASELINE;
     if (!path || (as_scratch && (path_is_standard(path) || role == ROLE_PLOT)))
         return true;
-    *file = files_claim(&whole->files, path, role, whole->finished, self->job->where, &whole->why);
-    return *file && file_open(*file, as_scratch, &whole->why);
+    *file = files_claim(&run->files, path, role, run->finished, self->job->where, &run->why);
+    return *file && file_open(*file, as_scratch, &run->why);
 }
 
 /* Where jobs share a baseline, the first rewrites it and the others are compared with that. */
 static bool open_baseline(delivery *self, span header, span comparisons)
 {
-    run *whole = self->run;
-    const job *task = self->job;
-    if (!task->baseline || whole->mode == MODE_WRITE)
+    struct run *run = self->run;
+    const struct job *job = self->job;
+    if (!job->baseline || run->mode == MODE_WRITE)
         return true;
-    const char *path = files_readable_path(&whole->files, task->baseline);
-    if (whole->mode == MODE_UPDATE && path == task->baseline)
+    const char *path = files_readable_path(&run->files, job->baseline);
+    if (run->mode == MODE_UPDATE && path == job->baseline)
         return open_file(self, path, ROLE_BASELINE, &self->new_baseline) &&
-               file_begin_rows(self->new_baseline, header, task->output_header, task->where,
-                               &whole->why);
-    const baseline_format format = {header, comparisons, task->output_delimiter,
-                                    task->output_header};
-    self->baseline = baseline_open(path, task->baseline, &format, &self->findings, &whole->why);
+               file_begin_rows(self->new_baseline, header, job->output_header, job->where,
+                               &run->why);
+    const baseline_format format = {header, comparisons, job->output_delimiter, job->output_header};
+    self->baseline = baseline_open(path, job->baseline, &format, &self->findings, &run->why);
     return self->baseline != NULL;
 }
 
 bool delivery_begin(delivery *self, span header, span comparisons)
 {
-    const job *task = self->job;
+    const struct job *job = self->job;
     problem *why = &self->run->why;
-    if (!open_file(self, task->output, ROLE_OUTPUT, &self->output) ||
-        !open_file(self, task->rejects, ROLE_REJECTS, &self->rejects) ||
-        !open_file(self, task->plot, ROLE_PLOT, &self->plot_file) ||
+    if (!open_file(self, job->output, ROLE_OUTPUT, &self->output) ||
+        !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
+        !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) ||
         !open_baseline(self, header, comparisons))
         return false;
     const char *file = self->reading.file ? self->reading.file : "";
     if (self->plot_file)
         self->plot =
-            plot_new(self->run->cpu, task->name ? task->name : file + path_directory(file).size);
+            plot_new(self->run->kernel, job->name ? job->name : file + path_directory(file).size);
     return (!self->rejects || file_begin_rows(self->rejects, SPAN("source,line,reason,text\n"),
-                                              true, task->where, why)) &&
+                                              true, job->where, why)) &&
            (!self->output ||
-            file_begin_rows(self->output, header, task->output_header, task->where, why));
+            file_begin_rows(self->output, header, job->output_header, job->where, why));
 }
 
 bool delivery_shows(const delivery *self, row_state state)
@@ -90,7 +89,7 @@ static void add_reject(const delivery *self, buffer *out, location where, span r
     csv_end_record(out);
 }
 
-static bool deliver_notes(delivery *self, const parcel *arrived)
+static bool deliver_notes(delivery *self, const chunk_output *arrived)
 {
     const row_note *notes = (const void *)arrived->notes.data;
     buffer rejected = {0};
@@ -111,7 +110,7 @@ static bool deliver_notes(delivery *self, const parcel *arrived)
     return ok;
 }
 
-static bool deliver_output(delivery *self, const parcel *arrived)
+static bool deliver_output(delivery *self, const chunk_output *arrived)
 {
     const span rows = buffer_span(&arrived->output);
     problem *why = &self->run->why;
@@ -123,7 +122,7 @@ static bool deliver_output(delivery *self, const parcel *arrived)
             baseline_compare(self->baseline, rows, arrived->counts.written, why));
 }
 
-bool delivery_commit(delivery *self, parcel *arrived)
+bool delivery_commit(delivery *self, chunk_output *arrived)
 {
     bool ok = deliver_output(self, arrived) && deliver_notes(self, arrived);
     if (ok && problem_is_set(&arrived->failure))
@@ -138,7 +137,7 @@ bool delivery_commit(delivery *self, parcel *arrived)
     if (arrived->bytes_read > 0)
         self->progress.bytes_done = self->bytes_before + arrived->bytes_read;
     self->run->observer->progress(&self->progress);
-    parcel_clear(arrived);
+    chunk_output_clear(arrived);
     if (!ok && self->source)
         source_cancel(self->source);
     return ok;

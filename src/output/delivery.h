@@ -1,4 +1,4 @@
-/* Where one job's parcels go: its output, rejects, messages, plot and baseline. */
+/* Where one job's chunks of output go: its output, rejects, messages, plot and baseline. */
 #ifndef OUTPUT_DELIVERY_H
 #define OUTPUT_DELIVERY_H
 
@@ -13,10 +13,10 @@ enum { MESSAGES_SHOWN = 20 };
 
 /* Set the run and the job, and zero the rest. */
 typedef struct {
-    run *run;
-    const job *job;
+    struct run *run;
+    const struct job *job;
 
-    /* What is being read. A parcel's lines count from `line`, which moves on with each. */
+    /* What is being read. A chunk's lines count from `line`, which moves on with each. */
     const source *source;
     location reading;
     run_progress progress;
@@ -35,8 +35,8 @@ typedef struct {
  * `comparisons` has a baseline_rule for each of its columns. */
 bool delivery_begin(delivery *self, span header, span comparisons);
 
-/* Clears the parcel. On failure it cancels the source. */
-bool delivery_commit(delivery *self, parcel *arrived);
+/* Clears what has arrived. On failure it cancels the source. */
+bool delivery_commit(delivery *self, chunk_output *arrived);
 
 /* False in a check that has only expects to test. */
 static inline bool delivery_takes_rows(const delivery *self)

@@ -6,24 +6,24 @@
 #include "io/pipeline.h"
 #include "output/delivery.h"
 
-typedef struct answerer answerer;
+typedef struct row_emitter row_emitter;
 
 /* What differs between a table and a list. An item is the caller's number for a row, and a result
  * with no data stands for empty columns. */
 typedef struct {
-    void (*write)(answerer *self, size_t item, span result, row_state state, span message);
+    void (*write)(row_emitter *self, size_t item, span result, row_state state, span message);
     /* Optional, and the fast twin of `write` for all the results at hand. It may decline. */
-    bool (*write_all)(answerer *self, size_t item, results *found);
-    uint64_t (*line_of)(const answerer *self, size_t item, key blamed);
-    void (*add_text)(const answerer *self, size_t item, buffer *out);
+    bool (*write_all)(row_emitter *self, size_t item, results *found);
+    uint64_t (*line_of)(const row_emitter *self, size_t item, key blamed);
+    void (*add_text)(const row_emitter *self, size_t item, buffer *out);
 } row_format;
 
 /* The first member of a worker. */
-struct answerer {
+struct row_emitter {
     delivery *delivery;
     const row_format *format;
-    parcel parcels[PIPELINE_SLOTS];
-    parcel *parcel;
+    chunk_output outputs[PIPELINE_SLOTS];
+    chunk_output *made;
     pipeline_turn *turn;
     unsigned noted; /* messages in this chunk */
     bool is_stopped;
@@ -37,7 +37,7 @@ typedef struct {
     span fault;           /* why it has none */
     const span *expected; /* or NULL */
     span label;           /* for a plot */
-} question;
+} evaluated_row;
 
 /* Padded. */
 static inline span status_name(row_state state)
@@ -57,19 +57,19 @@ static inline span status_name(row_state state)
     return (span){names[state].text, names[state].size};
 }
 
-void answerer_begin(answerer *self, unsigned slot, pipeline_turn *turn);
+void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn);
 
 /* Whether the next rows' messages will be read. */
-bool answerer_needs_messages(const answerer *self);
+bool row_emitter_needs_messages(const row_emitter *self);
 
 /* Commits what there is if that is much. */
-void answerer_spill(answerer *self);
+void row_emitter_flush_if_full(row_emitter *self);
 
-void answer(answerer *self, const question *asked);
+void row_emitter_emit(row_emitter *self, const evaluated_row *asked);
 
 /* A pipeline's commit step. */
-bool answerer_commit(void *worker, unsigned slot);
+bool row_emitter_commit(void *worker, unsigned slot);
 
-void answerer_free(answerer *self);
+void row_emitter_free(row_emitter *self);
 
 #endif

@@ -1,21 +1,21 @@
 #include "plot/marks.h"
 
 /* The first notation that the job writes, if it is a single short column. */
-static const notation *label_notation(const plan *shape)
+static const notation *label_notation(const struct plan *plan)
 {
-    for (size_t i = 0; i < shape->output_count; i++)
-        if (shape->outputs[i]->read && !shape->outputs[i]->is_degrees)
-            return shape->outputs[i];
-    return shape->op->plot == PLOT_RANGES ? &zorder_notation : &quadkey_notation;
+    for (size_t i = 0; i < plan->output_count; i++)
+        if (plan->outputs[i]->read && !plan->outputs[i]->is_degrees)
+            return plan->outputs[i];
+    return plan->op->plot == PLOT_RANGES ? &zorder_notation : &quadkey_notation;
 }
 
-static plot_mark *add_mark(buffer *marks, const plan *shape, mark_kind kind, qb_cell cell)
+static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kind, qb_cell cell)
 {
     plot_mark *mark = buffer_push(marks, sizeof *mark);
     *mark = (plot_mark){.kind = kind,
-                        .is_on_map = shape->from->is_degrees,
-                        .op = shape->op,
-                        .labelled_in = label_notation(shape),
+                        .is_on_map = plan->from->is_degrees,
+                        .op = plan->op,
+                        .labelled_in = label_notation(plan),
                         .cell = cell,
                         .other = cell,
                         .weight = 1};
@@ -66,13 +66,13 @@ void marks_add_query(buffer *marks, const batch *rows, size_t row, span id)
         memcpy(mark->id, id.data, size);
 }
 
-void marks_add_result(buffer *marks, const plan *shape, const results *found, size_t i)
+void marks_add_result(buffer *marks, const struct plan *plan, const results *found, size_t i)
 {
-    plot_mark *mark = add_mark(marks, shape, MARK_CELL, cell_at(&found->cells, i));
-    if (shape->op->plot == PLOT_COUNTS) {
+    plot_mark *mark = add_mark(marks, plan, MARK_CELL, cell_at(&found->cells, i));
+    if (plan->op->plot == PLOT_COUNTS) {
         mark->kind = MARK_COUNT;
         mark->weight = found->weight[i];
-    } else if (shape->op->plot == PLOT_RANGES) {
+    } else if (plan->op->plot == PLOT_RANGES) {
         mark->kind = MARK_RUN;
         qb_cell_from_zorder(found->first[i], mark->cell.depth, &mark->cell);
         qb_cell_from_zorder(found->last[i], mark->cell.depth, &mark->other);

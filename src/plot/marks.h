@@ -28,6 +28,6 @@ typedef struct {
 
 /* These append to an array of plot_mark. A query's marks come before those of its results. */
 void marks_add_query(buffer *marks, const batch *rows, size_t row, span id);
-void marks_add_result(buffer *marks, const plan *shape, const results *found, size_t i);
+void marks_add_result(buffer *marks, const struct plan *plan, const results *found, size_t i);
 
 #endif

@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-plot *plot_new(const kernel *cpu, const char *title)
+plot *plot_new(const struct kernel *kernel, const char *title)
 {
     plot *self = allocate(1, sizeof *self);
-    *self =
-        (plot){.cpu = cpu, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
+    *self = (plot){
+        .kernel = kernel, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
     buffer_printf(&self->title, "%s", title);
     return self;
 }
@@ -102,7 +102,7 @@ span plot_print_cell(const plot *self, const notation *in, qb_cell cell)
     one->count = 1;
     one->ends[0] = buffer_reserve(&one->text, in->width);
     cell_put(&one->cells, 0, cell);
-    in->write(one, self->cpu, ' ');
+    in->write(one, self->kernel, ' ');
     return results_text(one, 0);
 }
 

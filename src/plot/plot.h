@@ -7,7 +7,7 @@
 typedef struct plot plot;
 
 /* The title may be empty. */
-plot *plot_new(const kernel *cpu, const char *title);
+plot *plot_new(const struct kernel *kernel, const char *title);
 
 void plot_add(plot *self, const plot_mark *marks, size_t count);
 

@@ -7,7 +7,7 @@
 enum { MAX_PLOT_CELLS = 65536, MAX_PLOT_QUERIES = 500, MAX_CURVE_DEPTH = 5 };
 
 struct plot {
-    const kernel *cpu;
+    const struct kernel *kernel;
     buffer title;
     const operation *op; /* NULL if there are several */
     const notation *labelled_in;

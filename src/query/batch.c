@@ -5,10 +5,10 @@
 
 #include <stdlib.h>
 
-batch *batch_new(const kernel *cpu)
+batch *batch_new(const struct kernel *kernel)
 {
     batch *self = allocate(1, sizeof *self);
-    self->cpu = cpu;
+    self->kernel = kernel;
     return self;
 }
 
@@ -22,11 +22,11 @@ void batch_free(batch *self)
     free(self);
 }
 
-void batch_use_plan(batch *self, const plan *shape)
+void batch_use_plan(batch *self, const struct plan *plan)
 {
-    self->plan = shape;
+    self->plan = plan;
     self->constant_rows = 0;
-    self->cursor = reallocate(self->cursor, 1, shape->op->cursor_size);
+    self->cursor = reallocate(self->cursor, 1, plan->op->cursor_size);
 }
 
 void batch_clear(batch *self)
@@ -99,43 +99,43 @@ static void check_result_depth(batch *self, size_t row, unsigned depth)
 
 static void set_text_without_result(batch *self, size_t i, bool off_grid)
 {
-    const plan *shape = self->plan;
+    const struct plan *plan = self->plan;
     char *slot = self->results.text.data + i * self->results.stride;
     if (off_grid)
-        memcpy(slot, shape->off_grid, shape->off_grid_size);
+        memcpy(slot, plan->off_grid, plan->off_grid_size);
     else
-        memset(slot, shape->separator, shape->column_count);
-    self->results.ends[i] = slot + (off_grid ? shape->off_grid_size : shape->column_count);
+        memset(slot, plan->separator, plan->column_count);
+    self->results.ends[i] = slot + (off_grid ? plan->off_grid_size : plan->column_count);
 }
 
 static void map_cells(batch *self)
 {
-    const plan *shape = self->plan;
+    const struct plan *plan = self->plan;
     self->results.count = self->count;
-    shape->op->map(self);
-    if (shape->shallowest->deepest < QB_MAX_DEPTH)
+    plan->op->map(self);
+    if (plan->shallowest->deepest < QB_MAX_DEPTH)
         for (size_t row = 0; row < self->count; row++)
             check_result_depth(self, row, self->results.cells.depth[row]);
     clear_cells_of_bad_rows(self, &self->results.cells);
-    if (shape->op->folds)
+    if (plan->op->folds)
         return;
-    plan_format(shape, self->cpu, &self->results);
+    plan_format(plan, self->kernel, &self->results);
     for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
         set_text_without_result(self, row, self->states[row] == ROW_OFF_GRID);
 }
 
 void batch_evaluate(batch *self)
 {
-    const plan *shape = self->plan;
-    key_set left = shape->varying | (self->count > self->constant_rows ? shape->fixed : 0);
+    const struct plan *plan = self->plan;
+    key_set left = plan->varying | (self->count > self->constant_rows ? plan->fixed : 0);
     for (key each; take_key(&left, &each);)
         batch_read_column(self, each);
     self->constant_rows = larger(self->constant_rows, self->count);
 
-    shape->from->read(self);
-    if (plan_has(shape, KEY_DEPTH) && !has_key(shape->from->keys, KEY_DEPTH))
+    plan->from->read(self);
+    if (plan_has(plan, KEY_DEPTH) && !has_key(plan->from->keys, KEY_DEPTH))
         check_stated_depth(self);
-    if (shape->op->map)
+    if (plan->op->map)
         map_cells(self);
 }
 
@@ -158,6 +158,6 @@ bool batch_next_results(batch *self)
     self->results.count = 0;
     self->plan->op->next(self->cursor, &self->results);
     if (self->results.count > 0)
-        plan_format(self->plan, self->cpu, &self->results);
+        plan_format(self->plan, self->kernel, &self->results);
     return self->results.count > 0;
 }

@@ -34,8 +34,8 @@ typedef struct {
 } key_survey;
 
 struct batch {
-    const plan *plan;
-    const kernel *cpu;
+    const struct plan *plan;
+    const struct kernel *kernel;
     size_t count;
     size_t constant_rows; /* how many rows the plan's constants have been copied to */
     bool explains;        /* whether anyone will read the messages */
@@ -53,9 +53,9 @@ struct batch {
     key_column columns[KEY_COUNT];
 };
 
-batch *batch_new(const kernel *cpu);
+batch *batch_new(const struct kernel *kernel);
 void batch_free(batch *self);
-void batch_use_plan(batch *self, const plan *shape);
+void batch_use_plan(batch *self, const struct plan *plan);
 
 /* Makes every row good again, ready to be filled. */
 void batch_clear(batch *self);

@@ -22,9 +22,9 @@ static bool is_off_grid_mark(const batch *self, size_t row)
 
 bool batch_mark_if_missing(batch *self, size_t row, key which)
 {
-    const plan *shape = self->plan;
+    const struct plan *plan = self->plan;
     const bool missing =
-        shape->origin == ORIGIN_TABLE && has_key(shape->varying, which) &&
+        plan->origin == ORIGIN_TABLE && has_key(plan->varying, which) &&
         (is_missing_value(self->columns[which].fields[row]) || is_off_grid_mark(self, row));
     if (missing && row_is_good(self, row))
         self->states[row] = ROW_MISSING;
@@ -99,7 +99,7 @@ static unsigned read_bounded_values(batch *self, const key_info *info, key_colum
                  distinct = repeats_short_value(into->fields, count) ? 1 : count;
     const unsigned forms = mark_out_of_bounds(
         into, distinct, info,
-        self->cpu->parse_integers(into->fields, distinct, into->low, into->forms));
+        self->kernel->parse_integers(into->fields, distinct, into->low, into->forms));
     const uint64_t value = into->low[0];
     for (size_t row = distinct; row < count; row++)
         into->low[row] = value;
@@ -118,15 +118,15 @@ static unsigned read_plain_values(batch *self, key which)
         memset(into->forms, FORM_ODD, self->count);
         return FORM_ODD;
     case TYPE_DEGREES:
-        return self->cpu->parse_decimals(into->fields, self->count, into->degrees, into->forms);
+        return self->kernel->parse_decimals(into->fields, self->count, into->degrees, into->forms);
     case TYPE_INDEX:
-        return self->cpu->parse_indexes(into->fields, self->count, into->low, into->high,
-                                        into->forms);
+        return self->kernel->parse_indexes(into->fields, self->count, into->low, into->high,
+                                           into->forms);
     case TYPE_BOUNDED:
         return read_bounded_values(self, info, into);
     default: {
         const unsigned forms =
-            self->cpu->parse_integers(into->fields, self->count, into->low, into->forms);
+            self->kernel->parse_integers(into->fields, self->count, into->low, into->forms);
         into->may_be_negative = forms & FORM_NEGATIVE;
         return forms;
     }

@@ -24,7 +24,7 @@ typedef struct {
     const char *columns[MAX_NOTATION_COLUMNS];
     size_t width; /* the most that it writes, separators included */
     bool is_degrees, has_commas, omits_depth, is_empty_at_root;
-    void (*write)(results *out, const kernel *cpu, char separator);
+    void (*write)(results *out, const struct kernel *kernel, char separator);
 } notation;
 
 /* Each ends with NULL. */

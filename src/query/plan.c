@@ -18,7 +18,7 @@ const operation *plan_default_operation(const key_texts *defaults)
                                             : operations[0];
 }
 
-static bool add_named_outputs(plan *self, span names, problem *why)
+static bool add_named_outputs(struct plan *self, span names, problem *why)
 {
     for (span name; span_split(&names, ',', &name);) {
         name = span_trim(name);
@@ -48,7 +48,7 @@ key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why
         if (status != PARSE_OK)
             problem_set(why, NOWHERE, "%s", key_complaint(each, text, status).text);
         if (status != PARSE_OK || (each == KEY_OP && !find_operation(text, &op, why)) ||
-            (each == KEY_TO && !add_named_outputs(&(plan){.op = only}, text, why)))
+            (each == KEY_TO && !add_named_outputs(&(struct plan){.op = only}, text, why)))
             return each;
     }
     return NO_KEY;
@@ -75,7 +75,7 @@ static bool check_uses(const operation *op, const notation *from, key_set keys, 
 }
 
 /* A query's own keys choose before the job's do. */
-static bool choose_notation(plan *self, const plan_request *request, problem *why)
+static bool choose_notation(struct plan *self, const plan_request *request, problem *why)
 {
     const notation *const *inputs = operation_inputs(self->op);
     const key_set own = request->varying & PLACE_KEYS;
@@ -94,7 +94,7 @@ static bool choose_notation(plan *self, const plan_request *request, problem *wh
                 self->op->reads_boxes ? "box" : "cell", notation_key_lists(inputs).text);
 }
 
-static bool bind_keys(plan *self, const plan_request *request, problem *why)
+static bool bind_keys(struct plan *self, const plan_request *request, problem *why)
 {
     const key_set used = operation_keys(self->op, self->from) & VALUE_KEYS;
     self->varying = request->varying & used;
@@ -121,7 +121,7 @@ static bool bind_keys(plan *self, const plan_request *request, problem *why)
     return true;
 }
 
-static bool choose_outputs(plan *self, const plan_request *request, problem *why)
+static bool choose_outputs(struct plan *self, const plan_request *request, problem *why)
 {
     const bool has_own = has_key(request->varying, KEY_TO);
     if (!has_key(self->op->keys, KEY_TO)) {
@@ -141,7 +141,7 @@ static bool choose_outputs(plan *self, const plan_request *request, problem *why
     return true;
 }
 
-static void describe_outputs(plan *self, char separator)
+static void describe_outputs(struct plan *self, char separator)
 {
     self->shallowest = self->outputs[0];
     for (size_t i = 0; i < self->output_count; i++) {
@@ -168,13 +168,13 @@ static void describe_outputs(plan *self, char separator)
     }
 }
 
-bool plan_make(plan *self, const plan_request *request, problem *why)
+bool plan_make(struct plan *self, const plan_request *request, problem *why)
 {
     const bool is_table = request->origin == ORIGIN_TABLE;
-    *self = (plan){.op = plan_default_operation(request->defaults),
-                   .from = request->from,
-                   .origin = request->origin,
-                   .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
+    *self = (struct plan){.op = plan_default_operation(request->defaults),
+                          .from = request->from,
+                          .origin = request->origin,
+                          .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
     if (has_key(request->varying, KEY_OP) && !find_operation(request->op, &self->op, why))
         return false;
     if (self->op->folds && !is_table)
@@ -189,7 +189,7 @@ bool plan_make(plan *self, const plan_request *request, problem *why)
     return true;
 }
 
-void plan_format(const plan *self, const kernel *cpu, results *out)
+void plan_format(const struct plan *self, const struct kernel *kernel, results *out)
 {
     const size_t stride = self->width + SLOT_SLACK;
     const size_t count = out->count;
@@ -198,5 +198,5 @@ void plan_format(const plan *self, const kernel *cpu, results *out)
     for (size_t i = 0; i < count; i++)
         out->ends[i] = slots + i * stride;
     for (size_t i = 0; i < self->output_count; i++)
-        self->outputs[i]->write(out, cpu, self->separator);
+        self->outputs[i]->write(out, kernel, self->separator);
 }

@@ -1,4 +1,4 @@
-/* A query's shape, checked and settled: its operation, its notations, and for each key whether the
+/* A kind of query, checked and settled: its operation, its notations, and for each key whether the
  * value is a constant or comes with the row. Every way in goes through here. */
 #ifndef QUERY_PLAN_H
 #define QUERY_PLAN_H
@@ -24,7 +24,7 @@ typedef struct {
     char separator; /* wanted between result columns */
 } plan_request;
 
-typedef struct {
+struct plan {
     const operation *op;
     const notation *from;
     row_origin origin;
@@ -43,10 +43,10 @@ typedef struct {
     /* The columns, each with its separator, of a result off the grid. */
     char off_grid[3 * MAX_RESULT_COLUMNS];
     size_t off_grid_size;
-} plan;
+};
 
 /* The problem has no location. */
-bool plan_make(plan *self, const plan_request *request, problem *why);
+bool plan_make(struct plan *self, const plan_request *request, problem *why);
 
 /* The part of plan_make that needs only the job: `op`, `to` and each value on its own. Returns the
  * key that is wrong, or NO_KEY. */
@@ -58,7 +58,7 @@ const operation *plan_default_operation(const key_texts *defaults);
 /* For a key that operation_keys does not have. */
 phrase plan_complain_unused(const operation *op, const notation *from, key extra);
 
-static inline bool plan_has(const plan *self, key which)
+static inline bool plan_has(const struct plan *self, key which)
 {
     return has_key(self->varying | self->fixed, which);
 }
@@ -67,6 +67,6 @@ static inline bool plan_has(const plan *self, key which)
 extern const char pad_complaint[];
 
 /* Fills the text of some results. */
-void plan_format(const plan *self, const kernel *cpu, results *out);
+void plan_format(const struct plan *self, const struct kernel *kernel, results *out);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     qb_index first[BATCH_ROWS], last[BATCH_ROWS];
     uint64_t weight[BATCH_ROWS];
 
-    cell_columns twins; /* working room for the Hilbert curve */
+    cell_columns as_zorder; /* working room for the Hilbert curve */
 
     /* A slot of `stride` bytes for each result: its columns, with a separator after each. */
     buffer text;

@@ -6,12 +6,12 @@
 #include "table/binding.h"
 #include "table/table.h"
 
-bool run_protect_job_file(run *self, const char *path)
+bool run_protect_job_file(struct run *self, const char *path)
 {
     return files_claim(&self->files, path, ROLE_JOB_FILE, 0, NOWHERE, &self->why) != NULL;
 }
 
-static bool admit_file(run *self, const job *next, const char *path, file_role role)
+static bool admit_file(struct run *self, const struct job *next, const char *path, file_role role)
 {
     if (!path)
         return true;
@@ -30,7 +30,7 @@ static bool admit_file(run *self, const job *next, const char *path, file_role r
     return true;
 }
 
-bool run_admit(run *self, const job *next)
+bool run_admit(struct run *self, const struct job *next)
 {
     const bool ok = (!job_reads_tables(next) || next->header ||
                      binding_by_position(&(binding){0}, next, &self->why)) &&
@@ -42,17 +42,17 @@ bool run_admit(run *self, const job *next)
     return ok;
 }
 
-bool run_job(run *self, const job *next, const query_feed *feed)
+bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
     delivery out = {.run = self, .job = next};
     const bool ok = (job_reads_tables(next) ? table_run(&out) : list_run(&out, feed)) &&
-                    delivery_finish(&out) && verdict_give(&out);
+                    delivery_finish(&out) && summary_give(&out);
     delivery_free(&out);
     self->finished += ok;
     return ok;
 }
 
-bool run_end(run *self)
+bool run_end(struct run *self)
 {
     files_close(&self->files, problem_is_set(&self->why) ? self->finished : SIZE_MAX, &self->why);
     const bool ok = !problem_is_set(&self->why);

@@ -11,8 +11,8 @@
 typedef enum { MODE_WRITE, MODE_CHECK, MODE_UPDATE } run_mode;
 
 /* Set the first four members and zero the rest. */
-typedef struct {
-    const kernel *cpu;
+struct run {
+    const struct kernel *kernel;
     unsigned threads;
     run_mode mode;
     const observer *observer;
@@ -22,16 +22,16 @@ typedef struct {
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */
     problem why;           /* what ended the run */
-} run;
+};
 
-bool run_protect_job_file(run *self, const char *path);
-bool run_admit(run *self, const job *next);
+bool run_protect_job_file(struct run *self, const char *path);
+bool run_admit(struct run *self, const struct job *next);
 
 /* The feed gives the queries of a job that has no table. */
-bool run_job(run *self, const job *next, const query_feed *feed);
+bool run_job(struct run *self, const struct job *next, const query_feed *feed);
 
 /* Puts the files in place, tells why the run ended if it failed, and frees it. False if it failed.
  */
-bool run_end(run *self);
+bool run_end(struct run *self);
 
 #endif

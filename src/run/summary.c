@@ -22,11 +22,11 @@ static uint64_t faults(const delivery *done)
 /* Counts are about the job's table if it has just one, and otherwise about the job. */
 static void tell(const delivery *done, notice_level level, phrase text)
 {
-    const job *task = done->job;
-    const bool has_one_source = !task->inputs || task->inputs->count == 1;
-    const location where = has_one_source ? (location){done->reading.file, 0} : task->where;
-    observer_tell(done->run->observer, level, where, "%s%s%s", task->name ? task->name : "",
-                  task->name ? ": " : "", text.text);
+    const struct job *job = done->job;
+    const bool has_one_source = !job->inputs || job->inputs->count == 1;
+    const location where = has_one_source ? (location){done->reading.file, 0} : job->where;
+    observer_tell(done->run->observer, level, where, "%s%s%s", job->name ? job->name : "",
+                  job->name ? ": " : "", text.text);
 }
 
 static void tell_faults(const delivery *done)
@@ -89,17 +89,17 @@ static void tell_account(const delivery *done)
 static void tell_findings(const delivery *done, uint64_t compared, uint64_t differences)
 {
     const observer *to = done->run->observer;
-    const job *task = done->job;
+    const struct job *job = done->job;
     const bool is_spoilt = done->new_baseline && done->new_baseline->is_spoilt;
     const bool is_updated = done->new_baseline && !is_spoilt;
     buffer heading = {0};
     buffer_printf(&heading, "%s ", differences > 0 ? "FAIL" : is_updated ? "UPDATED" : "PASS");
-    if (task->where.file)
-        buffer_printf(&heading, "%s:%s: ", task->where.file, index_phrase(task->where.line).text);
-    if (task->name)
-        buffer_printf(&heading, "%s: ", task->name);
+    if (job->where.file)
+        buffer_printf(&heading, "%s:%s: ", job->where.file, index_phrase(job->where.line).text);
+    if (job->name)
+        buffer_printf(&heading, "%s: ", job->name);
     if (is_updated)
-        buffer_printf(&heading, "%s written to %s", counted(compared, "row").text, task->baseline);
+        buffer_printf(&heading, "%s written to %s", counted(compared, "row").text, job->baseline);
     else
         buffer_printf(&heading, "%s compared", counted(compared, "row").text);
     if (differences > 0)
@@ -112,25 +112,25 @@ static void tell_findings(const delivery *done, uint64_t compared, uint64_t diff
         observer_tell(to, NOTICE_VERDICT, NOWHERE, "  %.*s", (int)line.size, line.data);
 }
 
-bool verdict_give(delivery *done)
+bool summary_give(delivery *done)
 {
-    run *whole = done->run;
+    struct run *run = done->run;
     const uint64_t differences =
         faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
     tell_faults(done);
-    if (whole->mode == MODE_WRITE) {
+    if (run->mode == MODE_WRITE) {
         tell_warnings(done);
     } else {
         const uint64_t compared =
             done->job->baseline ? done->counts.written : done->counts.expected;
         if (compared == 0 && !(done->baseline && differences > 0))
-            return fail(&whole->why, done->job->where,
+            return fail(&run->why, done->job->where,
                         "the job has no row to compare; give it rows, and a baseline or an expect");
         if (done->new_baseline)
             done->new_baseline->is_spoilt = unmet_expects(&done->counts) > 0;
         tell_findings(done, compared, differences);
     }
     tell_account(done);
-    *(differences > 0 ? &whole->failed : &whole->passed) += 1;
+    *(differences > 0 ? &run->failed : &run->passed) += 1;
     return true;
 }

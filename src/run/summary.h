@@ -5,6 +5,6 @@
 #include "output/delivery.h"
 
 /* False if a check had nothing to compare. */
-bool verdict_give(delivery *done);
+bool summary_give(delivery *done);
 
 #endif

@@ -75,62 +75,63 @@ static key_set keys_in_header(const csv_record *names)
 
 /* The notations that the job allows and that have all their keys. Those that the job gives a key
  * of rule out the others. */
-static size_t list_offers(const job *task, key_set in_header, const notation *offers[KEY_COUNT])
+static size_t list_offers(const struct job *job, key_set in_header,
+                          const notation *offers[KEY_COUNT])
 {
-    const key_set given = (task->values.given | task->columns.given) & PLACE_KEYS;
+    const key_set given = (job->values.given | job->columns.given) & PLACE_KEYS;
     const key_set chosen =
-        task->insisted & given ? task->insisted & given : given & operation_keys(task->op, NULL);
+        job->insisted & given ? job->insisted & given : given & operation_keys(job->op, NULL);
     size_t count = 0;
-    for (const notation *const *each = operation_inputs(task->op); *each; each++) {
+    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
         const key_set own = notation_own_keys(*each);
-        const bool is_allowed = task->from ? *each == task->from : chosen == 0 || own & chosen;
+        const bool is_allowed = job->from ? *each == job->from : chosen == 0 || own & chosen;
         if (is_allowed && own != 0 && (own & ~(given | in_header)) == 0)
             offers[count++] = *each;
     }
     return count;
 }
 
-bool binding_fits(const job *task, const csv_record *names, size_t *matches)
+bool binding_fits(const struct job *job, const csv_record *names, size_t *matches)
 {
     const key_set in_header = keys_in_header(names);
     const notation *offers[KEY_COUNT];
-    bool fits = list_offers(task, in_header, offers) > 0;
+    bool fits = list_offers(job, in_header, offers) > 0;
     *matches = (size_t)__builtin_popcountll(in_header);
-    key_set mapped = task->columns.given;
+    key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
         bool is_repeated;
-        const bool found = header_find(names, task->columns.text[each], &is_repeated) != NO_COLUMN;
+        const bool found = header_find(names, job->columns.text[each], &is_repeated) != NO_COLUMN;
         fits = fits && found;
         *matches += found;
     }
     return fits;
 }
 
-static bool refuse_no_notation(const job *task, const csv_record *names, location where,
+static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
                                problem *why)
 {
-    const key example = task->from              ? first_key(notation_own_keys(task->from))
-                        : task->op->reads_boxes ? KEY_WEST
-                                                : KEY_LON;
+    const key example = job->from              ? first_key(notation_own_keys(job->from))
+                        : job->op->reads_boxes ? KEY_WEST
+                                               : KEY_LON;
     const char *axis = NULL;
     for (size_t i = 0; i < names->count && !axis; i++)
         axis = key_advice_for_axis(span_trim(csv_field(names, i)));
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
-                header_listing(names).text, task->op->reads_boxes ? "box" : "cell",
-                task->from ? key_list(notation_own_keys(task->from)).text
-                           : notation_key_lists(operation_inputs(task->op)).text,
+                header_listing(names).text, job->op->reads_boxes ? "box" : "cell",
+                job->from ? key_list(notation_own_keys(job->from)).text
+                          : notation_key_lists(operation_inputs(job->op)).text,
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
-static bool choose_notation(binding *self, const job *task, const csv_record *names, location where,
-                            problem *why)
+static bool choose_notation(binding *self, const struct job *job, const csv_record *names,
+                            location where, problem *why)
 {
     const notation *offers[KEY_COUNT];
-    const size_t count = list_offers(task, keys_in_header(names), offers);
+    const size_t count = list_offers(job, keys_in_header(names), offers);
     if (count == 0)
-        return refuse_no_notation(task, names, where, why);
+        return refuse_no_notation(job, names, where, why);
     self->from = offers[0];
     return count == 1 ||
            fail(why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
@@ -143,12 +144,12 @@ static void bind(binding *self, key which, uint32_t column)
     self->columns[which] = column;
 }
 
-static bool bind_mapped(binding *self, const job *task, const csv_record *names, location where,
-                        const observer *to, problem *why)
+static bool bind_mapped(binding *self, const struct job *job, const csv_record *names,
+                        location where, const observer *to, problem *why)
 {
-    key_set mapped = task->columns.given;
+    key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
-        const span name = task->columns.text[each];
+        const span name = job->columns.text[each];
         bool is_repeated;
         bind(self, each, header_find(names, name, &is_repeated));
         if (self->columns[each] == NO_COLUMN || is_repeated)
@@ -189,10 +190,10 @@ static bool bind_named(binding *self, key which, const csv_record *names, locati
 }
 
 /* A move that silently went by 0 in one direction would look right. */
-static bool check_offsets(const binding *self, const job *task, const csv_record *names,
+static bool check_offsets(const binding *self, const struct job *job, const csv_record *names,
                           location where, problem *why)
 {
-    const key_set absent = task->op->keys & move_keys & ~(self->keys | task->values.given);
+    const key_set absent = job->op->keys & move_keys & ~(self->keys | job->values.given);
     if (absent == 0 || (self->keys & move_keys) == 0)
         return true;
     const char *name = key_table[first_key(absent)].name;
@@ -203,33 +204,33 @@ static bool check_offsets(const binding *self, const job *task, const csv_record
                 key_list(self->keys & move_keys).text, name, name, name);
 }
 
-bool binding_by_header(binding *self, const job *task, const csv_record *names, location where,
-                       const observer *to, problem *why)
+bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
+                       location where, const observer *to, problem *why)
 {
     *self = (binding){0};
-    if (!bind_mapped(self, task, names, where, to, why) ||
-        !choose_notation(self, task, names, where, why))
+    if (!bind_mapped(self, job, names, where, to, why) ||
+        !choose_notation(self, job, names, where, why))
         return false;
-    const key_set used = operation_keys(task->op, self->from);
-    self->keys &= used | task->insisted;
+    const key_set used = operation_keys(job->op, self->from);
+    self->keys &= used | job->insisted;
     key_set open = (self->from->keys | move_keys | KEY_BIT(KEY_EXPECT)) & used & ~self->keys;
     for (key each; take_key(&open, &each);) {
-        if (!has_key(task->values.given, each)) {
+        if (!has_key(job->values.given, each)) {
             if (!bind_named(self, each, names, where, why))
                 return false;
         } else if (to && has_key(move_keys & keys_in_header(names), each)) {
             observer_tell(to, NOTICE_WARNING, where,
                           "the job's %s, %s, is used and not the column of that name",
-                          key_table[each].name, quoted(task->values.text[each]).text);
+                          key_table[each].name, quoted(job->values.text[each]).text);
         }
     }
-    if (has_key(self->from->keys & keys_in_header(names) & ~(self->keys | task->values.given),
+    if (has_key(self->from->keys & keys_in_header(names) & ~(self->keys | job->values.given),
                 KEY_DEPTH))
         return fail(why, where,
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
                     key_list(notation_own_keys(self->from)).text);
-    return check_offsets(self, task, names, where, why);
+    return check_offsets(self, job, names, where, why);
 }
 
 static bool is_column_bound(const binding *self, key_set among, uint32_t column)
@@ -242,39 +243,39 @@ static bool is_column_bound(const binding *self, key_set among, uint32_t column)
 
 /* The notation's keys are the first columns, unless `columns` has placed one of them or taken one
  * of those columns. */
-static bool bind_leading(binding *self, const job *task, problem *why)
+static bool bind_leading(binding *self, const struct job *job, problem *why)
 {
-    const bool is_partly_placed = self->keys & task->from->keys;
-    key_set leading = task->from->keys & ~(task->values.given | self->keys);
+    const bool is_partly_placed = self->keys & job->from->keys;
+    key_set leading = job->from->keys & ~(job->values.given | self->keys);
     uint32_t column = 0;
     for (key each; take_key(&leading, &each); bind(self, each, column++))
         if (is_partly_placed || is_column_bound(self, self->keys, column))
-            return fail(why, task->where,
+            return fail(why, job->where,
                         "with no header, the column for %s is not clear; give its position too "
                         "(--column %s=POSITION)",
                         key_table[each].name, key_table[each].name);
     return true;
 }
 
-bool binding_by_position(binding *self, const job *task, problem *why)
+bool binding_by_position(binding *self, const struct job *job, problem *why)
 {
-    *self = (binding){.from = task->from};
-    key_set mapped = task->columns.given;
+    *self = (binding){.from = job->from};
+    key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
-        bind(self, each, position_of(task->columns.text[each]));
+        bind(self, each, position_of(job->columns.text[each]));
         if (self->columns[each] == NO_COLUMN)
-            return fail(why, task->where,
+            return fail(why, job->where,
                         "with no header, the column %s for %s cannot be found; give its position "
                         "from 1",
-                        quoted(task->columns.text[each]).text, key_table[each].name);
+                        quoted(job->columns.text[each]).text, key_table[each].name);
     }
-    if (task->from && !bind_leading(self, task, why))
+    if (job->from && !bind_leading(self, job, why))
         return false;
-    if (((self->keys | task->values.given) & PLACE_KEYS) == 0)
-        return fail(why, task->where,
+    if (((self->keys | job->values.given) & PLACE_KEYS) == 0)
+        return fail(why, job->where,
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");
-    return check_offsets(self, task, NULL, task->where, why);
+    return check_offsets(self, job, NULL, job->where, why);
 }
 
 size_t binding_width(const binding *self)

@@ -23,14 +23,14 @@ phrase header_listing(const csv_record *names);
 
 /* Whether these names hold the columns that the job needs. *matches counts those that look useful.
  */
-bool binding_fits(const job *task, const csv_record *names, size_t *matches);
+bool binding_fits(const struct job *job, const csv_record *names, size_t *matches);
 
 /* Binds the job's keys, or says why it cannot. Warnings go to `to`, which may be NULL. */
-bool binding_by_header(binding *self, const job *task, const csv_record *names, location where,
-                       const observer *to, problem *why);
+bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
+                       location where, const observer *to, problem *why);
 
 /* For a table with no header. */
-bool binding_by_position(binding *self, const job *task, problem *why);
+bool binding_by_position(binding *self, const struct job *job, problem *why);
 
 /* How many columns it takes to hold them all. */
 size_t binding_width(const binding *self);

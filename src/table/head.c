@@ -8,7 +8,7 @@ enum { HEADER_LINES = 50 };
 static const char usual_delimiters[] = ",;\t|";
 
 typedef struct {
-    const job *task;
+    const struct job *job;
     csv_stream *stream;
     char delimiters[sizeof usual_delimiters];
     csv_record record;
@@ -39,7 +39,7 @@ static bool read_sep_line(head_reader *self, uint64_t *line_number)
     const bool names_delimiter = text.size >= 6 && span_is((span){text.data, 4}, "sep=") &&
                                  text.data[4] != '"' &&
                                  csv_size_before_blanks(span_from(text, 5), text.data[4]) == 0;
-    char delimiter = self->task->delimiter;
+    char delimiter = self->job->delimiter;
     if (names_delimiter) {
         if (!delimiter)
             delimiter = text.data[4];
@@ -94,7 +94,7 @@ static bool try_line(table_head *head, head_reader *reader, location where, head
         is_readable |= status == CSV_OK;
         if (status != CSV_OK || csv_is_blank(&reader->record))
             continue;
-        const bool fits = binding_fits(reader->task, &reader->record, &matches);
+        const bool fits = binding_fits(reader->job, &reader->record, &matches);
         const bool is_wider = reader->record.count > head->names.count;
         const bool is_better = fits != search->fits         ? fits
                                : matches != search->matches ? matches > search->matches
@@ -150,8 +150,8 @@ static bool read_header(table_head *head, head_reader *reader, const observer *t
         ok = !problem_is_set(reader->why);
     }
     problem_free(&search.broken);
-    if (!ok || !binding_by_header(&head->binding, reader->task, &head->names, head->where, to,
-                                  reader->why))
+    if (!ok ||
+        !binding_by_header(&head->binding, reader->job, &head->names, head->where, to, reader->why))
         return false;
     head->title_lines = head->where.line - start.line;
     const span header = {csv_stream_ahead(reader->stream).data, head->names.size + 1};
@@ -207,15 +207,15 @@ static bool read_first_row(table_head *head, head_reader *reader)
     return true;
 }
 
-bool table_head_read(table_head *self, const job *task, csv_stream *stream, const observer *to,
-                     problem *why)
+bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,
+                     const observer *to, problem *why)
 {
-    head_reader reader = {.task = task, .stream = stream, .why = why};
+    head_reader reader = {.job = job, .stream = stream, .why = why};
     memcpy(reader.delimiters, usual_delimiters, sizeof usual_delimiters);
     *self = (table_head){.where = {stream->source.name, 1}};
-    const bool ok = (task->header || binding_by_position(&self->binding, task, why)) &&
+    const bool ok = (job->header || binding_by_position(&self->binding, job, why)) &&
                     read_sep_line(&reader, &self->where.line) &&
-                    (task->header ? read_header(self, &reader, to) : read_first_row(self, &reader));
+                    (job->header ? read_header(self, &reader, to) : read_first_row(self, &reader));
     csv_record_free(&reader.record);
     return ok;
 }

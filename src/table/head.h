@@ -16,7 +16,7 @@ typedef struct {
 } table_head;
 
 /* Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
-bool table_head_read(table_head *self, const job *task, csv_stream *stream, const observer *to,
-                     problem *why);
+bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,
+                     const observer *to, problem *why);
 
 #endif

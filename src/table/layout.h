@@ -13,8 +13,8 @@ typedef struct {
 } table_layout;
 
 /* Free it even if this fails. */
-bool table_layout_make(table_layout *self, const job *task, const table_head *head,
-                       const plan *shape, problem *why);
+bool table_layout_make(table_layout *self, const struct job *job, const table_head *head,
+                       const struct plan *plan, problem *why);
 void table_layout_free(table_layout *self);
 
 #endif

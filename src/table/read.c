@@ -22,8 +22,8 @@ static void stop_at_record(table_worker *self, span text, uint64_t line)
 {
     const csv_status status = csv_read(text, self->input->head.delimiter, &self->odd_row);
     csv_complain(text, status, &self->odd_row, (location){NULL, line},
-                 &self->answerer.parcel->failure);
-    self->answerer.is_stopped = true;
+                 &self->emitter.made->failure);
+    self->emitter.is_stopped = true;
 }
 
 /* The row with its line end, by the plain reader. */
@@ -42,7 +42,7 @@ static bool is_dropped(table_worker *self, size_t row, size_t fields)
         return false;
     const bool holds_a_place = input->has_only_keys && fields >= input->head.column_count &&
                                (size_t)(text.data - self->chunk.data) < self->trailing_blanks;
-    self->answerer.parcel->counts.blank += !holds_a_place;
+    self->emitter.made->counts.blank += !holds_a_place;
     return !holds_a_place;
 }
 
@@ -179,8 +179,8 @@ static __attribute__((noinline)) void gather_fields(table_worker *self, size_t f
         for (size_t i = 0; i < singly; i++)
             fields[i] = csv_field_at(&rows, i, column);
         if (is_strided)
-            self->input->cpu->slice_fields(rows.text, rows.field_ends + width + column, width,
-                                           rows.records - singly, fields + singly);
+            self->input->kernel->slice_fields(rows.text, rows.field_ends + width + column, width,
+                                              rows.records - singly, fields + singly);
         for (size_t i = 0; self->index->has_quotes && i < rows.records; i++) {
             const size_t is_quoted = fields[i].data[0] == '"';
             fields[i] = (span){fields[i].data + is_quoted, fields[i].size - 2 * is_quoted};
@@ -226,7 +226,7 @@ static void echo_rows(table_worker *self, size_t first, size_t end)
                rows.delimiter != input->head.delimiter) {
         char *to = self->rewritten.data + self->rewritten.size;
         buffer_set_end(&self->rewritten,
-                       input->cpu->rewrite_records(&rows, to, self->echoes + first));
+                       input->kernel->rewrite_records(&rows, to, self->echoes + first));
     }
 }
 
@@ -256,18 +256,18 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     table_worker *self = worker;
     const table_input *input = self->input;
     if (!self->rows) {
-        self->rows = batch_new(input->cpu);
+        self->rows = batch_new(input->kernel);
         self->index = reallocate(NULL, 1, sizeof *self->index);
     }
     batch_use_plan(self->rows, &input->plan);
-    answerer_begin(&self->answerer, slot, turn);
+    row_emitter_begin(&self->emitter, slot, turn);
     self->window_line = 0;
     self->is_regular = false;
     buffer_string(&self->chunk);
-    for (span rest = buffer_span(&self->chunk); rest.size > 0 && !self->answerer.is_stopped;) {
-        input->cpu->index_records(rest, input->head.delimiter, self->index);
+    for (span rest = buffer_span(&self->chunk); rest.size > 0 && !self->emitter.is_stopped;) {
+        input->kernel->index_records(rest, input->head.delimiter, self->index);
         batch_clear(self->rows);
-        self->rows->explains = answerer_needs_messages(&self->answerer);
+        self->rows->explains = row_emitter_needs_messages(&self->emitter);
         self->window = rest;
         list_rows(self);
         if (self->window.size == 0) {
@@ -281,7 +281,7 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
                                                                : self->window_records;
         rest = span_from(rest, self->window.size);
     }
-    parcel *made = self->answerer.parcel;
+    chunk_output *made = self->emitter.made;
     made->lines = self->window_line;
     made->bytes_read = self->bytes_read;
     made->counts.survey = self->rows->survey;
@@ -294,4 +294,4 @@ static void sort_tally(void *worker)
         tally_sort(&self->tally);
 }
 
-const pipeline_steps table_steps = {fill_chunk, work_on_chunk, answerer_commit, sort_tally};
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, row_emitter_commit, sort_tally};

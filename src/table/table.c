@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FOLD_PARCEL_SIZE = 128 << 10 };
+enum { FOLD_CHUNK_SIZE = 128 << 10 };
 
 typedef struct {
     delivery *out;
@@ -19,20 +19,20 @@ typedef struct {
 
 static bool make_plan(table_input *input, problem *why)
 {
-    const job *task = input->job;
+    const struct job *job = input->job;
     const table_head *head = &input->head;
     const plan_request request = {.origin = ORIGIN_TABLE,
-                                  .defaults = &task->values,
+                                  .defaults = &job->values,
                                   .varying = head->binding.keys,
-                                  .insisted = task->insisted,
+                                  .insisted = job->insisted,
                                   .from = head->binding.from,
                                   .dot_groups = head->delimiter == ';',
-                                  .separator = task->output_delimiter};
+                                  .separator = job->output_delimiter};
     problem wrong = {0};
     if (!plan_make(&input->plan, &request, &wrong))
         problem_set(why, head->where, "%s%s%s%s", buffer_string(&wrong.text),
-                    task->header ? " (the header is " : "",
-                    task->header ? header_listing(&head->names).text : "", task->header ? ")" : "");
+                    job->header ? " (the header is " : "",
+                    job->header ? header_listing(&head->names).text : "", job->header ? ")" : "");
     problem_free(&wrong);
     return !problem_is_set(why);
 }
@@ -82,11 +82,11 @@ static bool read_rows(table_job *self)
 {
     table_input *input = &self->input;
     delivery *out = self->out;
-    run *whole = out->run;
+    struct run *run = out->run;
     const bool is_first = self->first.column_count == 0;
-    if (!table_head_read(&input->head, input->job, &input->stream,
-                         is_first ? whole->observer : NULL, &whole->why) ||
-        !make_plan(input, &whole->why))
+    if (!table_head_read(&input->head, input->job, &input->stream, is_first ? run->observer : NULL,
+                         &run->why) ||
+        !make_plan(input, &run->why))
         return false;
     out->reading = (location){input->stream.source.name, input->head.first_row_line};
     out->counts.titles += input->head.title_lines;
@@ -98,18 +98,18 @@ static bool read_rows(table_job *self)
         return false;
     input->has_only_keys = binding_column_count(&input->head.binding) == input->head.column_count;
     out->source = &input->stream.source;
-    pipeline_run(&table_steps, self->workers, sizeof *self->workers, whole->threads);
+    pipeline_run(&table_steps, self->workers, sizeof *self->workers, run->threads);
     out->bytes_before += out->source->bytes_read;
     out->source = NULL;
-    problem_pass_on(&input->failure, &whole->why);
-    return !problem_is_set(&whole->why);
+    problem_pass_on(&input->failure, &run->why);
+    return !problem_is_set(&run->why);
 }
 
 static bool read_table(table_job *self, const char *path, bool is_last)
 {
-    run *whole = self->out->run;
-    if (!csv_stream_open(&self->input.stream, files_readable_path(&whole->files, path),
-                         source_name(path), &whole->why))
+    struct run *run = self->out->run;
+    if (!csv_stream_open(&self->input.stream, files_readable_path(&run->files, path),
+                         source_name(path), &run->why))
         return false;
     self->input.is_last = is_last;
     const bool ok = read_rows(self);
@@ -118,17 +118,17 @@ static bool read_table(table_job *self, const char *path, bool is_last)
     return ok;
 }
 
-static void add_folded_rows(const table_job *self, parcel *made, results *found)
+static void add_folded_rows(const table_job *self, chunk_output *made, results *found)
 {
-    const plan *shape = &self->input.plan;
-    plan_format(shape, self->input.cpu, found);
+    const struct plan *plan = &self->input.plan;
+    plan_format(plan, self->input.kernel, found);
     for (size_t i = 0; i < found->count; i++) {
-        table_add_result(&made->output, shape, results_text(found, i),
+        table_add_result(&made->output, plan, results_text(found, i),
                          self->input.job->output_delimiter);
         csv_end_record(&made->output);
-        made->counts.wrote_root |= shape->hides_root && found->cells.depth[i] == 0;
+        made->counts.wrote_root |= plan->hides_root && found->cells.depth[i] == 0;
         if (self->out->plot)
-            marks_add_result(&made->marks, shape, found, i);
+            marks_add_result(&made->marks, plan, found, i);
     }
     made->counts.written += found->count;
 }
@@ -145,7 +145,7 @@ static bool write_fold(table_job *self)
         self->input.job->op->reduce(all);
 
     results *found = allocate(1, sizeof *found);
-    parcel *made = &self->workers[0].answerer.parcels[0];
+    chunk_output *made = &self->workers[0].emitter.outputs[0];
     bool ok = true;
     for (size_t next = 0; ok && next < all->count;) {
         for (found->count = 0; found->count < BATCH_ROWS && next < all->count; next++) {
@@ -153,7 +153,7 @@ static bool write_fold(table_job *self)
             cell_put(&found->cells, found->count++, tally_entry_cell(&all->entries[next]));
         }
         add_folded_rows(self, made, found);
-        if (made->output.size >= FOLD_PARCEL_SIZE || next == all->count)
+        if (made->output.size >= FOLD_CHUNK_SIZE || next == all->count)
             ok = delivery_commit(self->out, made);
     }
     buffer_free(&found->text);
@@ -162,12 +162,12 @@ static bool write_fold(table_job *self)
 }
 
 /* 0 if any is not known. */
-static uint64_t total_size(const run *whole, const setting *inputs)
+static uint64_t total_size(const struct run *run, const setting *inputs)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < inputs->count; i++) {
         file_identity file =
-            file_identify(files_readable_path(&whole->files, inputs->items[i].data), STDIN_FILENO);
+            file_identify(files_readable_path(&run->files, inputs->items[i].data), STDIN_FILENO);
         file_identity_free(&file);
         if (file.size == 0)
             return 0;
@@ -178,7 +178,7 @@ static uint64_t total_size(const run *whole, const setting *inputs)
 
 static void free_worker(table_worker *self)
 {
-    answerer_free(&self->answerer);
+    row_emitter_free(&self->emitter);
     buffer_free(&self->chunk);
     buffer_free(&self->rewritten);
     csv_record_free(&self->odd_row);
@@ -192,10 +192,10 @@ bool table_run(delivery *out)
     const unsigned threads = out->run->threads;
     const setting *inputs = out->job->inputs;
     table_job self = {.out = out, .workers = allocate(threads, sizeof(table_worker))};
-    self.input = (table_input){.job = out->job, .cpu = out->run->cpu, .layout = &self.layout};
+    self.input = (table_input){.job = out->job, .kernel = out->run->kernel, .layout = &self.layout};
     for (table_worker *each = self.workers; each < self.workers + threads; each++) {
-        each->answerer.delivery = out;
-        each->answerer.format = &table_format;
+        each->emitter.delivery = out;
+        each->emitter.format = &table_format;
         each->input = &self.input;
     }
     out->progress.bytes_total = total_size(out->run, inputs);

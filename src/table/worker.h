@@ -1,5 +1,5 @@
-/* One thread's share of a table. table_read.c turns a chunk's records into batches, and
- * table_write.c writes them back with their results. */
+/* One thread's share of a table. read.c turns a chunk's records into batches, and
+ * write.c writes them back with their results. */
 #ifndef TABLE_WORKER_H
 #define TABLE_WORKER_H
 
@@ -8,19 +8,19 @@
 
 /* One input file. Only the stream and the failure change while workers run, and only in `fill`. */
 typedef struct {
-    const job *job;
-    const kernel *cpu;
+    const struct job *job;
+    const struct kernel *kernel;
     csv_stream stream;
     problem failure;
     table_head head;
-    plan plan;
+    struct plan plan;
     const table_layout *layout;
     bool has_only_keys; /* so a row's place is all that identifies it */
     bool is_last;       /* of the job's inputs */
 } table_input;
 
 typedef struct {
-    answerer answerer;
+    row_emitter emitter;
     table_input *input;
     buffer chunk;
     size_t trailing_blanks; /* where in the chunk the table's last blank rows start */
@@ -56,6 +56,6 @@ static inline span table_row_text(const table_worker *self, size_t row)
 void table_answer_batch(table_worker *self);
 
 /* Appends a result's columns, each followed by the output's delimiter. */
-void table_add_result(buffer *out, const plan *shape, span result, char delimiter);
+void table_add_result(buffer *out, const struct plan *plan, span result, char delimiter);
 
 #endif

@@ -1,27 +1,27 @@
 #include "table/worker.h"
 
-void table_add_result(buffer *out, const plan *shape, span result, char delimiter)
+void table_add_result(buffer *out, const struct plan *plan, span result, char delimiter)
 {
     if (!result.data) {
-        memset(buffer_push(out, shape->column_count), delimiter, shape->column_count);
-    } else if (shape->separator == delimiter) {
+        memset(buffer_push(out, plan->column_count), delimiter, plan->column_count);
+    } else if (plan->separator == delimiter) {
         char *end = copy_padded(buffer_reserve(out, result.size + 1), result);
         *end = delimiter;
         buffer_set_end(out, end + 1);
     } else {
-        for (span part; span_split(&result, shape->separator, &part);)
+        for (span part; span_split(&result, plan->separator, &part);)
             csv_add_field(out, part, delimiter, false);
     }
 }
 
-static void write_table_row(answerer *worker, size_t row, span result, row_state state,
+static void write_table_row(row_emitter *worker, size_t row, span result, row_state state,
                             span message)
 {
     (void)message;
     const table_worker *self = (table_worker *)worker;
     const table_input *input = self->input;
     const char delimiter = input->job->output_delimiter;
-    buffer *out = &worker->parcel->output;
+    buffer *out = &worker->made->output;
     char *end = copy_padded(buffer_reserve(out, self->echoes[row].size + 1), self->echoes[row]);
     *end = delimiter;
     buffer_set_end(out, end + (input->layout->kept_count > 0));
@@ -31,7 +31,7 @@ static void write_table_row(answerer *worker, size_t row, span result, row_state
     csv_end_record(out);
 }
 
-static uint64_t line_of_row(const answerer *worker, size_t row, key blamed)
+static uint64_t line_of_row(const row_emitter *worker, size_t row, key blamed)
 {
     (void)blamed;
     const table_worker *self = (const table_worker *)worker;
@@ -42,7 +42,7 @@ static uint64_t line_of_row(const answerer *worker, size_t row, key blamed)
                                : self->records[row]);
 }
 
-static void add_row_text(const answerer *worker, size_t row, buffer *out)
+static void add_row_text(const row_emitter *worker, size_t row, buffer *out)
 {
     buffer_add(out, table_row_text((const table_worker *)worker, row));
 }
@@ -60,19 +60,20 @@ static void join_results(table_worker *self, const span *echoes, size_t echo_roo
 {
     const table_input *input = self->input;
     const results *found = &self->rows->results;
-    buffer *out = &self->answerer.parcel->output;
+    buffer *out = &self->emitter.made->output;
     const size_t count = end - first, stride = found->stride;
     const char delimiter = (char)(input->layout->kept_count > 0 ? input->job->output_delimiter : 0);
-    self->answerer.parcel->counts.written += count;
-    if (!delivery_takes_rows(self->answerer.delivery))
+    self->emitter.made->counts.written += count;
+    if (!delivery_takes_rows(self->emitter.delivery))
         return;
     char *to = buffer_reserve(out, echo_room + count * stride);
-    buffer_set_end(out, input->cpu->join_rows(echoes, delimiter, found->text.data + first * stride,
-                                              stride, found->ends + first, count, to));
+    buffer_set_end(out,
+                   input->kernel->join_rows(echoes, delimiter, found->text.data + first * stride,
+                                            stride, found->ends + first, count, to));
 }
 
 /* A long row is left to be written a result at a time, so that its copies stream. */
-static bool write_repeated_row(answerer *worker, size_t row, results *found)
+static bool write_repeated_row(row_emitter *worker, size_t row, results *found)
 {
     enum { LONGEST = 4 << 10 };
     table_worker *self = (table_worker *)worker;
@@ -89,7 +90,7 @@ static bool write_repeated_row(answerer *worker, size_t row, results *found)
 
 const row_format table_format = {write_table_row, write_repeated_row, line_of_row, add_row_text};
 
-/* The fast twin of `answer`, for rows that have one result and nothing to note. */
+/* The fast twin of row_emitter_emit, for rows that have one result and nothing to note. */
 static void write_plain_rows(table_worker *self, size_t first, size_t end)
 {
     for (size_t row = first; self->input->job->status && row < end; row++)
@@ -111,7 +112,7 @@ static void tally_plain_rows(table_worker *self, size_t first, size_t end)
 static void count_plain_rows(table_worker *self, size_t first, size_t end)
 {
     const batch *rows = self->rows;
-    row_counts *counts = &self->answerer.parcel->counts;
+    row_counts *counts = &self->emitter.made->counts;
     counts->states[ROW_OK] += end - first;
     for (size_t row = first; (row = batch_find_state(rows, row, ROW_OFF_GRID)) < end; row++) {
         counts->states[ROW_OK]--;
@@ -148,7 +149,7 @@ static size_t find_plain_end(table_worker *self, size_t row)
         if (expected && (rows->states[row] == ROW_MISSING || rows->plan->column_count > 1 ||
                          !span_equals(*expected, results_text(&rows->results, row))))
             break;
-        self->answerer.parcel->counts.expected += expected != NULL;
+        self->emitter.made->counts.expected += expected != NULL;
     }
     return row;
 }
@@ -157,9 +158,9 @@ void table_answer_batch(table_worker *self)
 {
     batch *rows = self->rows;
     const operation *op = rows->plan->op;
-    const bool has_plain_rows = op->folds || (op->map && !self->answerer.delivery->plot &&
+    const bool has_plain_rows = op->folds || (op->map && !self->emitter.delivery->plot &&
                                               rows->plan->separator != HIDDEN_SEPARATOR);
-    for (size_t row = 0; row < rows->count && !self->answerer.is_stopped; row++) {
+    for (size_t row = 0; row < rows->count && !self->emitter.is_stopped; row++) {
         const size_t end = has_plain_rows ? find_plain_end(self, row) : row;
         if (end > row) {
             (op->folds ? tally_plain_rows : write_plain_rows)(self, row, end);
@@ -167,10 +168,10 @@ void table_answer_batch(table_worker *self)
             row = end;
         }
         if (row < rows->count)
-            answer(&self->answerer, &(question){.item = row,
-                                                .rows = rows,
-                                                .row = row,
-                                                .expected = expectation_of(self, row)});
+            row_emitter_emit(
+                &self->emitter,
+                &(evaluated_row){
+                    .item = row, .rows = rows, .row = row, .expected = expectation_of(self, row)});
     }
-    answerer_spill(&self->answerer);
+    row_emitter_flush_if_full(&self->emitter);
 }

@@ -2,7 +2,7 @@
 
 #include "format/csv.h"
 
-static const char *compare_record(const kernel *cpu, const csv_selection *indexed,
+static const char *compare_record(const struct kernel *kernel, const csv_selection *indexed,
                                   const csv_record *record)
 {
     buffer got = {0}, wanted = {0};
@@ -15,7 +15,7 @@ static const char *compare_record(const kernel *cpu, const csv_selection *indexe
         wanted.size = 0;
         csv_add_field(&wanted, csv_field(record, column), one.delimiter, false);
         wanted.size--;
-        cpu->rewrite_records(&one, buffer_reserve(&got, 2 * record->size + 4), &written);
+        kernel->rewrite_records(&one, buffer_reserve(&got, 2 * record->size + 4), &written);
         is_same = span_equals(written, buffer_span(&wanted));
     }
     buffer_free(&got);
@@ -23,10 +23,11 @@ static const char *compare_record(const kernel *cpu, const csv_selection *indexe
     return is_same ? NULL : "a record's fields";
 }
 
-static const char *compare_index(const kernel *cpu, span text, char delimiter, csv_record *record)
+static const char *compare_index(const struct kernel *kernel, span text, char delimiter,
+                                 csv_record *record)
 {
     static csv_index index;
-    cpu->index_records(text, delimiter, &index);
+    kernel->index_records(text, delimiter, &index);
     uint32_t start = 0, field = 0;
     size_t records = 0;
     for (; records < index.records; records++) {
@@ -34,7 +35,7 @@ static const char *compare_index(const kernel *cpu, span text, char delimiter, c
             return record->count > MAX_COLUMNS ? NULL : "a record that cannot be read";
         const csv_selection indexed = {text.data, index.field_ends, &start, &field, 1, NULL, 1,
                                        ','};
-        const char *difference = compare_record(cpu, &indexed, record);
+        const char *difference = compare_record(kernel, &indexed, record);
         if (difference)
             return difference;
         field += (uint32_t)record->count;
@@ -65,9 +66,9 @@ const char *compare_csv_readers(span text, char delimiter)
     buffer_add(&padded, text);
     buffer_string(&padded);
     const char *difference = compare_chunk_end(text, delimiter, &record);
-    const kernel *cpu;
-    for (size_t i = 0; !difference && next_kernel(&i, &cpu);)
-        difference = compare_index(cpu, buffer_span(&padded), delimiter, &record);
+    const struct kernel *kernel;
+    for (size_t i = 0; !difference && next_kernel(&i, &kernel);)
+        difference = compare_index(kernel, buffer_span(&padded), delimiter, &record);
     csv_record_free(&record);
     buffer_free(&padded);
     return difference;

@@ -70,11 +70,12 @@ void run_in_memory(span text, const memory_run_options *options, buffer *transcr
     current.job_file = options->job_file ? span_of(options->job_file) : text;
     current.table = options->job_file ? text : SPAN("depth,row,col\n2,3,1\n");
     current.output = transcript;
-    run whole = {.cpu = options->cpu, .threads = 1, .mode = MODE_WRITE, .observer = &recorder};
-    job_file_run(&whole, job_name, &(job_file_options){&no_flags, false, options->uses_lane});
-    const bool is_done = run_end(&whole);
+    struct run run = {
+        .kernel = options->kernel, .threads = 1, .mode = MODE_WRITE, .observer = &recorder};
+    job_file_run(&run, job_name, &(job_file_options){&no_flags, false, options->uses_fast_items});
+    const bool is_done = run_end(&run);
     buffer_add(transcript, buffer_span(&current.messages));
-    buffer_printf(transcript, "%s, %zu failed\n", is_done ? "done" : "not done", whole.failed);
+    buffer_printf(transcript, "%s, %zu failed\n", is_done ? "done" : "not done", run.failed);
     buffer_free(&current.messages);
 }
 

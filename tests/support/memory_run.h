@@ -8,16 +8,16 @@
 #include "kernel/kernel.h"
 
 typedef struct {
-    const kernel *cpu;
+    const struct kernel *kernel;
     const char *job_file; /* NULL if the text is the job file; else the text is its input, - */
-    bool uses_lane;
+    bool uses_fast_items;
 } memory_run_options;
 
 /* The transcript is the output, then the messages, then how the run ended. */
 void run_in_memory(span text, const memory_run_options *options, buffer *transcript);
 
 /* Whether a job file, or with job_file set a table, gives the same transcript on the portable
- * kernel without the lane as on the best kernel with it. */
+ * kernel without fast items as on the best kernel with them. */
 bool runs_alike_both_ways(span text, const char *job_file);
 
 #endif

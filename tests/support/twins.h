@@ -6,11 +6,11 @@
 #include "kernel/kernel.h"
 
 /* Takes the kernels that can run here, one at a time: for (size_t i = 0; next_kernel(&i, &cpu);) */
-static inline bool next_kernel(size_t *place, const kernel **cpu)
+static inline bool next_kernel(size_t *place, const struct kernel **kernel)
 {
-    while ((*cpu = kernels[*place]) != NULL) {
+    while ((*kernel = kernels[*place]) != NULL) {
         ++*place;
-        if ((*cpu)->is_supported())
+        if ((*kernel)->is_supported())
             return true;
     }
     return false;

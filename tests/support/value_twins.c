@@ -5,13 +5,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef const char *comparison(const kernel *cpu, const span *fields, size_t count);
+typedef const char *comparison(const struct kernel *kernel, const span *fields, size_t count);
 
-static const char *compare_integers(const kernel *cpu, const span *fields, size_t count)
+static const char *compare_integers(const struct kernel *kernel, const span *fields, size_t count)
 {
     uint64_t values[BATCH_ROWS];
     uint8_t forms[BATCH_ROWS];
-    unsigned all_forms = cpu->parse_integers(fields, count, values, forms);
+    unsigned all_forms = kernel->parse_integers(fields, count, values, forms);
     for (size_t i = 0; i < count; i++) {
         qb_offset wanted;
         if ((forms[i] & ~all_forms) != 0)
@@ -24,11 +24,11 @@ static const char *compare_integers(const kernel *cpu, const span *fields, size_
     return NULL;
 }
 
-static const char *compare_indexes(const kernel *cpu, const span *fields, size_t count)
+static const char *compare_indexes(const struct kernel *kernel, const span *fields, size_t count)
 {
     uint64_t low[BATCH_ROWS], high[BATCH_ROWS];
     uint8_t forms[BATCH_ROWS];
-    cpu->parse_indexes(fields, count, low, high, forms);
+    kernel->parse_indexes(fields, count, low, high, forms);
     for (size_t i = 0; i < count; i++) {
         uint128 wanted;
         bool negative;
@@ -49,11 +49,11 @@ static bool is_what_strtod_reads(span field, double value)
     return is_same;
 }
 
-static const char *compare_decimals(const kernel *cpu, const span *fields, size_t count)
+static const char *compare_decimals(const struct kernel *kernel, const span *fields, size_t count)
 {
     double values[BATCH_ROWS];
     uint8_t forms[BATCH_ROWS];
-    cpu->parse_decimals(fields, count, values, forms);
+    kernel->parse_decimals(fields, count, values, forms);
     for (size_t i = 0; i < count; i++) {
         double wanted = 0;
         const bool is_real = parse_real(fields[i], false, &wanted) == PARSE_OK;
@@ -65,12 +65,12 @@ static const char *compare_decimals(const kernel *cpu, const span *fields, size_
     return NULL;
 }
 
-static const char *compare_digits(const kernel *cpu, const span *fields, size_t count)
+static const char *compare_digits(const struct kernel *kernel, const span *fields, size_t count)
 {
     cell_columns cells;
     uint8_t forms[BATCH_ROWS];
     for (alphabet digits = QUADKEY_DIGITS; digits <= QUADRANT_DIGITS; digits++) {
-        cpu->parse_digits(fields, count, digits, &cells, forms);
+        kernel->parse_digits(fields, count, digits, &cells, forms);
         for (size_t i = 0; i < count; i++) {
             qb_cell wanted = {0};
             const qb_status status =
@@ -99,10 +99,10 @@ const char *compare_value_parsers(span text)
          count < BATCH_ROWS && span_split(&rest, '\n', &fields[count]);)
         count++;
     const char *difference = NULL;
-    const kernel *cpu;
-    for (size_t i = 0; next_kernel(&i, &cpu);)
+    const struct kernel *kernel;
+    for (size_t i = 0; next_kernel(&i, &kernel);)
         for (comparison *const *each = comparisons; !difference && *each; each++)
-            difference = (*each)(cpu, fields, count);
+            difference = (*each)(kernel, fields, count);
     buffer_free(&padded);
     return difference;
 }

@@ -1,4 +1,4 @@
-/* The job reader's fast lane, against libyaml alone. */
+/* The job reader's fast items, against libyaml alone. */
 #include "support/check.h"
 #include "support/memory_run.h"
 #include "support/random.h"
@@ -154,8 +154,8 @@ int __wrap_yaml_parser_parse(yaml_parser_t *parser, yaml_event_t *event)
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
-/* A lane that took nothing would agree with libyaml too. */
-static void the_lane_takes_plain_items_and_resumes_after_an_odd_one(void)
+/* A scanner that took nothing would agree with libyaml too. */
+static void plain_items_are_taken_and_again_after_an_odd_one(void)
 {
     for (size_t kind = 0; kind < COUNT_OF(plain_items); kind++) {
         buffer text = {0}, transcript = {0};
@@ -175,4 +175,4 @@ static void the_lane_takes_plain_items_and_resumes_after_an_odd_one(void)
 
 RUN_TESTS(TEST(mixed_items_read_alike), TEST(damaged_files_read_alike),
           TEST(files_longer_than_the_window_read_alike),
-          TEST(the_lane_takes_plain_items_and_resumes_after_an_odd_one))
+          TEST(plain_items_are_taken_and_again_after_an_odd_one))

@@ -27,12 +27,12 @@ static span printed_text(const printed *out, size_t i)
     return span_between(out->slots[i], out->ends[i] - 1);
 }
 
-static void check_cell_loops(const kernel *cpu, const cell_columns *cells)
+static void check_cell_loops(const struct kernel *kernel, const cell_columns *cells)
 {
     static printed out;
     uint64_t indexes[BATCH_ROWS];
     bool all_fit = true;
-    const bool is_narrow = cpu->interleave(cells, BATCH_ROWS, indexes);
+    const bool is_narrow = kernel->interleave(cells, BATCH_ROWS, indexes);
     for (size_t i = 0; i < BATCH_ROWS; i++) {
         all_fit = all_fit && reference_zorder(cell_at(cells, i)) <= UINT64_MAX;
         if (is_narrow)
@@ -40,11 +40,11 @@ static void check_cell_loops(const kernel *cpu, const cell_columns *cells)
     }
     CHECK_EQUAL(is_narrow, all_fit);
     cell_columns twins;
-    cpu->hilbert_twins(cells, BATCH_ROWS, &twins);
+    kernel->hilbert_as_zorder(cells, BATCH_ROWS, &twins);
     for (size_t i = 0; i < BATCH_ROWS; i++)
         CHECK_EQUAL(reference_zorder((qb_cell){twins.row[i], twins.col[i], cells->depth[i]}),
                     reference_hilbert(cell_at(cells, i)));
-    cpu->print_digits(cells, BATCH_ROWS, QUADRANT_DIGITS, ';', start_printing(&out));
+    kernel->print_digits(cells, BATCH_ROWS, QUADRANT_DIGITS, ';', start_printing(&out));
     buffer lines = {0};
     for (size_t i = 0; i < BATCH_ROWS; i++) {
         CHECK_TEXT(printed_text(&out, i), reference_quadrant(cell_at(cells, i)).text);
@@ -52,7 +52,7 @@ static void check_cell_loops(const kernel *cpu, const cell_columns *cells)
     }
     CHECK(compare_value_parsers(buffer_span(&lines)) == NULL);
     buffer_free(&lines);
-    cpu->print_digits(cells, BATCH_ROWS, QUADKEY_DIGITS, ';', start_printing(&out));
+    kernel->print_digits(cells, BATCH_ROWS, QUADKEY_DIGITS, ';', start_printing(&out));
     for (size_t i = 0; i < BATCH_ROWS; i++)
         CHECK_TEXT(printed_text(&out, i), reference_quadkey(cell_at(cells, i)).text);
 }
@@ -61,8 +61,8 @@ static void cells_are_read_and_written_as_the_reference_has_them(void)
 {
     random_state random = 11;
     cell_columns cells;
-    const kernel *cpu;
-    for (size_t k = 0; next_kernel(&k, &cpu);) {
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
         for (unsigned depth = 0; depth <= QB_MAX_DEPTH; depth++) {
             for (unsigned first = 0; first < SMALL_CELLS; first += BATCH_ROWS) {
                 for (unsigned i = 0; i < BATCH_ROWS; i++)
@@ -70,7 +70,7 @@ static void cells_are_read_and_written_as_the_reference_has_them(void)
                              depth <= SMALL_DEPTH
                                  ? reference_cell_at((first + i) % (1U << 2 * depth), depth)
                                  : random_cell(&random, first ? depth : i % (depth + 1)));
-                check_cell_loops(cpu, &cells);
+                check_cell_loops(kernel, &cells);
                 if (depth > SMALL_DEPTH && first > 0)
                     break;
             }
@@ -87,10 +87,10 @@ static void integers_of_every_width_are_printed(void)
         values[2 * i] = power - 1;
         values[2 * i + 1] = power;
     }
-    const kernel *cpu;
+    const struct kernel *kernel;
     for (size_t count = BATCH_ROWS; count > 0; count--) {
-        for (size_t k = 0; next_kernel(&k, &cpu);) {
-            cpu->print_integers(values, count, ';', start_printing(&out));
+        for (size_t k = 0; next_kernel(&k, &kernel);) {
+            kernel->print_integers(values, count, ';', start_printing(&out));
             for (size_t i = 0; i < count; i++)
                 CHECK_TEXT(printed_text(&out, i), reference_decimal(values[i]).text);
         }
@@ -156,11 +156,11 @@ static void plain_spellings_stay_on_the_fast_path(void)
     uint64_t low, high;
     double degrees;
     uint8_t form;
-    const kernel *cpu;
-    for (size_t k = 0; next_kernel(&k, &cpu);) {
-        CHECK_EQUAL(cpu->parse_integers(&integer, 1, &low, &form), FORM_NEGATIVE);
-        CHECK_EQUAL(cpu->parse_decimals(&decimal, 1, &degrees, &form), FORM_PLAIN);
-        CHECK_EQUAL(cpu->parse_indexes(&index, 1, &low, &high, &form), FORM_PLAIN);
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
+        CHECK_EQUAL(kernel->parse_integers(&integer, 1, &low, &form), FORM_NEGATIVE);
+        CHECK_EQUAL(kernel->parse_decimals(&decimal, 1, &degrees, &form), FORM_PLAIN);
+        CHECK_EQUAL(kernel->parse_indexes(&index, 1, &low, &high, &form), FORM_PLAIN);
     }
     buffer_free(&text);
 }
@@ -172,14 +172,14 @@ static void the_projection_keeps_well_within_its_error_bound(void)
     double lon[BATCH_ROWS], lat[BATCH_ROWS];
     uint64_t x[BATCH_ROWS], y[BATCH_ROWS];
     const long double side = 0x1p50L, pi = acosl(-1);
-    const kernel *cpu;
+    const struct kernel *kernel;
     for (unsigned round = 0; round < 200; round++) {
         for (size_t i = 0; i < BATCH_ROWS; i++) {
             lon[i] = random_between(&random, -180, 180);
             lat[i] = random_between(&random, round % 2 ? 84 : 0, 85) * (i % 2 ? 1 : -1);
         }
-        for (size_t k = 0; next_kernel(&k, &cpu);) {
-            cpu->project(lon, lat, BATCH_ROWS, x, y);
+        for (size_t k = 0; next_kernel(&k, &kernel);) {
+            kernel->project(lon, lat, BATCH_ROWS, x, y);
             for (size_t i = 0; i < BATCH_ROWS; i++) {
                 const long double down = 0.5L - asinhl(tanl(lat[i] * pi / 180)) / (2 * pi);
                 CHECK(2 * fabsl(x[i] - (lon[i] / 360.0L + 0.5L) * side) < PROJECTION_ERROR);
@@ -219,16 +219,16 @@ static void every_byte_is_classed_rightly(void)
     buffer bytes = {0};
     for (unsigned byte = 0; byte < 256; byte++)
         buffer_add_byte(&bytes, (char)byte);
-    const kernel *cpu;
-    for (size_t k = 0; next_kernel(&k, &cpu);) {
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
         uint8_t bits[256 / 8];
-        cpu->mark_word_ends(buffer_span(&bytes), bits);
+        kernel->mark_word_ends(buffer_span(&bytes), bits);
         for (unsigned byte = 0; byte < 256; byte++) {
             const char lower = to_lower((char)byte);
             const bool is_word =
                 (lower >= 'a' && lower <= 'z') || span_has(SPAN("0123456789_-./"), lower);
             CHECK_EQUAL(bits[byte / 8] >> byte % 8 & 1, !is_word);
-            CHECK_EQUAL(cpu->needs_quotes((span){bytes.data + byte, 1}, '|'),
+            CHECK_EQUAL(kernel->needs_quotes((span){bytes.data + byte, 1}, '|'),
                         span_has(SPAN("|\"\r\n"), lower));
         }
     }

@@ -12,10 +12,10 @@
 static void check_job(const char *keys, buffer *rows, buffer *wanted)
 {
     const phrase job = phrase_of("{input: '-', header: false, keep: [], %s}", keys);
-    const kernel *cpu;
-    for (size_t k = 0; next_kernel(&k, &cpu);) {
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
         buffer got = {0};
-        run_in_memory(buffer_span(rows), &(memory_run_options){cpu, job.text, true}, &got);
+        run_in_memory(buffer_span(rows), &(memory_run_options){kernel, job.text, true}, &got);
         span got_rest = buffer_span(&got), wanted_rest = buffer_span(wanted), got_line, wanted_line;
         for (size_t line = 1; span_split(&wanted_rest, '\n', &wanted_line) && wanted_rest.data;
              line++)

@@ -5,12 +5,12 @@
 
 bool events_open(events *self, const char *path, problem *why)
 {
-    *self = (events){.feeder.line = 1};
-    if (!source_open(&self->feeder.source, path, source_name(path), why))
+    *self = (events){.input.line = 1};
+    if (!source_open(&self->input.source, path, source_name(path), why))
         return false;
     if (!yaml_parser_initialize(&self->parser))
         memory_exhausted();
-    yaml_parser_set_input(&self->parser, feeder_feed, &self->feeder);
+    yaml_parser_set_input(&self->parser, yaml_input_feed, &self->input);
     return true;
 }
 
@@ -19,19 +19,19 @@ void events_close(events *self)
     yaml_event_delete(&self->raw);
     yaml_parser_delete(&self->parser);
     anchors_clear(&self->anchors);
-    feeder_close(&self->feeder);
+    yaml_input_close(&self->input);
 }
 
 static bool parse(events *self, problem *why)
 {
     do {
         yaml_event_delete(&self->raw);
-        if (!yaml_parser_parse(&self->parser, &self->raw) || self->feeder.is_overfed) {
+        if (!yaml_parser_parse(&self->parser, &self->raw) || self->input.is_overfed) {
             explain_syntax_error(self, why);
             return false;
         }
     } while (self->raw.type == YAML_STREAM_START_EVENT);
-    self->feeder.unanswered_bytes = self->feeder.unanswered_directives = 0;
+    self->input.unanswered_bytes = self->input.unanswered_directives = 0;
     return true;
 }
 
@@ -84,7 +84,7 @@ static bool take_raw_event(events *self, problem *why)
 {
     const yaml_event_t *raw = &self->raw;
     event *now = &self->now;
-    *now = (event){.line = raw->start_mark.line + 1 + self->feeder.skipped_lines,
+    *now = (event){.line = raw->start_mark.line + 1 + self->input.skipped_lines,
                    .column = raw->start_mark.column};
     self->long_quote_line = 0;
     switch (raw->type) {

@@ -8,7 +8,7 @@
 #include <yaml.h>
 
 typedef struct {
-    feeder feeder;
+    yaml_input input;
     yaml_parser_t parser;
     yaml_event_t raw;
     anchors anchors;
@@ -35,7 +35,7 @@ bool events_skip_node(events *self, problem *why);
 
 static inline location events_place(const events *self, uint64_t line)
 {
-    return (location){self->feeder.source.name, line};
+    return (location){self->input.source.name, line};
 }
 
 /* Called at a key, it reads on to the value's last event. `mapping` numbers the mapping that the

@@ -8,13 +8,13 @@
  * under the limit on a query. */
 enum { MAX_ITEM_SIZE = 4 << 10, MAX_GAP = 64, DASH_SIZE = 4 };
 
-void lane_init(lane *self, const kernel *cpu, feeder *text)
+void fast_items_init(fast_items *self, const struct kernel *kernel, yaml_input *text)
 {
-    *self = (lane){.cpu = cpu, .feeder = text};
-    lane_keys_init(&self->keys);
+    *self = (fast_items){.kernel = kernel, .input = text};
+    fast_keys_init(&self->keys);
 }
 
-void lane_free(lane *self)
+void fast_items_free(fast_items *self)
 {
     buffer_free(&self->word_ends);
     buffer_free(&self->joined);
@@ -28,7 +28,7 @@ typedef struct {
 } marked_text;
 
 typedef struct {
-    lane *lane;
+    fast_items *items;
     marked_text window;
     size_t indent;
     const char *limit; /* of an item */
@@ -37,9 +37,9 @@ typedef struct {
     int32_t lines; /* that have ended so far */
 } item_reader;
 
-#define LANE_STEP static inline __attribute__((always_inline))
+#define ITEM_STEP static inline __attribute__((always_inline))
 
-LANE_STEP const char *skip_word(marked_text window, const char *at)
+ITEM_STEP const char *skip_word(marked_text window, const char *at)
 {
     for (;; at += 56) {
         const size_t offset = (size_t)(at - window.text);
@@ -49,7 +49,7 @@ LANE_STEP const char *skip_word(marked_text window, const char *at)
     }
 }
 
-LANE_STEP const char *skip_spaces(const char *at)
+ITEM_STEP const char *skip_spaces(const char *at)
 {
     while (*at == ' ')
         at++;
@@ -69,7 +69,7 @@ static size_t printable_size(const char *at)
 }
 
 /* Up to `stop`, a backslash where that would be an escape, or anything that is not printable. */
-LANE_STEP const char *skip_text(marked_text window, const char *at, char stop)
+ITEM_STEP const char *skip_text(marked_text window, const char *at, char stop)
 {
     for (;;) {
         at = skip_word(window, at);
@@ -94,7 +94,7 @@ static const char *skip_loose_line_ends(marked_text window, const char *at, int3
     }
 }
 
-LANE_STEP bool has_indent(const char *at, size_t indent)
+ITEM_STEP bool has_indent(const char *at, size_t indent)
 {
     if (indent <= 8)
         return ((load_word(at) ^ EACH_BYTE(' ')) & last_index(8 * (unsigned)indent)) == 0;
@@ -102,7 +102,7 @@ LANE_STEP bool has_indent(const char *at, size_t indent)
 }
 
 /* Most lines end at once, and the next starts with a dash or a key. */
-LANE_STEP const char *skip_line_ends(item_reader *self, const char *at)
+ITEM_STEP const char *skip_line_ends(item_reader *self, const char *at)
 {
     const size_t indent = self->indent;
     const char *next = at + 1;
@@ -133,7 +133,7 @@ static const char *skip_loose_plain(marked_text window, const char *at)
     }
 }
 
-LANE_STEP const char *read_plain(marked_text window, const char *at, span *value)
+ITEM_STEP const char *read_plain(marked_text window, const char *at, span *value)
 {
     const char *end = skip_word(window, at);
     if (__builtin_expect(*end != ',' && *end != '\n' && *end != '}' && *end != '\r', 0))
@@ -147,7 +147,7 @@ LANE_STEP const char *read_plain(marked_text window, const char *at, span *value
     return end;
 }
 
-LANE_STEP const char *read_scalar(marked_text window, const char *at, span *value)
+ITEM_STEP const char *read_scalar(marked_text window, const char *at, span *value)
 {
     if (*at == '\'' || *at == '"') {
         const char *end = skip_text(window, at + 1, *at);
@@ -174,9 +174,9 @@ static const char *read_list(marked_text window, const char *at, char separator,
     return *at == ']' ? at + 1 : NULL;
 }
 
-LANE_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_braces)
+ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_braces)
 {
-    const key_text *found = lane_keys_read(&self->lane->keys, at, self->last_key, is_in_braces);
+    const key_text *found = fast_keys_read(&self->items->keys, at, self->last_key, is_in_braces);
     if (!found || has_key(self->query.keys, found->key))
         return NULL;
     const key which = self->last_key = found->key;
@@ -184,8 +184,8 @@ LANE_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
     span value;
     at = skip_spaces(at + found->size);
     if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
-        at = read_list(self->window, at, which == KEY_TO ? ',' : ' ', &self->lane->joined);
-        value = buffer_span(&self->lane->joined);
+        at = read_list(self->window, at, which == KEY_TO ? ',' : ' ', &self->items->joined);
+        value = buffer_span(&self->items->joined);
     } else {
         at = read_scalar(self->window, at, &value);
     }
@@ -195,7 +195,7 @@ LANE_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
     return at;
 }
 
-LANE_STEP const char *read_flow_item(item_reader *self, const char *at)
+ITEM_STEP const char *read_flow_item(item_reader *self, const char *at)
 {
     do {
         at = read_pair(self, at + 1, true);
@@ -206,7 +206,7 @@ LANE_STEP const char *read_flow_item(item_reader *self, const char *at)
     return *at == '}' ? skip_line_ends(self, at + 1) : NULL;
 }
 
-LANE_STEP const char *read_block_item(item_reader *self, const char *at)
+ITEM_STEP const char *read_block_item(item_reader *self, const char *at)
 {
     const size_t indent = self->indent + 2;
     for (;; at += indent) {
@@ -219,16 +219,16 @@ LANE_STEP const char *read_block_item(item_reader *self, const char *at)
 }
 
 /* What libyaml would need to see to end the item before it. */
-LANE_STEP bool starts_item(const char *at, size_t indent)
+ITEM_STEP bool starts_item(const char *at, size_t indent)
 {
     return has_indent(at, indent) && at[indent] == '-' && at[indent + 1] == ' ' &&
            (uint8_t)(at[indent + 2] - ' ') < 95 && (uint8_t)(at[indent + 3] - ' ') < 95;
 }
 
 /* Returns the item's size, or 0 having left the list as it was. */
-LANE_STEP size_t read_item(item_reader *self, query_list *list)
+ITEM_STEP size_t read_item(item_reader *self, query_list *list)
 {
-    const char *start = self->window.text + self->lane->at, *body = start + self->indent + 2;
+    const char *start = self->window.text + self->items->at, *body = start + self->indent + 2;
     self->query = query_begin(list, MAX_ITEM_SIZE);
     self->limit = start + MAX_ITEM_SIZE;
     self->lines = 0;
@@ -236,35 +236,35 @@ LANE_STEP size_t read_item(item_reader *self, query_list *list)
     const char *end = *body == '{' ? read_flow_item(self, body) : read_block_item(self, body);
     if (!end || end > self->limit || !starts_item(end, self->indent))
         return 0;
-    query_finish(list, &self->query, self->lane->line);
+    query_finish(list, &self->query, self->items->line);
     return (size_t)(end - start);
 }
 
 /* Makes sure that the window holds the largest item, and that its words are marked. */
-static bool prepare_window(lane *self)
+static bool prepare_window(fast_items *self)
 {
-    feeder *text = self->feeder;
+    yaml_input *text = self->input;
     while (text->window.size - self->at < MAX_ITEM_SIZE + MAX_GAP + DASH_SIZE &&
            !text->source.at_end) {
         const uint64_t offset = text->window_offset + self->at;
-        const bool ok = feeder_read_more(text, self->at);
+        const bool ok = yaml_input_read_more(text, self->at);
         self->at = (size_t)(offset - text->window_offset);
         if (!ok)
             return false;
     }
     if (self->marked_offset != text->window_offset || self->marked_size != text->window.size) {
         const span marked = {buffer_string(&text->window), text->window.size + 1};
-        self->cpu->mark_word_ends(marked,
-                                  (uint8_t *)buffer_reserve(&self->word_ends, marked.size / 8));
+        self->kernel->mark_word_ends(marked,
+                                     (uint8_t *)buffer_reserve(&self->word_ends, marked.size / 8));
         self->marked_offset = text->window_offset;
         self->marked_size = text->window.size;
     }
     return true;
 }
 
-void lane_start(lane *self, uint64_t line, size_t column)
+void fast_items_start(fast_items *self, uint64_t line, size_t column)
 {
-    const feeder *text = self->feeder;
+    const yaml_input *text = self->input;
     const dash_line *dash = &text->dashes[text->dashes[0].line != line];
     self->seen_by_libyaml = 0;
     self->at = (size_t)(dash->offset - text->window_offset);
@@ -277,9 +277,9 @@ void lane_start(lane *self, uint64_t line, size_t column)
 }
 
 /* Takes an item out of the feed, but for the rest of one that libyaml has begun. */
-LANE_STEP void pass_item(lane *self, size_t size, uint64_t lines)
+ITEM_STEP void pass_item(fast_items *self, size_t size, uint64_t lines)
 {
-    feeder *text = self->feeder;
+    yaml_input *text = self->input;
     const size_t end = self->at + size;
     if (self->at < text->at) {
         self->seen_by_libyaml++;
@@ -291,15 +291,15 @@ LANE_STEP void pass_item(lane *self, size_t size, uint64_t lines)
     self->at = end;
     self->line += lines;
     if (end > text->at)
-        feeder_jump(text, end, self->line);
+        yaml_input_jump(text, end, self->line);
 }
 
-void lane_take(lane *self, query_list *list)
+void fast_items_take(fast_items *self, query_list *list)
 {
-    const feeder *text = self->feeder;
+    const yaml_input *text = self->input;
     while (self->is_running && !query_list_is_full(list)) {
         self->is_running = prepare_window(self);
-        item_reader reader = {.lane = self,
+        item_reader reader = {.items = self,
                               .window = {text->window.data, (const uint8_t *)self->word_ends.data},
                               .indent = self->indent};
         const size_t last_start = text->source.at_end

@@ -1,4 +1,4 @@
-/* The fast lane: reads the plain items that long lists are made of, without libyaml.
+/* Reads the plain items that long lists are made of, without libyaml.
  *
  * It starts only at an item that libyaml has just begun, so libyaml has vouched for the context. It
  * takes flat mappings of known keys that are followed by another dash in the same column, and stops
@@ -14,9 +14,9 @@
 #include "list/query_list.h"
 
 typedef struct {
-    const kernel *cpu;
-    feeder *feeder;
-    lane_keys keys;
+    const struct kernel *kernel;
+    yaml_input *input;
+    fast_keys keys;
     buffer word_ends;                    /* a bit for each byte of the feeder's window */
     uint64_t marked_offset, marked_size; /* the window that those bits are for */
     buffer joined;                       /* a list's items */
@@ -26,16 +26,17 @@ typedef struct {
     uint64_t line;
     size_t indent;
     size_t seen_by_libyaml; /* how many of the items that it took */
-} lane;
+} fast_items;
 
-void lane_init(lane *self, const kernel *cpu, feeder *text);
-void lane_free(lane *self);
+void fast_items_init(fast_items *self, const struct kernel *kernel, yaml_input *text);
+void fast_items_free(fast_items *self);
 
-/* libyaml has begun a mapping here, directly in a block list. The lane runs if that follows a dash.
+/* libyaml has begun a mapping here, directly in a block list. Items are taken if that follows a
+ * dash.
  */
-void lane_start(lane *self, uint64_t line, size_t column);
+void fast_items_start(fast_items *self, uint64_t line, size_t column);
 
-/* Adds queries until the list is full or the lane stops running. */
-void lane_take(lane *self, query_list *list);
+/* Adds queries until the list is full or it stops running. */
+void fast_items_take(fast_items *self, query_list *list);
 
 #endif

@@ -3,7 +3,7 @@
 /* With no mask, no text has this word. */
 static const key_text no_guess = {.words = {1}};
 
-void lane_keys_init(lane_keys *self)
+void fast_keys_init(fast_keys *self)
 {
     for (size_t style = 0; style < 2; style++)
         for (size_t previous = 0; previous <= KEY_COUNT; previous++)
@@ -11,7 +11,7 @@ void lane_keys_init(lane_keys *self)
                 self->after[style][previous][i] = no_guess;
 }
 
-const key_text *lane_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces)
+const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces)
 {
     const char *start = at + (is_in_braces ? strspn(at, " ") : 0);
     const size_t is_quoted = *start == '"';

@@ -1,4 +1,4 @@
-/* How the lane reads a key. Items repeat their layout, so it first tries the text that last
+/* How a fast item's key is read. Items repeat their layout, so it first tries the text that last
  * followed the previous key. */
 #ifndef JOBFILE_YAML_FAST_KEYS_H
 #define JOBFILE_YAML_FAST_KEYS_H
@@ -18,15 +18,15 @@ enum { KEY_GUESSES = 4 };
 typedef struct {
     /* In a block and in braces; after each key, and after NO_KEY at an item's start. */
     key_text after[2][KEY_COUNT + 1][KEY_GUESSES];
-} lane_keys;
+} fast_keys;
 
-void lane_keys_init(lane_keys *self);
+void fast_keys_init(fast_keys *self);
 
 /* Reads a key the slow way, and makes it the first of the guesses. */
-const key_text *lane_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces);
+const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces);
 
 /* NULL unless the padded text starts with a known key. Spaces may lead only in braces. */
-static inline const key_text *lane_keys_read(lane_keys *self, const char *at, key previous,
+static inline const key_text *fast_keys_read(fast_keys *self, const char *at, key previous,
                                              bool is_in_braces)
 {
     key_text *guesses = self->after[is_in_braces][previous];
@@ -34,7 +34,7 @@ static inline const key_text *lane_keys_read(lane_keys *self, const char *at, ke
         if ((load_word(at) & guess->masks[0]) == guess->words[0] &&
             (load_word(at + 8) & guess->masks[1]) == guess->words[1])
             return guess;
-    return lane_keys_learn(guesses, at, is_in_braces);
+    return fast_keys_learn(guesses, at, is_in_braces);
 }
 
 #endif

@@ -89,7 +89,7 @@ void explain_long_scalar(const events *self, uint64_t line, problem *why)
 
 static uint64_t line_of(const events *self, yaml_mark_t mark)
 {
-    return mark.line + 1 + self->feeder.skipped_lines;
+    return mark.line + 1 + self->input.skipped_lines;
 }
 
 static bool context_is(const events *self, const char *part)
@@ -110,7 +110,7 @@ static bool is_indented_by_tab(span line)
 static bool explain_open_bracket(const events *self, uint64_t line, problem *why)
 {
     const event *inner = &self->open[self->depth - 1];
-    const bool is_at_end = self->feeder.has_ended && line >= self->feeder.line;
+    const bool is_at_end = self->input.has_ended && line >= self->input.line;
     const bool is_in_block = self->depth > 1 && self->open[self->depth - 2].is_block;
     const bool is_mapping = inner->type == EVENT_MAPPING;
     if (inner->is_block || !(is_at_end || (is_in_block && inner->line < line)))
@@ -126,7 +126,7 @@ static bool explain_open_bracket(const events *self, uint64_t line, problem *why
 static bool explain_cramped_key(const events *self, uint64_t line, problem *why)
 {
     for (uint64_t back = 0; back < 2 && back < line; back++) {
-        const span text = feeder_line_text(&self->feeder, line - back);
+        const span text = yaml_input_line_text(&self->input, line - back);
         const span cramped = find_cramped_key(text);
         if (cramped.size > 0) {
             problem_set(why, events_place(self, line - back), "%s is not valid YAML; %s",
@@ -156,11 +156,11 @@ static const char *general_advice(const events *self, span text)
 
 static void explain_grammar(events *self, problem *why)
 {
-    feeder_read_to_line_end(&self->feeder);
+    yaml_input_read_to_line_end(&self->input);
     const yaml_parser_t *parser = &self->parser;
     const uint64_t line =
         line_of(self, context_is(self, "simple key") ? parser->context_mark : parser->problem_mark);
-    const span text = feeder_line_text(&self->feeder, line);
+    const span text = yaml_input_line_text(&self->input, line);
     const uint64_t quote_line =
         context_is(self, "scanning a quoted") && !strstr(parser->problem, "escape")
             ? line_of(self, parser->context_mark)
@@ -178,12 +178,12 @@ static void explain_grammar(events *self, problem *why)
 
 void explain_syntax_error(events *self, problem *why)
 {
-    const feeder *text = &self->feeder;
+    const yaml_input *text = &self->input;
     const yaml_parser_t *parser = &self->parser;
     if (parser->error == YAML_MEMORY_ERROR)
         memory_exhausted();
     if (problem_is_set(&text->failure))
-        problem_pass_on(&self->feeder.failure, why);
+        problem_pass_on(&self->input.failure, why);
     else if (text->is_overfed && text->unanswered_bytes <= MAX_SCALAR_SIZE)
         problem_set(why, events_place(self, text->line),
                     "there are more than 256 %% directives; remove them");

@@ -14,10 +14,10 @@ enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
 enum { MAX_DIRECTIVES = 256 };
 
 /* libyaml ends an item once it has this much of the next. It reports a bad byte as soon as it is
- * given one, so a piece ends there; then it ends the same items as the lane does. */
+ * given one, so a piece ends there; then it ends the same items as fast_items.c does. */
 enum { DASH_LOOKAHEAD = 4 };
 
-bool feeder_read_more(feeder *self, size_t needed_from)
+bool yaml_input_read_more(yaml_input *self, size_t needed_from)
 {
     const size_t drop = needed_from - smaller(needed_from, 2 * QUOTABLE);
     buffer_drop(&self->window, drop);
@@ -27,7 +27,7 @@ bool feeder_read_more(feeder *self, size_t needed_from)
            source_read(&self->source, &self->window, READ_SIZE, &self->failure);
 }
 
-void feeder_jump(feeder *self, size_t at, uint64_t line)
+void yaml_input_jump(yaml_input *self, size_t at, uint64_t line)
 {
     self->at = at;
     self->line = line;
@@ -43,7 +43,7 @@ static bool ends_with_break(uint32_t recent)
            (recent & 0xfffffe) == 0xe280a8;
 }
 
-static void begin_line(feeder *self, char starter)
+static void begin_line(yaml_input *self, char starter)
 {
     self->line_starter = (char)(starter ? starter : '?');
     self->unanswered_directives += starter == '%' && self->indent == 0;
@@ -55,7 +55,7 @@ static void begin_line(feeder *self, char starter)
 }
 
 /* Returns whether the piece ends with this byte. */
-static bool pass_byte(feeder *self, char byte)
+static bool pass_byte(yaml_input *self, char byte)
 {
     self->recent = self->recent << 8 | (uint8_t)byte;
     if (ends_with_break(self->recent)) {
@@ -77,10 +77,10 @@ static bool pass_byte(feeder *self, char byte)
 }
 
 /* At a backslash, and leaves `at` at one. False if reading fails. */
-static bool join_json_pair(feeder *self)
+static bool join_json_pair(yaml_input *self)
 {
     while (self->window.size - self->at < JSON_PAIR_SIZE && !self->source.at_end)
-        if (!feeder_read_more(self, self->at))
+        if (!yaml_input_read_more(self, self->at))
             return false;
     if (self->window.size - self->at >= JSON_PAIR_SIZE &&
         json_join_pair(self->window.data + self->at))
@@ -88,9 +88,9 @@ static bool join_json_pair(feeder *self)
     return true;
 }
 
-int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *size)
+int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size)
 {
-    feeder *self = feeder_pointer;
+    yaml_input *self = yaml_input_pointer;
     *size = smaller(self->owed.size, room);
     if (*size > 0) {
         memcpy(to, self->owed.data, *size);
@@ -102,7 +102,7 @@ int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *si
     self->is_overfed |= self->unanswered_bytes > MAX_UNANSWERED_BYTES ||
                         self->unanswered_directives > MAX_DIRECTIVES;
     for (bool is_whole = self->is_overfed; !is_whole && *size < room; self->at++) {
-        if (self->at == self->window.size && !feeder_read_more(self, self->at))
+        if (self->at == self->window.size && !yaml_input_read_more(self, self->at))
             return 0;
         if (self->at == self->window.size)
             break;
@@ -118,15 +118,15 @@ int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *si
     return 1;
 }
 
-void feeder_read_to_line_end(feeder *self)
+void yaml_input_read_to_line_end(yaml_input *self)
 {
     while (self->line_starter && !self->source.at_end && self->window.size - self->at < QUOTABLE &&
            span_count_line_ends(span_from(buffer_span(&self->window), self->at)) == 0 &&
-           feeder_read_more(self, self->at))
+           yaml_input_read_more(self, self->at))
         continue;
 }
 
-span feeder_line_text(const feeder *self, uint64_t line)
+span yaml_input_line_text(const yaml_input *self, uint64_t line)
 {
     const span text = {buffer_span(&self->window).data,
                        smaller(self->window.size, self->at + QUOTABLE)};
@@ -143,7 +143,7 @@ span feeder_line_text(const feeder *self, uint64_t line)
     return (span){text.data + start, self->at - start < QUOTABLE ? end - start : 0};
 }
 
-void feeder_close(feeder *self)
+void yaml_input_close(yaml_input *self)
 {
     source_close(&self->source);
     problem_free(&self->failure);

@@ -1,5 +1,5 @@
 /* A job file's text on its way to libyaml, a line at a time, so that it is always known how far
- * libyaml has read. The fast lane reads the same window and takes lines out of the feed. */
+ * libyaml has read. fast_items.c reads the same window and takes lines out of the feed. */
 #ifndef JOBFILE_YAML_YAML_INPUT_H
 #define JOBFILE_YAML_YAML_INPUT_H
 
@@ -34,25 +34,25 @@ typedef struct {
     /* Since libyaml last gave an event. Comment lines and indentation do not count. */
     size_t unanswered_bytes, unanswered_directives;
     bool is_overfed; /* so the feed was cut off */
-    bool has_ended;  /* as far as libyaml has been told; the lane reads further ahead */
-} feeder;
+    bool has_ended;  /* as far as libyaml has been told; fast_items.c reads further ahead */
+} yaml_input;
 
 /* A yaml_read_handler_t. */
-int feeder_feed(void *feeder_pointer, unsigned char *to, size_t room, size_t *size);
+int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size);
 
 /* Reads more into the window, and drops what is well before `needed_from`, which is not past `at`.
  */
-bool feeder_read_more(feeder *self, size_t needed_from);
+bool yaml_input_read_more(yaml_input *self, size_t needed_from);
 
 /* So that a message can quote the whole of the line that `at` is in. */
-void feeder_read_to_line_end(feeder *self);
+void yaml_input_read_to_line_end(yaml_input *self);
 
 /* Moves `at` forward to the start of a line. */
-void feeder_jump(feeder *self, size_t at, uint64_t line);
+void yaml_input_jump(yaml_input *self, size_t at, uint64_t line);
 
 /* A line at or shortly before `at`; empty if it has left the window. */
-span feeder_line_text(const feeder *self, uint64_t line);
+span yaml_input_line_text(const yaml_input *self, uint64_t line);
 
-void feeder_close(feeder *self);
+void yaml_input_close(yaml_input *self);
 
 #endif

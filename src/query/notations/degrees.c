@@ -56,7 +56,7 @@ static void read_points(batch *rows)
     const double *lon = rows->columns[KEY_LON].degrees, *lat = rows->columns[KEY_LAT].degrees;
     const uint64_t *depths = rows->columns[KEY_DEPTH].low;
     cell_columns *cells = &rows->cells;
-    rows->cpu->project(lon, lat, rows->count, cells->col, cells->row);
+    rows->kernel->project(lon, lat, rows->count, cells->col, cells->row);
     for (size_t row = 0, count = rows->count; row < count; row++) {
         const uint64_t x = cells->col[row], y = cells->row[row];
         const unsigned shift = (PROJECTION_BITS - (unsigned)depths[row]) & 63;
@@ -90,9 +90,9 @@ static void read_boxes(batch *rows)
     }
 }
 
-static void write_points(results *out, const kernel *cpu, char separator)
+static void write_points(results *out, const struct kernel *kernel, char separator)
 {
-    (void)cpu;
+    (void)kernel;
     double centres[BATCH_ROWS][2];
     for (size_t i = 0; i < out->count; i++)
         qb_cell_to_point(cell_at(&out->cells, i), &centres[i][0], &centres[i][1]);
@@ -113,9 +113,9 @@ static void find_edges(const results *out, double edges[][EDGES])
     }
 }
 
-static void write_bounds(results *out, const kernel *cpu, char separator)
+static void write_bounds(results *out, const struct kernel *kernel, char separator)
 {
-    (void)cpu;
+    (void)kernel;
     double edges[BATCH_ROWS][EDGES];
     find_edges(out, edges);
     for (size_t i = 0; i < out->count; i++)
@@ -123,11 +123,11 @@ static void write_bounds(results *out, const kernel *cpu, char separator)
             results_end_column(out, i, print_degrees(out->ends[i], edges[i][edge]), separator);
 }
 
-static void write_wkt(results *out, const kernel *cpu, char separator)
+static void write_wkt(results *out, const struct kernel *kernel, char separator)
 {
     static const uint8_t ring[] = {WEST, SOUTH, EAST, SOUTH, EAST, NORTH, WEST, NORTH, WEST, SOUTH};
     static const char opening[] = "POLYGON((";
-    (void)cpu;
+    (void)kernel;
     double edges[BATCH_ROWS][EDGES];
     find_edges(out, edges);
     for (size_t i = 0; i < out->count; i++) {

@@ -54,7 +54,8 @@ static qb_cell read_odd_key(batch *rows, size_t row, const digit_code *code)
 static void read_keys(batch *rows, const digit_code *code)
 {
     key_column *keys = &rows->columns[code->key];
-    if (rows->cpu->parse_digits(keys->fields, rows->count, code->digits, &rows->cells, keys->forms))
+    if (rows->kernel->parse_digits(keys->fields, rows->count, code->digits, &rows->cells,
+                                   keys->forms))
         for (size_t row = 0; row < rows->count; row++)
             if (keys->forms[row] == FORM_ODD)
                 cell_put(&rows->cells, row, read_odd_key(rows, row, code));
@@ -98,14 +99,14 @@ static void read_quadkeys(batch *rows)
         survey_quadkeys(rows);
 }
 
-static void write_quadrants(results *out, const kernel *cpu, char separator)
+static void write_quadrants(results *out, const struct kernel *kernel, char separator)
 {
-    cpu->print_digits(&out->cells, out->count, QUADRANT_DIGITS, separator, out->ends);
+    kernel->print_digits(&out->cells, out->count, QUADRANT_DIGITS, separator, out->ends);
 }
 
-static void write_quadkeys(results *out, const kernel *cpu, char separator)
+static void write_quadkeys(results *out, const struct kernel *kernel, char separator)
 {
-    cpu->print_digits(&out->cells, out->count, QUADKEY_DIGITS, separator, out->ends);
+    kernel->print_digits(&out->cells, out->count, QUADKEY_DIGITS, separator, out->ends);
 }
 
 const notation quadrant_notation = {

@@ -113,7 +113,7 @@ static void read_slashed(batch *rows, key which)
     for (size_t row = 0; row < rows->count; row++)
         split_tile(rows->columns[which].fields[row], parts, row);
     for (size_t part = 0; part < TILE_PARTS; part++)
-        rows->cpu->parse_integers(parts[part], rows->count, values[part], forms[part]);
+        rows->kernel->parse_integers(parts[part], rows->count, values[part], forms[part]);
     for (size_t row = 0; row < rows->count; row++) {
         qb_cell cell = {values[TILE_Y][row], values[TILE_X][row], (uint8_t)values[TILE_Z][row]};
         if (forms[TILE_Z][row] | forms[TILE_X][row] | forms[TILE_Y][row] ||
@@ -134,9 +134,9 @@ static void read_tms(batch *rows)
     read_slashed(rows, KEY_TMS);
 }
 
-static void write_depths(results *out, const kernel *cpu, char separator)
+static void write_depths(results *out, const struct kernel *kernel, char separator)
 {
-    (void)cpu;
+    (void)kernel;
     for (size_t i = 0; i < out->count; i++) {
         const unsigned depth = out->cells.depth[i];
         char *to = out->ends[i];
@@ -147,31 +147,32 @@ static void write_depths(results *out, const kernel *cpu, char separator)
     }
 }
 
-static void write_grid(results *out, const kernel *cpu, char separator)
+static void write_grid(results *out, const struct kernel *kernel, char separator)
 {
-    write_depths(out, cpu, separator);
-    cpu->print_integers(out->cells.row, out->count, separator, out->ends);
-    cpu->print_integers(out->cells.col, out->count, separator, out->ends);
+    write_depths(out, kernel, separator);
+    kernel->print_integers(out->cells.row, out->count, separator, out->ends);
+    kernel->print_integers(out->cells.col, out->count, separator, out->ends);
 }
 
-static void write_slashed(results *out, const kernel *cpu, const uint64_t *y, char separator)
+static void write_slashed(results *out, const struct kernel *kernel, const uint64_t *y,
+                          char separator)
 {
-    write_depths(out, cpu, '/');
-    cpu->print_integers(out->cells.col, out->count, '/', out->ends);
-    cpu->print_integers(y, out->count, separator, out->ends);
+    write_depths(out, kernel, '/');
+    kernel->print_integers(out->cells.col, out->count, '/', out->ends);
+    kernel->print_integers(y, out->count, separator, out->ends);
 }
 
-static void write_tiles(results *out, const kernel *cpu, char separator)
+static void write_tiles(results *out, const struct kernel *kernel, char separator)
 {
-    write_slashed(out, cpu, out->cells.row, separator);
+    write_slashed(out, kernel, out->cells.row, separator);
 }
 
-static void write_tms(results *out, const kernel *cpu, char separator)
+static void write_tms(results *out, const struct kernel *kernel, char separator)
 {
     uint64_t from_bottom[BATCH_ROWS];
     for (size_t i = 0; i < out->count; i++)
         from_bottom[i] = last_index(out->cells.depth[i]) - out->cells.row[i];
-    write_slashed(out, cpu, from_bottom, separator);
+    write_slashed(out, kernel, from_bottom, separator);
 }
 
 const notation grid_notation = {

@@ -64,12 +64,12 @@ static void read_quadbin(batch *rows)
              "depths 0 to 26");
 }
 
-static void write_interleaved(results *out, const kernel *cpu, const cell_columns *cells,
+static void write_interleaved(results *out, const struct kernel *kernel, const cell_columns *cells,
                               char separator)
 {
     uint64_t indexes[BATCH_ROWS];
-    if (cpu->interleave(cells, out->count, indexes)) {
-        cpu->print_integers(indexes, out->count, separator, out->ends);
+    if (kernel->interleave(cells, out->count, indexes)) {
+        kernel->print_integers(indexes, out->count, separator, out->ends);
         return;
     }
     for (size_t i = 0; i < out->count; i++)
@@ -77,33 +77,33 @@ static void write_interleaved(results *out, const kernel *cpu, const cell_column
             out, i, print_index(out->ends[i], interleave(cells->row[i], cells->col[i])), separator);
 }
 
-static void write_zorder(results *out, const kernel *cpu, char separator)
+static void write_zorder(results *out, const struct kernel *kernel, char separator)
 {
-    write_interleaved(out, cpu, &out->cells, separator);
+    write_interleaved(out, kernel, &out->cells, separator);
 }
 
-static void write_hilbert(results *out, const kernel *cpu, char separator)
+static void write_hilbert(results *out, const struct kernel *kernel, char separator)
 {
-    cpu->hilbert_twins(&out->cells, out->count, &out->twins);
-    write_interleaved(out, cpu, &out->twins, separator);
+    kernel->hilbert_as_zorder(&out->cells, out->count, &out->as_zorder);
+    write_interleaved(out, kernel, &out->as_zorder, separator);
 }
 
-static void write_pmtiles(results *out, const kernel *cpu, char separator)
+static void write_pmtiles(results *out, const struct kernel *kernel, char separator)
 {
     uint64_t ids[BATCH_ROWS];
-    cpu->hilbert_twins(&out->cells, out->count, &out->twins);
-    cpu->interleave(&out->twins, out->count, ids);
+    kernel->hilbert_as_zorder(&out->cells, out->count, &out->as_zorder);
+    kernel->interleave(&out->as_zorder, out->count, ids);
     for (size_t i = 0; i < out->count; i++)
         ids[i] += cells_above(out->cells.depth[i]);
-    cpu->print_integers(ids, out->count, separator, out->ends);
+    kernel->print_integers(ids, out->count, separator, out->ends);
 }
 
-static void write_quadbin(results *out, const kernel *cpu, char separator)
+static void write_quadbin(results *out, const struct kernel *kernel, char separator)
 {
     uint64_t ids[BATCH_ROWS];
     for (size_t i = 0; i < out->count; i++)
         qb_cell_to_quadbin(cell_at(&out->cells, i), &ids[i]);
-    cpu->print_integers(ids, out->count, separator, out->ends);
+    kernel->print_integers(ids, out->count, separator, out->ends);
 }
 
 const notation zorder_notation = {

@@ -10,9 +10,9 @@ static void map_to_counted_cells(batch *rows)
         map_unchanged(rows);
 }
 
-static void write_counts(results *out, const kernel *cpu, char separator)
+static void write_counts(results *out, const struct kernel *kernel, char separator)
 {
-    cpu->print_integers(out->weight, out->count, separator, out->ends);
+    kernel->print_integers(out->weight, out->count, separator, out->ends);
 }
 
 static const notation count_notation = {

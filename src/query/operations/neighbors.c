@@ -18,9 +18,9 @@ static void next_neighbors(void *cursor, results *out)
         cell_put(&out->cells, out->count++, cell);
 }
 
-static void write_offsets(results *out, const kernel *cpu, char separator)
+static void write_offsets(results *out, const struct kernel *kernel, char separator)
 {
-    (void)cpu;
+    (void)kernel;
     for (size_t i = 0; i < out->count; i++) {
         results_end_column(out, i, print_offset(out->ends[i], out->dx[i]), separator);
         results_end_column(out, i, print_offset(out->ends[i], out->dy[i]), separator);

@@ -20,7 +20,8 @@ static void next_ranges(void *cursor, results *out)
         cell_put(&out->cells, out->count++, (qb_cell){.depth = ranges->walk.box.depth});
 }
 
-static void write_indexes(results *out, const kernel *cpu, const qb_index *indexes, char separator)
+static void write_indexes(results *out, const struct kernel *kernel, const qb_index *indexes,
+                          char separator)
 {
     uint64_t low[BATCH_ROWS], any_high = 0;
     for (size_t i = 0; i < out->count; i++) {
@@ -28,15 +29,15 @@ static void write_indexes(results *out, const kernel *cpu, const qb_index *index
         any_high |= indexes[i].high;
     }
     if (any_high == 0)
-        cpu->print_integers(low, out->count, separator, out->ends);
+        kernel->print_integers(low, out->count, separator, out->ends);
     for (size_t i = 0; any_high != 0 && i < out->count; i++)
         results_end_column(out, i, print_index(out->ends[i], index_value(indexes[i])), separator);
 }
 
-static void write_ranges(results *out, const kernel *cpu, char separator)
+static void write_ranges(results *out, const struct kernel *kernel, char separator)
 {
-    write_indexes(out, cpu, out->first, separator);
-    write_indexes(out, cpu, out->last, separator);
+    write_indexes(out, kernel, out->first, separator);
+    write_indexes(out, kernel, out->last, separator);
 }
 
 static const notation range_notation = {
