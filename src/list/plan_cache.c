@@ -1,5 +1,6 @@
 #include "list/plan_cache.h"
 
+#include "query/evaluate.h"
 #include "text/memory.h"
 #include "text/word.h"
 

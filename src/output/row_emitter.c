@@ -2,6 +2,7 @@
 
 #include "check/match.h"
 #include "plot/marks.h"
+#include "query/evaluate.h"
 
 enum { SPILL_SIZE = 1 << 20, SHOWN_RESULT_SIZE = 100 };
 

@@ -1,4 +1,4 @@
-#include "plot/svg.h"
+#include "plot/draw.h"
 
 #include "text/memory.h"
 #include "text/print.h"

@@ -60,16 +60,6 @@ void batch_use_plan(batch *self, const struct plan *plan);
 /* Makes every row good again, ready to be filled. */
 void batch_clear(batch *self);
 
-/* Reads the rows' cells. With a map it also finds their results and, unless the operation folds,
- * their text; rows with no result get empty columns. */
-void batch_evaluate(batch *self);
-
-/* For an operation with a cursor: starts on a good row. False if that refuses it. */
-bool batch_begin_row(batch *self, size_t row);
-
-/* Replaces the results with the row's next ones, with their text. False if there are none. */
-bool batch_next_results(batch *self);
-
 /* The first row from `row` on whose state is `least` or worse, or else the count. */
 size_t batch_find_state(const batch *self, size_t row, row_state least);
 
@@ -87,12 +77,6 @@ static inline span batch_message(const batch *self, size_t row)
 bool batch_refuse(batch *self, size_t row, key blamed);
 void batch_explain(batch *self, size_t row, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-/* Marks a table's row as missing if this value is, or if the row's cell is an off-grid mark. */
-bool batch_mark_if_missing(batch *self, size_t row, key which);
-
-/* Parses one key's fields into its values. */
-void batch_read_column(batch *self, key which);
 
 static inline bool row_is_good(const batch *self, size_t row)
 {

@@ -1,6 +1,5 @@
-/* A batch's first stage: one key's text to values. A kernel takes the plain spellings, and the rest
- * go to key_parse. */
-#include "query/batch.h"
+/* A kernel takes the plain spellings of a value, and the rest go to key_parse. */
+#include "query/column.h"
 
 #include "text/word.h"
 

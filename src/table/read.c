@@ -1,5 +1,6 @@
 #include "table/worker.h"
 
+#include "query/evaluate.h"
 #include "text/memory.h"
 
 static bool fill_chunk(void *worker)

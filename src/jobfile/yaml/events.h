@@ -2,27 +2,7 @@
 #ifndef JOBFILE_YAML_EVENTS_H
 #define JOBFILE_YAML_EVENTS_H
 
-#include "jobfile/yaml/anchors.h"
-#include "jobfile/yaml/yaml_input.h"
-
-#include <yaml.h>
-
-typedef struct {
-    yaml_input input;
-    yaml_parser_t parser;
-    yaml_event_t raw;
-    anchors anchors;
-
-    event now;
-    event open[MAX_NESTING]; /* the collections that it is inside, or starts */
-    size_t depth;
-    uint64_t long_quote_line; /* where it began, if it is a quoted scalar of several lines */
-
-    uint64_t size;       /* of all the events so far, as expanded */
-    uint64_t query_line; /* of the query that is being read, or 0 */
-    uint64_t query_start;
-    uint64_t mappings; /* how many have been read */
-} events;
+#include "jobfile/yaml/parser_state.h"
 
 /* It must not move while it is open. */
 bool events_open(events *self, const char *path, problem *why);
@@ -32,11 +12,6 @@ bool events_next(events *self, problem *why);
 
 /* Goes to the last event of the node that the current one starts. */
 bool events_skip_node(events *self, problem *why);
-
-static inline location events_place(const events *self, uint64_t line)
-{
-    return (location){self->input.source.name, line};
-}
 
 /* Called at a key, it reads on to the value's last event. `mapping` numbers the mapping that the
  * pair is written in. */

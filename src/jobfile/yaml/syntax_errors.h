@@ -2,7 +2,7 @@
 #ifndef JOBFILE_YAML_SYNTAX_ERRORS_H
 #define JOBFILE_YAML_SYNTAX_ERRORS_H
 
-#include "jobfile/yaml/events.h"
+#include "jobfile/yaml/parser_state.h"
 
 void explain_syntax_error(events *self, problem *why);
 void explain_long_scalar(const events *self, uint64_t line, problem *why);

@@ -1,5 +1,5 @@
 /* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
-#include "query/batch.h"
+#include "query/column.h"
 
 #include "text/print.h"
 

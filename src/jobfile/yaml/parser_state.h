@@ -1,0 +1,33 @@
+/* Where the reading of a YAML text has got to: for events.c to advance, and for messages to quote.
+ */
+#ifndef JOBFILE_YAML_PARSER_STATE_H
+#define JOBFILE_YAML_PARSER_STATE_H
+
+#include "jobfile/yaml/anchors.h"
+#include "jobfile/yaml/yaml_input.h"
+
+#include <yaml.h>
+
+typedef struct {
+    yaml_input input;
+    yaml_parser_t parser;
+    yaml_event_t raw;
+    anchors anchors;
+
+    event now;
+    event open[MAX_NESTING]; /* the collections that it is inside, or starts */
+    size_t depth;
+    uint64_t long_quote_line; /* where it began, if it is a quoted scalar of several lines */
+
+    uint64_t size;       /* of all the events so far, as expanded */
+    uint64_t query_line; /* of the query that is being read, or 0 */
+    uint64_t query_start;
+    uint64_t mappings; /* how many have been read */
+} events;
+
+static inline location events_place(const events *self, uint64_t line)
+{
+    return (location){self->input.source.name, line};
+}
+
+#endif

@@ -1,0 +1,99 @@
+#include "query/evaluate.h"
+
+#include "query/column.h"
+
+static void check_stated_depth(batch *self)
+{
+    const uint64_t *stated = self->columns[KEY_DEPTH].low;
+    const key held_in = first_key(self->plan->from->keys);
+    for (size_t row = 0; row < self->count; row++)
+        if (self->cells.depth[row] != stated[row])
+            REFUSE_ROW(self, row, held_in, "%s %s is at depth %u, but depth is %u; %s",
+                       key_table[held_in].name, batch_quote(self, row, held_in).text,
+                       self->cells.depth[row], (unsigned)stated[row],
+                       plan_has(self->plan, KEY_PAD) && self->cells.depth[row] < stated[row]
+                           ? "if it lost its leading zeros, set pad (--pad)"
+                           : "leave depth out, or use parent or children to change it");
+}
+
+/* Later stages then need not ask whether a row is good. */
+static void clear_cells_of_bad_rows(const batch *self, cell_columns *cells)
+{
+    for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
+        cell_put(cells, row, (qb_cell){0});
+}
+
+static void check_result_depth(batch *self, size_t row, unsigned depth)
+{
+    const notation *output = self->plan->shallowest;
+    if (depth > output->deepest)
+        REFUSE_ROW(self, row, KEY_TO,
+                   "the result is at depth %u, but %s holds depths 0 to %u; use a lesser depth, or "
+                   "set to (--to) to another notation",
+                   depth, output->name, output->deepest);
+}
+
+static void set_text_without_result(batch *self, size_t i, bool off_grid)
+{
+    const struct plan *plan = self->plan;
+    char *slot = self->results.text.data + i * self->results.stride;
+    if (off_grid)
+        memcpy(slot, plan->off_grid, plan->off_grid_size);
+    else
+        memset(slot, plan->separator, plan->column_count);
+    self->results.ends[i] = slot + (off_grid ? plan->off_grid_size : plan->column_count);
+}
+
+static void map_cells(batch *self)
+{
+    const struct plan *plan = self->plan;
+    self->results.count = self->count;
+    plan->op->map(self);
+    if (plan->shallowest->deepest < QB_MAX_DEPTH)
+        for (size_t row = 0; row < self->count; row++)
+            check_result_depth(self, row, self->results.cells.depth[row]);
+    clear_cells_of_bad_rows(self, &self->results.cells);
+    if (plan->op->folds)
+        return;
+    plan_format(plan, self->kernel, &self->results);
+    for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
+        set_text_without_result(self, row, self->states[row] == ROW_OFF_GRID);
+}
+
+void batch_evaluate(batch *self)
+{
+    const struct plan *plan = self->plan;
+    key_set left = plan->varying | (self->count > self->constant_rows ? plan->fixed : 0);
+    for (key each; take_key(&left, &each);)
+        batch_read_column(self, each);
+    self->constant_rows = larger(self->constant_rows, self->count);
+
+    plan->from->read(self);
+    if (plan_has(plan, KEY_DEPTH) && !has_key(plan->from->keys, KEY_DEPTH))
+        check_stated_depth(self);
+    if (plan->op->map)
+        map_cells(self);
+}
+
+bool batch_begin_row(batch *self, size_t row)
+{
+    const operation *op = self->plan->op;
+    const forecast ahead = op->begin(self, row, self->cursor);
+    const uint64_t most = self->columns[KEY_MAX_CELLS].low[row];
+    if (ahead.total > most)
+        REFUSE_ROW(self, row, KEY_MAX_CELLS,
+                   "%s would give %s%s rows, but max_cells is %s; %s, or raise max_cells", op->name,
+                   ahead.total == UINT64_MAX ? "at least " : "", grouped(ahead.total).text,
+                   grouped(most).text, op->fewer);
+    check_result_depth(self, row, ahead.depth);
+    return row_is_good(self, row);
+}
+
+bool batch_next_results(batch *self)
+{
+    self->results.count = 0;
+    self->plan->op->next(self->cursor, &self->results);
+    if (self->results.count > 0)
+        plan_format(self->plan, self->kernel, &self->results);
+    return self->results.count > 0;
+}
