@@ -26,9 +26,28 @@ AC_SUBST([YAML_LIBS])
 
 AC_CHECK_HEADER([CUnit/Basic.h], [AC_CHECK_LIB([cunit], [CU_basic_run_tests], [CUNIT_LIBS=-lcunit])])
 AS_IF([test -z "$CUNIT_LIBS"],
-  [AC_MSG_WARN([CUnit is missing, so `make check' will fail; install the package libcunit1-dev (Debian, Ubuntu) or CUnit-devel (Fedora)])])
+  [MISSING_HEADERS=CUnit/Basic.h
+   AC_MSG_WARN([CUnit is missing, so `make check' will fail; install the package libcunit1-dev (Debian, Ubuntu) or CUnit-devel (Fedora)])])
 AC_SUBST([CUNIT_LIBS])
 AM_CONDITIONAL([HAVE_CUNIT], [test -n "$CUNIT_LIBS"])
+
+# These are loaded when they are first used, so only their headers are needed here.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_DEFUN([OPTIONAL_LIBRARY], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $4])])
+  AS_IF([test "$with_$1" != no],
+    [AC_CHECK_HEADER([$2],
+      [AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [For $4.])
+       LIBRARIES_FOUND="$LIBRARIES_FOUND $1"],
+      [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$2 is missing; install the package $3])])
+       AC_MSG_WARN([building without $4; for that, install the package $3])
+       MISSING_HEADERS="$MISSING_HEADERS $2"])])])
+OPTIONAL_LIBRARY([yajl], [yajl/yajl_parse.h], [libyajl-dev], [JSON and GeoJSON input])
+OPTIONAL_LIBRARY([isal], [isa-l/igzip_lib.h], [libisal-dev], [gzip])
+OPTIONAL_LIBRARY([zstd], [zstd.h], [libzstd-dev], [zstd])
+OPTIONAL_LIBRARY([geos], [geos_c.h], [libgeos-dev], [WKT and WKB input and dissolve])
+AC_SUBST([LIBRARIES_FOUND])
+AC_SUBST([MISSING_HEADERS])
 
 AC_ARG_ENABLE([simd],
   [AS_HELP_STRING([--disable-simd], [build only the portable kernel])], [], [enable_simd=yes])

@@ -36,6 +36,10 @@ require() {
 build_needs=(gcc:"${CC:-cc}" libc6-dev:stdio.h make:make autoconf:autoreconf automake:automake
     libtool:libtoolize libyaml-dev:yaml.h)
 
+# Debian has them all. Elsewhere the build goes on without those that are absent.
+! is_present apt-get || build_needs+=(libyajl-dev:yajl/yajl_parse.h libisal-dev:isa-l/igzip_lib.h
+    libzstd-dev:zstd.h libgeos-dev:geos_c.h)
+
 # shellcheck disable=SC2034 # for the scripts that include this
 clang_needs=(clang:clang 'libclang-rt-dev:/usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer*')
 
@@ -48,6 +52,16 @@ quietly() {
     }
 }
 
+# Whether a header that this folder was configured without has been installed since.
+has_gained_a_header() {
+    local headers header
+    read -ra headers <<<"$(sed -n 's/^MISSING_HEADERS =//p' Makefile)"
+    for header in "${headers[@]}"; do
+        ! is_present "$header" || return 0
+    done
+    return 1
+}
+
 # build FOLDER [CONFIGURE ARGUMENT]...: the arguments count when the folder is first configured.
 build() (
     "$top/build-aux/list-files"
@@ -57,7 +71,7 @@ build() (
     if [ ! -e Makefile ]; then
         echo "Building in $1/" >&2
         quietly ../configure "${@:2}"
-    elif grep -q '^CUNIT_LIBS = *$' Makefile && is_present CUnit/Basic.h; then
+    elif has_gained_a_header; then
         quietly ./config.status --recheck
     fi
     quietly make -j "$cpus"

@@ -28,6 +28,17 @@ need() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# built_with yajl|isal|zstd|geos
+built_with() {
+    grep -qE "^LIBRARIES_FOUND =.* $1\b" "$BUILD_DIR/Makefile"
+}
+
+need_library() {
+    for library in "$@"; do
+        built_with "$library" || skip "built without $library"
+    done
+}
+
 # Sanitizers and emulators have their own ideas of memory.
 need_plain_build() {
     [[ -z $RUNNER && ${CFLAGS:-} != *-fsanitize* ]] || skip "not under a sanitizer or an emulator"
