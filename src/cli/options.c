@@ -1,6 +1,10 @@
 #include "cli/options.h"
 
+#include "text/memory.h"
+
 #include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
 
 const option_info program_options[OPTION_COUNT] = {
     [OPTION_CHECK] = {"check", 0, NULL, "test baselines and expects; write nothing"},
@@ -14,13 +18,17 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 0, NULL, "show the version and the kernel in use"},
 };
 
-/* What getopt_long returns: a base, plus an option or a setting. */
-enum { FOR_OPTION = 0x100, FOR_SETTING = 0x200, FOR_NEGATION = 0x300, OPERAND = 1 };
-enum { MAX_FLAGS = 96, FLAG_NAME_SIZE = 24 };
+/* What getopt_long returns: OPERAND, a flag's letter, or a base plus an option or a setting. */
+enum {
+    OPERAND = 1,
+    FOR_OPTION = UCHAR_MAX + 1,
+    FOR_SETTING = FOR_OPTION + OPTION_COUNT,
+    FOR_NEGATION = FOR_SETTING + SETTING_COUNT,
+};
 
+/* The long flags, as getopt_long takes them: a zeroed one follows the last. It owns the names. */
 typedef struct {
-    struct option flags[MAX_FLAGS + 1];
-    char names[MAX_FLAGS][FLAG_NAME_SIZE];
+    struct option *flags;
     size_t count;
 } flag_table;
 
@@ -40,10 +48,18 @@ phrase flag_name(setting_id id)
 
 static void add_flag(flag_table *table, const char *name, int argument, unsigned code)
 {
-    copy_with_dashes(table->names[table->count], name);
-    table->flags[table->count] =
-        (struct option){table->names[table->count], argument, NULL, (int)code};
-    table->count++;
+    char *dashed = span_copy(span_of(name));
+    copy_with_dashes(dashed, name);
+    table->flags = reallocate(table->flags, table->count + 2, sizeof *table->flags);
+    table->flags[table->count++] = (struct option){dashed, argument, NULL, (int)code};
+    table->flags[table->count] = (struct option){0};
+}
+
+static void free_flags(flag_table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        free((char *)table->flags[i].name);
+    free(table->flags);
 }
 
 static void list_flags(flag_table *table)
@@ -70,11 +86,11 @@ static bool check_flag(const flag_table *table, const char *argument, problem *w
     const span name = {argument + 2, strcspn(argument + 2, "=")};
     suggestion likely = {.typed = name};
     for (size_t i = 0; i < table->count; i++) {
-        if (span_equals(name, span_of(table->names[i])))
+        if (span_equals(name, span_of(table->flags[i].name)))
             return true;
     }
     for (size_t i = 0; i < table->count; i++)
-        suggestion_offer(&likely, table->names[i]);
+        suggestion_offer(&likely, table->flags[i].name);
     const char *axis = key_advice_for_axis(name);
     return fail(why, NOWHERE, "%s is not an option; %s",
                 quoted((span){argument, name.size + 2}).text,
@@ -83,13 +99,15 @@ static bool check_flag(const flag_table *table, const char *argument, problem *w
                               : "see quadbatch --help");
 }
 
-static bool add_column(setting *entry, span value, problem *why)
+static bool add_pair(setting *entry, span value, problem *why)
 {
     span name;
-    const phrase typed = quoted(value);
+    const phrase typed = quoted(value), flag = flag_name(entry->id);
     if (!span_split(&value, '=', &name) || !value.data)
-        return fail(why, NOWHERE,
-                    "--column %s has no '='; write it like --column lon=longitude_deg", typed.text);
+        return fail(why, NOWHERE, "--%s %s has no '='; write it like --%s %s", flag.text,
+                    typed.text, flag.text,
+                    entry->id == SET_COLUMNS ? "lon=longitude_deg"
+                                             : setting_describe(entry->id).value_name);
     setting_add(entry, name);
     setting_add(entry, value);
     return true;
@@ -103,7 +121,7 @@ static bool take_setting(options *self, setting_id id, span value, problem *why)
     setting *entry = settings_open(&self->flags, id, NOWHERE,
                                    is_split || type == SETTING_JOINED || type == SETTING_PAIRS);
     if (type == SETTING_PAIRS)
-        return add_column(entry, value, why);
+        return add_pair(entry, value, why);
     if (!is_split)
         setting_add(entry, value);
     else if (value.size > 0)
@@ -135,17 +153,16 @@ static bool take_flag(options *self, int code, const char *argument, problem *wh
                : fail(why, NOWHERE, "%s is not an option; see quadbatch --help", flag.text);
 }
 
-bool options_parse(options *self, int argc, char **argv, problem *why)
+static bool take_arguments(options *self, const flag_table *table, int argc, char **argv,
+                           problem *why)
 {
-    flag_table table = {0};
-    list_flags(&table);
     /* Operands come back in order, and are gathered over the arguments that have been read. */
     *self = (options){.operands = argv + 1};
     while (optind < argc) {
         const char *argument = argv[optind];
-        if (strncmp(argument, "--", 2) == 0 && argument[2] && !check_flag(&table, argument, why))
+        if (strncmp(argument, "--", 2) == 0 && argument[2] && !check_flag(table, argument, why))
             return false;
-        const int code = getopt_long(argc, argv, "-:o:j:qvh", table.flags, NULL);
+        const int code = getopt_long(argc, argv, "-:o:j:qvh", table->flags, NULL);
         if (code == -1)
             break;
         if (code == OPERAND)
@@ -155,6 +172,17 @@ bool options_parse(options *self, int argc, char **argv, problem *why)
     }
     while (optind < argc)
         self->operands[self->operand_count++] = argv[optind++];
+    return true;
+}
+
+bool options_parse(options *self, int argc, char **argv, problem *why)
+{
+    flag_table table = {0};
+    list_flags(&table);
+    const bool ok = take_arguments(self, &table, argc, argv, why);
+    free_flags(&table);
+    if (!ok)
+        return false;
     if (self->operand_count > 0)
         self->op = operation_find(span_of(self->operands[0]));
     if (self->op) {
