@@ -3,7 +3,6 @@
 #include "core/bits.h"
 #include "io/path.h"
 #include "text/memory.h"
-#include "text/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -112,59 +111,41 @@ static bool detect_encoding(source *self, bool *ended, problem *why)
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
         if (has_signature(text, (span){foreign_formats[i].bytes, foreign_formats[i].size}))
             return fail(why, file, "this is %s", foreign_formats[i].complaint);
-    self->encoding = span_starts_with(text, SPAN("\xff\xfe"))   ? ENCODING_UTF16LE
-                     : span_starts_with(text, SPAN("\xfe\xff")) ? ENCODING_UTF16BE
-                                                                : ENCODING_BYTES;
-    if (self->encoding != ENCODING_BYTES)
-        buffer_drop(start, 2);
-    else if (span_starts_with(text, SPAN("\xef\xbb\xbf")))
+    self->is_begun = true;
+    if (span_starts_with(text, SPAN("\xff\xfe")) || span_starts_with(text, SPAN("\xfe\xff"))) {
+        self->utf16 = iconv_open("UTF-8", "UTF-16");
+        self->is_utf16 = (intptr_t)self->utf16 != -1;
+        return self->is_utf16 ||
+               fail(why, file, "cannot convert UTF-16: %s; save it as UTF-8", strerror(errno));
+    }
+    if (span_starts_with(text, SPAN("\xef\xbb\xbf")))
         buffer_drop(start, 3);
     else if (text.size >= 2 && (text.data[0] == '\0' || text.data[1] == '\0'))
         return fail(why, file, "this is binary, or UTF-16 without a BOM; save it as UTF-8 text");
     return true;
 }
 
-static uint32_t utf16_unit(const source *self, size_t at)
-{
-    const uint32_t first = (uint8_t)self->undecoded.data[at];
-    const uint32_t second = (uint8_t)self->undecoded.data[at + 1];
-    return self->encoding == ENCODING_UTF16LE ? second << 8 | first : first << 8 | second;
-}
-
 /* Keeps a character that is cut off for the next call. */
 static bool decode_utf16(source *self, buffer *into, bool ended, problem *why)
 {
-    const size_t size = self->undecoded.size;
-    size_t at = 0;
-    while (at + 2 <= size) {
-        uint32_t code_point = utf16_unit(self, at);
-        if (code_point >> 11 == 0xd800 >> 11) {
-            if (code_point >= 0xdc00 || at + 4 > size || utf16_unit(self, at + 2) >> 10 != 0x37)
-                break;
-            at += 2;
-            code_point = 0x10000 + ((code_point & 0x3ff) << 10 | (utf16_unit(self, at) & 0x3ff));
-        }
-        at += 2;
-        if (code_point < 0x80)
-            buffer_add_byte(into, (char)code_point);
-        else
-            utf8_encode(into, code_point);
-    }
-    buffer_drop(&self->undecoded, at);
-    if (size - at >= 4 || (ended && at < size))
-        return fail(why, (location){self->name, 0},
-                    "the UTF-16 text is damaged or cut off at byte %s; save it again",
-                    grouped(self->bytes_read - (size - at)).text);
-    return true;
+    size_t left = self->undecoded.size, room = left / 2 * 3;
+    char *from = self->undecoded.data, *to = buffer_reserve(into, room);
+    const bool is_whole = iconv(self->utf16, &from, &left, &to, &room) != (size_t)-1;
+    const bool is_damaged = !is_whole && (ended || errno != EINVAL);
+    buffer_set_end(into, to);
+    buffer_drop(&self->undecoded, self->undecoded.size - left);
+    return !is_damaged || fail(why, (location){self->name, 0},
+                               "the UTF-16 text is damaged or cut off at byte %s; save it again",
+                               grouped(self->bytes_read - left).text);
 }
 
 bool source_read(source *self, buffer *into, size_t most, problem *why)
 {
     const size_t start = into->size;
     bool ended = self->at_end;
-    if (self->encoding == ENCODING_UNKNOWN && !detect_encoding(self, &ended, why))
+    if (!self->is_begun && !detect_encoding(self, &ended, why))
         return false;
-    const bool is_utf16 = self->encoding != ENCODING_BYTES;
+    const bool is_utf16 = self->is_utf16;
     for (;;) {
         if (!is_utf16) {
             buffer_add(into, buffer_span(&self->undecoded));
@@ -197,5 +178,7 @@ void source_close(source *self)
         close(self->wake[0]);
         close(self->wake[1]);
     }
+    if (self->is_utf16)
+        iconv_close(self->utf16);
     buffer_free(&self->undecoded);
 }

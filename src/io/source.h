@@ -4,7 +4,7 @@
 
 #include "text/problem.h"
 
-typedef enum { ENCODING_UNKNOWN, ENCODING_BYTES, ENCODING_UTF16LE, ENCODING_UTF16BE } encoding;
+#include <iconv.h>
 
 typedef struct {
     const char *name;
@@ -13,7 +13,8 @@ typedef struct {
     uint64_t size; /* 0 if not known */
     uint64_t bytes_read;
     bool at_end;
-    encoding encoding;
+    bool is_begun, is_utf16;
+    iconv_t utf16;
     buffer undecoded;
 } source;
 
