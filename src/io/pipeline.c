@@ -1,3 +1,13 @@
+/* There is no reader thread and no writer thread. Every worker runs the same loop:
+ *
+ * 1. Under the input lock it fills a chunk, which gets the next sequence number.
+ * 2. With no lock it turns the chunk into a result, in one of its own slots.
+ * 3. Under the order lock it puts the result in a ring, at its sequence number. If no other worker
+ *    is committing, it commits every result that is ready, oldest first, whoever made it.
+ *
+ * A worker whose slots are all waiting their turn sleeps until one is committed. So the ring, with
+ * a place for every slot, cannot overflow, and a slow output holds back the input. No thread holds
+ * both locks at once. */
 #include "io/pipeline.h"
 
 #include "text/memory.h"
@@ -11,13 +21,15 @@ enum { STACK_SIZE = 1 << 20, INPUT_SPINS = 4000 };
 
 typedef struct pipeline pipeline;
 
+/* A worker and its thread. */
 typedef struct {
     pipeline *owner;
     void *worker;
     pthread_t thread;
-    unsigned busy_slots;
+    unsigned busy_slots; /* a bit for each result that is not yet committed; under order_lock */
 } runner;
 
+/* A chunk's place in the order. Its worker owns it, and hands in a copy. */
 struct pipeline_turn {
     runner *runner; /* NULL in the ring while the chunk is not ready */
     unsigned slot;
@@ -25,21 +37,25 @@ struct pipeline_turn {
 };
 
 struct pipeline {
+    /* Set before any thread starts. */
     const pipeline_steps *steps;
     runner *runners;
-    atomic_bool stopped;
+    size_t ring_size;
 
+    atomic_bool stopped; /* set by the thread whose commit failed, and read by all */
+
+    /* Owned by the thread that holds input_lock. */
     pthread_mutex_t input_lock;
-    unsigned started, most;
-    uint64_t next;
+    unsigned started, most; /* threads, with the caller's */
+    uint64_t next;          /* the sequence number of the next chunk */
     bool ended;
 
+    /* Owned by the thread that holds order_lock. */
     pthread_mutex_t order_lock;
-    pthread_cond_t advanced;
+    pthread_cond_t advanced; /* `oldest` has moved on */
     pipeline_turn *ring;
-    size_t ring_size;
-    uint64_t oldest;
-    bool committing;
+    uint64_t oldest; /* the sequence number of the next chunk to commit */
+    bool committing; /* a thread is in commit_ready_chunks, and will see what is handed in */
 };
 
 static void *run_worker(void *argument);
@@ -88,6 +104,7 @@ static void commit(pipeline *self, const pipeline_turn *turn)
         self->stopped = true;
 }
 
+/* Called with order_lock, which it gives up during each commit so that others can hand in. */
 static void commit_ready_chunks(pipeline *self)
 {
     self->committing = true;
