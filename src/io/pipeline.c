@@ -7,9 +7,13 @@
  *
  * A worker whose slots are all waiting their turn sleeps until one is committed. So the ring, with
  * a place for every slot, cannot overflow, and a slow output holds back the input. No thread holds
- * both locks at once. */
+ * both locks at once.
+ *
+ * A worker keeps buffers as large as the largest chunk that it has met. So once chunks are huge,
+ * only the first few workers take more, and the others wait for the input to end. */
 #include "io/pipeline.h"
 
+#include "core/bits.h"
 #include "text/memory.h"
 
 #include <pthread.h>
@@ -18,6 +22,9 @@
 #include <stdlib.h>
 
 enum { STACK_SIZE = 1 << 20, INPUT_SPINS = 4000 };
+
+/* The bytes that the chunks of all workers may add up to, unless that leaves too few workers. */
+enum { CHUNK_BUDGET = 32 << 20, FEWEST_WORKERS = 2 };
 
 typedef struct pipeline pipeline;
 
@@ -42,13 +49,15 @@ struct pipeline {
     runner *runners;
     size_t ring_size;
 
-    atomic_bool stopped; /* set by the thread whose commit failed, and read by all */
+    atomic_bool stopped;      /* set by the thread whose commit failed, and read by all */
+    atomic_size_t affordable; /* how many workers may take chunks; any thread may lower it */
 
     /* Owned by the thread that holds input_lock. */
     pthread_mutex_t input_lock;
     unsigned started, most; /* threads, with the caller's */
     uint64_t next;          /* the sequence number of the next chunk */
     bool ended;
+    pthread_cond_t input_ended;
 
     /* Owned by the thread that holds order_lock. */
     pthread_mutex_t order_lock;
@@ -89,11 +98,15 @@ static void lock_input(pipeline *self)
 static bool take_chunk(pipeline *self, pipeline_turn *turn)
 {
     lock_input(self);
+    while (!self->ended && (size_t)(turn->runner - self->runners) >= self->affordable)
+        pthread_cond_wait(&self->input_ended, &self->input_lock);
     self->ended = self->ended || self->stopped || !self->steps->fill(turn->runner->worker);
     const bool taken = !self->ended;
     turn->sequence = self->next++;
-    if (taken && turn->sequence > 0 && self->started < self->most)
+    if (taken && turn->sequence > 0 && self->started < smaller(self->most, self->affordable))
         start_another_thread(self);
+    if (!taken)
+        pthread_cond_broadcast(&self->input_ended);
     pthread_mutex_unlock(&self->input_lock);
     return taken;
 }
@@ -149,6 +162,15 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
+void pipeline_note_chunk_size(const pipeline_turn *turn, size_t size)
+{
+    pipeline *self = turn->runner->owner;
+    const size_t count = larger(CHUNK_BUDGET / larger(size, 1), FEWEST_WORKERS);
+    size_t before = self->affordable;
+    while (count < before && !atomic_compare_exchange_weak(&self->affordable, &before, count))
+        continue;
+}
+
 bool pipeline_commit_early(pipeline_turn *turn)
 {
     pipeline *self = turn->runner->owner;
@@ -167,6 +189,8 @@ void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size
                      .input_lock = PTHREAD_MUTEX_INITIALIZER,
                      .started = 1,
                      .most = count,
+                     .affordable = count,
+                     .input_ended = PTHREAD_COND_INITIALIZER,
                      .order_lock = PTHREAD_MUTEX_INITIALIZER,
                      .advanced = PTHREAD_COND_INITIALIZER,
                      .ring_size = (size_t)count * PIPELINE_SLOTS};
@@ -178,6 +202,7 @@ void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size
     for (unsigned i = 1; i < self.started; i++)
         pthread_join(self.runners[i].thread, NULL);
     pthread_cond_destroy(&self.advanced);
+    pthread_cond_destroy(&self.input_ended);
     pthread_mutex_destroy(&self.order_lock);
     pthread_mutex_destroy(&self.input_lock);
     free(self.ring);

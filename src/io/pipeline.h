@@ -26,6 +26,10 @@ typedef struct {
  * input starts none, and if a thread cannot start the run goes on without it. */
 void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size, unsigned count);
 
+/* From `work`, before anything slow: tells how many bytes of input the chunk has. The larger the
+ * chunks, the fewer workers take them from then on, which bounds the memory of a run. */
+void pipeline_note_chunk_size(const pipeline_turn *turn, size_t size);
+
 /* From `work`: waits until the chunk is the oldest and commits what it has so far, which lets a
  * huge result stream. False if the run has stopped. */
 bool pipeline_commit_early(pipeline_turn *turn);
