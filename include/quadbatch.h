@@ -25,6 +25,9 @@ extern "C" {
 /* Room for any quadrant string or quadkey, with its terminator. */
 #define QB_DIGITS_SIZE 65
 
+/* Room for any index in decimal, with its terminator. */
+#define QB_DECIMAL_SIZE 40
+
 typedef enum qb_status {
     QB_OK = 0,
     QB_OFF_GRID = 1,     /* the move would leave the grid */
@@ -59,6 +62,17 @@ typedef struct qb_box {
     uint64_t row_min, col_min, row_max, col_max;
     uint8_t depth;
 } qb_box;
+
+/* Values */
+
+/* A few words of English that are never freed. Their wording may change. */
+const char *qb_status_text(qb_status status);
+
+qb_offset qb_offset_from_int64(int64_t distance);
+
+/* Reading takes digits alone: no sign or space. Writing returns the number of digits. */
+qb_status qb_index_from_decimal(const char *digits, size_t length, qb_index *index);
+size_t qb_index_to_decimal(qb_index index, char digits[QB_DECIMAL_SIZE]);
 
 /* Cells */
 

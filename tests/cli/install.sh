@@ -36,7 +36,7 @@ test_the_library_has_a_soname_and_exports_just_its_header() {
     readelf -d usr/lib/libquadbatch.so >needs
     has needs '[libquadbatch.so.1]'
     equal "$(nm -D --defined-only usr/lib/libquadbatch.so | awk '{ print $3 }' | sort | xargs)" \
-        "$(grep -o 'qb_[a-z_]*(' usr/include/quadbatch.h | tr -d '(' | sort | xargs)"
+        "$(grep -o 'qb_[a-z0-9_]*(' usr/include/quadbatch.h | tr -d '(' | sort | xargs)"
 }
 
 test_the_header_compiles_as_c99_and_as_cpp() {
