@@ -1,0 +1,22 @@
+/* Writes cells as paths or URLs. A template is made once for a job, and then only read. */
+#ifndef QUERY_PATHS_TEMPLATE_H
+#define QUERY_PATHS_TEMPLATE_H
+
+#include "query/paths/path_form.h"
+
+typedef struct {
+    /* Describes `path` for this template. Its `write` is NULL: call path_template_write. A path
+     * is users' text, so it may hold any delimiter, a quote or a backslash. */
+    notation notation;
+    path_form form;
+} path_template;
+
+/* NULL if the text is no template. The problem has no location. */
+path_template *path_template_new(span text, problem *why);
+void path_template_free(path_template *self);
+
+/* As a notation's `write`. */
+void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
+                         char separator);
+
+#endif
