@@ -1,0 +1,19 @@
+/* Turns a job's name and paths as they were written into what they stand for. Variables are filled
+ * in first, so that one may hold an absolute path or a pattern. A relative path then gets its job
+ * file's folder, and last an input that is a pattern becomes the files that match. */
+#ifndef JOB_RESOLVE_H
+#define JOB_RESOLVE_H
+
+#include "job/variables.h"
+
+typedef struct {
+    variables variables;
+    span earlier_outputs; /* the paths that earlier jobs write, each with its terminator */
+} resolve_context;
+
+/* `chosen` has the setting that counts for each key, or NULL. Its name and paths are pointed at
+ * new settings in `resolved`, which starts empty and is the caller's to free. */
+bool resolve_settings(const setting *chosen[SETTING_COUNT], const resolve_context *context,
+                      settings *resolved, problem *why);
+
+#endif

@@ -1,0 +1,18 @@
+/* Fills ${NAME} in a text from a job's vars and --set. */
+#ifndef JOB_VARIABLES_H
+#define JOB_VARIABLES_H
+
+#include "job/settings.h"
+
+enum { VARIABLE_SOURCES = 3 };
+
+/* The `vars` settings of the flags, the job and its file, strongest first. Any may be NULL. */
+typedef struct {
+    const setting *sources[VARIABLE_SOURCES];
+} variables;
+
+/* Appends a text from this setting. With no sources at all, the text is literal. */
+bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
+                    problem *why);
+
+#endif
