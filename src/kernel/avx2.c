@@ -1,5 +1,12 @@
 /* The kernel for x86-64 with AVX2. It avoids PDEP and PEXT, which are slow on older AMD CPUs. */
 #define KERNEL_TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define OWN_BIT_COUNTS
+#define OWN_COPIES
+#define OWN_BYTE_SEARCHES
+#define OWN_DECIMAL_READERS
+#define OWN_FOUR_INTEGERS
+#define OWN_DIGIT_PLANES
+#define OWN_PRINTERS
 #include "kernel/loops.h"
 
 #include <immintrin.h>

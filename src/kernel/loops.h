@@ -1,8 +1,10 @@
-/* All the loops, and the members of a kernel that name them. */
+/* Everything that a kernel's file includes: the loops, the generic steps, and KERNEL_LOOPS, which
+ * puts the loops in its `struct kernel`. */
 #ifndef KERNEL_LOOPS_H
 #define KERNEL_LOOPS_H
 
 #include "kernel/cell_loops.h"
+#include "kernel/generic_steps.h"
 #include "kernel/number_loops.h"
 #include "kernel/text_loops.h"
 
