@@ -31,6 +31,11 @@ AM_CPPFLAGS += -DHAVE_AVX2_KERNEL
 libprogram_a_SOURCES += src/kernel/avx2.c
 endif
 
+if HAVE_NEON
+AM_CPPFLAGS += -DHAVE_NEON_KERNEL
+libprogram_a_SOURCES += src/kernel/neon.c
+endif
+
 bin_PROGRAMS = quadbatch
 quadbatch_SOURCES = src/cli/main.c
 quadbatch_LDADD = libprogram.a libcore.la $(YAML_LIBS)

@@ -63,6 +63,17 @@ __attribute__((target("avx2"))) static long long first(void)
 AC_MSG_RESULT([$have_avx2])
 AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
 
+AC_MSG_CHECKING([whether to build the NEON kernel])
+have_neon=no
+AS_IF([test "$enable_simd" != no],
+  [AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#if !defined __AARCH64EL__ || !defined __ARM_NEON
+#error not little-endian 64-bit Arm with NEON
+#endif
+#include <arm_neon.h>]], [[return vmaxvq_u8(vdupq_n_u8(0));]])], [have_neon=yes])])
+AC_MSG_RESULT([$have_neon])
+AM_CONDITIONAL([HAVE_NEON], [test "$have_neon" = yes])
+
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make compiler warnings errors, as CI does])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])

@@ -14,11 +14,12 @@ is_present() {
     esac >/dev/null 2>&1
 }
 
-# require PACKAGE:PROBE...: installs the Debian packages whose probes fail.
+# require PACKAGE:PROBE...: installs the Debian packages whose probes fail. A package may name
+# another architecture, as in libyaml-dev:arm64.
 require() {
     local need missing=() as_root=()
     for need in "$@"; do
-        is_present "${need#*:}" || missing+=("${need%%:*}")
+        is_present "${need##*:}" || missing+=("${need%:*}")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || as_root=(sudo)
@@ -27,9 +28,12 @@ require() {
         exit 2
     fi
     echo "Installing what is missing: ${missing[*]}" >&2
+    for need in "${missing[@]}"; do
+        [[ $need != *:* ]] || quietly "${as_root[@]}" dpkg --add-architecture "${need#*:}"
+    done
     quietly "${as_root[@]}" apt-get update
     quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
+        apt-get install -y --no-remove --no-install-recommends "${missing[@]}"
 }
 
 # shellcheck disable=SC2034 # for the scripts that include this
@@ -42,6 +46,11 @@ build_needs=(gcc:"${CC:-cc}" libc6-dev:stdio.h make:make autoconf:autoreconf aut
 
 # shellcheck disable=SC2034 # for the scripts that include this
 clang_needs=(clang:clang 'libclang-rt-dev:/usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer*')
+
+# A compiler for 64-bit Arm, and its C library's headers.
+# shellcheck disable=SC2034 # for the scripts that include this
+arm_needs=(gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc
+    libc6-dev-arm64-cross:/usr/aarch64-linux-gnu/include/stdio.h)
 
 # Shows a command's output only if it fails. It leaves standard input for the program.
 quietly() {

@@ -4,6 +4,9 @@ const struct kernel *const kernels[] = {
 #ifdef HAVE_AVX2_KERNEL
     &kernel_avx2,
 #endif
+#ifdef HAVE_NEON_KERNEL
+    &kernel_neon,
+#endif
     &kernel_portable,
     NULL,
 };

@@ -1,4 +1,4 @@
-/* The hot loops, built once in portable C and once for AVX2, and chosen at run time.
+/* The hot loops, built in portable C and for AVX2 or NEON, and chosen at run time.
  *
  * A kernel reads and writes padded text (see text/buffer.h). Its parsers take only the plainest
  * spelling of a value and mark the rest as odd, for text/parse.h to settle. */
@@ -110,7 +110,7 @@ struct kernel {
     void (*project)(const double *lon, const double *lat, size_t count, uint64_t *x, uint64_t *y);
 };
 
-extern const struct kernel kernel_portable, kernel_avx2;
+extern const struct kernel kernel_portable, kernel_avx2, kernel_neon;
 
 /* Those that were built, best first, ending with NULL. */
 extern const struct kernel *const kernels[];
