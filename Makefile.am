@@ -14,7 +14,7 @@ lib_LTLIBRARIES = libquadbatch.la
 include_HEADERS = include/quadbatch.h
 libquadbatch_la_SOURCES =
 libquadbatch_la_LIBADD = libcore.la
-libquadbatch_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^qb_'
+libquadbatch_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^qb_'
 
 # The program and the tests link this copy, so they are real programs and not libtool wrappers.
 noinst_LTLIBRARIES = libcore.la
@@ -46,6 +46,10 @@ pkgconfig_DATA = quadbatch.pc
 dist_man_MANS = docs/quadbatch.1
 dist_doc_DATA = $(manual_pages)
 dist_pkgdata_DATA = configs/job.schema.json
+exampleconfigsdir = $(docdir)/examples/configs
+dist_exampleconfigs_DATA = $(config_files)
+examplesamplesdir = $(docdir)/examples/samples
+dist_examplesamples_DATA = $(sample_files)
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/quadbatch
 
@@ -95,6 +99,6 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 .PHONY: samples check-spark bench
 
 EXTRA_DIST = \
-	README.md autogen.sh build-aux/list-files $(config_files) $(sample_files) \
+	README.md autogen.sh build-aux/list-files \
 	scripts/fuzz scripts/lib.sh scripts/run scripts/spark_job.py scripts/test \
 	$(command_tests) tests/cli/lib.sh tests/cli/spark.sh $(test_data) tests/releases

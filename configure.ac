@@ -11,7 +11,7 @@ AC_PROG_CC
 : "${ARFLAGS=cr} ${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
-LT_INIT([disable-static])
+LT_INIT([pic-only])
 
 AC_CHECK_TYPE([unsigned __int128], [],
   [AC_MSG_ERROR([128-bit integers are needed; use GCC or Clang (packages gcc, clang) for a 64-bit target])])
