@@ -1,4 +1,5 @@
 /* Covers and ranges, against brute force. */
+#include "kernel/box_batches.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
@@ -167,6 +168,79 @@ static void huge_covers_are_counted_and_bad_boxes_refused(void)
     CHECK_EQUAL(qb_ranges_begin(&ranges, (qb_box){0, 0, 0, 0, 65}, 0), QB_BAD_DEPTH);
 }
 
-RUN_TESTS(TEST(covers_match_brute_force), TEST(ranges_hold_the_box_and_the_fewest_other_cells),
-          TEST(ranges_are_exact_at_depth_64), TEST(a_box_of_countless_runs_gets_a_few_that_hold_it),
+enum { MOST_ROOM = 100, MOST_COMPARED = 3000 };
+
+static void check_cover_batches(qb_box box, bool compact, size_t room)
+{
+    qb_cover twin;
+    box_cover cover;
+    CHECK_OK(qb_cover_begin(&twin, box, compact));
+    box_cover_begin(&cover, box, compact);
+    CHECK_EQUAL(cover.total, twin.total);
+    for (size_t done = 0, count = room; count == room && done < MOST_COMPARED; done += count) {
+        uint64_t rows[MOST_ROOM], cols[MOST_ROOM];
+        uint8_t depths[MOST_ROOM];
+        count = box_cover_fill(&cover, room, rows, cols, depths);
+        CHECK_EQUAL(count, smaller(room, twin.total - done));
+        for (size_t i = 0; i < count; i++) {
+            const qb_cell given = {rows[i], cols[i], depths[i]};
+            qb_cell wanted;
+            CHECK(qb_cover_next(&twin, &wanted));
+            CHECK_CELL(given, wanted);
+        }
+    }
+}
+
+static void check_range_batches(qb_box box, uint64_t limit, size_t room)
+{
+    qb_ranges twin;
+    box_ranges ranges;
+    CHECK_OK(qb_ranges_begin(&twin, box, limit));
+    box_ranges_begin(&ranges, box, limit);
+    CHECK_EQUAL(ranges.total, twin.total);
+    for (size_t done = 0, count = room; count == room && done < MOST_COMPARED; done += count) {
+        qb_index firsts[MOST_ROOM], lasts[MOST_ROOM], first, last;
+        count = box_ranges_fill(&ranges, room, firsts, lasts);
+        CHECK_EQUAL(count, smaller(room, twin.total - done));
+        for (size_t i = 0; i < count; i++) {
+            CHECK(qb_ranges_next(&twin, &first, &last));
+            CHECK_EQUAL(index_value(firsts[i]), index_value(first));
+            CHECK_EQUAL(index_value(lasts[i]), index_value(last));
+        }
+    }
+}
+
+static void check_batches(qb_box box, const reference_area *area)
+{
+    (void)area;
+    const size_t room = 1 + (box.row_max + 7 * box.col_min) % MOST_ROOM;
+    check_cover_batches(box, false, room);
+    check_cover_batches(box, true, room);
+    check_range_batches(box, 0, room);
+    check_range_batches(box, room, room);
+}
+
+/* Sides of every size, and edges on the lines of coarser grids, so that large parts are whole. */
+static void batches_give_what_their_twins_give(void)
+{
+    for_boxes(check_batches);
+    random_state random = 28;
+    for (unsigned i = 0; i < 2000; i++) {
+        const unsigned depth = 1 + i % (BLOCK_WALK_DEPTH + 2);
+        const uint64_t last = last_index(depth);
+        const uint64_t within = i % 3 == 0 ? 0 : last_index(random_below(&random, depth + 1));
+        const qb_cell corner = random_cell(&random, depth);
+        const uint64_t row_max = smaller(corner.row + random_size(&random, depth), last);
+        const uint64_t col_max = smaller(corner.col + random_size(&random, depth), last);
+        check_batches((qb_box){corner.row & ~within, corner.col & ~within, row_max | within,
+                               col_max | within, corner.depth},
+                      NULL);
+    }
+    check_batches((qb_box){0, 0, UINT32_MAX, UINT32_MAX, 32}, NULL);
+    check_batches((qb_box){1, 1, UINT32_MAX - 1, UINT32_MAX - 1, 32}, NULL);
+}
+
+RUN_TESTS(TEST(batches_give_what_their_twins_give), TEST(covers_match_brute_force),
+          TEST(ranges_hold_the_box_and_the_fewest_other_cells), TEST(ranges_are_exact_at_depth_64),
+          TEST(a_box_of_countless_runs_gets_a_few_that_hold_it),
           TEST(huge_covers_are_counted_and_bad_boxes_refused))
