@@ -1,5 +1,5 @@
 /* The kernel for x86-64 with AVX2. It avoids PDEP and PEXT, which are slow on older AMD CPUs. */
-#define KERNEL_TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define KERNEL_TARGET __attribute__((target("avx2,bmi,bmi2,fma,popcnt")))
 #define OWN_BIT_COUNTS
 #define OWN_COPIES
 #define OWN_BYTE_SEARCHES
@@ -7,19 +7,8 @@
 #define OWN_FOUR_INTEGERS
 #define OWN_DIGIT_PLANES
 #define OWN_PRINTERS
+#include "kernel/avx2_printers.h"
 #include "kernel/loops.h"
-
-#include <immintrin.h>
-
-KERNEL_STEP __m128i load_16(const void *from)
-{
-    return _mm_loadu_si128(from);
-}
-
-KERNEL_STEP __m256i load_32(const void *from)
-{
-    return _mm256_loadu_si256(from);
-}
 
 KERNEL_STEP void copy_32(char *to, const char *from)
 {
@@ -34,16 +23,6 @@ KERNEL_STEP size_t count_bits(uint64_t bits)
 KERNEL_STEP uint32_t lowest_bit_if_any(uint64_t bits)
 {
     return (uint32_t)_tzcnt_u64(bits);
-}
-
-KERNEL_STEP uint32_t top_bits(__m256i bytes)
-{
-    return (uint32_t)_mm256_movemask_epi8(bytes);
-}
-
-KERNEL_STEP __m256i equal_to(__m256i bytes, char byte)
-{
-    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte));
 }
 
 KERNEL_STEP __m256i between(__m256i bytes, char first, char last)
@@ -205,89 +184,11 @@ KERNEL_STEP void write_planes(char *to, uint32_t high, uint32_t low, char zero)
     memcpy(to, &text, sizeof text);
 }
 
-/* Each lane has two values below 10^4, and gets their eight digits. Each step divides by a power of
- * ten, and puts the remainder beside the quotient. */
-KERNEL_STEP __m256i fours_to_digits(__m256i fours)
-{
-    const __m256i hundreds =
-        _mm256_srli_epi16(_mm256_mulhi_epu16(fours, _mm256_set1_epi32(5243)), 3);
-    const __m256i pairs =
-        hundreds |
-        _mm256_slli_epi32(
-            _mm256_sub_epi32(fours, _mm256_madd_epi16(hundreds, _mm256_set1_epi32(100))), 16);
-    const __m256i tens = _mm256_mulhi_epu16(pairs, _mm256_set1_epi16(6554));
-    const __m256i ones = _mm256_sub_epi16(pairs, _mm256_maddubs_epi16(tens, _mm256_set1_epi16(10)));
-    return tens | _mm256_slli_epi16(ones, 8) | _mm256_set1_epi8('0');
-}
-
-KERNEL_STEP __m256i times(__m256i low_halves, long long factor)
-{
-    return _mm256_mul_epu32(low_halves, _mm256_set1_epi64x(factor));
-}
-
-/* The low half of each lane is below 10^8. */
-KERNEL_STEP __m256i eights_to_digits(__m256i eights)
-{
-    const __m256i myriads = _mm256_srli_epi64(times(eights, 109951163), 40);
-    return fours_to_digits(myriads |
-                           _mm256_slli_epi64(_mm256_sub_epi32(eights, times(myriads, 10000)), 32));
-}
-
-enum { PRINTED_DIGITS = 24, PRINT_SLOT = 32, TEN_TO_8 = 100000000 };
-
-/* Returns where the number starts, after its leading zeros. */
-KERNEL_STEP uint8_t store_printed(char *slot, __m256i text)
-{
-    _mm256_store_si256((void *)slot, text);
-    return (uint8_t)_tzcnt_u32(~top_bits(equal_to(text, '0')) | 1U << (PRINTED_DIGITS - 1));
-}
-
-/* Each slot gets 24 digits and then `after`. The uppers are the values over 10^8. */
-KERNEL_STEP void print_four(const uint64_t *values, const uint64_t *uppers, char after, char *slots,
-                            uint8_t *starts)
-{
-    const __m256i upper = load_32(uppers), ending = _mm256_set1_epi8(after);
-    const __m256i top = _mm256_srli_epi64(times(_mm256_srli_epi64(upper, 8), 1441151881), 49);
-    const __m256i first = fours_to_digits(_mm256_slli_epi64(top, 32));
-    const __m256i second = eights_to_digits(upper - times(top, TEN_TO_8));
-    const __m256i third =
-        eights_to_digits(_mm256_sub_epi64(load_32(values), times(upper, TEN_TO_8)));
-    const __m256i heads[] = {_mm256_unpacklo_epi64(first, second),
-                             _mm256_unpackhi_epi64(first, second)};
-    const __m256i tails[] = {_mm256_unpacklo_epi64(third, ending),
-                             _mm256_unpackhi_epi64(third, ending)};
-#pragma GCC unroll 2
-    for (size_t i = 0; i < 2; i++) {
-        starts[i] = store_printed(slots + PRINT_SLOT * i,
-                                  _mm256_permute2x128_si256(heads[i], tails[i], 0x20));
-        starts[i + 2] = store_printed(slots + PRINT_SLOT * (i + 2),
-                                      _mm256_permute2x128_si256(heads[i], tails[i], 0x31));
-    }
-}
-
-/* Every value is printed at full width and copied without its zeros, so no branch depends on it. */
-KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends)
-{
-    uint64_t uppers[BATCH_ROWS];
-    uint8_t starts[BATCH_ROWS];
-    _Alignas(PRINT_SLOT) char slots[PRINT_SLOT * (BATCH_ROWS + 1)];
-    for (size_t i = 0; i < count; i += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            uppers[i + lane] = values[i + lane] / TEN_TO_8;
-    for (size_t i = 0; i < count; i += 4)
-        print_four(values + i, uppers + i, after, slots + PRINT_SLOT * i, starts + i);
-    for (size_t i = 0; i < count; i++) {
-        const size_t start = starts[i];
-        char *to = ends[i];
-        copy_32(to, slots + PRINT_SLOT * i + start);
-        ends[i] = to + PRINTED_DIGITS + 1 - start;
-    }
-}
-
 static bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("popcnt");
 }
 
 const struct kernel kernel_avx2 = {.name = "avx2", .is_supported = has_avx2, KERNEL_LOOPS};

@@ -190,6 +190,15 @@ KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after
         ends[i] = end + 1;
     }
 }
+
+KERNEL_LOOP void print_all_degrees(const double *values, size_t count, char after, char **ends)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end = print_degrees(ends[i], values[i]);
+        *end = after;
+        ends[i] = end + 1;
+    }
+}
 #endif
 
 #endif

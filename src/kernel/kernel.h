@@ -1,7 +1,15 @@
-/* The hot loops, built in portable C and for AVX2 or NEON, and chosen at run time.
+/* The hot loops, each of which does one thing to a whole batch of rows.
  *
- * A kernel reads and writes padded text (see text/buffer.h). Its parsers take only the plainest
- * spelling of a value and mark the rest as odd, for text/parse.h to settle. */
+ * The loops are written once, in the *_loops.h files, from the small steps in primitives.h. Each
+ * kernel (portable.c, avx2.c, neon.c) compiles them with its own versions of some steps, and the
+ * best one that the CPU can run is chosen at start-up. A kernel has no state, so threads share it.
+ *
+ * The loops work in whole vectors, so they read up to BUFFER_SLACK bytes before and after a text,
+ * and write as far past its end. Every text that they are given must therefore lie in a `buffer`
+ * (text/buffer.h), which has that padding.
+ *
+ * A parser takes only the plainest spelling of a value. It marks any other as odd, and the caller
+ * gives that one to text/parse.h, which reads it or says what is wrong. */
 #ifndef KERNEL_KERNEL_H
 #define KERNEL_KERNEL_H
 
@@ -10,7 +18,9 @@
 
 /* Small enough for a batch's columns to stay in the first-level cache. */
 enum { BATCH_ROWS = 256 };
+/* Indexing stops only between blocks of 64 bytes, and each byte may end a record. */
 enum { MAX_COLUMNS = 65536, MAX_INDEXED = BATCH_ROWS + 64 };
+enum { PRINTER_OVERRUN = 32 };
 
 typedef struct {
     uint64_t row[BATCH_ROWS], col[BATCH_ROWS];
@@ -32,7 +42,7 @@ static inline void cell_put(cell_columns *cells, size_t i, qb_cell cell)
 /* How a value was written. A parser returns the union of its values' forms. */
 enum { FORM_PLAIN = 0, FORM_NEGATIVE = 1, FORM_ODD = 2 };
 
-/* The value is the alphabet's lowest digit. */
+/* The two ways to write base-4 digits. Each constant is its alphabet's lowest digit. */
 typedef enum { QUADKEY_DIGITS = '0', QUADRANT_DIGITS = '1' } alphabet;
 
 /* Where the fields of some CSV records end. The last fields may be part of a further record. */
@@ -73,13 +83,14 @@ struct kernel {
     /* Indexes up to MAX_INDEXED records from the start of the text. It stops before one with text
      * after a closing quote, and may stop before one with more than MAX_COLUMNS fields. */
     void (*index_records)(span text, char delimiter, csv_index *index);
-    /* Finds the fields that end at every stride-th offset, each just after the offset before. */
+    /* Makes spans of one column, in records that all have `stride` fields. `ends` points at the
+     * column's entry for the first record, and the entry before that must exist. */
     void (*slice_fields)(const char *text, const uint32_t *ends, size_t stride, size_t count,
                          span *fields);
     /* Writes one or more columns of each record, quoted only where needed. */
     char *(*rewrite_records)(const csv_selection *from, char *to, span *written);
-    /* Writes each left text, a delimiter unless that is 0, and a right text from a slot. The last
-     * byte of that becomes a line end. */
+    /* Writes a line for each row: its `left` text, the delimiter unless that is 0, and the text in
+     * its slot. Slots are `stride` bytes apart. A slot's last byte is replaced by the line end. */
     char *(*join_rows)(const span *left, char delimiter, const char *slots, size_t stride,
                        char *const *slot_ends, size_t count, char *to);
     bool (*needs_quotes)(span text, char delimiter);
@@ -93,20 +104,23 @@ struct kernel {
     unsigned (*parse_digits)(const span *fields, size_t count, alphabet digits, cell_columns *cells,
                              uint8_t *forms);
 
-    /* The printers write at each of `ends`, add the byte `after`, and advance it. The values
-     * have room for a whole batch. */
+    /* A printer writes value i at ends[i], adds the byte `after`, and moves ends[i] past that. It
+     * may overwrite up to PRINTER_OVERRUN bytes beyond. The array of integers must have room for a
+     * whole batch, since they are read four at a time. */
     void (*print_integers)(const uint64_t *values, size_t count, char after, char **ends);
+    /* The values are within the limits of print_degrees in text/print.h. */
+    void (*print_degrees)(const double *values, size_t count, char after, char **ends);
     void (*print_digits)(const cell_columns *cells, size_t count, alphabet digits, char after,
                          char **ends);
 
     /* Finds the rows and columns whose Z-order indexes are the cells' Hilbert indexes. */
     void (*hilbert_as_zorder)(const cell_columns *cells, size_t count, cell_columns *as_zorder);
 
-    /* These two round the count up to a multiple of four. */
+    /* These two work on four rows at a time, so their arrays must have room for a whole batch. */
 
     /* Finds Z-order indexes, and tells whether they all fit 64 bits. */
     bool (*interleave)(const cell_columns *cells, size_t count, uint64_t *indexes);
-    /* Positions for latitudes within 85 degrees and longitudes within 180. */
+    /* Finds map positions. They mean nothing for a latitude past 85 or a longitude past 180. */
     void (*project)(const double *lon, const double *lat, size_t count, uint64_t *x, uint64_t *y);
 };
 

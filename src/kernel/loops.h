@@ -14,6 +14,7 @@
     .mark_word_ends = mark_word_ends, .parse_integers = parse_integers,                            \
     .parse_indexes = parse_indexes, .parse_decimals = parse_decimals,                              \
     .parse_digits = parse_digits, .print_integers = print_integers, .print_digits = print_digits,  \
-    .interleave = interleave_cells, .hilbert_as_zorder = hilbert_as_zorder, .project = project
+    .print_degrees = print_all_degrees, .interleave = interleave_cells,                            \
+    .hilbert_as_zorder = hilbert_as_zorder, .project = project
 
 #endif

@@ -77,5 +77,6 @@ KERNEL_STEP void write_planes(char *to, uint32_t high, uint32_t low, char zero);
 /* OWN_PRINTERS, which are whole loops: see struct kernel. */
 
 KERNEL_LOOP void print_integers(const uint64_t *values, size_t count, char after, char **ends);
+KERNEL_LOOP void print_all_degrees(const double *values, size_t count, char after, char **ends);
 
 #endif

@@ -1,3 +1,8 @@
+/* Numbers are printed eight digits at a time, each eight as one word (see eight_digits).
+ *
+ * Degrees need the fewest digits that read back as the same double. Any decimal between the
+ * midpoints to the double's two neighbours does. Degrees have so narrow a range that those
+ * midpoints can be scaled to whole numbers exactly, in 128 bits, with no table of powers. */
 #include "text/print.h"
 
 #include <math.h>
@@ -64,16 +69,18 @@ static uint64_t power_of_five(unsigned exponent)
     return (powers_of_ten[half] >> half) * (powers_of_ten[exponent - half] >> (exponent - half));
 }
 
-/* The shortest digits, but for zeros at their end, such that digits / 10^places rounds to the
- * double with these bits. The scale puts the midpoints to the double's neighbours 1 to 10 apart, so
- * there is a whole number between them and at most one multiple of ten. All three fit 128 bits
- * exactly, and the midpoints are never whole, so their own rounding does not matter. */
+/* Returns digits such that digits / 10^places reads back as the double with these bits. Once their
+ * final zeros are cut, no fewer would do. `places` is chosen to put the two midpoints 1 to 10
+ * apart. So there is a whole number between them, and at most one multiple of ten, which is
+ * shorter and is preferred. The midpoints are never whole, so there are no ties with them. */
 static uint64_t shortest_digits(uint64_t bits, unsigned *places)
 {
     const uint64_t fraction = bits & last_index(52);
     const unsigned binary_places = 1075 - (unsigned)(bits >> 52 & 0x7ff);
-    /* The constants are log10(2) and log10(4/3), times 2^20. */
-    *places = (binary_places * 315653 + (fraction == 0 ? 131008 : 0)) / (1 << 20) + 1;
+    /* A power of two has a nearer neighbour below, so its midpoints are only 3/4 as far apart. */
+    const unsigned log10_of_4_thirds = 131008;
+    *places =
+        ((binary_places * LOG10_OF_2 + (fraction == 0 ? log10_of_4_thirds : 0)) >> LOG10_SHIFT) + 1;
 
     const uint64_t scale = power_of_five(*places);
     const unsigned shift = (binary_places + 2 - *places) & 63;
@@ -86,7 +93,7 @@ static uint64_t shortest_digits(uint64_t bits, unsigned *places)
     return nearest + ((round - nearest) & -(uint64_t)(round > below));
 }
 
-/* Of a word of digits that are not all zero. */
+/* How many zeros a word of digits ends with. They must not all be zero. */
 static unsigned final_zeros(uint64_t digits)
 {
     return (unsigned)__builtin_clzll(digits) / 8;

@@ -53,6 +53,9 @@ static inline char *print_integer(char *to, uint64_t value)
 char *print_index(char *to, uint128 value);
 char *print_offset(char *to, qb_offset offset);
 
+/* log10(2) as a fraction of 2^LOG10_SHIFT. It turns binary places into decimal ones. */
+enum { LOG10_OF_2 = 315653, LOG10_SHIFT = 20 };
+
 /* The shortest digits that read back as the same double, with no exponent. The value is 0, or
  * between 10^-8 and 10^3 in size, as every cell's edges and centre are. */
 char *print_degrees(char *to, double value);

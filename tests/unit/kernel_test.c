@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/reference.h"
 #include "support/twins.h"
-#include "text/problem.h"
+#include "text/print.h"
 
 #include <math.h>
 
@@ -96,6 +96,42 @@ static void integers_of_every_width_are_printed(void)
         }
         for (size_t i = 0; i < BATCH_ROWS; i++)
             values[i] = random_size(&random, 1 + (unsigned)count % 64);
+    }
+}
+
+/* Every power of two, short decimals, the doubles beside both, and then any double in range. */
+static double any_degrees(random_state *random, unsigned round, unsigned i)
+{
+    const int power = (int)(i % 35) - 25;
+    const double scale = pow(10, random_below(random, 8));
+    const double value = round % 4 == 0   ? ldexp(1, power)
+                         : round % 4 == 1 ? (1 + random_below(random, 180 * (size_t)scale)) / scale
+                         : round % 4 == 2
+                             ? reference_longitude((double)random_bits(random, i % 34), i % 34)
+                             : ldexp(random_between(random, 1, 1.9), power);
+    const double towards[] = {value, value, 0, 999};
+    return (value == 0 ? 0 : nextafter(value, RANDOM_PICK(random, towards))) *
+           (random_bits(random, 1) ? 1 : -1);
+}
+
+static void degrees_are_printed_as_the_twin_prints_them(void)
+{
+    static printed out;
+    random_state random = 27;
+    double values[BATCH_ROWS];
+    const struct kernel *kernel;
+    for (unsigned round = 0; round < 2000; round++) {
+        const size_t count = BATCH_ROWS - round % 7;
+        for (size_t i = 0; i < count; i++)
+            values[i] = any_degrees(&random, round, (unsigned)i);
+        for (size_t k = 0; next_kernel(&k, &kernel);) {
+            kernel->print_degrees(values, count, ';', start_printing(&out));
+            for (size_t i = 0; i < count; i++) {
+                char wanted[DEGREES_WIDTH + 8];
+                *print_degrees(wanted, values[i]) = '\0';
+                CHECK_TEXT(printed_text(&out, i), wanted);
+            }
+        }
     }
 }
 
@@ -236,7 +272,8 @@ static void every_byte_is_classed_rightly(void)
 }
 
 RUN_TESTS(TEST(cells_are_read_and_written_as_the_reference_has_them),
-          TEST(integers_of_every_width_are_printed), TEST(parsers_agree_with_their_twins),
+          TEST(integers_of_every_width_are_printed),
+          TEST(degrees_are_printed_as_the_twin_prints_them), TEST(parsers_agree_with_their_twins),
           TEST(long_decimals_are_rounded_as_strtod_rounds_them),
           TEST(plain_spellings_stay_on_the_fast_path),
           TEST(the_projection_keeps_well_within_its_error_bound),
