@@ -1,5 +1,6 @@
 /* The JSON parser's events and faults. What is valid follows RFC 8259 and RFC 3629. */
-#include "format/json_parser.h"
+#include "format/geojson_crs.h"
+#include "format/json_members.h"
 #include "support/check.h"
 
 #ifdef HAVE_YAJL
@@ -89,9 +90,43 @@ static void nesting_stops_at_64(void)
     CHECK_EQUAL(outcome.offset, 2 * 64);
 }
 
+static void members_are_listed_up_to_a_fault(void)
+{
+    json_members members = {0};
+    const span text = SPAN("{\"a\\n\": \"\\u00e9\", \"b\": [1, {\"c\": 2}], \"d\": [3");
+    CHECK_EQUAL(json_members_read(&members, text).status, JSON_CUT_SHORT);
+    CHECK_EQUAL(members.type, JSON_OBJECT_START);
+    CHECK_EQUAL(members.count, 2);
+    CHECK_TEXT(json_members_find(&members, SPAN("a\n"))->text, "\u00e9");
+    CHECK_TEXT(json_members_find(&members, SPAN("b"))->text, "[1, {\"c\": 2}]");
+    CHECK(!json_members_find(&members, SPAN("c")));
+    json_members_free(&members);
+}
+
+static void only_wgs84_passes_as_a_crs(void)
+{
+    static const char *const cases[][2] = {
+        {"null", NULL},
+        {"\"EPSG:4326\"", NULL},
+        {"{\"type\":\"name\",\"properties\":{\"name\":\"urn:ogc:def:crs:OGC:1.3:CRS84\"}}", NULL},
+        {"{\"type\":\"EPSG\",\"properties\":{\"code\":4326}}", NULL},
+        {"{\"type\":\"name\",\"properties\":{\"name\":\"EPSG::3857\"}}", "'EPSG::3857'"},
+        {"{\"properties\":{\"name\":\"EPSG:24326\"}}", "'EPSG:24326'"},
+        {"{\"type\":\"link\"}", "link"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        problem why = {0};
+        CHECK_CASE(geojson_check_crs(span_of(cases[i][0]), &why) == !cases[i][1], "%s",
+                   cases[i][0]);
+        CHECK(!cases[i][1] || strstr(buffer_string(&why.text), cases[i][1]));
+        problem_free(&why);
+    }
+}
+
 RUN_TESTS(TEST(events_have_their_depth_source_and_text),
           TEST(text_that_is_not_unicode_is_never_handed_on), TEST(faults_have_a_place_and_a_cause),
-          TEST(nesting_stops_at_64))
+          TEST(nesting_stops_at_64), TEST(members_are_listed_up_to_a_fault),
+          TEST(only_wgs84_passes_as_a_crs))
 
 #else
 

@@ -1,0 +1,50 @@
+#include "format/geojson_crs.h"
+
+#include "format/json_parser.h"
+#include "text/memory.h"
+
+/* The system is named by `name`, or in the oldest files by `code` or `urn`. */
+typedef struct {
+    bool is_name_next;
+    buffer name;
+} crs_search;
+
+static bool find_name(void *context, const json_event *event)
+{
+    crs_search *self = context;
+    if (self->is_name_next && (event->type == JSON_STRING || event->type == JSON_NUMBER)) {
+        buffer_add(&self->name, event->text);
+        return false;
+    }
+    self->is_name_next =
+        event->type == JSON_KEY && (span_is(event->text, "name") || span_is(event->text, "code") ||
+                                    span_is(event->text, "urn"));
+    return true;
+}
+
+/* The code ends the name: EPSG:4326, urn:ogc:def:crs:OGC:1.3:CRS84, or a URL. */
+static bool is_wgs84(span name)
+{
+    static const char *const codes[] = {"CRS84", "CRS84h", "84", "WGS84", "4326", "4979"};
+    size_t start = name.size;
+    while (start > 0 && !span_has(SPAN(":/#"), name.data[start - 1]))
+        start--;
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (span_is(span_from(name, start), codes[i]))
+            return true;
+    return false;
+}
+
+bool geojson_check_crs(span crs, problem *why)
+{
+    crs_search search = {.is_name_next = true};
+    json_parse(crs, find_name, &search);
+    const span name = search.name.size > 0 ? buffer_span(&search.name) : crs;
+    const bool ok = span_equals(crs, SPAN("null")) || is_wgs84(name) ||
+                    fail(why, NOWHERE,
+                         "the crs is %s, not WGS 84 degrees; convert the file: ogr2ogr -t_srs "
+                         "EPSG:4326 OUT.geojson IN.geojson",
+                         quoted(name).text);
+    buffer_free(&search.name);
+    return ok;
+}
