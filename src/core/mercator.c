@@ -1,25 +1,11 @@
-/* Web Mercator. The two edge formulas are the definition: a point is placed by a guess, which is
- * then corrected against them, so a printed corner always maps back to its cell. */
+/* Points and boxes on Web Mercator.
+ *
+ * The formulas in core/mercator.h define where the edges are. Their inverse rounds differently, so
+ * it gives only a guess at a point's cell, which is then stepped until its edges hold the point.
+ * That is why a printed corner always maps back to its own cell. */
+#include "core/mercator.h"
+
 #include "core/cell.h"
-
-#include <math.h>
-
-static const double pi = 3.14159265358979323846;
-
-static double side_of(unsigned depth)
-{
-    return (double)(UINT64_C(1) << depth);
-}
-
-static double longitude_at(double col, unsigned depth)
-{
-    return col / side_of(depth) * 360 - 180;
-}
-
-static double latitude_at(double row, unsigned depth)
-{
-    return atan(sinh(pi * (1 - 2 * row / side_of(depth)))) * (180 / pi);
-}
 
 static uint64_t guess_index(double fraction, unsigned depth)
 {
@@ -40,7 +26,7 @@ static uint64_t col_holding(double lon, unsigned depth)
 
 static uint64_t row_holding(double lat, unsigned depth)
 {
-    uint64_t row = guess_index(0.5 - asinh(tan(lat * (pi / 180))) / (2 * pi), depth);
+    uint64_t row = guess_index(0.5 - asinh(tan(lat * (PI / 180))) / (2 * PI), depth);
     while (row > 0 && lat > latitude_at((double)row, depth))
         row--;
     while (row < last_index(depth) && lat <= latitude_at((double)(row + 1), depth))

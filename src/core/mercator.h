@@ -1,0 +1,27 @@
+/* The definition of Web Mercator's grid lines. A row or column may be a fraction, such as the
+ * middle of a cell. */
+#ifndef CORE_MERCATOR_H
+#define CORE_MERCATOR_H
+
+#include <math.h>
+#include <stdint.h>
+
+/* M_PI is not standard C. */
+#define PI 3.14159265358979323846
+
+static inline double side_of(unsigned depth)
+{
+    return (double)(UINT64_C(1) << depth);
+}
+
+static inline double longitude_at(double col, unsigned depth)
+{
+    return col / side_of(depth) * 360 - 180;
+}
+
+static inline double latitude_at(double row, unsigned depth)
+{
+    return atan(sinh(PI * (1 - 2 * row / side_of(depth)))) * (180 / PI);
+}
+
+#endif
