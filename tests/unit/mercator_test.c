@@ -1,4 +1,5 @@
 /* Degrees to cells and back, at the very edges. */
+#include "kernel/cell_degrees.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
@@ -121,7 +122,42 @@ static void places_off_the_globe_are_refused(void)
     CHECK_EQUAL(qb_box_from_bounds((qb_bounds){0, 10, 1, 5}, 3, &box), QB_OUT_OF_RANGE);
 }
 
-RUN_TESTS(TEST(edges_and_centres_follow_the_formulas),
+static void check_batch_degrees(const cell_columns *cells)
+{
+    double lons[3][BATCH_ROWS], lats[3][BATCH_ROWS];
+    for (cell_line line = WEST_OR_NORTH; line <= EAST_OR_SOUTH; line++) {
+        find_longitudes(cells, BATCH_ROWS, line, lons[line]);
+        find_latitudes(cells, BATCH_ROWS, line, lats[line]);
+    }
+    for (size_t i = 0; i < BATCH_ROWS; i++) {
+        double lon, lat;
+        qb_bounds bounds;
+        CHECK_OK(qb_cell_to_point(cell_at(cells, i), &lon, &lat));
+        CHECK_OK(qb_cell_to_bounds(cell_at(cells, i), &bounds));
+        CHECK_DOUBLE(lons[WEST_OR_NORTH][i], bounds.west);
+        CHECK_DOUBLE(lats[WEST_OR_NORTH][i], bounds.north);
+        CHECK_DOUBLE(lons[MIDDLE][i], lon);
+        CHECK_DOUBLE(lats[MIDDLE][i], lat);
+        CHECK_DOUBLE(lons[EAST_OR_SOUTH][i], bounds.east);
+        CHECK_DOUBLE(lats[EAST_OR_SOUTH][i], bounds.south);
+    }
+}
+
+/* Shallow cells repeat and are found in the cache. Deep ones are enough to push them out of it. */
+static void batches_have_the_degrees_of_single_cells(void)
+{
+    random_state random = 29;
+    cell_columns cells;
+    for (unsigned round = 0; round < 500; round++) {
+        for (size_t i = 0; i < BATCH_ROWS; i++)
+            cell_put(&cells, i,
+                     random_cell(&random, random_below(&random, QB_MAX_DEGREES_DEPTH + 1)));
+        check_batch_degrees(&cells);
+    }
+}
+
+RUN_TESTS(TEST(batches_have_the_degrees_of_single_cells),
+          TEST(edges_and_centres_follow_the_formulas),
           TEST(a_corner_maps_back_and_the_next_double_does_not),
           TEST(a_cells_bounds_cover_it_alone), TEST(points_land_where_bisection_puts_them),
           TEST(the_poles_and_the_meridian_are_in_the_edge_cells),
