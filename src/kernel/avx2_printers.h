@@ -6,7 +6,7 @@
 #ifndef KERNEL_AVX2_PRINTERS_H
 #define KERNEL_AVX2_PRINTERS_H
 
-#include "kernel/avx2_bytes.h"
+#include "kernel/avx2_steps.h"
 
 #include <math.h>
 
@@ -25,11 +25,6 @@ KERNEL_STEP __m256i fours_to_digits(__m256i fours)
     return tens | _mm256_slli_epi16(ones, 8) | _mm256_set1_epi8('0');
 }
 
-KERNEL_STEP __m256i times(__m256i low_halves, long long factor)
-{
-    return _mm256_mul_epu32(low_halves, _mm256_set1_epi64x(factor));
-}
-
 /* The low half of each lane is below 10^8. */
 KERNEL_STEP __m256i eights_to_digits(__m256i eights)
 {
@@ -38,7 +33,7 @@ KERNEL_STEP __m256i eights_to_digits(__m256i eights)
                            _mm256_slli_epi64(_mm256_sub_epi32(eights, times(myriads, 10000)), 32));
 }
 
-enum { PRINTED_DIGITS = 24, PRINT_SLOT = 32, TEN_TO_8 = 100000000 };
+enum { PRINTED_DIGITS = 24, PRINT_SLOT = 32 };
 
 /* Each argument holds a word of text for each of four slots. */
 KERNEL_STEP void store_four(char *slots, __m256i first, __m256i second, __m256i third,
@@ -100,11 +95,6 @@ typedef struct {
 
 /* Below this size, scaled_digits would have to round. */
 static const double least_quick_degrees = 0x1p-12;
-
-KERNEL_STEP __m256d each(double value)
-{
-    return _mm256_set1_pd(value);
-}
 
 KERNEL_STEP __m256d nearest_whole(__m256d values)
 {

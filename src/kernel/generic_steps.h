@@ -145,12 +145,19 @@ KERNEL_STEP bool read_sixteen_with_point(const char *end, size_t count, uint64_t
 }
 #endif
 
-#ifndef OWN_FOUR_INTEGERS
+#ifndef OWN_FOUR_NUMBERS
 /* Without wide vectors there is nothing to gain, so the caller reads them one by one. */
 KERNEL_STEP bool read_four_integers(const span *fields, uint64_t *values, uint32_t *forms)
 {
     (void)fields;
     *values = *forms = 0;
+    return false;
+}
+
+KERNEL_STEP bool read_four_decimals(const span *fields, double *values)
+{
+    (void)fields;
+    *values = 0;
     return false;
 }
 #endif

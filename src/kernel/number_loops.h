@@ -103,18 +103,28 @@ KERNEL_STEP bool read_decimal(span text, double *value)
     return plain && digits < UINT64_C(1) << 53;
 }
 
+KERNEL_STEP unsigned read_signed_decimal(span field, double *value)
+{
+    static const double signs[] = {1, -1};
+    const size_t negative = (field.data[0] == '-') & (field.size > 0);
+    double magnitude = 0;
+    const bool plain = read_decimal(span_from(field, negative), &magnitude);
+    *value = magnitude * signs[negative];
+    return plain ? FORM_PLAIN : FORM_ODD;
+}
+
 KERNEL_LOOP unsigned parse_decimals(const span *fields, size_t count, double *values,
                                     uint8_t *forms)
 {
-    static const double signs[] = {1, -1};
     unsigned all_forms = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t negative = (fields[i].data[0] == '-') & (fields[i].size > 0);
-        double magnitude = 0;
-        const bool plain = read_decimal(span_from(fields[i], negative), &magnitude);
-        values[i] = magnitude * signs[negative];
-        forms[i] = plain ? FORM_PLAIN : FORM_ODD;
-        all_forms |= plain ? FORM_PLAIN : FORM_ODD;
+    memset(forms, FORM_PLAIN, count);
+    for (size_t i = 0; i < count;) {
+        while (i + 4 <= count && read_four_decimals(fields + i, values + i))
+            i += 4;
+        for (const size_t end = smaller(i + 4, count); i < end; i++) {
+            forms[i] = (uint8_t)read_signed_decimal(fields[i], &values[i]);
+            all_forms |= forms[i];
+        }
     }
     return all_forms;
 }

@@ -53,11 +53,14 @@ KERNEL_STEP bool read_sixteen(const char *end, size_t count, uint64_t *value);
 KERNEL_STEP bool read_sixteen_with_point(const char *end, size_t count, uint64_t *value,
                                          size_t *places);
 
-/* OWN_FOUR_INTEGERS */
+/* OWN_FOUR_NUMBERS */
 
 /* Reads four integers at once, and gives their forms a byte each. False if it did not read them
  * all, and the caller must then read them one by one. */
 KERNEL_STEP bool read_four_integers(const span *fields, uint64_t *values, uint32_t *forms);
+
+/* The same for decimals, which are all plain if it reads them. */
+KERNEL_STEP bool read_four_decimals(const span *fields, double *values);
 
 /* OWN_DIGIT_PLANES */
 

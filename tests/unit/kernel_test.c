@@ -165,6 +165,29 @@ static void parsers_agree_with_their_twins(void)
     buffer_free(&text);
 }
 
+/* Nearly all are plain, so that most fours are read together, and some with one flaw among them. */
+static void short_decimals_are_read_as_the_twin_reads_them(void)
+{
+    static const char *const rare[] = {"",      "-",   ".",    "-.",          ".5",
+                                       "-.5",   "5.",  "-0",   "1-",          "1..2",
+                                       "1.2.3", "--1", "-0.0", "...........", "1e3"};
+    random_state random = 30;
+    buffer text = {0};
+    for (unsigned round = 0; round < 400; round++) {
+        text.size = 0;
+        for (unsigned i = 0; i < BATCH_ROWS; i++) {
+            const double value = random_between(&random, -1, 1) * pow(10, round % 16);
+            if (random_below(&random, 16) == 0)
+                buffer_printf(&text, "%s\n", RANDOM_PICK(&random, rare));
+            else
+                buffer_printf(&text, "%.*f\n", (int)random_below(&random, 16 - round % 16), value);
+        }
+        const char *difference = compare_value_parsers(buffer_span(&text));
+        CHECK_CASE(!difference, "in round %u: %s", round, difference);
+    }
+    buffer_free(&text);
+}
+
 static void long_decimals_are_rounded_as_strtod_rounds_them(void)
 {
     random_state random = 26;
@@ -274,6 +297,7 @@ static void every_byte_is_classed_rightly(void)
 RUN_TESTS(TEST(cells_are_read_and_written_as_the_reference_has_them),
           TEST(integers_of_every_width_are_printed),
           TEST(degrees_are_printed_as_the_twin_prints_them), TEST(parsers_agree_with_their_twins),
+          TEST(short_decimals_are_read_as_the_twin_reads_them),
           TEST(long_decimals_are_rounded_as_strtod_rounds_them),
           TEST(plain_spellings_stay_on_the_fast_path),
           TEST(the_projection_keeps_well_within_its_error_bound),
