@@ -1,5 +1,6 @@
 #include "io/output.h"
 
+#include "core/bits.h"
 #include "io/path.h"
 
 #include <errno.h>
@@ -70,6 +71,9 @@ bool output_open(output *self, const char *path, problem *why)
     *self = (output){.name = "standard output", .descriptor = STDOUT_FILENO};
     if (!path_is_standard(path)) {
         self->name = path;
+        self->codec = codec_for_name(path);
+        if (self->codec && !codec_load(self->codec, "writing", (location){path, 0}, why))
+            return false;
         struct stat old;
         const bool exists = stat(path, &old) == 0;
         if (!exists && errno != ENOENT)
@@ -96,8 +100,9 @@ bool output_open_scratch(output *self, const char *name, problem *why)
                                "cannot make a temporary file: %s; set TMPDIR", strerror(errno));
 }
 
-bool output_write(output *self, span text, problem *why)
+static bool write_bytes(output *self, span text, problem *why)
 {
+    self->has_bytes |= text.size > 0;
     if (self->descriptor < 0)
         self->descriptor = open(self->draft->path, O_WRONLY | O_APPEND);
     if (self->descriptor < 0)
@@ -114,6 +119,41 @@ bool output_write(output *self, span text, problem *why)
     return true;
 }
 
+void output_pack(const output *self, span text, buffer *packed)
+{
+    for (size_t done = 0; done < text.size; done += MAX_MEMBER_TEXT)
+        self->codec->pack((span){text.data + done, smaller(text.size - done, MAX_MEMBER_TEXT)},
+                          packed);
+}
+
+bool output_write_packed(output *self, span packed, problem *why)
+{
+    return write_bytes(self, packed, why);
+}
+
+bool output_write(output *self, span text, problem *why)
+{
+    if (!self->codec)
+        return write_bytes(self, text, why);
+    buffer packed = {0};
+    output_pack(self, text, &packed);
+    const bool ok = write_bytes(self, buffer_span(&packed), why);
+    buffer_free(&packed);
+    return ok;
+}
+
+/* A compressed file needs a member, even if it has no text. */
+static bool write_member_if_empty(output *self, problem *why)
+{
+    if (!self->codec || self->has_bytes)
+        return true;
+    buffer member = {0};
+    self->codec->pack(SPAN(""), &member);
+    const bool ok = write_bytes(self, buffer_span(&member), why);
+    buffer_free(&member);
+    return ok;
+}
+
 static bool close_descriptor(output *self, problem *why)
 {
     const int descriptor = self->descriptor;
@@ -128,7 +168,8 @@ bool output_pause(output *self, problem *why)
 
 bool output_close(output *self, bool keep, problem *why)
 {
-    bool ok = close_descriptor(self, why);
+    bool ok = !keep || write_member_if_empty(self, why);
+    ok = close_descriptor(self, why) && ok;
     const char *new_path = ok && keep ? self->target : NULL;
     if (self->draft && !temporary_release(self->draft, new_path) && new_path)
         ok = cannot_write(self, why);

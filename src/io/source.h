@@ -1,21 +1,33 @@
-/* A file or standard input, read as UTF-8 without a BOM. */
+/* A file or standard input, unpacked if it is gzip or zstd, and read as UTF-8 without a BOM. */
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
-#include "text/problem.h"
+#include "io/compression/codec.h"
 
 #include <iconv.h>
 
+/* It belongs to the one thread that is reading. Only source_cancel may be called from another. */
 typedef struct {
     const char *name;
-    int descriptor;
-    int wake[2];   /* a pipe that interrupts a wait for input; -1 for regular files */
-    uint64_t size; /* 0 if not known */
-    uint64_t bytes_read;
+    uint64_t size;       /* of the file as it is stored; 0 if not known */
+    uint64_t bytes_read; /* of that size */
     bool at_end;
-    bool is_begun, is_utf16;
+
+    /* The rest is private. */
+    int descriptor;
+    int wake[2]; /* a pipe that interrupts a wait for input; -1 for regular files */
+    bool is_begun, has_no_more_bytes;
+
+    const codec *codec; /* NULL if the file is not compressed */
+    void *unpacker;
+    buffer packed;
+    span packed_rest; /* what the codec has yet to take of `packed` */
+    bool is_in_member;
+
+    bool is_utf16;
     iconv_t utf16;
-    buffer undecoded;
+    buffer undecoded; /* unpacked, and not yet given out */
+    uint64_t bytes_decoded;
 } source;
 
 /* The name that messages give to a path. */

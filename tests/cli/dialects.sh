@@ -125,8 +125,6 @@ test_lost_leading_zeros_get_a_warning_and_pad_restores_them() {
 }
 
 test_other_formats_are_named_with_the_way_in() {
-    clean | gzip | convert
-    refuses 'gzip -dc'
     printf 'PK\3\4\24\0\0\0' | convert
     refuses xlsx
     printf 'PAR1\25\4\25\0' | convert
