@@ -1,11 +1,12 @@
 #include "cli/console.h"
 
 #include "cli/progress.h"
+#include "io/descriptor.h"
 #include "io/output.h"
 #include "text/print.h"
 #include "text/utf8.h"
 
-#include <stdio.h>
+#include <unistd.h>
 
 static notice_level most_shown;
 static problem print_failure;
@@ -36,7 +37,7 @@ static void show_notice(notice_level level, location where, span text)
     if (level == NOTICE_VERDICT)
         console_print(buffer_span(&line));
     else
-        fwrite(line.data, 1, line.size, stderr);
+        descriptor_write(STDERR_FILENO, buffer_span(&line));
     buffer_free(&line);
 }
 

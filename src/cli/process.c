@@ -1,23 +1,36 @@
 #include "cli/process.h"
 
+#include "cli/cpu_quota.h"
 #include "cli/progress.h"
+#include "core/bits.h"
+#include "io/descriptor.h"
 #include "io/temporary.h"
 #include "text/memory.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* A shell reports a death by a signal as this plus the signal's number. */
+enum { EXIT_BY_SIGNAL = 128 };
 
 /* Dies by the same signal, so that the parent can tell what happened. */
 static void end_by_signal(int number)
 {
     temporaries_remove_all();
     progress_show(NULL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
     signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     raise(number);
+    /* Process 1, as in a container, cannot be killed that way. */
+    _exit(EXIT_BY_SIGNAL + number);
 }
 
 static void end_without_memory(void)
@@ -27,26 +40,46 @@ static void end_without_memory(void)
         pause();
     temporaries_remove_all();
     progress_show(NULL);
-    fputs("quadbatch: out of memory; allow it more, use fewer --threads, or count at a lesser "
-          "depth\n",
-          stderr);
+    descriptor_write(STDERR_FILENO, SPAN("quadbatch: out of memory; allow it more, use fewer "
+                                         "--threads, or count at a lesser depth\n"));
     _exit(EXIT_NOT_DONE);
 }
 
-static void handle_signals(void)
+/* nohup and background jobs ignore signals on purpose, and a profiler has its own handler. But a
+ * closed pipe always ends the run. */
+static void clean_up_on(int number)
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
     struct sigaction action = {.sa_handler = end_by_signal}, before;
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        /* nohup and background jobs ignore signals on purpose. A closed pipe always ends the run.
-         */
-        sigaction(endings[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN || endings[i] == SIGPIPE)
-            sigaction(endings[i], &action, NULL);
-    }
+    if (number == SIGPIPE ||
+        (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL))
+        sigaction(number, &action, NULL);
+}
+
+/* Every signal that ends a process, but for those of a crash. After one, the list of files to
+ * remove could not be trusted. */
+static void handle_signals(void)
+{
+    static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGPIPE, SIGTERM, SIGXCPU, SIGUSR1,
+                                  SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        clean_up_on(endings[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        clean_up_on(number);
     /* The write then fails, and is reported like any other. */
     signal(SIGXFSZ, SIG_IGN);
+}
+
+/* glibc gives each thread an arena, which reserves 64 MiB of address space however little it holds.
+ * Under `ulimit -v`, the arenas get an eighth of the limit, and threads share them. */
+static void fit_arenas_to_address_limit(void)
+{
+#ifdef M_ARENA_MAX
+    enum { ARENA_SIZE = 64 << 20, MOST_ARENAS = 256 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1 + (int)smaller(limit.rlim_cur / 8 / ARENA_SIZE, MOST_ARENAS));
+#endif
 }
 
 /* Otherwise the next file to be opened would take the number, and messages could land in it. They
@@ -63,10 +96,11 @@ void process_prepare(void)
 {
     occupy_closed_descriptors();
     handle_signals();
+    fit_arenas_to_address_limit();
     memory_on_exhaustion(end_without_memory);
 }
 
-unsigned process_cpu_count(void)
+static unsigned allowed_cpu_count(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -75,4 +109,9 @@ unsigned process_cpu_count(void)
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
+}
+
+unsigned process_cpu_count(void)
+{
+    return (unsigned)smaller(allowed_cpu_count(), cpu_quota());
 }

@@ -21,6 +21,10 @@ has_drafts() {
     [ "$(find . -name '.quadbatch-*' | wc -l)" -ge "$1" ]
 }
 
+has_no_drafts() {
+    ! has_drafts 1
+}
+
 test_a_full_device() {
     start
     for option in -o --rejects --plot; do
@@ -70,7 +74,7 @@ test_no_memory() {
 
 test_signals() {
     start
-    for signal in INT TERM HUP PIPE; do
+    for signal in INT TERM HUP PIPE USR1 USR2 ALRM RTMIN; do
         for arguments in "${outputs[*]}" '--update-baseline --baseline o.csv'; do
             mkfifo pipe
             # shellcheck disable=SC2086
@@ -86,6 +90,25 @@ test_signals() {
             left_alone
         done
     done
+}
+
+test_sigterm_ends_process_1() {
+    unshare -rpf true || skip "cannot make a namespace of processes"
+    [ -z "$RUNNER" ] || skip "the emulator would be process 1"
+    start
+    mkfifo pipe
+    unshare -rpf quadbatch convert "${outputs[@]}" pipe 2>err &
+    exec 3>pipe
+    cat t.csv >&3
+    wait_until has_drafts 3
+    need pgrep
+    kill -s TERM "$(pgrep -P $!)"
+    wait_until has_no_drafts
+    exec 3>&-
+    try wait $!
+    exits 143
+    rm pipe
+    left_alone
 }
 
 test_threads_that_cannot_start() {

@@ -76,4 +76,45 @@ test_four_million_children_take_32_mib() {
     holds out 4194304
 }
 
+test_64_threads_fit_a_gigabyte_of_address_space() {
+    need_plain_build
+    { echo lon,lat && yes -- -122.3321,47.6062 | head -n 5000000; } >t.csv
+    run_under -v 1000000 convert -j 64 --depth 18 t.csv -o /dev/null
+    gives_nothing
+}
+
+# threads_under CGROUP_LINE FILE=TEXT...: the threads of a run that sees such a cgroup.
+threads_under() {
+    rm -rf groups pipe o.csv
+    echo "$1" >membership
+    for setting in "${@:2}"; do
+        mkdir -p "$(dirname "groups/$setting")"
+        echo "${setting#*=}" >"groups/${setting%=*}"
+    done
+    mkfifo pipe
+    # shellcheck disable=SC2016 # the inner shell expands it
+    unshare -rm sh -c 'mount --bind groups /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup &&
+        exec quadbatch convert --to tile' <pipe >o.csv &
+    exec 3>pipe
+    { echo quadkey && yes 1 | head -n 500000 && echo 2; } >&3
+    wait_until grep -q 1/0/1 o.csv
+    find /proc/$!/task -mindepth 1 -maxdepth 1 | wc -l
+    exec 3>&-
+    wait $!
+}
+
+test_the_default_thread_count_follows_a_cpu_quota() {
+    need_plain_build
+    [ "$(nproc)" -ge 2 ] || skip "there is only one CPU"
+    # shellcheck disable=SC2016 # the inner shell expands it
+    unshare -rm sh -c 'mount --bind . /sys/fs/cgroup && mount --bind /dev/null /proc/$$/cgroup' ||
+        skip "cannot mount over the cgroup's files"
+    equal "$(threads_under 0::/ 'cpu.max=50000 100000')" 1
+    equal "$(threads_under 0::/ 'cpu.max=150000 100000')" 2
+    equal "$(threads_under 0::/a/b 'a/cpu.max=100000 100000' 'a/b/cpu.max=max 100000')" 1
+    equal "$(threads_under 3:cpu,cpuacct:/a cpu/cpu.cfs_quota_us=-1 \
+        cpu/a/cpu.cfs_{quota,period}_us=50000)" 1
+    [ "$(threads_under 0::/ 'cpu.max=max 100000')" -ge 2 ] || fail "no quota gave one thread"
+}
+
 run_tests

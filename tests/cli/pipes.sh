@@ -30,6 +30,30 @@ test_stop_does_not_wait_for_a_silent_pipe() {
     refuses pipe:300002:
 }
 
+test_messages_wait_for_a_full_non_blocking_standard_error() {
+    need python3
+    lines quadkey 9 >t.csv
+    cat >full.py <<'END'
+import os, subprocess
+reader, writer = os.pipe()
+os.set_blocking(writer, False)
+try:
+    while True:
+        os.write(writer, b"\n" * 4096)
+except BlockingIOError:
+    pass
+child = subprocess.Popen(["quadbatch", "convert", "t.csv", "-o", "o.csv"], stderr=writer)
+os.close(writer)
+try:
+    child.wait(0.5)
+except subprocess.TimeoutExpired:
+    pass
+print(os.fdopen(reader).read().strip())
+END
+    try python3 full.py
+    has out t.csv:2:
+}
+
 # The second row comes after progress is due.
 slow_run='{ echo quadkey; echo 1; sleep 2; echo 2; sleep 0.3; } | quadbatch convert -o o.csv'
 
