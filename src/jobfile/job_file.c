@@ -1,6 +1,7 @@
 #include "jobfile/job_file.h"
 
 #include "jobfile/document.h"
+#include "jobfile/key_advice.h"
 #include "jobfile/setting_reader.h"
 #include "jobfile/yaml/syntax_errors.h"
 #include "text/memory.h"

@@ -1,6 +1,6 @@
 #include "jobfile/query_reader.h"
 
-#include "jobfile/yaml/syntax_errors.h"
+#include "jobfile/key_advice.h"
 #include "query/notation.h"
 
 typedef struct {

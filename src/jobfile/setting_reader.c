@@ -1,6 +1,6 @@
 #include "jobfile/setting_reader.h"
 
-#include "jobfile/yaml/syntax_errors.h"
+#include "jobfile/key_advice.h"
 
 static const char *wanted_for(setting_type type)
 {

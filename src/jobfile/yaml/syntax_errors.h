@@ -10,9 +10,4 @@ void explain_long_scalar(const events *self, uint64_t line, problem *why);
 /* For a document that is neither a mapping nor a list. */
 void explain_not_a_job(const events *self, span start, problem *why);
 
-/* What to do about a key that is not known. */
-phrase advice_for_key(span name, bool in_query);
-
-bool has_curly_quote(span text);
-
 #endif

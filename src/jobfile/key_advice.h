@@ -1,0 +1,17 @@
+/* What to tell someone whose key is not one that a job or a query has. */
+#ifndef JOBFILE_KEY_ADVICE_H
+#define JOBFILE_KEY_ADVICE_H
+
+#include "text/problem.h"
+
+phrase advice_for_key(span name, bool in_query);
+
+/* The first known key that has a value straight after its colon or an equals sign; or empty. */
+span find_cramped_key(span text);
+
+/* For a name from find_cramped_key, whose next two bytes it reads. */
+phrase advise_space(span name);
+
+bool has_curly_quote(span text);
+
+#endif
