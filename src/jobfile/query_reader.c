@@ -1,14 +1,5 @@
 #include "jobfile/query_reader.h"
 
-#include "jobfile/key_advice.h"
-#include "query/notation.h"
-
-typedef struct {
-    key key; /* NO_KEY for a pair that is only echoed */
-    extent name, value;
-    uint64_t line;
-} query_pair;
-
 void query_reader_init(query_reader *self, events *from, const struct kernel *kernel,
                        bool uses_fast_items)
 {
@@ -19,170 +10,13 @@ void query_reader_init(query_reader *self, events *from, const struct kernel *ke
 void query_reader_free(query_reader *self)
 {
     fast_items_free(&self->items);
-    buffer_free(&self->pairs);
-    buffer_free(&self->text);
-    problem_free(&self->fault);
+    query_parser_free(&self->parser);
 }
 
 void query_reader_begin(query_reader *self)
 {
     self->has_ended = false;
     self->is_in_block_list = self->events->now.is_block && self->events->now.is_direct;
-}
-
-#define note_fault(self, pair, ...)                                                                \
-    problem_set(&(self)->fault, (location){NULL, (pair)->line}, __VA_ARGS__)
-
-static size_t pair_count(const query_reader *self)
-{
-    return self->pairs.size / sizeof(query_pair);
-}
-
-static query_pair *pair_at(const query_reader *self, size_t i)
-{
-    return (query_pair *)(void *)self->pairs.data + i;
-}
-
-/* In braces a comma ends a value, so `dx: 1,000` and `to: quadkey, tile` each make a stray key. */
-static bool explain_split_value(query_reader *self, const query_pair *pair)
-{
-    if (pair_count(self) == 0)
-        return false;
-    const query_pair *before = pair_at(self, pair_count(self) - 1);
-    const span rest = buffer_part(&self->text, pair->name);
-    const bool is_list = before->key == KEY_TO && notation_find(cell_notations, rest);
-    if (before->key == NO_KEY || !(is_list || (rest.size > 0 && is_digit(rest.data[0]))))
-        return false;
-    const span first = buffer_part(&self->text, before->value);
-    const phrase whole =
-        phrase_of("%.*s,%.*s", (int)first.size, first.data, (int)rest.size, rest.data);
-    note_fault(self, pair, "%s %s is split at its comma; %s", key_table[before->key].name,
-               quoted(span_of(whole.text)).text,
-               is_list ? "put a list in brackets, like [quadkey, tile]"
-                       : "write numbers with no thousands separator, and a point for decimals");
-    return true;
-}
-
-static void add_scalar(query_reader *self, const query_pair *pair)
-{
-    const event *now = &self->events->now;
-    if (pair->key != NO_KEY && pair->key != KEY_ID && has_curly_quote(now->text))
-        note_fault(self, pair, "%s %s has curly quotes; use straight ones, or none",
-                   key_table[pair->key].name, quoted(now->text).text);
-    buffer_add(&self->text, now->text);
-}
-
-static bool read_list_value(query_reader *self, const query_pair *pair, problem *why)
-{
-    events *from = self->events;
-    for (bool is_first = true; events_next(from, why); is_first = false) {
-        if (from->now.type == EVENT_CLOSE)
-            return true;
-        buffer_add(&self->text, (span){pair->key == KEY_TO ? "," : " ", !is_first});
-        if (from->now.type == EVENT_SCALAR)
-            add_scalar(self, pair);
-        else
-            note_fault(self, pair, "%s has a list or mapping inside its list; give plain values",
-                       key_table[pair->key].name);
-        if (!events_skip_node(from, why))
-            return false;
-    }
-    return false;
-}
-
-static bool read_value(query_reader *self, const query_pair *pair, problem *why)
-{
-    const event *now = &self->events->now;
-    const char *name = pair->key == NO_KEY ? NULL : key_table[pair->key].name;
-    if (now->type == EVENT_LIST && (pair->key == KEY_TO || pair->key == KEY_EXPECT))
-        return read_list_value(self, pair, why);
-    if (now->type == EVENT_SCALAR)
-        add_scalar(self, pair);
-    if (name && event_is_null(now))
-        note_fault(self, pair, "%s has no value; give it one, or remove it", name);
-    if (name && now->type != EVENT_SCALAR)
-        note_fault(self, pair, "%s has a list or a mapping; give it one value", name);
-    return events_skip_node(self->events, why);
-}
-
-static bool read_pair(void *context, uint64_t mapping, problem *why)
-{
-    query_reader *self = context;
-    events *from = self->events;
-    size_t start = self->text.size;
-    buffer_add(&self->text, from->now.text);
-    query_pair pair = {.key = key_find(from->now.text),
-                       .name = buffer_since(&self->text, start),
-                       .line = from->now.line};
-    if (!events_skip_node(from, why) || !events_next(from, why))
-        return false;
-
-    const span name = buffer_part(&self->text, pair.name);
-    const bool is_merged_over = pair.key != NO_KEY && self->owners[pair.key] > mapping;
-    const claim standing =
-        pair.key == NO_KEY ? CLAIM_WINS : claim_key(&self->owners[pair.key], mapping);
-    if (standing == CLAIM_LOSES)
-        return events_skip_node(from, why);
-    const bool is_stray = event_is_null(&from->now) && explain_split_value(self, &pair);
-    if (standing == CLAIM_REPEATS)
-        note_fault(self, &pair,
-                   "the key %s is repeated; remove one, or start the next query with '- '",
-                   quoted(name).text);
-    else if (pair.key == NO_KEY && !is_stray)
-        note_fault(self, &pair, "the key %s is not known; %s", quoted(name).text,
-                   advice_for_key(name, true).text);
-    if (standing == CLAIM_REPEATS)
-        pair.key = NO_KEY;
-
-    start = self->text.size;
-    if (!read_value(self, &pair, why))
-        return false;
-    pair.value = buffer_since(&self->text, start);
-    if (is_merged_over) {
-        *pair_at(self, self->places[pair.key]) = pair;
-        return true;
-    }
-    if (pair.key != NO_KEY)
-        self->places[pair.key] = pair_count(self);
-    *(query_pair *)buffer_push(&self->pairs, sizeof pair) = pair;
-    return true;
-}
-
-static void add_query(query_reader *self, query_list *list, uint64_t line)
-{
-    query_writer writer = query_begin(list, self->text.size + 2 * pair_count(self));
-    for (size_t i = 0; i < pair_count(self); i++) {
-        const query_pair *pair = pair_at(self, i);
-        query_add(&writer, pair->key, buffer_part(&self->text, pair->name),
-                  buffer_part(&self->text, pair->value), (int32_t)(pair->line - line));
-    }
-    query_finish(list, &writer, line);
-    if (problem_is_set(&self->fault))
-        query_list_set_fault(list, buffer_span(&self->fault.text),
-                             (int32_t)(self->fault.line - line));
-    problem_free(&self->fault);
-}
-
-static bool read_query(query_reader *self, query_list *list, problem *why)
-{
-    events *from = self->events;
-    const uint64_t line = from->now.line;
-    const bool is_mapping = from->now.type == EVENT_MAPPING;
-    self->pairs.size = self->text.size = 0;
-    memset(self->owners, 0, sizeof self->owners);
-    if (!is_mapping)
-        note_fault(
-            self, &from->now,
-            "the item %s is not a query; write keys and values, like {op: move, quadrant: 341}",
-            from->now.type == EVENT_LIST ? "is a list, and so" : quoted(from->now.text).text);
-    from->query_line = line;
-    from->query_start = from->size;
-    const bool ok =
-        is_mapping ? events_read_pairs(from, read_pair, self, why) : events_skip_node(from, why);
-    from->query_line = 0;
-    if (ok)
-        add_query(self, list, line);
-    return ok;
 }
 
 /* The current event starts the first of the items that fast_items.c and libyaml have both seen. */
@@ -199,8 +33,9 @@ static bool run_fast_items(query_reader *self, query_list *list, problem *why)
     fast_items_take(&self->items, list);
     if (self->items.is_running)
         return true;
-    return self->items.seen_by_libyaml == 0 ? read_query(self, list, why)
-                                            : discard_seen_items(self, why);
+    return self->items.seen_by_libyaml == 0
+               ? query_parser_read(&self->parser, self->events, list, why)
+               : discard_seen_items(self, why);
 }
 
 static bool read_item(query_reader *self, query_list *list, problem *why)
@@ -212,7 +47,8 @@ static bool read_item(query_reader *self, query_list *list, problem *why)
     if (self->uses_fast_items && self->is_in_block_list && now->type == EVENT_MAPPING &&
         now->is_direct)
         fast_items_start(&self->items, now->line, now->column);
-    return self->has_ended || self->items.is_running || read_query(self, list, why);
+    return self->has_ended || self->items.is_running ||
+           query_parser_read(&self->parser, self->events, list, why);
 }
 
 bool query_reader_fill(query_reader *self, query_list *list, problem *why)

@@ -2,8 +2,8 @@
 #ifndef JOBFILE_QUERY_READER_H
 #define JOBFILE_QUERY_READER_H
 
-#include "jobfile/yaml/events.h"
-#include "jobfile/yaml/fast_items.h"
+#include "jobfile/fast/fast_items.h"
+#include "jobfile/query_parser.h"
 
 typedef struct {
     events *events;
@@ -11,12 +11,7 @@ typedef struct {
     bool uses_fast_items;
     bool has_ended;
     bool is_in_block_list;
-
-    /* The query that is being read from events */
-    buffer pairs, text;
-    problem fault;
-    uint64_t owners[KEY_COUNT];
-    size_t places[KEY_COUNT]; /* among the pairs */
+    query_parser parser;
 } query_reader;
 
 void query_reader_init(query_reader *self, events *from, const struct kernel *kernel,

@@ -1,7 +1,7 @@
 /* How a fast item's key is read. Items repeat their layout, so it first tries the text that last
  * followed the previous key. */
-#ifndef JOBFILE_YAML_FAST_KEYS_H
-#define JOBFILE_YAML_FAST_KEYS_H
+#ifndef JOBFILE_FAST_FAST_KEYS_H
+#define JOBFILE_FAST_FAST_KEYS_H
 
 #include "query/key.h"
 #include "text/word.h"

@@ -1,4 +1,4 @@
-#include "jobfile/yaml/fast_keys.h"
+#include "jobfile/fast/fast_keys.h"
 
 /* With no mask, no text has this word. */
 static const key_text no_guess = {.words = {1}};

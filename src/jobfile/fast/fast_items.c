@@ -1,4 +1,4 @@
-#include "jobfile/yaml/fast_items.h"
+#include "jobfile/fast/fast_items.h"
 
 #include "jobfile/yaml/event.h"
 #include "text/utf8.h"

@@ -5,10 +5,10 @@
  * at the first item that it is not sure of. Items that libyaml has started to read are still fed to
  * it whole, and the caller discards their events. The rest are cut out of the feed, so libyaml sees
  * a shorter list that is just as valid. */
-#ifndef JOBFILE_YAML_FAST_ITEMS_H
-#define JOBFILE_YAML_FAST_ITEMS_H
+#ifndef JOBFILE_FAST_FAST_ITEMS_H
+#define JOBFILE_FAST_FAST_ITEMS_H
 
-#include "jobfile/yaml/fast_keys.h"
+#include "jobfile/fast/fast_keys.h"
 #include "jobfile/yaml/yaml_input.h"
 #include "kernel/kernel.h"
 #include "list/query_list.h"
