@@ -167,4 +167,29 @@ test_syntax_errors_get_the_right_line_and_a_hint() {
     refuses table
 }
 
+test_a_comment_may_be_long_wherever_it_is() {
+    for query in '- {quadkey: 1}' '- quadkey: 1' '- quadkey: "1"' $'- id: it\'s\n  quadkey: 1' \
+        $'- quadkey: 1\n  id: >2\n     a' $'- quadkey: 1\n  id: a\n    "b'; do
+        { printf '%s\n   # ' "$query" && repeat 1200000 c && printf '\n- quadkey: 2 # ' &&
+            repeat 1200000 c; } | run - --keep result
+        gives result 1 2
+    done
+}
+
+# The text never ends, so a reader that took these lines for comments would not either.
+test_a_scalar_of_comment_lines_is_refused_at_its_limit() {
+    for opening in '|' '>- # a comment' '&a !!str |2' '"' "'it''s"; do
+        { lines '- quadkey: 1' "  id: $opening" && yes '    # text'; } | run -
+        refuses input:2: '1 MiB'
+    done
+    { lines '- id: |' '    a' && yes ''; } | run -
+    refuses input:1: '1 MiB'
+}
+
+test_a_fault_in_a_long_line_of_json_is_quoted() {
+    { printf '[' && yes '{"quadkey": "1"}, ' | head -n 1000 | tr -d '\n' &&
+        echo '{"quadkey": "2" "id": "here"}]'; } | run -
+    refuses input:1: '{"quadkey": "2" "id": "here"}' commas
+}
+
 run_tests

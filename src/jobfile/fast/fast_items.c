@@ -265,13 +265,14 @@ static bool prepare_window(fast_items *self)
 void fast_items_start(fast_items *self, uint64_t line, size_t column)
 {
     const yaml_input *text = self->input;
-    const dash_line *dash = &text->dashes[text->dashes[0].line != line];
+    const item_start *dash = yaml_input_find_start(text, '-', line, column);
     self->seen_by_libyaml = 0;
+    if (!dash)
+        return;
     self->at = (size_t)(dash->offset - text->window_offset);
     self->line = line;
     self->indent = dash->column;
-    self->is_running = dash->line == line && dash->column + 2 == column && column <= MAX_GAP &&
-                       dash->offset >= text->window_offset && text->owed.size == 0 &&
+    self->is_running = dash->column + 2 == column && column <= MAX_GAP && text->owed.size == 0 &&
                        prepare_window(self) &&
                        starts_item(text->window.data + self->at, self->indent);
 }
@@ -291,7 +292,7 @@ ITEM_STEP void pass_item(fast_items *self, size_t size, uint64_t lines)
     self->at = end;
     self->line += lines;
     if (end > text->at)
-        yaml_input_jump(text, end, self->line);
+        yaml_input_jump(text, end, self->line, 0);
 }
 
 void fast_items_take(fast_items *self, query_list *list)

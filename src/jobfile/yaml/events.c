@@ -5,7 +5,7 @@
 
 bool events_open(events *self, const char *path, problem *why)
 {
-    *self = (events){.input.line = 1};
+    *self = (events){.input = {.line = 1, .parent_indent = &self->parser.indent}};
     if (!source_open(&self->input.source, path, source_name(path), why))
         return false;
     if (!yaml_parser_initialize(&self->parser))

@@ -4,22 +4,6 @@
 
 #include <stdlib.h>
 
-json_state json_pass_byte(json_state state, char byte)
-{
-    if (state == JSON_IN_ESCAPE)
-        return JSON_IN_STRING;
-    if (state == JSON_IN_STRING)
-        return byte == '\\' ? JSON_IN_ESCAPE : byte == '"' ? JSON_AFTER_VALUE : state;
-    if (state == JSON_IS_NOT || span_has(SPAN(" \t\r\n"), byte))
-        return state;
-    if (span_has(state == JSON_AT_START ? SPAN("{[") : SPAN("{[:,"), byte))
-        return JSON_BEFORE_VALUE;
-    if (byte == '"' && state == JSON_BEFORE_VALUE)
-        return JSON_IN_STRING;
-    const bool is_bare = is_digit(byte) || span_has(SPAN("]}+-.Eaeflnrstu"), byte);
-    return is_bare && state != JSON_AT_START ? JSON_AFTER_VALUE : JSON_IS_NOT;
-}
-
 /* 0 unless it is \u and four hexadecimal digits. */
 static unsigned long escaped_unit(const char *text)
 {

@@ -95,7 +95,7 @@ static void explain_grammar(events *self, problem *why)
     const yaml_parser_t *parser = &self->parser;
     const uint64_t line =
         line_of(self, context_is(self, "simple key") ? parser->context_mark : parser->problem_mark);
-    const span text = yaml_input_line_text(&self->input, line);
+    const span text = yaml_input_text_near(&self->input, line, parser->problem_mark.column);
     const uint64_t quote_line =
         context_is(self, "scanning a quoted") && !strstr(parser->problem, "escape")
             ? line_of(self, parser->context_mark)
@@ -123,10 +123,7 @@ void explain_syntax_error(events *self, problem *why)
         problem_set(why, events_place(self, text->line),
                     "there are more than 256 %% directives; remove them");
     else if (text->is_overfed)
-        explain_long_scalar(self,
-                            context_is(self, "quoted scalar") ? line_of(self, parser->context_mark)
-                                                              : self->now.line,
-                            why);
+        explain_long_scalar(self, text->token_line, why);
     else if (parser->error == YAML_READER_ERROR)
         problem_set(why, events_place(self, text->piece_line),
                     "the line is not printable UTF-8 text (%s); save the file as UTF-8",

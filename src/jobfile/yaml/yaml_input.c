@@ -1,11 +1,9 @@
 #include "jobfile/yaml/yaml_input.h"
 
 #include "core/bits.h"
+#include "jobfile/yaml/json_escapes.h"
 
 enum { READ_SIZE = 128 << 10 };
-
-/* How far either way from its place a message may quote, whatever the window happens to hold. */
-enum { QUOTABLE = 8 << 10 };
 
 /* libyaml buffers a token whole, and looks a little way past it. */
 enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
@@ -13,13 +11,12 @@ enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
 /* libyaml's time is quadratic in the number of %TAG lines. */
 enum { MAX_DIRECTIVES = 256 };
 
-/* libyaml ends an item once it has this much of the next. It reports a bad byte as soon as it is
- * given one, so a piece ends there; then it ends the same items as fast_items.c does. */
-enum { DASH_LOOKAHEAD = 4 };
+/* A message would cut a longer line short, perhaps before its fault. */
+enum { MAX_WHOLE_LINE = 72 };
 
 bool yaml_input_read_more(yaml_input *self, size_t needed_from)
 {
-    const size_t drop = needed_from - smaller(needed_from, 2 * QUOTABLE);
+    const size_t drop = needed_from - smaller(needed_from, WINDOW_HISTORY);
     buffer_drop(&self->window, drop);
     self->window_offset += drop;
     self->at -= drop;
@@ -27,13 +24,29 @@ bool yaml_input_read_more(yaml_input *self, size_t needed_from)
            source_read(&self->source, &self->window, READ_SIZE, &self->failure);
 }
 
-void yaml_input_jump(yaml_input *self, size_t at, uint64_t line)
+const item_start *yaml_input_find_start(const yaml_input *self, char sign, uint64_t line,
+                                        size_t column)
+{
+    for (size_t back = 1; back <= smaller(self->start_count, KEPT_ITEM_STARTS); back++) {
+        const item_start *each = &self->starts[(self->start_count - back) % KEPT_ITEM_STARTS];
+        if (each->sign == sign && each->line == line && each->column <= column)
+            return each->offset + QUOTABLE >= self->window_offset + self->at &&
+                           each->offset >= self->window_offset
+                       ? each
+                       : NULL;
+    }
+    return NULL;
+}
+
+void yaml_input_jump(yaml_input *self, size_t at, uint64_t line, size_t brackets)
 {
     self->at = at;
     self->line = line;
     self->indent = 0;
-    self->line_starter = 0;
+    self->is_past_indent = brackets > 0;
     self->recent = 0;
+    self->lexer =
+        (lexer){.brackets = brackets, .is_beyond_brackets = self->lexer.is_beyond_brackets};
 }
 
 /* LF, CR, NEL, LS and PS. */
@@ -43,15 +56,31 @@ static bool ends_with_break(uint32_t recent)
            (recent & 0xfffffe) == 0xe280a8;
 }
 
-static void begin_line(yaml_input *self, char starter)
+static bool is_ordinary(char byte)
 {
-    self->line_starter = (char)(starter ? starter : '?');
-    self->unanswered_directives += starter == '%' && self->indent == 0;
-    if (starter == '-') {
-        self->dashes[1] = self->dashes[0];
-        self->dashes[0] =
-            (dash_line){self->window_offset + self->at - self->indent, self->line, self->indent};
-    }
+    return (byte >= ' ' && byte <= '~') || byte == '\t' || is_line_end(byte);
+}
+
+static bool starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+/* `lead` is how many bytes before `at` belong to the item. */
+static void note_start(yaml_input *self, char sign, size_t lead)
+{
+    self->starts[self->start_count++ % KEPT_ITEM_STARTS] =
+        (item_start){self->window_offset + self->at - lead, self->line, self->column,
+                     self->lexer.brackets - (sign == '{'), sign};
+}
+
+static void begin_line(yaml_input *self, char first)
+{
+    self->is_past_indent = true;
+    self->unanswered_directives += first == '%' && self->indent == 0;
+    lexer_begin_line(&self->lexer, self->indent, *self->parent_indent);
+    if (first == '-')
+        note_start(self, '-', self->indent);
 }
 
 /* Returns whether the piece ends with this byte. */
@@ -59,21 +88,31 @@ static bool pass_byte(yaml_input *self, char byte)
 {
     self->recent = self->recent << 8 | (uint8_t)byte;
     if (ends_with_break(self->recent)) {
+        lexer_pass(&self->lexer, '\n');
         self->line += (self->recent & 0xffff) != ('\r' << 8 | '\n');
-        self->indent = 0;
-        self->line_starter = 0;
+        self->column = self->indent = 0;
+        self->is_past_indent = false;
+        /* Blank lines may follow a plain scalar without being part of it. */
+        self->unanswered_bytes += lexer_is_in_token(&self->lexer) && self->lexer.state != LEX_PLAIN;
         return true;
     }
-    if (!self->line_starter && (byte == ' ' || byte == '\t')) {
+    if (!self->is_past_indent && (byte == ' ' || byte == '\t')) {
         self->indent++;
+        self->column++;
         return false;
     }
-    if (!self->line_starter)
+    if (!self->is_past_indent)
         begin_line(self, byte);
-    self->unanswered_bytes += self->line_starter != '#';
-    const dash_line *dash = &self->dashes[0];
-    return self->window_offset + self->at + 1 == dash->offset + dash->column + DASH_LOOKAHEAD &&
-           self->line_starter == '-';
+    const size_t brackets = self->lexer.brackets;
+    if (self->lexer.state == LEX_BETWEEN)
+        self->token_line = self->line;
+    lexer_pass(&self->lexer, byte);
+    self->unanswered_bytes += lexer_is_in_token(&self->lexer);
+    const bool opens_mapping = byte == '{' && self->lexer.brackets > brackets;
+    if (opens_mapping)
+        note_start(self, '{', 0);
+    self->column += starts_character(byte);
+    return opens_mapping;
 }
 
 /* At a backslash, and leaves `at` at one. False if reading fails. */
@@ -88,17 +127,27 @@ static bool join_json_pair(yaml_input *self)
     return true;
 }
 
+/* The fast items have checked this text, so it needs only its columns counted. */
+static size_t pay_what_is_owed(yaml_input *self, unsigned char *to, size_t room)
+{
+    const size_t size = smaller(self->owed.size, room);
+    for (size_t i = 0; i < size; i++) {
+        const char byte = self->owed.data[i];
+        self->column = is_line_end(byte) ? 0 : self->column + starts_character(byte);
+        to[i] = (unsigned char)byte;
+    }
+    buffer_drop(&self->owed, size);
+    return size;
+}
+
 int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size)
 {
     yaml_input *self = yaml_input_pointer;
-    *size = smaller(self->owed.size, room);
-    if (*size > 0) {
-        memcpy(to, self->owed.data, *size);
-        buffer_drop(&self->owed, *size);
+    *size = self->owed.size > 0 ? pay_what_is_owed(self, to, room) : 0;
+    if (*size > 0)
         return 1;
-    }
     self->piece_line = self->line;
-    /* An early end makes libyaml say where an open quote began. */
+    /* Told that the text has ended, libyaml gives up the token that it is in. */
     self->is_overfed |= self->unanswered_bytes > MAX_UNANSWERED_BYTES ||
                         self->unanswered_directives > MAX_DIRECTIVES;
     for (bool is_whole = self->is_overfed; !is_whole && *size < room; self->at++) {
@@ -107,12 +156,14 @@ int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, si
         if (self->at == self->window.size)
             break;
         const char byte = self->window.data[self->at];
-        if (self->json != JSON_IS_NOT)
-            self->json = json_pass_byte(self->json, byte);
-        if (self->json == JSON_IN_ESCAPE && !join_json_pair(self))
-            return 0;
+        if (*size > 0 && !is_ordinary(byte))
+            break;
         to[(*size)++] = (unsigned char)byte;
         is_whole = pass_byte(self, byte);
+        /* Only where the lexer is certain, since elsewhere the backslash may be plain text. */
+        if (self->lexer.state == LEX_ESCAPE && !self->lexer.is_beyond_brackets &&
+            !join_json_pair(self))
+            return 0;
     }
     self->has_ended = *size == 0;
     return 1;
@@ -120,7 +171,8 @@ int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, si
 
 void yaml_input_read_to_line_end(yaml_input *self)
 {
-    while (self->line_starter && !self->source.at_end && self->window.size - self->at < QUOTABLE &&
+    while (self->is_past_indent && !self->source.at_end &&
+           self->window.size - self->at < QUOTABLE &&
            span_count_line_ends(span_from(buffer_span(&self->window), self->at)) == 0 &&
            yaml_input_read_more(self, self->at))
         continue;
@@ -141,6 +193,19 @@ span yaml_input_line_text(const yaml_input *self, uint64_t line)
     while (end < text.size && !is_line_end(text.data[end]))
         end++;
     return (span){text.data + start, self->at - start < QUOTABLE ? end - start : 0};
+}
+
+span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
+{
+    const span whole = yaml_input_line_text(self, line);
+    const item_start *brace = yaml_input_find_start(self, '{', line, column);
+    if (!brace || (whole.size > 0 && whole.size <= MAX_WHOLE_LINE))
+        return whole;
+    const span rest = span_from(buffer_span(&self->window), brace->offset - self->window_offset);
+    size_t size = 0;
+    while (size < smaller(rest.size, QUOTABLE) && !is_line_end(rest.data[size]))
+        size++;
+    return (span){rest.data, size};
 }
 
 void yaml_input_close(yaml_input *self)
