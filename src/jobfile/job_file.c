@@ -14,7 +14,9 @@ enum { PART_QUERIES = SETTING_COUNT + 1, PART_JOBS, PART_VERSION, PART_COUNT };
 typedef struct {
     document *document;
     draft_job *draft;
-    uint64_t owners[PART_COUNT];
+    uint64_t owners[PART_COUNT];     /* for claim_key */
+    problem lacks_value[PART_COUNT]; /* a merged key that is null, until the job overrides it */
+    uint64_t own_mapping;
 } job_reader;
 
 static events *events_of(const document *doc)
@@ -84,11 +86,12 @@ static bool read_job_pair(void *context, uint64_t mapping, problem *why)
     const location where = events_place(from, from->now.line);
     const unsigned part = find_part(from->now.text);
     const phrase name = quoted(from->now.text);
+    if (is_ignored_key(from->now.text))
+        return events_skip_pair(from, why);
     if (part == NO_SETTING) {
         const phrase advice = advice_for_key(from->now.text, false);
         /* A limit that its value breaks is the more useful thing to hear of. */
-        return events_skip_node(from, why) && events_next(from, why) &&
-               events_skip_node(from, why) &&
+        return events_skip_pair(from, why) &&
                fail(why, where, "the key %s is not known; %s", name.text, advice.text);
     }
     const claim standing = claim_key(&self->owners[part], mapping);
@@ -100,12 +103,19 @@ static bool read_job_pair(void *context, uint64_t mapping, problem *why)
         return false;
     if (standing == CLAIM_LOSES)
         return events_skip_node(from, why);
+    problem_free(&self->lacks_value[part]);
+    if (mapping != self->own_mapping && event_is_null(&from->now)) {
+        problem_set(&self->lacks_value[part], where,
+                    "the key %s has no value; give it one, or remove it", name.text);
+        return true;
+    }
     if (part == PART_VERSION)
         return read_version(from, where, why);
     if (self->draft->has_run)
         return fail(why, where,
                     "%s comes after more than 65,536 queries or 16 MiB, which ran as they were "
-                    "read; move it up, above the list",
+                    "read; move it up, above the list (PyYAML sorts keys unless it is given "
+                    "sort_keys=False)",
                     name.text);
     if (part == PART_QUERIES || part == PART_JOBS)
         return read_list(self, part, where, why);
@@ -115,8 +125,12 @@ static bool read_job_pair(void *context, uint64_t mapping, problem *why)
 /* `jobs` is refused inside a job, so this goes one level deep. */
 static bool read_job(document *doc, draft_job *draft, problem *why)
 {
-    return events_read_pairs(events_of(doc), read_job_pair,
-                             &(job_reader){.document = doc, .draft = draft}, why);
+    events *from = events_of(doc);
+    job_reader reader = {.document = doc, .draft = draft, .own_mapping = from->mappings + 1};
+    events_read_pairs(from, read_job_pair, &reader, why);
+    for (size_t part = 0; part < PART_COUNT; part++)
+        problem_pass_on(&reader.lacks_value[part], why);
+    return !problem_is_set(why);
 }
 
 /* Goes to the first node of the next document that is not empty, or to the end. */

@@ -1,6 +1,44 @@
 #include "jobfile/key_advice.h"
 
 #include "job/settings.h"
+#include "text/memory.h"
+
+/* Words that people use for a key, and which no spelling distance would lead to it. */
+static const struct {
+    const char *key, *words;
+} synonyms[] = {
+    {"op", "operation type kind action command cmd method mode task function"},
+    {"depth", "n d k level levels lod order resolution res zoom_level zoomlevel precision"},
+    {"quadrant", "number digits quadrants"},
+    {"row", "r"},
+    {"col", "c"},
+    {"zorder", "index idx z_index zindex z_order morton_code"},
+    {"lon", "long"},
+    {"dx", "delta_x offset_x x_offset right"},
+    {"dy", "delta_y offset_y y_offset up"},
+    {"to", "as notation"},
+    {"expect", "expected answer result want wanted"},
+    {"description", "desc comment comments note notes doc summary"},
+    {"queries", "query tests cases items requests moves lookups"},
+    {"jobs", "job steps tasks"},
+    {"input", "inputs in file files source src csv table input_file"},
+    {"output", "out outfile dest destination report output_file"},
+    {"vars", "var variables env params parameters set"},
+};
+
+/* Where these would be one key in a query, they are another in a job. */
+static const struct {
+    const char *in_query, *in_job, *words;
+} split_synonyms[] = {
+    {"id", "name", "name title label"},
+    {"col", "columns", "column cols"},
+};
+
+bool is_ignored_key(span name)
+{
+    return span_is(name, "description") || span_is(name, "$schema") ||
+           (name.size >= 2 && to_lower(name.data[0]) == 'x' && name.data[1] == '-');
+}
 
 bool has_curly_quote(span text)
 {
@@ -36,6 +74,47 @@ phrase advise_space(span name)
                      (int)name.size, name.data);
 }
 
+static bool is_among(span name, const char *words)
+{
+    span word;
+    for (span rest = span_of(words); span_split(&rest, ' ', &word);)
+        if (span_equals_any_case(name, word))
+            return true;
+    return false;
+}
+
+static const char *find_synonym(span name, bool in_query)
+{
+    for (size_t i = 0; i < COUNT_OF(split_synonyms); i++)
+        if (is_among(name, split_synonyms[i].words))
+            return in_query ? split_synonyms[i].in_query : split_synonyms[i].in_job;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (is_among(name, synonyms[i].words))
+            return synonyms[i].key;
+    return NULL;
+}
+
+static bool belongs_to_a_job(span name)
+{
+    return (setting_find(name) != NO_SETTING && key_find(name) == NO_KEY) ||
+           is_among(name, "queries jobs version");
+}
+
+static const char *find_near_spelling(span name, bool in_query)
+{
+    suggestion likely = {.typed = name};
+    suggestion_offer(&likely, "description");
+    if (in_query)
+        key_offer_all(&likely);
+    if (in_query && likely.best)
+        return likely.best;
+    suggestion_offer(&likely, "queries");
+    suggestion_offer(&likely, "jobs");
+    suggestion_offer(&likely, "version");
+    setting_offer_all(&likely);
+    return likely.best;
+}
+
 phrase advice_for_key(span name, bool in_query)
 {
     const span cramped = find_cramped_key(name);
@@ -48,19 +127,20 @@ phrase advice_for_key(span name, bool in_query)
         return phrase_of("it has a no-break space; use plain spaces");
     if (axis)
         return phrase_of("%s", axis);
-    if (in_query && (setting_find(name) != NO_SETTING || span_is(name, "queries")))
-        return phrase_of("it is a key of a job, so move it out of the query; a list of jobs goes "
-                         "under 'jobs:'");
-    suggestion likely = {.typed = name};
-    if (in_query) {
-        key_offer_all(&likely);
-    } else {
-        suggestion_offer(&likely, "queries");
-        suggestion_offer(&likely, "jobs");
-        suggestion_offer(&likely, "version");
-        setting_offer_all(&likely);
-    }
-    if (!in_query && span_is(name, "query"))
-        likely.best = "queries";
-    return suggestion_advice(&likely, "remove it, or see the keys in quadbatch --help");
+    if (is_among(name, "left down"))
+        return phrase_of("write a negative %s", span_is(name, "left") ? "dx" : "dy");
+    if (in_query && is_among(name, "queries input"))
+        return phrase_of("it is a key of a job, and a list of jobs goes under 'jobs:'");
+    const char *meant = find_synonym(name, in_query);
+    if (!meant && in_query && belongs_to_a_job(name))
+        return phrase_of("it is a key of a job, so set it beside 'queries:' or with a flag");
+    if (!meant)
+        meant = find_near_spelling(name, in_query);
+    if (!meant)
+        return phrase_of(
+            "see the keys in quadbatch --help, or start it with x- to have it ignored");
+    return phrase_of("did you mean '%s'%s?", meant,
+                     in_query && belongs_to_a_job(span_of(meant))
+                         ? ", which is a key of a job and not of a query"
+                         : "");
 }

@@ -1,8 +1,11 @@
-/* What to tell someone whose key is not one that a job or a query has. */
+/* The keys that no job or query has: which are ignored, and what to tell someone about the rest. */
 #ifndef JOBFILE_KEY_ADVICE_H
 #define JOBFILE_KEY_ADVICE_H
 
 #include "text/problem.h"
+
+/* description, $schema, and any that starts with x-. */
+bool is_ignored_key(span name);
 
 phrase advice_for_key(span name, bool in_query);
 

@@ -7,10 +7,10 @@ typedef struct {
     key key; /* NO_KEY for a pair that is only echoed */
     extent name, value;
     uint64_t line;
+    extent fault; /* in the text; it goes with its pair, should a merge be overridden */
 } query_pair;
 
-#define note_fault(self, pair, ...)                                                                \
-    problem_set(&(self)->fault, (location){NULL, (pair)->line}, __VA_ARGS__)
+#define note_fault(self, ...) problem_set(&(self)->fault, NOWHERE, __VA_ARGS__)
 
 static size_t pair_count(const query_parser *self)
 {
@@ -25,20 +25,29 @@ static query_pair *pair_at(const query_parser *self, size_t i)
 /* In braces a comma ends a value, so `dx: 1,000` and `to: quadkey, tile` each make a stray key. */
 static bool explain_split_value(query_parser *self, const query_pair *pair)
 {
-    if (pair_count(self) == 0)
-        return false;
-    const query_pair *before = pair_at(self, pair_count(self) - 1);
     const span rest = buffer_part(&self->text, pair->name);
+    if (self->follows_free_text) {
+        note_fault(self,
+                   "%s follows a comma, which ends a value in braces; put quotes around "
+                   "text that has one",
+                   quoted(rest).text);
+        return true;
+    }
+    const query_pair *before = pair_count(self) > 0 ? pair_at(self, pair_count(self) - 1) : NULL;
+    if (!before || before->key == NO_KEY)
+        return false;
     const bool is_list = before->key == KEY_TO && notation_find(cell_notations, rest);
-    if (before->key == NO_KEY || !(is_list || (rest.size > 0 && is_digit(rest.data[0]))))
+    if (!is_list && (rest.size == 0 || !(is_digit(rest.data[0]) || rest.data[0] == '-')))
         return false;
     const span first = buffer_part(&self->text, before->value);
     const phrase whole =
         phrase_of("%.*s,%.*s", (int)first.size, first.data, (int)rest.size, rest.data);
-    note_fault(self, pair, "%s %s is split at its comma; %s", key_table[before->key].name,
+    note_fault(self, "%s %s is split at its comma; %s", key_table[before->key].name,
                quoted(span_of(whole.text)).text,
                is_list ? "put a list in brackets, like [quadkey, tile]"
-                       : "write numbers with no thousands separator, and a point for decimals");
+               : span_has(first, '(')
+                   ? "put quotes around it"
+                   : "write numbers with no thousands separator, and a point for decimals");
     return true;
 }
 
@@ -46,7 +55,7 @@ static void add_scalar(query_parser *self, const query_pair *pair)
 {
     const event *now = &self->events->now;
     if (pair->key != NO_KEY && pair->key != KEY_ID && has_curly_quote(now->text))
-        note_fault(self, pair, "%s %s has curly quotes; use straight ones, or none",
+        note_fault(self, "%s %s has curly quotes; use straight ones, or none",
                    key_table[pair->key].name, quoted(now->text).text);
     buffer_add(&self->text, now->text);
 }
@@ -61,7 +70,7 @@ static bool read_list_value(query_parser *self, const query_pair *pair, problem 
         if (from->now.type == EVENT_SCALAR)
             add_scalar(self, pair);
         else
-            note_fault(self, pair, "%s has a list or mapping inside its list; give plain values",
+            note_fault(self, "%s has a list or mapping inside its list; give plain values",
                        key_table[pair->key].name);
         if (!events_skip_node(from, why))
             return false;
@@ -78,10 +87,39 @@ static bool read_value(query_parser *self, const query_pair *pair, problem *why)
     if (now->type == EVENT_SCALAR)
         add_scalar(self, pair);
     if (name && event_is_null(now))
-        note_fault(self, pair, "%s has no value; give it one, or remove it", name);
+        note_fault(self, "%s has no value; give it one, or remove it", name);
     if (name && now->type != EVENT_SCALAR)
-        note_fault(self, pair, "%s has a list or a mapping; give it one value", name);
+        note_fault(self, "%s has a list or a mapping; give it one value", name);
     return events_skip_node(self->events, why);
+}
+
+static void note_bad_key(query_parser *self, const query_pair *pair, claim standing)
+{
+    const span name = buffer_part(&self->text, pair->name);
+    /* Only the first fault is told, and no merge can take away one of this kind. */
+    if (self->has_bad_key)
+        return;
+    self->has_bad_key = true;
+    if (standing == CLAIM_REPEATS)
+        note_fault(self, "the key %s is repeated; remove one, or start the next query with '- '",
+                   quoted(name).text);
+    else if (!event_is_null(&self->events->now) || !explain_split_value(self, pair))
+        note_fault(self, "the key %s is not known; %s", quoted(name).text,
+                   advice_for_key(name, true).text);
+}
+
+static void keep_pair(query_parser *self, query_pair *pair, bool is_merged_over)
+{
+    const size_t start = self->text.size;
+    buffer_add(&self->text, buffer_span(&self->fault.text));
+    pair->fault = buffer_since(&self->text, start);
+    problem_free(&self->fault);
+    const size_t place = is_merged_over ? self->places[pair->key] : pair_count(self);
+    if (!is_merged_over)
+        buffer_push(&self->pairs, sizeof *pair);
+    if (pair->key != NO_KEY)
+        self->places[pair->key] = place;
+    *pair_at(self, place) = *pair;
 }
 
 static bool read_pair(void *context, uint64_t mapping, problem *why)
@@ -93,65 +131,58 @@ static bool read_pair(void *context, uint64_t mapping, problem *why)
     query_pair pair = {.key = key_find(from->now.text),
                        .name = buffer_since(&self->text, start),
                        .line = from->now.line};
+    const bool is_ignored = is_ignored_key(from->now.text);
     if (!events_skip_node(from, why) || !events_next(from, why))
         return false;
 
-    const span name = buffer_part(&self->text, pair.name);
     const bool is_merged_over = pair.key != NO_KEY && self->owners[pair.key] > mapping;
     const claim standing =
         pair.key == NO_KEY ? CLAIM_WINS : claim_key(&self->owners[pair.key], mapping);
-    if (standing == CLAIM_LOSES)
-        return events_skip_node(from, why);
-    const bool is_stray = event_is_null(&from->now) && explain_split_value(self, &pair);
-    if (standing == CLAIM_REPEATS)
-        note_fault(self, &pair,
-                   "the key %s is repeated; remove one, or start the next query with '- '",
-                   quoted(name).text);
-    else if (pair.key == NO_KEY && !is_stray)
-        note_fault(self, &pair, "the key %s is not known; %s", quoted(name).text,
-                   advice_for_key(name, true).text);
-    if (standing == CLAIM_REPEATS)
+    if (standing == CLAIM_REPEATS || (pair.key == NO_KEY && !is_ignored)) {
+        note_bad_key(self, &pair, standing);
         pair.key = NO_KEY;
+    }
+    self->follows_free_text =
+        is_ignored && from->now.is_plain && !from->open[from->depth - 1].is_block;
+    if (is_ignored || standing == CLAIM_LOSES)
+        return events_skip_node(from, why);
 
     start = self->text.size;
     if (!read_value(self, &pair, why))
         return false;
     pair.value = buffer_since(&self->text, start);
-    if (is_merged_over) {
-        *pair_at(self, self->places[pair.key]) = pair;
-        return true;
-    }
-    if (pair.key != NO_KEY)
-        self->places[pair.key] = pair_count(self);
-    *(query_pair *)buffer_push(&self->pairs, sizeof pair) = pair;
+    keep_pair(self, &pair, is_merged_over);
     return true;
 }
 
-static void add_query(query_parser *self, query_list *list, uint64_t line)
+static void add_query(const query_parser *self, query_list *list, uint64_t line)
 {
+    const query_pair *faulty = NULL;
     query_writer writer = query_begin(list, self->text.size + 2 * pair_count(self));
     for (size_t i = 0; i < pair_count(self); i++) {
         const query_pair *pair = pair_at(self, i);
         query_add(&writer, pair->key, buffer_part(&self->text, pair->name),
                   buffer_part(&self->text, pair->value), (int32_t)(pair->line - line));
+        if (!faulty && pair->fault.size > 0)
+            faulty = pair;
     }
     query_finish(list, &writer, line);
-    if (problem_is_set(&self->fault))
-        query_list_set_fault(list, buffer_span(&self->fault.text),
-                             (int32_t)(self->fault.line - line));
-    problem_free(&self->fault);
+    if (faulty)
+        query_list_set_fault(list, buffer_part(&self->text, faulty->fault),
+                             (int32_t)(faulty->line - line));
 }
 
 bool query_parser_read(query_parser *self, events *from, query_list *list, problem *why)
 {
-    self->events = from;
     const uint64_t line = from->now.line;
     const bool is_mapping = from->now.type == EVENT_MAPPING;
+    self->events = from;
     self->pairs.size = self->text.size = 0;
+    self->has_bad_key = self->follows_free_text = false;
     memset(self->owners, 0, sizeof self->owners);
     if (!is_mapping)
         note_fault(
-            self, &from->now,
+            self,
             "the item %s is not a query; write keys and values, like {op: move, quadrant: 341}",
             from->now.type == EVENT_LIST ? "is a list, and so" : quoted(from->now.text).text);
     from->query_line = line;
@@ -159,8 +190,11 @@ bool query_parser_read(query_parser *self, events *from, query_list *list, probl
     const bool ok =
         is_mapping ? events_read_pairs(from, read_pair, self, why) : events_skip_node(from, why);
     from->query_line = 0;
-    if (ok)
+    if (ok && is_mapping)
         add_query(self, list, line);
+    else if (ok)
+        query_list_add_faulty(list, buffer_span(&self->fault.text), line);
+    problem_free(&self->fault);
     return ok;
 }
 

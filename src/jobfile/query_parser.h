@@ -10,7 +10,9 @@
 typedef struct {
     events *events;
     buffer pairs, text;
-    problem fault;
+    problem fault; /* of the pair that is being read */
+    bool has_bad_key;
+    bool follows_free_text; /* the last value was an ignored key's, in braces and without quotes */
     uint64_t owners[KEY_COUNT]; /* for claim_key */
     size_t places[KEY_COUNT];   /* of each key among the pairs */
 } query_parser;

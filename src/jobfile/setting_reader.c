@@ -1,12 +1,16 @@
 #include "jobfile/setting_reader.h"
 
 #include "jobfile/key_advice.h"
+#include "text/memory.h"
 
-static const char *wanted_for(setting_type type)
+#include <stdlib.h>
+
+static const char *wanted_for(setting_id id)
 {
-    switch (type) {
+    switch (setting_describe(id).type) {
     case SETTING_PAIRS:
-        return "a mapping, like {lon: longitude_deg}";
+        return id == SET_COLUMNS ? "a mapping, like {lon: longitude_deg}"
+                                 : "a mapping of names to single values, like {NAME: value}";
     case SETTING_JOINED:
     case SETTING_LIST:
     case SETTING_PATHS:
@@ -22,13 +26,13 @@ static bool refuse_type(events *from, const setting *entry, problem *why)
     const location here = events_place(from, from->now.line);
     if (event_is_null(&from->now))
         return fail(why, entry->where, "%s has no value; give it %s, or remove it", info.name,
-                    wanted_for(info.type));
+                    wanted_for(entry->id));
     /* A limit that the value breaks is the more useful thing to hear of. */
     return events_skip_node(from, why) &&
-           fail(why, here, "%s has the wrong shape; give it %s", info.name, wanted_for(info.type));
+           fail(why, here, "%s has the wrong shape; give it %s", info.name, wanted_for(entry->id));
 }
 
-static bool add_scalar(events *from, setting *into, problem *why)
+static bool check_scalar(events *from, const setting *into, problem *why)
 {
     const event *now = &from->now;
     if (now->type != EVENT_SCALAR || event_is_null(now))
@@ -37,39 +41,95 @@ static bool add_scalar(events *from, setting *into, problem *why)
         return fail(why, events_place(from, now->line),
                     "%s %s has curly quotes; use straight ones, or none",
                     setting_describe(into->id).name, quoted(now->text).text);
-    setting_add(into, now->text);
     return true;
 }
+
+static bool add_scalar(events *from, setting *into, problem *why)
+{
+    if (!check_scalar(from, into, why))
+        return false;
+    setting_add(into, from->now.text);
+    return true;
+}
+
+/* A name of a mapping such as `columns` or `vars`, while the mapping is being read. */
+typedef struct {
+    buffer name, value;
+    uint64_t owner;     /* for claim_key */
+    uint64_t null_line; /* if its value is null, which is a fault unless that is overridden */
+} named_value;
 
 typedef struct {
     events *from;
     setting *into;
-    uint64_t owners[KEY_COUNT];
-    size_t places[KEY_COUNT];
-} column_reader;
+    named_value *pairs;
+    size_t count;
+} mapping_reader;
 
-/* Unknown and repeated keys are kept, for the job to refuse as it does those of flags. */
-static bool read_column(void *context, uint64_t mapping, problem *why)
+/* Each name is compared with all those before it. */
+enum { MAX_NAMES = 4096 };
+
+/* The names in `columns` are keys, which have several spellings. */
+static bool is_same_name(const mapping_reader *self, span a, span b)
 {
-    column_reader *self = context;
+    return span_equals(a, b) ||
+           (self->into->id == SET_COLUMNS && key_find(a) != NO_KEY && key_find(a) == key_find(b));
+}
+
+static named_value *find_or_add(mapping_reader *self, span name)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (is_same_name(self, buffer_span(&self->pairs[i].name), name))
+            return &self->pairs[i];
+    self->pairs = grow_by_one(self->pairs, self->count, sizeof *self->pairs);
+    named_value *added = &self->pairs[self->count++];
+    *added = (named_value){0};
+    buffer_add(&added->name, name);
+    return added;
+}
+
+static bool read_named_value(void *context, uint64_t mapping, problem *why)
+{
+    mapping_reader *self = context;
     events *from = self->from;
-    const key which = key_find(from->now.text);
-    const bool is_merged_over = which != NO_KEY && self->owners[which] > mapping;
-    if (which != NO_KEY && claim_key(&self->owners[which], mapping) == CLAIM_LOSES)
-        return events_next(from, why) && events_skip_node(from, why);
-    if (!add_scalar(from, self->into, why) || !events_next(from, why) ||
-        !add_scalar(from, self->into, why))
+    const char *const key_name = setting_describe(self->into->id).name;
+    const location here = events_place(from, from->now.line);
+    if (!check_scalar(from, self->into, why))
         return false;
-    buffer *pair = &self->into->items[self->into->count - 2];
-    for (size_t i = 0; is_merged_over && i < 2; i++) {
-        buffer_free(&self->into->items[self->places[which] + i]);
-        self->into->items[self->places[which] + i] = pair[i];
+    named_value *pair = find_or_add(self, from->now.text);
+    if (self->count > MAX_NAMES)
+        return fail(why, here, "%s has more than %s names; remove some", key_name,
+                    grouped(MAX_NAMES).text);
+    const claim standing = claim_key(&pair->owner, mapping);
+    if (standing == CLAIM_REPEATS)
+        return fail(why, here, "%s has %s twice; keep one", key_name, quoted(from->now.text).text);
+    if (standing == CLAIM_LOSES)
+        return events_skip_pair(from, why);
+    if (!events_next(from, why))
+        return false;
+    pair->null_line = event_is_null(&from->now) ? here.line : 0;
+    pair->value.size = 0;
+    buffer_add(&pair->value, from->now.text);
+    return pair->null_line != 0 || check_scalar(from, self->into, why);
+}
+
+static bool read_mapping(events *from, setting *into, problem *why)
+{
+    mapping_reader reader = {.from = from, .into = into};
+    bool ok = events_read_pairs(from, read_named_value, &reader, why);
+    for (size_t i = 0; i < reader.count; i++) {
+        named_value *pair = &reader.pairs[i];
+        if (pair->null_line != 0)
+            ok = fail(why, events_place(from, pair->null_line),
+                      "%s has no value for %s; give it one, or remove it",
+                      setting_describe(into->id).name, quoted(buffer_span(&pair->name)).text);
+        setting_add(into, buffer_span(&pair->name));
+        setting_add(into, buffer_span(&pair->value));
+        buffer_free(&pair->name);
+        buffer_free(&pair->value);
     }
-    if (is_merged_over)
-        self->into->count -= 2;
-    else if (which != NO_KEY)
-        self->places[which] = self->into->count - 2;
-    return true;
+    free(reader.pairs);
+    return ok;
 }
 
 static bool read_items(events *from, setting *into, problem *why)
@@ -89,10 +149,8 @@ bool read_setting(events *from, setting *into, problem *why)
     const setting_type type = setting_describe(into->id).type;
     const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
     if (type == SETTING_PAIRS)
-        return from->now.type == EVENT_MAPPING
-                   ? events_read_pairs(from, read_column,
-                                       &(column_reader){.from = from, .into = into}, why)
-                   : refuse_type(from, into, why);
+        return from->now.type == EVENT_MAPPING ? read_mapping(from, into, why)
+                                               : refuse_type(from, into, why);
     return takes_list && from->now.type == EVENT_LIST ? read_items(from, into, why)
                                                       : add_scalar(from, into, why);
 }

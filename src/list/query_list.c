@@ -28,6 +28,13 @@ void query_list_set_fault(query_list *self, span message, int32_t line)
     last->fault_line = line;
 }
 
+void query_list_add_faulty(query_list *self, span message, uint64_t line)
+{
+    const query_writer writer = query_begin(self, 0);
+    query_finish(self, &writer, line);
+    query_list_set_fault(self, message, 0);
+}
+
 void query_list_clear(query_list *self)
 {
     self->queries.size = self->values.size = self->echoes.size = self->labels.size = 0;

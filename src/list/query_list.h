@@ -140,6 +140,9 @@ static inline void query_finish(query_list *list, const query_writer *self, uint
 void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
                     uint64_t line);
 
+/* Adds a query that has no keys, only the reason why it could not be read. */
+void query_list_add_faulty(query_list *self, span message, uint64_t line);
+
 /* Of the last query. */
 void query_list_set_fault(query_list *self, span message, int32_t line);
 

@@ -126,7 +126,7 @@ test_only_a_streamed_list_refuses_a_late_setting() {
     equal "$(uniq out | xargs)" 'result 424'
     sed -i "2i - $move" job.yaml
     run job.yaml -o o.csv
-    refuses job.yaml:65539: move
+    refuses job.yaml:65539: move sort_keys=False
     sed -i '$s/.*/version: 1/' job.yaml
     run job.yaml
     exits 0
@@ -190,6 +190,54 @@ test_a_fault_in_a_long_line_of_json_is_quoted() {
     { printf '[' && yes '{"quadkey": "1"}, ' | head -n 1000 | tr -d '\n' &&
         echo '{"quadkey": "2" "id": "here"}]'; } | run -
     refuses input:1: '{"quadkey": "2" "id": "here"}' commas
+}
+
+test_a_merge_key_may_have_its_tag() {
+    job 'keep: [result]' queries: "- &a $move" '- !!merge <<: *a' '  dy: 0'
+    gives result 424 431
+    job '- {quadkey: !!merge 1}'
+    refuses job.yaml:1: merge
+}
+
+test_a_merged_null_counts_only_if_nothing_overrides_it() {
+    lines x,y -22.5,-74 >t.csv
+    job 'keep: [result]' queries: '- {<<: &a {op: move, quadrant: 341, dx: }, dx: 2}' \
+        '- {dx: 2, <<: *a}' '- {<<: [{dx: 2}, *a]}' '- {<<: {dx: [1], <<: *a}, dx: 2}'
+    gives result 431 431 431 431
+    job '- <<: {op: move, quadrant: 341, dx: , dy: }' '  dx: 2'
+    exits 1
+    says 'dy has no value'
+    job '<<: {depth: , input: t.csv}' 'depth: 3' 'columns: {<<: {lon: , lat: y}, longitude: x}'
+    gives x,y,quadkey -22.5,-74,231
+    job 'input: t.csv' '<<: {depth: }'
+    refuses job.yaml:2: depth 'no value'
+    job 'input: t.csv' 'columns: {<<: {lon: }, lat: y}'
+    refuses job.yaml:2: lon 'no value'
+}
+
+test_descriptions_and_x_keys_are_ignored() {
+    # shellcheck disable=SC2016 # it is a key's name
+    job '$schema: quadbatch.schema.json' 'description: two moves' "x-shared: &shared $move" jobs: \
+        '- Description: [any, {shape: at all}]' '  X-Owner:' '  queries:' \
+        '  - {description: "a, b", <<: *shared, x-ticket: {n: 7}}' \
+        '  - {op: move, x-a: 1, quadrant: 341, dx: 2, description: up, dy: 1}' '  - *shared'
+    gives $header {1,2,3}",$moved"
+    job '- {description: first, and best, quadkey: 1}'
+    says "'and best'" quotes
+}
+
+test_other_words_for_a_key_lead_to_it() {
+    for pair in type:op operation:op column:col level:depth n:depth r:row expected:expect \
+        name:id comment:description; do
+        job "- {quadkey: 1, ${pair%:*}: 1}"
+        says "did you mean '${pair#*:}'?"
+    done
+    for pair in type:op column:columns file:input tests:queries title:name; do
+        job "${pair%:*}: 1" "queries: [$move]"
+        refuses "did you mean '${pair#*:}'?"
+    done
+    job '- {quadkey: 1, outptu: a}' '- {quadkey: 1, colour_of_day: 1}'
+    says "'output', which is a key of a job" x-
 }
 
 run_tests

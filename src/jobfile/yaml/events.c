@@ -57,7 +57,11 @@ static bool take_scalar(events *self, problem *why)
     const yaml_event_t *raw = &self->raw;
     const yaml_scalar_style_t style = raw->data.scalar.style;
     self->now.text = (span){(const char *)raw->data.scalar.value, raw->data.scalar.length};
-    self->now.is_plain = style == YAML_PLAIN_SCALAR_STYLE && !raw->data.scalar.tag;
+    const yaml_char_t *tag = raw->data.scalar.tag;
+    /* yq writes a merge key with its tag. */
+    const bool is_merge = tag && strcmp((const char *)tag, "tag:yaml.org,2002:merge") == 0 &&
+                          span_equals(self->now.text, SPAN("<<"));
+    self->now.is_plain = (style == YAML_PLAIN_SCALAR_STYLE && !tag) || is_merge;
     if ((style == YAML_SINGLE_QUOTED_SCALAR_STYLE || style == YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
         raw->end_mark.line > raw->start_mark.line)
         self->long_quote_line = self->now.line;
@@ -65,7 +69,7 @@ static bool take_scalar(events *self, problem *why)
         explain_long_scalar(self, self->now.line, why);
         return false;
     }
-    return take_properties(self, raw->data.scalar.anchor, raw->data.scalar.tag, why);
+    return take_properties(self, raw->data.scalar.anchor, is_merge ? NULL : tag, why);
 }
 
 /* The node starts where its alias is, and what it holds is where it was written. */
@@ -146,6 +150,11 @@ bool events_skip_node(events *self, problem *why)
         if (!events_next(self, why))
             return false;
     return true;
+}
+
+bool events_skip_pair(events *self, problem *why)
+{
+    return events_skip_node(self, why) && events_next(self, why) && events_skip_node(self, why);
 }
 
 /* Merges nest no deeper than the YAML does. */

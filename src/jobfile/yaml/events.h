@@ -13,6 +13,9 @@ bool events_next(events *self, problem *why);
 /* Goes to the last event of the node that the current one starts. */
 bool events_skip_node(events *self, problem *why);
 
+/* Goes from the start of a key to the last event of its value. */
+bool events_skip_pair(events *self, problem *why);
+
 /* Called at a key, it reads on to the value's last event. `mapping` numbers the mapping that the
  * pair is written in. */
 typedef bool pair_reader(void *context, uint64_t mapping, problem *why);
