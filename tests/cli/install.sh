@@ -12,9 +12,9 @@ make_in_build() {
 test_the_files_are_installed_under_destdir_and_removed_again() {
     make_in_build install prefix=/opt/q DESTDIR="$PWD/stage"
     for file in bin/quadbatch share/man/man1/quadbatch.1 share/bash-completion/completions/quadbatch \
-        share/quadbatch/job.schema.json lib/libquadbatch.so include/quadbatch.h \
+        share/quadbatch/job.schema.json lib/libquadbatch.{so,a} include/quadbatch.h \
         lib/pkgconfig/quadbatch.pc; do
-        [ -s stage/opt/q/$file ] || fail "$file is not installed"
+        [ -s "stage/opt/q/$file" ] || fail "$file is not installed"
     done
     make_in_build uninstall prefix=/opt/q DESTDIR="$PWD/stage"
     equal "$(find stage ! -type d)" ''
@@ -37,6 +37,28 @@ test_the_library_has_a_soname_and_exports_just_its_header() {
     has needs '[libquadbatch.so.1]'
     equal "$(nm -D --defined-only usr/lib/libquadbatch.so | awk '{ print $3 }' | sort | xargs)" \
         "$(grep -o 'qb_[a-z0-9_]*(' usr/include/quadbatch.h | tr -d '(' | sort | xargs)"
+}
+
+test_the_static_archive_links_alone_and_has_only_its_own_names() {
+    make_in_build install
+    release=$SOURCE_DIR/tests/releases/1.0.0
+    cc -I usr/include "$release/client.c" usr/lib/libquadbatch.a -lm -o client
+    try ./client
+    same out "$release/client.txt"
+    nm -g --defined-only usr/lib/libquadbatch.a | awk 'NF == 3 { print $3 }' >names
+    has names qb_cell_move
+    equal "$(grep -v '^qb_' names | xargs)" ''
+}
+
+test_the_installed_examples_run_where_they_are() {
+    make_in_build install
+    examples=usr/share/doc/quadbatch/examples
+    equal "$(ls $examples/samples)" "$(ls "$SOURCE_DIR/samples")"
+    try usr/bin/quadbatch --check $examples/samples/*.yaml $examples/configs/check.yaml
+    exits 0
+    try usr/bin/quadbatch $examples/configs/jobs.yaml
+    exits 0
+    has out ,424,
 }
 
 test_the_header_compiles_as_c99_and_as_cpp() {
