@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/flag_job.h"
 #include "cli/help.h"
-#include "cli/options.h"
+#include "cli/operand_advice.h"
 #include "cli/process.h"
 #include "jobfile/job_file.h"
 
@@ -60,6 +60,8 @@ static bool run_flags(struct run *run, options *chosen)
     if (chosen->op && op_flag && operation_find(buffer_span(op_flag->items)) != chosen->op)
         return fail(&run->why, NOWHERE, "--op %s is not %s; name one operation",
                     quoted(buffer_span(op_flag->items)).text, chosen->op->name);
+    if (!operands_check_not_values(chosen, &run->why))
+        return false;
     if (chosen->op)
         setting_add(settings_open(flags, KEY_OP, NOWHERE, false), span_of(chosen->op->name));
     for (size_t i = 0; i < chosen->operand_count; i++)
@@ -93,7 +95,8 @@ static bool dispatch(struct run *run, options *chosen)
         return print_about(run, chosen);
     if (given[OPTION_CHECK] && given[OPTION_UPDATE_BASELINE])
         return fail(&run->why, NOWHERE,
-                    "--check writes nothing, but --update-baseline does; give one");
+                    "--check and --update-baseline cannot go together; to write the baselines, "
+                    "remove --check");
     run->mode = given[OPTION_CHECK]             ? MODE_CHECK
                 : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                 : MODE_WRITE;

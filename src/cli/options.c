@@ -11,7 +11,7 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_UPDATE_BASELINE] = {"update-baseline", 0, NULL, "check, and rewrite the baselines"},
     [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
     [OPTION_THREADS] = {"threads", 'j', "N", "how many to use (default: one a CPU)"},
-    [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable or avx2"},
+    [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable, avx2 or neon"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print errors only"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, "account for every row"},
     [OPTION_HELP] = {"help", 'h', NULL, "show help; after an operation, its own"},
@@ -160,6 +160,11 @@ static bool take_arguments(options *self, const flag_table *table, int argc, cha
     *self = (options){.operands = argv + 1};
     while (optind < argc) {
         const char *argument = argv[optind];
+        /* No flag is a digit, so this is a negative number. */
+        if (argument[0] == '-' && is_digit(argument[1])) {
+            self->operands[self->operand_count++] = argv[optind++];
+            continue;
+        }
         if (strncmp(argument, "--", 2) == 0 && argument[2] && !check_flag(table, argument, why))
             return false;
         const int code = getopt_long(argc, argv, "-:o:j:qvh", table->flags, NULL);

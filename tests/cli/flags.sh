@@ -72,6 +72,33 @@ test_mistaken_usage_is_exit_2_with_a_hint() {
     refuses 'nothing.yaml: cannot read'
 }
 
+# Runs the command that the last message ends with.
+follow_advice() {
+    sed 's/.*: quadbatch /quadbatch /' err >advised
+    try sh advised
+}
+
+test_values_typed_as_operands_get_the_command_that_was_meant() {
+    for asked in 'move 341 2 1=424' 'move 424 -2 -1=341' 'move 3 341 2 1=424' \
+        'move 3/3/6 2 1=3/5/5' 'zorder 2 3 1=11'; do
+        # shellcheck disable=SC2086
+        run ${asked%=*}
+        refuses 'there is no file'
+        follow_advice
+        gives "${asked#*=}"
+    done
+    run move 0231 2 1
+    refuses "'0231'" 'as in: quadbatch move --quadrant 341'
+    run parent 231
+    refuses "'231'" --quadkey
+}
+
+test_a_file_may_be_named_like_a_value() {
+    lines quadrant,dx,dy 1,-1,0 >./341
+    run move 341
+    gives quadrant,dx,dy,new_quadrant 1,-1,0,2
+}
+
 test_the_judge_formats_are_spoken() {
     printf '3 341\n2 1\n 1 1 1\t0' | run --judge move
     gives 424 -1
