@@ -39,11 +39,11 @@ static void add_settings(buffer *out, key_set keys)
         add_setting(out, each);
 }
 
-static void add_notation_names(buffer *out, bool with_offset)
+static void add_notation_names(buffer *out, const operation *op)
 {
     buffer_add(out, SPAN("Notations for --to:"));
     for (const notation *const *each = cell_notations; *each; each++)
-        if (with_offset || *each != &offset_notation)
+        if (!op || operation_can_write(op, *each))
             add_word(out, (*each)->name);
     buffer_add_byte(out, '\n');
 }
@@ -64,7 +64,7 @@ static void add_inputs(buffer *out, const notation *const *inputs)
 
 static void write_operation_help(buffer *out, const operation *op)
 {
-    const char *place = op->reads_boxes ? "box" : "cell";
+    const char *place = op->reads->noun;
     buffer_printf(out, "Usage: quadbatch %s [OPTION]... [TABLE.csv]...\n%c%s.\n\n", op->name,
                   op->summary[0] - 'a' + 'A', op->summary + 1);
     if (op->folds)
@@ -79,7 +79,7 @@ static void write_operation_help(buffer *out, const operation *op)
     add_setting(out, SET_OUTPUT);
     add_setting(out, SET_PLOT);
     if (has_key(op->keys, KEY_TO))
-        add_notation_names(out, op->has_offsets);
+        add_notation_names(out, op);
     buffer_printf(out,
                   "For the other options, see quadbatch --help.\n\nExample:\n  quadbatch %s %s\n",
                   op->name, op->example);
@@ -96,7 +96,7 @@ static void write_program_help(buffer *out)
         buffer_printf(out, "  %-11s%s\n", (*each)->name, (*each)->summary);
     buffer_add(out, SPAN("\nKeys of a query (in a job file, write to_depth for --to-depth):\n"));
     add_settings(out, KEY_BIT(KEY_COUNT) - 1);
-    add_notation_names(out, true);
+    add_notation_names(out, NULL);
     buffer_add(out, SPAN("Other spellings:"));
     for (const key_spelling *other = key_spellings; other->name; other++)
         add_word(out, phrase_of("%s (%s)", other->name, key_table[other->key].name).text);

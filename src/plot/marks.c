@@ -55,7 +55,7 @@ void marks_add_query(buffer *marks, const batch *rows, size_t row, span id)
     const operation *op = rows->plan->op;
     if (op->plot == PLOT_CELLS && id.size == 0)
         return;
-    plot_mark *mark = op->reads_boxes ? add_box(marks, rows, row)
+    plot_mark *mark = op->plot == PLOT_COVER || op->plot == PLOT_RANGES ? add_box(marks, rows, row)
                       : op->plot == PLOT_MOVES
                           ? add_move(marks, rows, row)
                           : add_mark(marks, rows->plan, MARK_ORIGIN, cell_at(&rows->cells, row));

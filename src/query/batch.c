@@ -12,13 +12,20 @@ batch *batch_new(const struct kernel *kernel)
     return self;
 }
 
+static void end_cursor(batch *self)
+{
+    if (self->cursor_owner && self->cursor_owner->end)
+        self->cursor_owner->end(self->cursor);
+    free(self->cursor);
+}
+
 void batch_free(batch *self)
 {
     if (!self)
         return;
     buffer_free(&self->message_text);
     buffer_free(&self->results.text);
-    free(self->cursor);
+    end_cursor(self);
     free(self);
 }
 
@@ -26,7 +33,11 @@ void batch_use_plan(batch *self, const struct plan *plan)
 {
     self->plan = plan;
     self->constant_rows = 0;
-    self->cursor = reallocate(self->cursor, 1, plan->op->cursor_size);
+    if (self->cursor_owner == plan->op)
+        return;
+    end_cursor(self);
+    self->cursor = allocate(1, larger(plan->op->cursor_size, 1));
+    self->cursor_owner = plan->op;
 }
 
 void batch_clear(batch *self)

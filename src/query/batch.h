@@ -50,6 +50,7 @@ struct batch {
     cell_columns far_corners; /* a box's south-east cell */
     results results;
     void *cursor;
+    const operation *cursor_owner;
     key_column columns[KEY_COUNT];
 };
 

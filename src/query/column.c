@@ -9,7 +9,7 @@ static bool is_off_grid_mark(const batch *self, size_t row)
     const notation *from = self->plan->from;
     key_set marked =
         self->plan->varying & (from->omits_depth ? notation_own_keys(from) : from->keys);
-    if (from->is_degrees || self->plan->op->reads_boxes || (marked & PLACE_KEYS) == 0)
+    if (from->is_degrees || !self->plan->op->reads->has_off_grid_mark || (marked & PLACE_KEYS) == 0)
         return false;
     for (key each; take_key(&marked, &each);) {
         const span text = span_trim(self->columns[each].fields[row]);

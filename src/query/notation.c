@@ -8,6 +8,9 @@ const notation *const cell_notations[] = {
 
 const notation *const box_notations[] = {&degrees_box_notation, &grid_box_notation, NULL};
 
+const input_kind cell_input = {"cell", cell_notations, KEY_LON, .has_off_grid_mark = true};
+const input_kind box_input = {"box", box_notations, KEY_WEST, .has_off_grid_mark = false};
+
 const notation *notation_find(const notation *const *among, span name)
 {
     for (; *among; among++)

@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     const char *other_name;
     unsigned deepest;
+    const char *only_for; /* the one operation that can write it, or NULL */
 
     /* Reading turns a batch's values into its cells, and refuses the rows that hold none. Without
      * `depth` among its keys a notation carries its own. */
@@ -30,6 +31,16 @@ typedef struct {
 /* Each ends with NULL. */
 extern const notation *const cell_notations[];
 extern const notation *const box_notations[];
+
+/* What an operation reads. */
+typedef struct {
+    const char *noun; /* for messages */
+    const notation *const *notations;
+    key example;            /* for a message that shows how to name a column */
+    bool has_off_grid_mark; /* so the -1 that a move writes is read back as missing */
+} input_kind;
+
+extern const input_kind cell_input, box_input;
 
 extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_notation,
     tms_notation, depth_notation, zorder_notation, hilbert_notation, pmtiles_notation,

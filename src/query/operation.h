@@ -26,9 +26,12 @@ typedef struct {
     const char *summary;
     const char *example; /* its arguments */
     key_set keys;        /* beside its notation's and max_cells */
-    bool reads_boxes;
+    /* Of those, the ones that a table's headers give by name. Either all are given or none. */
+    key_set header_keys;
+    const char *no_header_keys; /* the warning for a table that gives none */
+    const input_kind *reads;
     bool changes_depth;
-    bool has_offsets;
+
     const notation *appends; /* written after the notations in `to`, or alone if it has no `to` */
     plot_style plot;
 
@@ -36,10 +39,12 @@ typedef struct {
     void (*map)(batch *rows);
 
     /* Or any number: `begin` may refuse its row, and `next` adds results until there is no room.
-     * `fewer` says how to ask for fewer. */
+     * `fewer` says how to ask for fewer. A cursor starts zeroed and is begun many times, so it may
+     * keep memory, which the optional `end` frees. */
     size_t cursor_size;
     forecast (*begin)(batch *rows, size_t row, void *cursor);
     void (*next)(void *cursor, results *out);
+    void (*end)(void *cursor);
     const char *fewer;
 
     /* Or results for a whole table: what `map` gives is tallied, sorted and, if there is a
@@ -63,7 +68,12 @@ phrase operation_advice(span name);
 
 static inline const notation *const *operation_inputs(const operation *self)
 {
-    return self->reads_boxes ? box_notations : cell_notations;
+    return self->reads->notations;
+}
+
+static inline bool operation_can_write(const operation *self, const notation *to)
+{
+    return !to->only_for || strcmp(to->only_for, self->name) == 0;
 }
 
 /* The keys that it has a use for with one notation or, given NULL, with any. */

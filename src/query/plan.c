@@ -29,8 +29,9 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
         for (size_t i = 0; i < self->output_count; i++)
             if (self->outputs[i] == found)
                 return fail(why, NOWHERE, "to has %s twice; name it once", quoted(name).text);
-        if (found == &offset_notation && self->op && !self->op->has_offsets)
-            return fail(why, NOWHERE, "to 'offset' is only for neighbors; choose a notation");
+        if (self->op && !operation_can_write(self->op, found))
+            return fail(why, NOWHERE, "to '%s' is only for %s; choose a notation", found->name,
+                        found->only_for);
         self->outputs[self->output_count++] = found;
     }
     return true;
@@ -89,9 +90,8 @@ static bool choose_notation(struct plan *self, const plan_request *request, prob
         if (shared != 0)
             self->from = *each;
     }
-    return self->from ||
-           fail(why, NOWHERE, "%s needs a %s; give one of: %s", self->op->name,
-                self->op->reads_boxes ? "box" : "cell", notation_key_lists(inputs).text);
+    return self->from || fail(why, NOWHERE, "%s needs a %s; give one of: %s", self->op->name,
+                              self->op->reads->noun, notation_key_lists(inputs).text);
 }
 
 static bool bind_keys(struct plan *self, const plan_request *request, problem *why)
@@ -129,7 +129,7 @@ static bool choose_outputs(struct plan *self, const plan_request *request, probl
     } else if (has_own || has_key(request->defaults->given, KEY_TO)) {
         if (!add_named_outputs(self, has_own ? request->to : request->defaults->text[KEY_TO], why))
             return false;
-    } else if (self->op->reads_boxes || self->from->is_degrees) {
+    } else if (!self->from->write || self->from->is_degrees) {
         self->outputs[self->output_count++] = &quadkey_notation;
     } else {
         if (self->op->changes_depth && self->from->omits_depth)

@@ -1,7 +1,5 @@
 #include "table/binding.h"
 
-static const key_set move_keys = KEY_BIT(KEY_DX) | KEY_BIT(KEY_DY);
-
 static uint32_t position_of(span text)
 {
     qb_offset number;
@@ -110,16 +108,15 @@ bool binding_fits(const struct job *job, const csv_record *names, size_t *matche
 static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
                                problem *why)
 {
-    const key example = job->from              ? first_key(notation_own_keys(job->from))
-                        : job->op->reads_boxes ? KEY_WEST
-                                               : KEY_LON;
+    const key example =
+        job->from ? first_key(notation_own_keys(job->from)) : job->op->reads->example;
     const char *axis = NULL;
     for (size_t i = 0; i < names->count && !axis; i++)
         axis = key_advice_for_axis(span_trim(csv_field(names, i)));
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
-                header_listing(names).text, job->op->reads_boxes ? "box" : "cell",
+                header_listing(names).text, job->op->reads->noun,
                 job->from ? key_list(notation_own_keys(job->from)).text
                           : notation_key_lists(operation_inputs(job->op)).text,
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
@@ -190,18 +187,18 @@ static bool bind_named(binding *self, key which, const csv_record *names, locati
 }
 
 /* A move that silently went by 0 in one direction would look right. */
-static bool check_offsets(const binding *self, const struct job *job, const csv_record *names,
-                          location where, problem *why)
+static bool check_header_keys(const binding *self, const struct job *job, const csv_record *names,
+                              location where, problem *why)
 {
-    const key_set absent = job->op->keys & move_keys & ~(self->keys | job->values.given);
-    if (absent == 0 || (self->keys & move_keys) == 0)
+    const key_set absent = job->op->header_keys & ~(self->keys | job->values.given);
+    if (absent == 0 || (self->keys & job->op->header_keys) == 0)
         return true;
     const char *name = key_table[first_key(absent)].name;
     return fail(why, where,
                 "the table%s%s%s has %s but no %s; name its column (--column %s=NAME), or set it "
                 "(--%s 0)",
                 names ? " (" : "", names ? header_listing(names).text : "", names ? ")" : "",
-                key_list(self->keys & move_keys).text, name, name, name);
+                key_list(self->keys & job->op->header_keys).text, name, name, name);
 }
 
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
@@ -213,12 +210,13 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
         return false;
     const key_set used = operation_keys(job->op, self->from);
     self->keys &= used | job->insisted;
-    key_set open = (self->from->keys | move_keys | KEY_BIT(KEY_EXPECT)) & used & ~self->keys;
+    key_set open =
+        (self->from->keys | job->op->header_keys | KEY_BIT(KEY_EXPECT)) & used & ~self->keys;
     for (key each; take_key(&open, &each);) {
         if (!has_key(job->values.given, each)) {
             if (!bind_named(self, each, names, where, why))
                 return false;
-        } else if (to && has_key(move_keys & keys_in_header(names), each)) {
+        } else if (to && has_key(job->op->header_keys & keys_in_header(names), each)) {
             observer_tell(to, NOTICE_WARNING, where,
                           "the job's %s, %s, is used and not the column of that name",
                           key_table[each].name, quoted(job->values.text[each]).text);
@@ -230,7 +228,7 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
                     key_list(notation_own_keys(self->from)).text);
-    return check_offsets(self, job, names, where, why);
+    return check_header_keys(self, job, names, where, why);
 }
 
 static bool is_column_bound(const binding *self, key_set among, uint32_t column)
@@ -275,7 +273,7 @@ bool binding_by_position(binding *self, const struct job *job, problem *why)
         return fail(why, job->where,
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");
-    return check_offsets(self, job, NULL, job->where, why);
+    return check_header_keys(self, job, NULL, job->where, why);
 }
 
 size_t binding_width(const binding *self)

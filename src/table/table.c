@@ -55,20 +55,20 @@ static bool check_same_columns(table_job *self)
                            header_listing(&first->names).text);
 }
 
-static void warn_of_no_offsets(const table_job *self)
+static void warn_of_no_header_keys(const table_job *self)
 {
     const table_input *input = &self->input;
-    const key_set offsets = input->job->op->keys & (KEY_BIT(KEY_DX) | KEY_BIT(KEY_DY));
-    if (offsets != 0 && (offsets & (input->head.binding.keys | input->job->values.given)) == 0)
-        observer_tell(self->out->run->observer, NOTICE_WARNING, input->head.where,
-                      "there is no dx or dy, so no cell moves; set them (--dx 1), or name their "
-                      "columns (--column dx=NAME)");
+    const operation *op = input->job->op;
+    const key_set given = input->head.binding.keys | input->job->values.given;
+    if (op->header_keys != 0 && (op->header_keys & given) == 0)
+        observer_tell(self->out->run->observer, NOTICE_WARNING, input->head.where, "%s",
+                      op->no_header_keys);
 }
 
 static bool begin_output(table_job *self)
 {
     table_input *input = &self->input;
-    warn_of_no_offsets(self);
+    warn_of_no_header_keys(self);
     const bool ok = table_layout_make(&self->layout, input->job, &input->head, &input->plan,
                                       &self->out->run->why) &&
                     delivery_begin(self->out, buffer_span(&self->layout.header),

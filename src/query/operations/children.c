@@ -28,6 +28,7 @@ const operation children_operation = {
     .summary = "list a cell's descendants in Z order, one level down by default",
     .example = "--tile 3/3/6",
     .keys = KEY_BIT(KEY_TO_DEPTH) | KEY_BIT(KEY_TO),
+    .reads = &cell_input,
     .changes_depth = true,
     .plot = PLOT_FAMILY,
     .cursor_size = sizeof(qb_children),

@@ -39,6 +39,7 @@ const operation compact_operation = {
     .summary = "replace a table's cells by the fewest with the same area",
     .example = "--to tile keys.csv",
     .keys = KEY_BIT(KEY_TO),
+    .reads = &cell_input,
     .changes_depth = true,
     .map = map_unchanged,
     .folds = true,

@@ -28,6 +28,7 @@ const operation count_operation = {
     .summary = "count a table's rows in each cell",
     .example = "--depth 7 --plot map.svg points.csv",
     .keys = KEY_BIT(KEY_TO_DEPTH) | KEY_BIT(KEY_TO),
+    .reads = &cell_input,
     .changes_depth = true,
     .appends = &count_notation,
     .plot = PLOT_COUNTS,

@@ -19,6 +19,10 @@ const operation move_operation = {
     .summary = "move a cell dx right and dy up; off the grid the answer is -1",
     .example = "--quadrant 341 --dx 2 --dy 1",
     .keys = KEY_BIT(KEY_DX) | KEY_BIT(KEY_DY) | KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_TO),
+    .header_keys = KEY_BIT(KEY_DX) | KEY_BIT(KEY_DY),
+    .no_header_keys = "there is no dx or dy, so no cell moves; set them (--dx 1), or name their "
+                      "columns (--column dx=NAME)",
+    .reads = &cell_input,
     .plot = PLOT_MOVES,
     .map = map_moves,
 };

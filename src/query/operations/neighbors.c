@@ -29,6 +29,7 @@ static void write_offsets(results *out, const struct kernel *kernel, char separa
 
 const notation offset_notation = {
     .name = "offset",
+    .only_for = "neighbors",
     .deepest = QB_MAX_DEPTH,
     .columns = {"dx", "dy"},
     .width = 2 * (INTEGER_WIDTH + 2),
@@ -41,7 +42,8 @@ const operation neighbors_operation = {
     .summary = "list the square around a cell, row by row from the north-west",
     .example = "--quadkey 00 --to quadkey,offset",
     .keys = KEY_BIT(KEY_RADIUS) | KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_TO),
-    .has_offsets = true,
+    .reads = &cell_input,
+
     .plot = PLOT_FAMILY,
     .cursor_size = sizeof(qb_neighbors),
     .begin = begin_neighbors,

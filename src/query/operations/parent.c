@@ -24,6 +24,7 @@ const operation parent_operation = {
     .summary = "find a cell's ancestor, one level up by default",
     .example = "--quadkey 30100133130 --to-depth 9",
     .keys = KEY_BIT(KEY_TO_DEPTH) | KEY_BIT(KEY_TO),
+    .reads = &cell_input,
     .changes_depth = true,
     .plot = PLOT_FAMILY,
     .map = map_to_ancestors,
