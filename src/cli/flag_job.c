@@ -62,7 +62,8 @@ bool flag_job_run(struct run *run, const settings *flags)
                                   .defaults = &job.values,
                                   .varying = asked.keys,
                                   .insisted = keys_of(flags)};
-    return (!sources.is_bare || plan_make(&(struct plan){0}, &request, &run->why)) &&
-           run_admit(run, &job) &&
+    struct plan plan;
+    job.bare_plan = &plan;
+    return (!sources.is_bare || plan_make(&plan, &request, &run->why)) && run_admit(run, &job) &&
            run_job(run, &job, &(query_feed){.fill = fill_query, .self = &asked});
 }

@@ -67,7 +67,7 @@ static void write_operation_help(buffer *out, const operation *op)
     const char *place = op->reads->noun;
     buffer_printf(out, "Usage: quadbatch %s [OPTION]... [TABLE.csv]...\n%c%s.\n\n", op->name,
                   op->summary[0] - 'a' + 'A', op->summary + 1);
-    if (op->folds)
+    if (op->needs_table)
         buffer_add(out, SPAN("The table's columns are named as one of these:\n "));
     else
         buffer_printf(out, "Give one %s by flags, or a table with columns of the same names:\n ",

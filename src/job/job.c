@@ -80,7 +80,7 @@ static bool choose_kind(struct job *self, chosen_settings *chosen, const job_sou
                     "the job has nothing to do; give it a list of queries, or a table as input");
     self->kind = from->is_bare       ? JOB_BARE
                  : from->has_queries ? JOB_REPORT
-                 : self->op->folds   ? JOB_FOLD
+                 : self->op->fold    ? JOB_FOLD
                                      : JOB_TABLE;
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         const setting_info info = setting_describe(id);
@@ -157,6 +157,7 @@ static bool read_common(struct job *self, const setting *const *of, problem *why
     self->prefix = string_or(of[SET_PREFIX], "");
     self->inputs = of[SET_INPUT];
     self->keep = of[SET_KEEP];
+    self->writer = self->kind == JOB_BARE ? &lines_writer : &csv_writer;
     return read_policy(of[SET_ON_ERROR], &self->on_error, why) &&
            read_boolean(of[SET_STATUS], false, &self->status, why) &&
            read_boolean(of[SET_HEADER], self->kind != JOB_BARE, &self->header, why) &&

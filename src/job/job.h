@@ -2,6 +2,7 @@
 #ifndef JOB_JOB_H
 #define JOB_JOB_H
 
+#include "format/writer.h"
 #include "job/settings.h"
 #include "query/plan.h"
 
@@ -34,6 +35,7 @@ struct job {
     location where;
     const char *name; /* or NULL, as are the paths but `output` */
     const char *output, *rejects, *baseline, *plot;
+    const struct writer *writer;
     error_policy on_error;
     bool output_header, escape_formulas, escape_rejects;
     char output_delimiter;
@@ -49,6 +51,9 @@ struct job {
     const char *prefix;
     bool header, status;
     char delimiter; /* 0 to detect it */
+
+    /* For a single query. NULL for a judge's cases, which each have one column. */
+    const struct plan *bare_plan;
 
     /* For a report */
     report_column report_columns[REPORT_COLUMNS];

@@ -2,6 +2,7 @@
 #ifndef LIST_LIST_H
 #define LIST_LIST_H
 
+#include "list/query_list.h"
 #include "output/delivery.h"
 
 bool list_run(delivery *out, const query_feed *feed);

@@ -23,6 +23,14 @@ static void set_text(buffer *text, span value)
     buffer_add(text, value);
 }
 
+static bool has_free_text(const struct plan *plan)
+{
+    bool found = false;
+    for (size_t i = 0; i < plan->column_count; i++)
+        found |= plan->columns[i]->type == COLUMN_WKT || plan->columns[i]->type == COLUMN_TEXT;
+    return found;
+}
+
 static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, span op, span to)
 {
     const plan_request request = {.origin = self->origin,
@@ -43,7 +51,8 @@ static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, 
         batch_use_plan(made->rows, &made->plan);
         batch_clear(made->rows);
     }
-    made->is_plain = !problem_is_set(&made->fault) && made->plan.op->map && !made->plan.has_commas;
+    made->is_plain =
+        !problem_is_set(&made->fault) && made->plan.op->map && !has_free_text(&made->plan);
     made->has_list = span_has(to, ',');
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);
 }

@@ -22,8 +22,11 @@ typedef struct {
     extent message, row_text;
 } row_note;
 
+/* It belongs to its worker until it is handed in, and then to the thread that delivers it. */
 typedef struct {
     buffer output;
+    buffer compared; /* the same rows for a baseline, if the output is not in a baseline's format */
+    buffer packed;   /* the output, if its file is compressed */
     buffer notes, note_text;
     buffer marks; /* of plot_mark */
     row_counts counts;

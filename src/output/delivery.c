@@ -7,54 +7,113 @@
 
 static bool open_file(delivery *self, const char *path, file_role role, run_file **file)
 {
-    struct run *run = self->run;
-    const bool as_scratch = run->mode != MODE_WRITE && role != ROLE_BASELINE;
+    const bool as_scratch = self->options.mode != MODE_WRITE && role != ROLE_BASELINE;
     if (!path || (as_scratch && (path_is_standard(path) || role == ROLE_PLOT)))
         return true;
-    *file = files_claim(&run->files, path, role, run->finished, self->job->where, &run->why);
-    return *file && file_open(*file, as_scratch, &run->why);
+    *file = files_claim(self->files, path, role, self->job_number, self->job->where, self->why);
+    return *file && file_open(*file, as_scratch, self->why);
 }
 
-/* Where jobs share a baseline, the first rewrites it and the others are compared with that. */
-static bool open_baseline(delivery *self, span header, span comparisons)
+static bool begin_rows(delivery *self, run_file *file, const struct writer *writer)
 {
-    struct run *run = self->run;
-    const struct job *job = self->job;
-    if (!job->baseline || run->mode == MODE_WRITE)
-        return true;
-    const char *path = files_readable_path(&run->files, job->baseline);
-    if (run->mode == MODE_UPDATE && path == job->baseline)
-        return open_file(self, path, ROLE_BASELINE, &self->new_baseline) &&
-               file_begin_rows(self->new_baseline, header, job->output_header, job->where,
-                               &run->why);
-    const baseline_format format = {header, comparisons, job->output_delimiter, job->output_header};
-    self->baseline = baseline_open(path, job->baseline, &format, &self->findings, &run->why);
+    buffer header = {0};
+    if (writer->write_header)
+        writer->write_header(self->layout, &header);
+    const bool ok = file_begin_rows(file, writer, buffer_span(&header), self->job->output_header,
+                                    self->job->where, self->why);
+    buffer_free(&header);
+    return ok;
+}
+
+static baseline_rule rule_for(column_type type)
+{
+    return type == COLUMN_DEGREES || type == COLUMN_WKT ? COMPARE_DEGREES
+           : type == COLUMN_RESULT                      ? COMPARE_RESULT
+           : type == COLUMN_REMARK                      ? COMPARE_NOTHING
+                                                        : COMPARE_TEXT;
+}
+
+static bool read_baseline(delivery *self, const char *path)
+{
+    const schema *columns = &self->layout->columns;
+    buffer header = {0}, rules = {0};
+    if (self->compared_as->is_bare) {
+        buffer_add(&header, SPAN("result\n"));
+        buffer_add_byte(&rules, COMPARE_RESULT);
+    } else {
+        self->compared_as->write_header(self->layout, &header);
+        for (size_t i = 0; i < schema_count(columns); i++)
+            buffer_add_byte(&rules, (char)rule_for(schema_type(columns, i)));
+    }
+    const baseline_format format = {buffer_span(&header), buffer_span(&rules),
+                                    self->layout->delimiter,
+                                    self->job->output_header && self->compared_as->write_header};
+    self->baseline = baseline_open(path, self->job->baseline, &format, &self->findings, self->why);
+    buffer_free(&header);
+    buffer_free(&rules);
     return self->baseline != NULL;
 }
 
-bool delivery_begin(delivery *self, span header, span comparisons)
+/* Where jobs share a baseline, the first rewrites it and the others are compared with that. */
+static bool open_baseline(delivery *self)
 {
     const struct job *job = self->job;
-    problem *why = &self->run->why;
+    if (!job->baseline || self->options.mode == MODE_WRITE)
+        return true;
+    /* A single query's bare results are their own baseline. Every other is CSV. */
+    self->compared_as = job->kind == JOB_BARE && job->writer->is_bare ? job->writer : &csv_writer;
+    const char *path = files_readable_path(self->files, job->baseline);
+    if (self->options.mode == MODE_UPDATE && path == job->baseline)
+        return open_file(self, path, ROLE_BASELINE, &self->new_baseline) &&
+               begin_rows(self, self->new_baseline, self->compared_as);
+    return read_baseline(self, path);
+}
+
+bool delivery_begin(delivery *self, const row_layout *layout)
+{
+    const struct job *job = self->job;
+    self->layout = layout;
     if (!open_file(self, job->output, ROLE_OUTPUT, &self->output) ||
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
-        !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) ||
-        !open_baseline(self, header, comparisons))
+        !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
     const char *file = self->reading.file ? self->reading.file : "";
     if (self->plot_file)
-        self->plot =
-            plot_new(self->run->kernel, job->name ? job->name : file + path_directory(file).size);
-    return (!self->rejects || file_begin_rows(self->rejects, SPAN("source,line,reason,text\n"),
-                                              true, job->where, why)) &&
-           (!self->output ||
-            file_begin_rows(self->output, header, job->output_header, job->where, why));
+        self->plot = plot_new(self->options.kernel,
+                              job->name ? job->name : file + path_directory(file).size);
+    return (!self->rejects ||
+            file_begin_rows(self->rejects, &csv_writer, SPAN("source,line,reason,text\n"), true,
+                            job->where, self->why)) &&
+           (!self->output || begin_rows(self, self->output, job->writer));
+}
+
+void delivery_expect_bytes(delivery *self, uint64_t total)
+{
+    self->progress.bytes_total = total;
+}
+
+void delivery_begin_input(delivery *self, const source *from, location start)
+{
+    self->source = from;
+    self->reading = start;
+}
+
+void delivery_end_input(delivery *self)
+{
+    self->bytes_before += self->source ? self->source->bytes_read : 0;
+    self->source = NULL;
+}
+
+void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank)
+{
+    self->counts.titles += titles;
+    self->counts.blank += blank;
 }
 
 bool delivery_shows(const delivery *self, row_state state)
 {
     /* Other kinds of job do not write their bad rows, so no baseline can vouch for one. */
-    const bool baseline_decides = self->run->mode != MODE_WRITE && self->job->baseline &&
+    const bool baseline_decides = self->options.mode != MODE_WRITE && self->job->baseline &&
                                   self->job->kind & (JOB_TABLE | JOB_REPORT);
     return state != ROW_ERROR || (self->job->on_error != ON_ERROR_SKIP && !baseline_decides);
 }
@@ -66,8 +125,8 @@ static location place_of(const delivery *self, uint64_t line)
 
 static void show_note(delivery *self, location where, span message)
 {
-    if (self->run->mode == MODE_WRITE) {
-        self->run->observer->notice(NOTICE_ERROR, where, message);
+    if (self->options.mode == MODE_WRITE) {
+        self->options.observer->notice(NOTICE_ERROR, where, message);
         return;
     }
     if (where.file) {
@@ -105,28 +164,39 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
                        buffer_part(&arrived->note_text, notes[i].row_text));
     }
     const bool ok = rejected.size == 0 ||
-                    output_write(&self->rejects->output, buffer_span(&rejected), &self->run->why);
+                    output_write(&self->rejects->output, buffer_span(&rejected), self->why);
     buffer_free(&rejected);
     return ok;
 }
 
+void delivery_pack(const delivery *self, chunk_output *made)
+{
+    if (self->output && self->output->output.codec)
+        output_pack(&self->output->output, buffer_span(&made->output), &made->packed);
+}
+
 static bool deliver_output(delivery *self, const chunk_output *arrived)
 {
-    const span rows = buffer_span(&arrived->output);
-    problem *why = &self->run->why;
-    if (self->output && self->output->output.is_terminal)
-        self->run->observer->progress(NULL);
-    return (!self->output || output_write(&self->output->output, rows, why)) &&
-           (!self->new_baseline || output_write(&self->new_baseline->output, rows, why)) &&
+    const span compared =
+        buffer_span(delivery_compares_apart(self) ? &arrived->compared : &arrived->output);
+    run_file *file = self->output;
+    if (file && file->output.is_terminal)
+        self->options.observer->progress(NULL);
+    return (!file ||
+            file_add_rows(file,
+                          buffer_span(file->output.codec ? &arrived->packed : &arrived->output),
+                          self->why)) &&
+           (!self->new_baseline ||
+            output_write(&self->new_baseline->output, compared, self->why)) &&
            (!self->baseline ||
-            baseline_compare(self->baseline, rows, arrived->counts.written, why));
+            baseline_compare(self->baseline, compared, arrived->counts.written, self->why));
 }
 
 bool delivery_commit(delivery *self, chunk_output *arrived)
 {
     bool ok = deliver_output(self, arrived) && deliver_notes(self, arrived);
     if (ok && problem_is_set(&arrived->failure))
-        ok = fail(&self->run->why, place_of(self, arrived->failure.line), "%s",
+        ok = fail(self->why, place_of(self, arrived->failure.line), "%s",
                   buffer_string(&arrived->failure.text));
     if (self->plot)
         plot_add(self->plot, (const void *)arrived->marks.data,
@@ -136,7 +206,7 @@ bool delivery_commit(delivery *self, chunk_output *arrived)
     self->progress.rows = larger(row_counts_total(&self->counts), self->counts.written);
     if (arrived->bytes_read > 0)
         self->progress.bytes_done = self->bytes_before + arrived->bytes_read;
-    self->run->observer->progress(&self->progress);
+    self->options.observer->progress(&self->progress);
     chunk_output_clear(arrived);
     if (!ok && self->source)
         source_cancel(self->source);
@@ -145,9 +215,9 @@ bool delivery_commit(delivery *self, chunk_output *arrived)
 
 bool delivery_finish(delivery *self)
 {
-    problem *why = &self->run->why;
+    problem *why = self->why;
     bool ok = !self->baseline || baseline_finish(self->baseline, why);
-    self->run->observer->progress(NULL);
+    self->options.observer->progress(NULL);
     if (ok && self->plot) {
         buffer picture = {0};
         plot_draw(self->plot, &picture);
@@ -156,7 +226,7 @@ bool delivery_finish(delivery *self)
     }
     run_file *const files[] = {self->output, self->rejects, self->new_baseline, self->plot_file};
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        ok = ok && (!files[i] || output_pause(&files[i]->output, why));
+        ok = ok && (!files[i] || file_end_rows(files[i], why));
     return ok;
 }
 

@@ -3,51 +3,70 @@
 #define OUTPUT_DELIVERY_H
 
 #include "check/baseline.h"
+#include "job/job.h"
 #include "output/chunk_output.h"
+#include "output/files.h"
+#include "output/run_options.h"
 #include "plot/plot.h"
-#include "run/run.h"
-
 #include <stdatomic.h>
 
 enum { MESSAGES_SHOWN = 20 };
 
-/* Set the run and the job, and zero the rest. */
+/* Only delivery.c writes to one, once it is made. */
 typedef struct {
-    struct run *run;
+    /* Whoever runs the job sets these, and zeroes the rest. */
+    run_options options;
     const struct job *job;
+    size_t job_number;
+    run_files *files;
+    problem *why; /* what ends the run. While workers run, only a commit may set it */
 
-    /* What is being read. A chunk's lines count from `line`, which moves on with each. */
-    const source *source;
-    location reading;
-    run_progress progress;
-    uint64_t bytes_before; /* in earlier sources */
-
+    /* Settled by delivery_begin. Workers may read them. */
+    const row_layout *layout;
+    const struct writer *compared_as; /* NULL if no baseline is read or written */
     run_file *output, *rejects, *new_baseline, *plot_file;
     baseline *baseline;
     plot *plot;
 
+    /* These belong to the thread that is committing a chunk, or else to the main one. */
+    const source *source;
+    location reading; /* a chunk's lines count from its line, which moves on with each */
+    run_progress progress;
+    uint64_t bytes_before; /* in earlier sources */
     row_counts counts;
-    atomic_uint shown;
-    buffer findings; /* of a check, a line each */
+    buffer findings;   /* of a check, a line each */
+    atomic_uint shown; /* messages. Workers read it too, to know when they can stop making them */
 } delivery;
 
-/* Opens the job's files. The header is a CSV record, given even if it is not to be written, and
- * `comparisons` has a baseline_rule for each of its columns. */
-bool delivery_begin(delivery *self, span header, span comparisons);
+/* Opens the job's files, for rows that have this layout. It must outlive the commits. */
+bool delivery_begin(delivery *self, const row_layout *layout);
 
-/* Clears what has arrived. On failure it cancels the source. */
+/* For the progress line: the size of all the job's input, or 0 if that is not known. */
+void delivery_expect_bytes(delivery *self, uint64_t total);
+
+/* Says where the next chunks come from. The source, if there is one, is cancelled on failure. */
+void delivery_begin_input(delivery *self, const source *from, location start);
+void delivery_end_input(delivery *self);
+
+/* Counts lines that were passed over before any chunk. */
+void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank);
+
+/* On the worker's own thread, before the commit: compresses the output if its file wants that. */
+void delivery_pack(const delivery *self, chunk_output *made);
+
+/* Clears what has arrived. */
 bool delivery_commit(delivery *self, chunk_output *arrived);
-
-/* False in a check that has only expects to test. */
-static inline bool delivery_takes_rows(const delivery *self)
-{
-    return self->output || self->baseline || self->new_baseline;
-}
 
 bool delivery_finish(delivery *self);
 void delivery_free(delivery *self);
 
 /* Whether rows in this state get a message. */
 bool delivery_shows(const delivery *self, row_state state);
+
+/* Whether the rows for a baseline are not those of the output, and so are written as well. */
+static inline bool delivery_compares_apart(const delivery *self)
+{
+    return self->compared_as && (!self->output || self->compared_as != self->job->writer);
+}
 
 #endif

@@ -2,7 +2,9 @@
 
 #include "text/memory.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *const role_names[] = {
@@ -77,22 +79,89 @@ bool file_open(run_file *self, bool as_scratch, problem *why)
     return self->is_open;
 }
 
-bool file_begin_rows(run_file *self, span header, bool write_header, location where, problem *why)
+static bool write_text(run_file *self, const char *text, problem *why)
 {
-    const bool is_first = self->header.size == 0;
-    if (span_equals(buffer_span(&self->header), header))
-        return true;
-    if (!is_first && !path_is_standard(self->path))
+    return !text || output_write(&self->output, span_of(text), why);
+}
+
+static bool write_closing(run_file *self, problem *why)
+{
+    const bool is_due = self->writer && !self->is_ended;
+    self->is_ended = true;
+    return !is_due || write_text(self, self->writer->closing, why);
+}
+
+static bool cannot_resume(const run_file *self, problem *why)
+{
+    return fail(why, (location){self->path, 0}, "cannot write: %s; choose another output",
+                strerror(errno));
+}
+
+/* Takes back the closing text that an earlier job left. */
+static bool resume_rows(run_file *self, problem *why)
+{
+    const bool was_ended = self->is_ended;
+    self->is_ended = false;
+    return !was_ended || truncate(self->output.draft->path, (off_t)self->open_size) == 0 ||
+           cannot_resume(self, why);
+}
+
+static bool refuse_other_rows(const run_file *self, const struct writer *writer, span header,
+                              location where, problem *why)
+{
+    if (writer != self->writer)
         return fail(why, where,
-                    "%s has the columns %s from an earlier job, but this one writes %s; give it "
-                    "another output",
-                    name_of(self->path).text,
-                    quoted((span){self->header.data, self->header.size - 1}).text,
-                    quoted((span){header.data, header.size - 1}).text);
+                    "%s has %s from an earlier job, but this one writes %s; give it another "
+                    "output, or the same format",
+                    name_of(self->path).text, self->writer->name, writer->name);
+    return fail(
+        why, where,
+        "%s has the columns %s from an earlier job, but this one writes %s; give it another output",
+        name_of(self->path).text, quoted((span){self->header.data, self->header.size - 1}).text,
+        quoted((span){header.data, header.size - 1}).text);
+}
+
+bool file_begin_rows(run_file *self, const struct writer *writer, span header, bool write_header,
+                     location where, problem *why)
+{
+    const bool is_first = !self->writer;
+    if (writer == self->writer && span_equals(buffer_span(&self->header), header))
+        return resume_rows(self, why);
+    if (!is_first && !path_is_standard(self->path))
+        return refuse_other_rows(self, writer, header, where, why);
+    if (!write_closing(self, why))
+        return false;
+    self->writer = writer;
+    self->has_rows = self->is_ended = false;
     self->header.size = 0;
     buffer_add(&self->header, header);
-    return !write_header || ((is_first || output_write(&self->output, SPAN("\n"), why)) &&
-                             output_write(&self->output, header, why));
+    write_header = write_header && header.size > 0;
+    return write_text(self, write_header && !is_first ? "\n" : NULL, why) &&
+           write_text(self, writer->opening, why) &&
+           (!write_header || output_write(&self->output, header, why));
+}
+
+bool file_add_rows(run_file *self, span rows, problem *why)
+{
+    if (rows.size == 0)
+        return true;
+    const char *between = self->has_rows ? self->writer->between : NULL;
+    self->has_rows = true;
+    return write_text(self, between, why) &&
+           (self->output.codec ? output_write_packed : output_write)(&self->output, rows, why);
+}
+
+bool file_end_rows(run_file *self, problem *why)
+{
+    if (self->output.draft && self->writer && self->writer->closing) {
+        struct stat status;
+        if (stat(self->output.draft->path, &status) != 0)
+            return cannot_resume(self, why);
+        self->open_size = (uint64_t)status.st_size;
+        if (!write_closing(self, why))
+            return false;
+    }
+    return output_pause(&self->output, why);
 }
 
 bool files_close(run_files *self, size_t first_failed, problem *why)
@@ -102,6 +171,8 @@ bool files_close(run_files *self, size_t first_failed, problem *why)
         run_file *file = self->first;
         self->first = file->next;
         const bool keep = file->last_job < first_failed && !file->is_spoilt;
+        if (file->is_open && keep)
+            ok = write_closing(file, why) && ok;
         if (file->is_open)
             ok = output_close(&file->output, keep, why) && ok;
         file_identity_free(&file->identity);

@@ -8,23 +8,22 @@
 
 typedef struct row_emitter row_emitter;
 
-/* What differs between a table and a list. An item is the caller's number for a row, and a result
- * with no data stands for empty columns. */
+/* What differs between a table and a list. An item is the caller's number for a row. */
 typedef struct {
-    void (*write)(row_emitter *self, size_t item, span result, row_state state, span message);
-    /* Optional, and the fast twin of `write` for all the results at hand. It may decline. */
-    bool (*write_all)(row_emitter *self, size_t item, results *found);
     uint64_t (*line_of)(const row_emitter *self, size_t item, key blamed);
     void (*add_text)(const row_emitter *self, size_t item, buffer *out);
-} row_format;
+    /* Optional: makes other rows of these, and gives them to row_emitter_write. */
+    void (*write)(row_emitter *self, size_t item, const row_block *rows, span message);
+} row_origin_steps;
 
-/* The first member of a worker. */
+/* The first member of a worker, to whose thread it belongs. */
 struct row_emitter {
     delivery *delivery;
-    const row_format *format;
+    const row_origin_steps *steps;
     chunk_output outputs[PIPELINE_SLOTS];
-    chunk_output *made;
+    chunk_output *made; /* the one that is being filled */
     pipeline_turn *turn;
+    row_encoder output_encoder, baseline_encoder;
     unsigned noted; /* messages in this chunk */
     bool is_stopped;
     buffer message;
@@ -34,38 +33,30 @@ typedef struct {
     size_t item;
     batch *rows; /* NULL if the query has no plan */
     size_t row;
-    span fault;           /* why it has none */
-    const span *expected; /* or NULL */
-    span label;           /* for a plot */
+    record_block *records; /* that the row is of, in a table */
+    span fault;            /* why it has no plan */
+    const span *expected;  /* or NULL */
+    span label;            /* for a plot */
+    bool is_unwritten;     /* so only its faults are of interest */
 } evaluated_row;
 
-/* Padded. */
-static inline span status_name(row_state state)
-{
-    static const struct {
-        char text[32];
-        size_t size;
-    } names[ROW_STATES] = {
-        [ROW_OK] = {"ok", 2},
-        [ROW_OFF_GRID] = {"off-grid", 8},
-        [ROW_MISSING] = {"missing", 7},
-        [ROW_REFUSED] = {"ok", 2},
-        [ROW_MISMATCH] = {"mismatch", 8},
-        [ROW_ERROR] = {"error", 5},
-        [ROW_UNMET] = {"error", 5},
-    };
-    return (span){names[state].text, names[state].size};
-}
-
+/* These two go round a pipeline's work step. */
 void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn);
+void row_emitter_end(row_emitter *self);
 
 /* Whether the next rows' messages will be read. */
 bool row_emitter_needs_messages(const row_emitter *self);
 
-/* Commits what there is if that is much. */
+/* Commits what there is if that is much, so that a huge answer streams. */
 void row_emitter_flush_if_full(row_emitter *self);
 
 void row_emitter_emit(row_emitter *self, const evaluated_row *asked);
+
+/* Writes rows for the output and the baseline, and counts them as written. */
+void row_emitter_write(row_emitter *self, const row_block *rows);
+
+/* Plots a block's results, and notes whether one is the root, written as an empty field. */
+void row_emitter_note_results(row_emitter *self, const struct plan *plan, const row_block *rows);
 
 /* A pipeline's commit step. */
 bool row_emitter_commit(void *worker, unsigned slot);

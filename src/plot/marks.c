@@ -71,10 +71,10 @@ void marks_add_result(buffer *marks, const struct plan *plan, const results *fou
     plot_mark *mark = add_mark(marks, plan, MARK_CELL, cell_at(&found->cells, i));
     if (plan->op->plot == PLOT_COUNTS) {
         mark->kind = MARK_COUNT;
-        mark->weight = found->weight[i];
+        mark->weight = found->numbers[0].low[i];
     } else if (plan->op->plot == PLOT_RANGES) {
         mark->kind = MARK_RUN;
-        qb_cell_from_zorder(found->first[i], mark->cell.depth, &mark->cell);
-        qb_cell_from_zorder(found->last[i], mark->cell.depth, &mark->other);
+        qb_cell_from_zorder(number_at(&found->numbers[0], i), mark->cell.depth, &mark->cell);
+        qb_cell_from_zorder(number_at(&found->numbers[1], i), mark->cell.depth, &mark->other);
     }
 }

@@ -97,12 +97,12 @@ span plot_print_cell(const plot *self, const notation *in, qb_cell cell)
     results *one = self->printing;
     if (cell.depth > in->deepest)
         in = &quadkey_notation;
-    if (cell.depth == 0 && in->is_empty_at_root)
+    if (cell.depth == 0 && notation_hides_root(in))
         return SPAN("root");
     one->count = 1;
-    one->ends[0] = buffer_reserve(&one->text, in->width);
+
     cell_put(&one->cells, 0, cell);
-    in->write(one, self->kernel, ' ');
+    notations_print(&in, 1, notation_width(in), ' ', self->kernel, one);
     return results_text(one, 0);
 }
 

@@ -3,6 +3,7 @@
 #define PLOT_SCENE_H
 
 #include "plot/plot.h"
+#include "query/cell_tally.h"
 
 enum { MAX_PLOT_CELLS = 65536, MAX_PLOT_QUERIES = 500, MAX_CURVE_DEPTH = 5 };
 

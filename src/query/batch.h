@@ -3,18 +3,8 @@
 #ifndef QUERY_BATCH_H
 #define QUERY_BATCH_H
 
+#include "format/row_state.h"
 #include "query/plan.h"
-
-typedef enum {
-    ROW_OK,
-    ROW_OFF_GRID,
-    ROW_MISSING,
-    ROW_REFUSED, /* as it expected to be */
-    ROW_MISMATCH,
-    ROW_ERROR,
-    ROW_UNMET, /* an error in a row that expected a result */
-    ROW_STATES
-} row_state;
 
 typedef struct {
     span fields[BATCH_ROWS];
@@ -33,6 +23,7 @@ typedef struct {
     bool has_leading_zero;
 } key_survey;
 
+/* It belongs to one worker. Each of `fields` is padded: see text/buffer.h. */
 struct batch {
     const struct plan *plan;
     const struct kernel *kernel;
@@ -40,8 +31,8 @@ struct batch {
     size_t constant_rows; /* how many rows the plan's constants have been copied to */
     bool explains;        /* whether anyone will read the messages */
 
-    uint8_t states[BATCH_ROWS + 8];
-    uint8_t blamed[BATCH_ROWS]; /* the key that a message is about, or NO_KEY */
+    uint8_t states[BATCH_ROWS + 8]; /* with room to be read a word at a time */
+    uint8_t blamed[BATCH_ROWS];     /* the key that a message is about, or NO_KEY */
     extent messages[BATCH_ROWS];
     buffer message_text;
     key_survey survey;
@@ -71,7 +62,8 @@ static inline span batch_message(const batch *self, size_t row)
 
 /* For notations and operations */
 
-/* Makes a good row an error. The message is only put together if it will be read. */
+/* Makes a good row an error. A table may have millions of bad rows and shows only a few, so the
+ * message and its arguments are only evaluated if the batch `explains`. */
 #define REFUSE_ROW(rows, row, key, ...)                                                            \
     (batch_refuse(rows, row, key) ? batch_explain(rows, row, __VA_ARGS__) : (void)0)
 

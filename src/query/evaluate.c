@@ -26,22 +26,29 @@ static void clear_cells_of_bad_rows(const batch *self, cell_columns *cells)
 static void check_result_depth(batch *self, size_t row, unsigned depth)
 {
     const notation *output = self->plan->shallowest;
-    if (depth > output->deepest)
+    if (output && depth > output->deepest)
         REFUSE_ROW(self, row, KEY_TO,
                    "the result is at depth %u, but %s holds depths 0 to %u; use a lesser depth, or "
                    "set to (--to) to another notation",
                    depth, output->name, output->deepest);
 }
 
+/* Off the grid, each column but degrees says -1. Otherwise they are all empty. */
 static void set_text_without_result(batch *self, size_t i, bool off_grid)
 {
     const struct plan *plan = self->plan;
-    char *slot = self->results.text.data + i * self->results.stride;
-    if (off_grid)
-        memcpy(slot, plan->off_grid, plan->off_grid_size);
-    else
-        memset(slot, plan->separator, plan->column_count);
-    self->results.ends[i] = slot + (off_grid ? plan->off_grid_size : plan->column_count);
+    results *found = &self->results;
+    char *to = results_slot(found, i);
+    for (size_t column = 0; column < plan->column_count; column++) {
+        const column_type type = plan->columns[column]->type;
+        if (column > 0)
+            found->inner_ends[column - 1][i] = to;
+        to[0] = '-';
+        to[1] = '1';
+        to += off_grid && type != COLUMN_DEGREES && type != COLUMN_WKT ? 2 : 0;
+        *to++ = plan->separator;
+    }
+    found->ends[i] = to;
 }
 
 static void map_cells(batch *self)
@@ -49,13 +56,13 @@ static void map_cells(batch *self)
     const struct plan *plan = self->plan;
     self->results.count = self->count;
     plan->op->map(self);
-    if (plan->shallowest->deepest < QB_MAX_DEPTH)
+    if (plan->shallowest && plan->shallowest->deepest < QB_MAX_DEPTH)
         for (size_t row = 0; row < self->count; row++)
             check_result_depth(self, row, self->results.cells.depth[row]);
     clear_cells_of_bad_rows(self, &self->results.cells);
-    if (plan->op->folds)
+    if (plan->op->fold)
         return;
-    plan_format(plan, self->kernel, &self->results);
+    plan_print(plan, self->kernel, &self->results);
     for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
         set_text_without_result(self, row, self->states[row] == ROW_OFF_GRID);
 }
@@ -94,6 +101,6 @@ bool batch_next_results(batch *self)
     self->results.count = 0;
     self->plan->op->next(self->cursor, &self->results);
     if (self->results.count > 0)
-        plan_format(self->plan, self->kernel, &self->results);
+        plan_print(self->plan, self->kernel, &self->results);
     return self->results.count > 0;
 }

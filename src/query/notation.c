@@ -1,10 +1,16 @@
 #include "query/notation.h"
 
+#include "text/memory.h"
+
+#include <assert.h>
+
 const notation *const cell_notations[] = {
     &quadrant_notation, &grid_notation,    &zorder_notation,  &quadkey_notation, &tile_notation,
     &tms_notation,      &hilbert_notation, &pmtiles_notation, &quadbin_notation, &point_notation,
     &bounds_notation,   &wkt_notation,     &depth_notation,   &offset_notation,  NULL,
 };
+
+static_assert(COUNT_OF(cell_notations) - 1 <= MAX_CELL_NOTATIONS, "raise MAX_CELL_NOTATIONS");
 
 const notation *const box_notations[] = {&degrees_box_notation, &grid_box_notation, NULL};
 
@@ -48,7 +54,34 @@ phrase notation_key_lists(const notation *const *among)
 size_t notation_column_count(const notation *self)
 {
     size_t count = 0;
-    while (count < MAX_NOTATION_COLUMNS && self->columns[count])
+    while (count < MAX_NOTATION_COLUMNS && self->columns[count].name)
         count++;
     return count;
+}
+
+size_t notation_width(const notation *self)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < notation_column_count(self); i++)
+        width += self->columns[i].width + 1;
+    return width;
+}
+
+void notations_print(const notation *const *in, size_t count, size_t width, char separator,
+                     const struct kernel *kernel, results *out)
+{
+    const size_t stride = width + SLOT_SLACK, rows = out->count;
+    char *slots = buffer_reserve(&out->text, rows * stride);
+    for (size_t i = 0; i < rows; i++)
+        out->ends[i] = slots + i * stride;
+    out->stride = stride;
+    out->separator = separator;
+    out->column_count = 0;
+    for (const notation *const *each = in; each < in + count; each++) {
+        for (size_t i = 0; i < notation_column_count(*each); i++, out->column_count++) {
+            if (out->column_count > 0)
+                memcpy(out->inner_ends[out->column_count - 1], out->ends, rows * sizeof *out->ends);
+            (*each)->columns[i].print(out, kernel, separator);
+        }
+    }
 }

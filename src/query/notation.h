@@ -2,12 +2,20 @@
 #ifndef QUERY_NOTATION_H
 #define QUERY_NOTATION_H
 
+#include "format/results.h"
 #include "query/key.h"
-#include "query/results.h"
 
 typedef struct batch batch;
 
 enum { MAX_NOTATION_COLUMNS = 4 };
+
+typedef struct {
+    const char *name;
+    column_type type;
+    size_t width; /* the most that it prints */
+    /* Appends the column, and the separator, to each result's text. */
+    void (*print)(results *out, const struct kernel *kernel, char separator);
+} notation_column;
 
 typedef struct {
     const char *name;
@@ -21,12 +29,13 @@ typedef struct {
     bool binds_depth_header;
     void (*read)(batch *rows);
 
-    /* Writing appends columns to each result's text. */
-    const char *columns[MAX_NOTATION_COLUMNS];
-    size_t width; /* the most that it writes, separators included */
-    bool is_degrees, has_commas, omits_depth, is_empty_at_root;
-    void (*write)(results *out, const struct kernel *kernel, char separator);
+    /* Each column is printed for a whole batch in turn. Without any, it cannot be written. */
+    notation_column columns[MAX_NOTATION_COLUMNS];
+    bool is_degrees, omits_depth;
 } notation;
+
+/* How many notations one `to` can name. */
+enum { MAX_CELL_NOTATIONS = 20 };
 
 /* Each ends with NULL. */
 extern const notation *const cell_notations[];
@@ -57,6 +66,20 @@ phrase notation_advice(const notation *const *among, span name, bool to_read);
 phrase notation_key_lists(const notation *const *among);
 
 size_t notation_column_count(const notation *self);
+
+/* Replaces the text of some results with their columns in these notations. `width` is the room that
+ * those take, separators included. */
+void notations_print(const notation *const *in, size_t count, size_t width, char separator,
+                     const struct kernel *kernel, results *out);
+
+/* Such room, for one notation. */
+size_t notation_width(const notation *self);
+
+/* Whether the root's text is empty. */
+static inline bool notation_hides_root(const notation *self)
+{
+    return self->columns[0].type == COLUMN_DIGITS;
+}
 
 /* The keys that tell this notation from the others. */
 static inline key_set notation_own_keys(const notation *self)

@@ -39,7 +39,7 @@ phrase operation_advice(span name)
 key_set operation_keys(const operation *self, const notation *from)
 {
     key_set keys = self->keys | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS) | KEY_BIT(KEY_OP) |
-                   KEY_BIT(KEY_ID) | (self->folds ? 0 : KEY_BIT(KEY_EXPECT));
+                   KEY_BIT(KEY_ID) | (self->fold ? 0 : KEY_BIT(KEY_EXPECT));
     for (const notation *const *each = operation_inputs(self); *each; each++)
         if (!from || *each == from)
             keys |= (*each)->keys | (*each)->options;

@@ -2,16 +2,18 @@
 #ifndef QUERY_OPERATION_H
 #define QUERY_OPERATION_H
 
-#include "query/cell_tally.h"
+#include "query/fold.h"
 #include "query/notation.h"
+
+struct plan;
 
 typedef enum {
     PLOT_CELLS,
     PLOT_MOVES,  /* arrows from each cell to its result */
     PLOT_FAMILY, /* the results, with the query's cell outlined */
     PLOT_COVER,  /* the results, with the box */
-    PLOT_RANGES, /* runs in turns of colour, with the box */
-    PLOT_COUNTS,
+    PLOT_RANGES, /* runs, from a result's first number to its second, with the box */
+    PLOT_COUNTS, /* a heat map of each result's first number */
 } plot_style;
 
 /* What a query is about to give. */
@@ -31,8 +33,11 @@ typedef struct {
     const char *no_header_keys; /* the warning for a table that gives none */
     const input_kind *reads;
     bool changes_depth;
+    bool needs_table; /* so no single query can ask for it */
 
     const notation *appends; /* written after the notations in `to`, or alone if it has no `to` */
+    /* Optional: names the columns whose values it attaches to each result, after those. */
+    void (*name_attached)(const struct plan *plan, schema *names);
     plot_style plot;
 
     /* One result for each query: fills the results from the cells, a batch at a time. */
@@ -47,10 +52,8 @@ typedef struct {
     void (*end)(void *cursor);
     const char *fewer;
 
-    /* Or results for a whole table: what `map` gives is tallied, sorted and, if there is a
-     * `reduce`, passed through it. */
-    bool folds;
-    void (*reduce)(cell_tally *sorted);
+    /* Or results for a whole table, from what `map` gives for each row. */
+    const fold *fold;
 } operation;
 
 /* Ends with NULL. The first is the default. */

@@ -1,7 +1,9 @@
 #include "query/plan.h"
 
-/* A printer may write a whole vector past the end of its text, and a table adds a status there. */
-enum { SLOT_SLACK = 32 };
+#include <assert.h>
+
+static_assert(MAX_OUTPUTS * MAX_NOTATION_COLUMNS <= MAX_PRINTED_COLUMNS,
+              "raise MAX_PRINTED_COLUMNS");
 
 const char pad_complaint[] = "pad needs the full length of a key; set depth (--depth)";
 
@@ -129,7 +131,7 @@ static bool choose_outputs(struct plan *self, const plan_request *request, probl
     } else if (has_own || has_key(request->defaults->given, KEY_TO)) {
         if (!add_named_outputs(self, has_own ? request->to : request->defaults->text[KEY_TO], why))
             return false;
-    } else if (!self->from->write || self->from->is_degrees) {
+    } else if (notation_column_count(self->from) == 0 || self->from->is_degrees) {
         self->outputs[self->output_count++] = &quadkey_notation;
     } else {
         if (self->op->changes_depth && self->from->omits_depth)
@@ -141,30 +143,17 @@ static bool choose_outputs(struct plan *self, const plan_request *request, probl
     return true;
 }
 
-static void describe_outputs(struct plan *self, char separator)
+static void describe_outputs(struct plan *self)
 {
-    self->shallowest = self->outputs[0];
     for (size_t i = 0; i < self->output_count; i++) {
         const notation *each = self->outputs[i];
-        if (each->deepest < self->shallowest->deepest)
+        if (!self->shallowest || each->deepest < self->shallowest->deepest)
             self->shallowest = each;
-        self->column_count += notation_column_count(each);
-        self->width += each->width;
+        for (size_t part = 0; part < notation_column_count(each); part++)
+            self->columns[self->column_count++] = &each->columns[part];
+        self->width += notation_width(each);
         self->has_degrees |= each->is_degrees;
-        self->has_commas |= each->has_commas;
-        self->hides_root |= each->is_empty_at_root && self->origin == ORIGIN_TABLE;
-    }
-    const bool is_safe = self->origin != ORIGIN_TABLE || span_has(SPAN(";|\t"), separator) ||
-                         (separator == ',' && !self->has_commas);
-    self->separator = (char)(is_safe ? separator : HIDDEN_SEPARATOR);
-    for (size_t i = 0; i < self->output_count; i++) {
-        for (size_t left = notation_column_count(self->outputs[i]); left > 0; left--) {
-            if (!self->outputs[i]->is_degrees) {
-                self->off_grid[self->off_grid_size++] = '-';
-                self->off_grid[self->off_grid_size++] = '1';
-            }
-            self->off_grid[self->off_grid_size++] = self->separator;
-        }
+        self->hides_root |= notation_hides_root(each) && self->origin == ORIGIN_TABLE;
     }
 }
 
@@ -174,10 +163,11 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     *self = (struct plan){.op = plan_default_operation(request->defaults),
                           .from = request->from,
                           .origin = request->origin,
+                          .separator = request->separator,
                           .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
     if (has_key(request->varying, KEY_OP) && !find_operation(request->op, &self->op, why))
         return false;
-    if (self->op->folds && !is_table)
+    if (self->op->needs_table && !is_table)
         return fail(why, NOWHERE, "%s works on a whole table; give it one as input",
                     self->op->name);
     if (!check_uses(self->op, NULL, request->insisted, why) ||
@@ -185,18 +175,19 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
         !check_uses(self->op, self->from, request->insisted, why) ||
         !bind_keys(self, request, why) || !choose_outputs(self, request, why))
         return false;
-    describe_outputs(self, request->separator);
+    describe_outputs(self);
     return true;
 }
 
-void plan_format(const struct plan *self, const struct kernel *kernel, results *out)
+void plan_print(const struct plan *self, const struct kernel *kernel, results *out)
 {
-    const size_t stride = self->width + SLOT_SLACK;
-    const size_t count = out->count;
-    char *slots = buffer_reserve(&out->text, count * stride);
-    out->stride = stride;
-    for (size_t i = 0; i < count; i++)
-        out->ends[i] = slots + i * stride;
-    for (size_t i = 0; i < self->output_count; i++)
-        self->outputs[i]->write(out, kernel, self->separator);
+    notations_print(self->outputs, self->output_count, self->width, self->separator, kernel, out);
+}
+
+void plan_name_columns(const struct plan *self, schema *names)
+{
+    for (size_t i = 0; i < self->column_count; i++)
+        schema_add(names, span_of(self->columns[i]->name), self->columns[i]->type);
+    if (self->op->name_attached)
+        self->op->name_attached(self, names);
 }

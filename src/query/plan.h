@@ -5,10 +5,8 @@
 
 #include "query/operation.h"
 
-enum { MAX_OUTPUTS = 16, MAX_RESULT_COLUMNS = 24 };
-
-/* Between result columns that have yet to be quoted. */
-enum { HIDDEN_SEPARATOR = '\x1f' };
+/* Those in `to`, and an operation's own. */
+enum { MAX_OUTPUTS = MAX_CELL_NOTATIONS + 1 };
 
 /* It decides what an empty value means, and which spellings of numbers are read. */
 typedef enum { ORIGIN_QUERY, ORIGIN_TABLE, ORIGIN_FLAGS } row_origin;
@@ -21,7 +19,7 @@ typedef struct {
     span op, to;               /* used if they are among the varying keys */
     const notation *from;      /* NULL to choose by the keys */
     bool dot_groups;
-    char separator; /* wanted between result columns */
+    char separator; /* to print between result columns */
 } plan_request;
 
 struct plan {
@@ -35,14 +33,12 @@ struct plan {
 
     const notation *outputs[MAX_OUTPUTS];
     size_t output_count;
-    const notation *shallowest; /* the output with the least `deepest` */
+    const notation *shallowest; /* the output with the least `deepest`; NULL if there are none */
+    const notation_column *columns[MAX_PRINTED_COLUMNS];
     size_t column_count, width;
-    bool has_degrees, has_commas;
+    bool has_degrees;
     bool hides_root; /* writes it to a table as an empty field */
-    char separator;  /* as wanted, or HIDDEN_SEPARATOR if a column might hold that */
-    /* The columns, each with its separator, of a result off the grid. */
-    char off_grid[3 * MAX_RESULT_COLUMNS];
-    size_t off_grid_size;
+    char separator;
 };
 
 /* The problem has no location. */
@@ -66,7 +62,10 @@ static inline bool plan_has(const struct plan *self, key which)
 /* For pad with no depth, which a plan finds in a constant and a notation in a row. */
 extern const char pad_complaint[];
 
+/* Adds the columns of its results: those that are printed, and then any that are attached. */
+void plan_name_columns(const struct plan *self, schema *names);
+
 /* Fills the text of some results. */
-void plan_format(const struct plan *self, const struct kernel *kernel, results *out);
+void plan_print(const struct plan *self, const struct kernel *kernel, results *out);
 
 #endif

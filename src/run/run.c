@@ -44,11 +44,19 @@ bool run_admit(struct run *self, const struct job *next)
 
 bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
-    delivery out = {.run = self, .job = next};
-    const bool ok = (job_reads_tables(next) ? table_run(&out) : list_run(&out, feed)) &&
-                    delivery_finish(&out) && summary_give(&out);
+    delivery out = {.options = {self->kernel, self->threads, self->mode, self->observer},
+                    .job = next,
+                    .job_number = self->finished,
+                    .files = &self->files,
+                    .why = &self->why};
+    bool has_passed = false;
+    const bool ok =
+        (job_reads_tables(next) ? table_run(&out, next->op->fold ? &fold_sink : &write_sink, NULL)
+                                : list_run(&out, feed)) &&
+        delivery_finish(&out) && summary_give(&out, &has_passed);
     delivery_free(&out);
     self->finished += ok;
+    *(has_passed ? &self->passed : &self->failed) += ok;
     return ok;
 }
 

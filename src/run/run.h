@@ -7,8 +7,7 @@
 #include "list/query_list.h"
 #include "output/files.h"
 #include "output/observer.h"
-
-typedef enum { MODE_WRITE, MODE_CHECK, MODE_UPDATE } run_mode;
+#include "output/run_options.h"
 
 /* Set the first four members and zero the rest. */
 struct run {

@@ -25,7 +25,7 @@ static void tell(const delivery *done, notice_level level, phrase text)
     const struct job *job = done->job;
     const bool has_one_source = !job->inputs || job->inputs->count == 1;
     const location where = has_one_source ? (location){done->reading.file, 0} : job->where;
-    observer_tell(done->run->observer, level, where, "%s%s%s", job->name ? job->name : "",
+    observer_tell(done->options.observer, level, where, "%s%s%s", job->name ? job->name : "",
                   job->name ? ": " : "", text.text);
 }
 
@@ -34,7 +34,7 @@ static void tell_faults(const delivery *done)
     const row_counts *counts = &done->counts;
     const uint64_t mismatches = counts->states[ROW_MISMATCH];
     const char *listing = done->job->rejects ? "" : "; set rejects (--rejects) to list them all";
-    if (faults(done) > MESSAGES_SHOWN && done->run->mode == MODE_WRITE)
+    if (faults(done) > MESSAGES_SHOWN && done->options.mode == MODE_WRITE)
         tell(done, NOTICE_ERROR,
              phrase_of("%s and %s did not match; the first %d are shown%s",
                        counted(faults(done) - mismatches, "row error").text,
@@ -88,7 +88,7 @@ static void tell_account(const delivery *done)
 
 static void tell_findings(const delivery *done, uint64_t compared, uint64_t differences)
 {
-    const observer *to = done->run->observer;
+    const observer *to = done->options.observer;
     const struct job *job = done->job;
     const bool is_spoilt = done->new_baseline && done->new_baseline->is_spoilt;
     const bool is_updated = done->new_baseline && !is_spoilt;
@@ -112,25 +112,24 @@ static void tell_findings(const delivery *done, uint64_t compared, uint64_t diff
         observer_tell(to, NOTICE_VERDICT, NOWHERE, "  %.*s", (int)line.size, line.data);
 }
 
-bool summary_give(delivery *done)
+bool summary_give(const delivery *done, bool *has_passed)
 {
-    struct run *run = done->run;
     const uint64_t differences =
         faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
     tell_faults(done);
-    if (run->mode == MODE_WRITE) {
+    if (done->options.mode == MODE_WRITE) {
         tell_warnings(done);
     } else {
         const uint64_t compared =
             done->job->baseline ? done->counts.written : done->counts.expected;
         if (compared == 0 && !(done->baseline && differences > 0))
-            return fail(&run->why, done->job->where,
+            return fail(done->why, done->job->where,
                         "the job has no row to compare; give it rows, and a baseline or an expect");
         if (done->new_baseline)
             done->new_baseline->is_spoilt = unmet_expects(&done->counts) > 0;
         tell_findings(done, compared, differences);
     }
     tell_account(done);
-    *(differences > 0 ? &run->failed : &run->passed) += 1;
+    *has_passed = differences == 0;
     return true;
 }

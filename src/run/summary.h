@@ -5,6 +5,6 @@
 #include "output/delivery.h"
 
 /* False if a check had nothing to compare. */
-bool summary_give(delivery *done);
+bool summary_give(const delivery *done, bool *has_passed);
 
 #endif

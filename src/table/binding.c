@@ -27,10 +27,10 @@ uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
 {
     best_column best = {.column = position_of(name)};
     for (uint32_t i = 0; i < names->count; i++) {
-        const span field = csv_field(names, i);
-        consider(
-            &best, i,
-            span_equals(field, name) ? 2 : span_equals_any_case(span_trim(field), span_trim(name)));
+        const span text = csv_field(names, i);
+        consider(&best, i,
+                 span_equals(text, name) ? 2
+                                         : span_equals_any_case(span_trim(text), span_trim(name)));
     }
     *is_repeated = best.is_repeated;
     return best.column < names->count ? best.column : NO_COLUMN;

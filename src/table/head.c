@@ -166,10 +166,10 @@ static bool has_clean_keys(const binding *bound, const csv_record *row)
 {
     key_set left = bound->keys & VALUE_KEYS;
     for (key each; take_key(&left, &each);) {
-        const span field = csv_field(row, bound->columns[each]);
+        const span text = csv_field(row, bound->columns[each]);
         for (const char *other = usual_delimiters + (key_table[each].type == TYPE_DEGREES); *other;
              other++)
-            if (span_has(field, *other))
+            if (span_has(text, *other))
                 return false;
     }
     return row->count >= binding_width(bound);

@@ -1,13 +1,13 @@
 #include "table/layout.h"
 
-#include "check/baseline.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
 
-/* A table with no header is named after its keys, and otherwise by position. */
-static void name_input_columns(const struct job *job, const table_head *head, csv_record *names)
+void table_name_columns(const table_input *input, csv_record *names)
 {
+    const struct job *job = input->job;
+    const table_head *head = &input->head;
     for (uint32_t column = 0; column < head->column_count; column++) {
         key_set left = job->header ? 0 : head->binding.keys;
         key named = NO_KEY;
@@ -19,10 +19,13 @@ static void name_input_columns(const struct job *job, const table_head *head, cs
     }
 }
 
-static bool choose_kept(table_layout *self, const struct job *job, const table_head *head,
-                        const csv_record *names, problem *why)
+static bool choose_kept(row_layout *self, const table_input *input, const csv_record *names,
+                        problem *why)
 {
-    const size_t count = job->kind == JOB_FOLD ? 0 : job->keep ? job->keep->count : names->count;
+    const struct job *job = input->job;
+    const table_head *head = &input->head;
+    const size_t count = job->keep ? job->keep->count : names->count - input->source.hidden_count;
+    self->keeps_late_fields = !job->keep;
     self->kept = allocate(count, sizeof *self->kept);
     self->keeps_all = count == names->count;
     bool *is_kept = allocate(names->count, sizeof *is_kept);
@@ -61,59 +64,46 @@ static bool has_name(const csv_record *names, span name)
     return false;
 }
 
-static void add_new_column(csv_record *names, const char *prefix, const char *name)
+static void add_new_column(schema *columns, const char *prefix, span name, column_type type)
 {
     buffer full = {0};
-    for (size_t taken = 0; taken == 0 || has_name(names, buffer_span(&full)); taken++) {
+    for (size_t taken = 0; taken == 0 || has_name(&columns->names, buffer_span(&full)); taken++) {
         full.size = 0;
         for (size_t i = 0; i < taken; i++)
             buffer_add(&full, SPAN("new_"));
-        buffer_printf(&full, "%s%s", prefix, name);
+        buffer_add(&full, span_of(prefix));
+        buffer_add(&full, name);
     }
-    csv_record_add(names, buffer_span(&full));
+    schema_add(columns, buffer_span(&full), type);
     buffer_free(&full);
 }
 
-static void name_output_columns(table_layout *self, const struct job *job, const struct plan *plan,
-                                const csv_record *inputs)
+static void add_result_columns(row_layout *self, const struct job *job, const struct plan *plan)
 {
+    schema added = {0};
+    plan_name_columns(plan, &added);
+    for (size_t i = 0; i < schema_count(&added); i++)
+        add_new_column(&self->columns, job->prefix, schema_name(&added, i), schema_type(&added, i));
+    self->printed_count = plan->column_count;
+    self->attached_count = schema_count(&added) - plan->column_count;
+    schema_free(&added);
+    if (self->has_status)
+        add_new_column(&self->columns, "", SPAN("status"), COLUMN_TEXT);
+}
+
+bool table_layout_make(row_layout *self, const table_input *input, bool keeps_input, problem *why)
+{
+    const struct job *job = input->job;
+    *self = (row_layout){.has_status = job->status,
+                         .delimiter = job->output_delimiter,
+                         .escape_formulas = job->escape_formulas};
     csv_record names = {0};
-    for (size_t i = 0; i < self->kept_count; i++) {
-        csv_record_add(&names, csv_field(inputs, self->kept[i]));
-        buffer_add_byte(&self->comparisons, COMPARE_TEXT);
-    }
-    for (size_t i = 0; i < plan->output_count; i++) {
-        const notation *written = plan->outputs[i];
-        for (size_t part = 0; part < notation_column_count(written); part++) {
-            add_new_column(&names, job->prefix, written->columns[part]);
-            buffer_add_byte(&self->comparisons,
-                            written->is_degrees ? COMPARE_DEGREES : COMPARE_TEXT);
-        }
-    }
-    if (job->status)
-        add_new_column(&names, "", "status");
-    for (size_t i = 0; i < names.count; i++)
-        csv_add_field(&self->header, csv_field(&names, i), job->output_delimiter,
-                      job->escape_formulas);
-    csv_end_record(&self->header);
-    csv_record_free(&names);
-}
-
-bool table_layout_make(table_layout *self, const struct job *job, const table_head *head,
-                       const struct plan *plan, problem *why)
-{
-    csv_record inputs = {0};
-    name_input_columns(job, head, &inputs);
-    const bool ok = choose_kept(self, job, head, &inputs, why);
+    table_name_columns(input, &names);
+    const bool ok = !keeps_input || choose_kept(self, input, &names, why);
+    for (size_t i = 0; i < self->kept_count; i++)
+        schema_add(&self->columns, csv_field(&names, self->kept[i]), COLUMN_TEXT);
     if (ok)
-        name_output_columns(self, job, plan, &inputs);
-    csv_record_free(&inputs);
+        add_result_columns(self, job, &input->plan);
+    csv_record_free(&names);
     return ok;
-}
-
-void table_layout_free(table_layout *self)
-{
-    free(self->kept);
-    buffer_free(&self->header);
-    buffer_free(&self->comparisons);
 }

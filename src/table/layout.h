@@ -2,19 +2,14 @@
 #ifndef TABLE_LAYOUT_H
 #define TABLE_LAYOUT_H
 
-#include "table/head.h"
+#include "table/worker.h"
 
-typedef struct {
-    uint32_t *kept; /* the input columns that pass through */
-    size_t kept_count;
-    bool keeps_all; /* in their own order */
-    buffer header;
-    buffer comparisons; /* a baseline_rule for each column */
-} table_layout;
+/* The names of a table's own columns. One with no header is named after its keys, and otherwise by
+ * position. */
+void table_name_columns(const table_input *input, csv_record *names);
 
-/* Free it even if this fails. */
-bool table_layout_make(table_layout *self, const struct job *job, const table_head *head,
-                       const struct plan *plan, problem *why);
-void table_layout_free(table_layout *self);
+/* Only with `keeps_input` do any of the table's own columns pass through. Free the layout even if
+ * this fails. */
+bool table_layout_make(row_layout *self, const table_input *input, bool keeps_input, problem *why);
 
 #endif

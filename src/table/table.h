@@ -2,8 +2,8 @@
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
-#include "output/delivery.h"
+#include "table/sink.h"
 
-bool table_run(delivery *out);
+bool table_run(delivery *out, const struct sink *sink, void *sink_state);
 
 #endif

@@ -1,61 +1,42 @@
-/* One thread's share of a table. read.c turns a chunk's records into batches, and
- * write.c writes them back with their results. */
+/* One thread's share of a table: it turns chunks into evaluated batches, and gives those to a sink.
+ */
 #ifndef TABLE_WORKER_H
 #define TABLE_WORKER_H
 
 #include "output/row_emitter.h"
-#include "table/layout.h"
+#include "table/head.h"
 
-/* One input file. Only the stream and the failure change while workers run, and only in `fill`. */
+/* One input file. While workers run, only `failure` and what a reader's `cut` owns change, and only
+ * in the pipeline's fill step. */
 typedef struct {
     const struct job *job;
-    const struct kernel *kernel;
-    csv_stream stream;
-    problem failure;
+    table_source source;
     table_head head;
     struct plan plan;
-    const table_layout *layout;
-    bool has_only_keys; /* so a row's place is all that identifies it */
-    bool is_last;       /* of the job's inputs */
+    problem failure;
+    bool is_last; /* of the job's inputs */
+    const struct sink *sink;
+    void *sink_state;
 } table_input;
 
+/* It belongs to one thread. */
 typedef struct {
     row_emitter emitter;
+    unsigned number; /* from 0 */
     table_input *input;
-    buffer chunk;
-    size_t trailing_blanks; /* where in the chunk the table's last blank rows start */
-    uint64_t bytes_read;
-
-    /* The part of the chunk that is in the batch */
-    span window;
-    uint64_t window_line;
-    csv_index *index;
-    size_t window_records;
-    bool is_regular; /* every record is a row of the right width, and the next two are not set */
-    uint32_t ends[BATCH_ROWS], records[BATCH_ROWS];
-    uint32_t starts[MAX_INDEXED], first_fields[BATCH_ROWS];
-    span echoes[MAX_INDEXED]; /* each row's kept columns, as they are to be written */
-    buffer rewritten;
-    csv_record odd_row;
+    input_chunk chunk;
+    uint64_t bytes_read;   /* from the source, up to the chunk's end */
+    record_block records;  /* the part of the chunk that is in the batch */
+    uint64_t records_line; /* where that starts in the chunk */
     batch *rows;
-
-    cell_tally tally; /* of a fold */
 } table_worker;
 
 extern const pipeline_steps table_steps;
-extern const row_format table_format;
+extern const row_origin_steps table_origin;
 
-static inline span table_row_text(const table_worker *self, size_t row)
-{
-    const size_t last_field = self->first_fields[row] + self->input->head.column_count - 1;
-    const uint32_t end = self->is_regular ? self->index->field_ends[last_field] : self->ends[row];
-    return (span){self->window.data + self->starts[row], end - self->starts[row]};
-}
+/* For a sink: counts rows that have nothing to note, in place of row_emitter_emit. */
+void table_count_plain_rows(table_worker *self, size_t first, size_t end);
 
-/* Answers and writes the evaluated batch. */
-void table_answer_batch(table_worker *self);
-
-/* Appends a result's columns, each followed by the output's delimiter. */
-void table_add_result(buffer *out, const struct plan *plan, span result, char delimiter);
+void table_worker_free(table_worker *self);
 
 #endif

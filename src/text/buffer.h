@@ -1,7 +1,9 @@
 /* A growable run of bytes. A zeroed buffer is empty and ready.
  *
  * BUFFER_SLACK bytes before the data and after the capacity may be read, and those after it
- * written, so that loops can work in whole words and vectors. Text in a buffer is "padded". */
+ * written, so that loops can work in whole words and vectors. Such text is called "padded".
+ * A function that asks for padded text may read that far to either side of it, so it must be given
+ * part of a buffer, and never a string literal or libyaml's own text. */
 #ifndef TEXT_BUFFER_H
 #define TEXT_BUFFER_H
 

@@ -9,7 +9,7 @@ static inline span written_path(const path_template *form, const struct kernel *
                                 qb_cell cell)
 {
     static results out = {.count = 1};
-    out.ends[0] = buffer_reserve(&out.text, form->notation.width);
+    out.ends[0] = buffer_reserve(&out.text, notation_width(&form->notation));
     cell_put(&out.cells, 0, cell);
     path_template_write(form, &out, kernel, '\n');
     return span_between(out.text.data, out.ends[0] - 1);

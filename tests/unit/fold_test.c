@@ -1,5 +1,6 @@
 /* The tally behind count and compact, against brute force. */
 #include "query/operation.h"
+#include "query/tally_fold.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
@@ -21,6 +22,13 @@ static cell_tally tally_of(const qb_cell *cells, size_t count)
     tally_merge(&parts[0], &parts[1]);
     tally_merge(&parts[0], &parts[2]);
     return parts[0];
+}
+
+static void compact(cell_tally *tally)
+{
+    tally_fold state = {.cells = *tally};
+    compact_operation.fold->finish(&state);
+    *tally = state.cells;
 }
 
 static int by_quadkey(const void *a, const void *b)
@@ -66,7 +74,7 @@ static void compacting_matches_painting_the_grid(void)
             reference_add_cell(&area, cells[i]);
         }
         cell_tally tally = tally_of(cells, count);
-        compact_operation.reduce(&tally);
+        compact(&tally);
         CHECK_EQUAL(tally.count, reference_cover(&area, true, wanted));
         for (size_t i = 0; i < tally.count; i++)
             CHECK_CELL(tally_entry_cell(&tally.entries[i]), wanted[i]);
@@ -83,7 +91,7 @@ static void siblings_merge_all_the_way_from_depth_64(void)
             cells[count++] = reference_cell_at(
                 reference_zorder(reference_parent(cells[0], depth)) - back, depth);
     cell_tally tally = tally_of(cells, count);
-    compact_operation.reduce(&tally);
+    compact(&tally);
     CHECK_EQUAL(tally.count, 1);
     CHECK_CELL(tally_entry_cell(tally.entries), (qb_cell){0});
     tally_free(&tally);

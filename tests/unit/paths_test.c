@@ -29,7 +29,7 @@ static void templates_write_every_placeholder(void)
                           reference_decimal(reference_zorder(cell)).text,
                           reference_decimal(reference_hilbert(cell)).text, depth, x.text, y.text);
             CHECK_TEXT(written_path(form, kernel, cell), buffer_string(&wanted));
-            CHECK(wanted.size < form->notation.width);
+            CHECK(wanted.size < notation_width(&form->notation));
         }
     }
     buffer_free(&wanted);

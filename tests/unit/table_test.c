@@ -38,7 +38,7 @@ static void check_conversion(const notation *from, const notation *to, random_st
         if (from->omits_depth || from->is_degrees)
             buffer_printf(&rows, "%u,", cell.depth);
         buffer_printf(&rows, "%s\n", spell_cell(cell, from->name, ',').text);
-        buffer_printf(&wanted, to->has_commas ? "\"%s\"\n" : "%s\n",
+        buffer_printf(&wanted, to->columns[0].type == COLUMN_WKT ? "\"%s\"\n" : "%s\n",
                       spell_cell(cell, to->name, ',').text);
     }
     check_job(phrase_of("from: %s, to: %s", from->name, to->name).text, &rows, &wanted);

@@ -1,6 +1,7 @@
 /* Map coordinates: points, boxes, and a cell's bounds. */
 #include "query/batch.h"
 
+#include "query/notations/degree_columns.h"
 #include "text/print.h"
 
 #include <math.h>
@@ -90,73 +91,15 @@ static void read_boxes(batch *rows)
     }
 }
 
-static void write_points(results *out, const struct kernel *kernel, char separator)
-{
-    (void)kernel;
-    double centres[BATCH_ROWS][2];
-    for (size_t i = 0; i < out->count; i++)
-        qb_cell_to_point(cell_at(&out->cells, i), &centres[i][0], &centres[i][1]);
-    for (size_t i = 0; i < out->count; i++)
-        for (size_t axis = 0; axis < 2; axis++)
-            results_end_column(out, i, print_degrees(out->ends[i], centres[i][axis]), separator);
-}
-
-enum { WEST, SOUTH, EAST, NORTH, EDGES };
-
-static void find_edges(const results *out, double edges[][EDGES])
-{
-    for (size_t i = 0; i < out->count; i++) {
-        qb_bounds bounds = {0};
-        qb_cell_to_bounds(cell_at(&out->cells, i), &bounds);
-        memcpy(edges[i], (double[]){bounds.west, bounds.south, bounds.east, bounds.north},
-               sizeof edges[i]);
-    }
-}
-
-static void write_bounds(results *out, const struct kernel *kernel, char separator)
-{
-    (void)kernel;
-    double edges[BATCH_ROWS][EDGES];
-    find_edges(out, edges);
-    for (size_t i = 0; i < out->count; i++)
-        for (size_t edge = 0; edge < EDGES; edge++)
-            results_end_column(out, i, print_degrees(out->ends[i], edges[i][edge]), separator);
-}
-
-static void write_wkt(results *out, const struct kernel *kernel, char separator)
-{
-    static const uint8_t ring[] = {WEST, SOUTH, EAST, SOUTH, EAST, NORTH, WEST, NORTH, WEST, SOUTH};
-    static const char opening[] = "POLYGON((";
-    (void)kernel;
-    double edges[BATCH_ROWS][EDGES];
-    find_edges(out, edges);
-    for (size_t i = 0; i < out->count; i++) {
-        char digits[EDGES][2 * DEGREES_WIDTH];
-        span printed[EDGES];
-        for (size_t edge = 0; edge < EDGES; edge++)
-            printed[edge] = span_between(digits[edge], print_degrees(digits[edge], edges[i][edge]));
-        memcpy(out->ends[i], opening, sizeof opening);
-        char *to = out->ends[i] + sizeof opening - 1;
-        for (size_t step = 0; step < sizeof ring; step++) {
-            memcpy(to, printed[ring[step]].data, DEGREES_WIDTH);
-            to += printed[ring[step]].size;
-            *to++ = step % 2 == 0 ? ' ' : ',';
-        }
-        to[-1] = to[0] = ')';
-        results_end_column(out, i, to + 1, separator);
-    }
-}
-
 const notation point_notation = {
     .name = "point",
     .deepest = QB_MAX_DEGREES_DEPTH,
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_LON) | KEY_BIT(KEY_LAT),
     .options = KEY_BIT(KEY_WRAP),
     .read = read_points,
-    .columns = {"lon", "lat"},
-    .width = 2 * (DEGREES_WIDTH + 1),
+    .columns = {{"lon", COLUMN_DEGREES, DEGREES_WIDTH, write_centre_longitudes},
+                {"lat", COLUMN_DEGREES, DEGREES_WIDTH, write_centre_latitudes}},
     .is_degrees = true,
-    .write = write_points,
 };
 
 const notation degrees_box_notation = {
@@ -171,18 +114,16 @@ const notation degrees_box_notation = {
 const notation bounds_notation = {
     .name = "bounds",
     .deepest = QB_MAX_DEGREES_DEPTH,
-    .columns = {"west", "south", "east", "north"},
-    .width = 4 * (DEGREES_WIDTH + 1),
+    .columns = {{"west", COLUMN_DEGREES, DEGREES_WIDTH, write_west_edges},
+                {"south", COLUMN_DEGREES, DEGREES_WIDTH, write_south_edges},
+                {"east", COLUMN_DEGREES, DEGREES_WIDTH, write_east_edges},
+                {"north", COLUMN_DEGREES, DEGREES_WIDTH, write_north_edges}},
     .is_degrees = true,
-    .write = write_bounds,
 };
 
 const notation wkt_notation = {
     .name = "wkt",
     .deepest = QB_MAX_DEGREES_DEPTH,
-    .columns = {"wkt"},
-    .width = 10 * (DEGREES_WIDTH + 1) + sizeof "POLYGON(())",
+    .columns = {{"wkt", COLUMN_WKT, WKT_WIDTH, write_wkt}},
     .is_degrees = true,
-    .has_commas = true,
-    .write = write_wkt,
 };

@@ -114,10 +114,7 @@ const notation quadrant_notation = {
     .deepest = QB_MAX_DEPTH,
     .keys = KEY_BIT(KEY_QUADRANT),
     .read = read_quadrants,
-    .columns = {"quadrant"},
-    .width = QB_DIGITS_SIZE,
-    .is_empty_at_root = true,
-    .write = write_quadrants,
+    .columns = {{"quadrant", COLUMN_DIGITS, QB_MAX_DEPTH, write_quadrants}},
 };
 
 const notation quadkey_notation = {
@@ -126,8 +123,5 @@ const notation quadkey_notation = {
     .keys = KEY_BIT(KEY_QUADKEY),
     .options = KEY_BIT(KEY_PAD),
     .read = read_quadkeys,
-    .columns = {"quadkey"},
-    .width = QB_DIGITS_SIZE,
-    .is_empty_at_root = true,
-    .write = write_quadkeys,
+    .columns = {{"quadkey", COLUMN_DIGITS, QB_MAX_DEPTH, write_quadkeys}},
 };

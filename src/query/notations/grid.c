@@ -3,7 +3,7 @@
 
 #include "text/print.h"
 
-enum { DEPTH_WIDTH = 3, GRID_WIDTH = DEPTH_WIDTH + 2 * (INTEGER_WIDTH + 1) };
+enum { DEPTH_WIDTH = 2, TILE_WIDTH = DEPTH_WIDTH + 2 * (INTEGER_WIDTH + 1) };
 
 static void refuse_position(batch *rows, size_t row, key which)
 {
@@ -147,32 +147,36 @@ static void write_depths(results *out, const struct kernel *kernel, char separat
     }
 }
 
-static void write_grid(results *out, const struct kernel *kernel, char separator)
+static void write_rows(results *out, const struct kernel *kernel, char separator)
 {
-    write_depths(out, kernel, separator);
     kernel->print_integers(out->cells.row, out->count, separator, out->ends);
+}
+
+static void write_cols(results *out, const struct kernel *kernel, char separator)
+{
     kernel->print_integers(out->cells.col, out->count, separator, out->ends);
 }
 
-static void write_slashed(results *out, const struct kernel *kernel, const uint64_t *y,
-                          char separator)
-{
-    write_depths(out, kernel, '/');
-    kernel->print_integers(out->cells.col, out->count, '/', out->ends);
-    kernel->print_integers(y, out->count, separator, out->ends);
-}
-
-static void write_tiles(results *out, const struct kernel *kernel, char separator)
-{
-    write_slashed(out, kernel, out->cells.row, separator);
-}
-
-static void write_tms(results *out, const struct kernel *kernel, char separator)
+static void write_rows_from_bottom(results *out, const struct kernel *kernel, char separator)
 {
     uint64_t from_bottom[BATCH_ROWS];
     for (size_t i = 0; i < out->count; i++)
         from_bottom[i] = last_index(out->cells.depth[i]) - out->cells.row[i];
-    write_slashed(out, kernel, from_bottom, separator);
+    kernel->print_integers(from_bottom, out->count, separator, out->ends);
+}
+
+static void write_tiles(results *out, const struct kernel *kernel, char separator)
+{
+    write_depths(out, kernel, '/');
+    write_cols(out, kernel, '/');
+    write_rows(out, kernel, separator);
+}
+
+static void write_tms(results *out, const struct kernel *kernel, char separator)
+{
+    write_depths(out, kernel, '/');
+    write_cols(out, kernel, '/');
+    write_rows_from_bottom(out, kernel, separator);
 }
 
 const notation grid_notation = {
@@ -181,9 +185,9 @@ const notation grid_notation = {
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ROW) | KEY_BIT(KEY_COL),
     .binds_depth_header = true,
     .read = read_grid,
-    .columns = {"depth", "row", "col"},
-    .width = GRID_WIDTH,
-    .write = write_grid,
+    .columns = {{"depth", COLUMN_NUMBER, DEPTH_WIDTH, write_depths},
+                {"row", COLUMN_NUMBER, INTEGER_WIDTH, write_rows},
+                {"col", COLUMN_NUMBER, INTEGER_WIDTH, write_cols}},
 };
 
 const notation grid_box_notation = {
@@ -199,9 +203,7 @@ const notation tile_notation = {
     .deepest = QB_MAX_DEPTH,
     .keys = KEY_BIT(KEY_TILE),
     .read = read_tiles,
-    .columns = {"tile"},
-    .width = GRID_WIDTH,
-    .write = write_tiles,
+    .columns = {{"tile", COLUMN_TILE, TILE_WIDTH, write_tiles}},
 };
 
 const notation tms_notation = {
@@ -209,16 +211,12 @@ const notation tms_notation = {
     .deepest = QB_MAX_DEPTH,
     .keys = KEY_BIT(KEY_TMS),
     .read = read_tms,
-    .columns = {"tms"},
-    .width = GRID_WIDTH,
-    .write = write_tms,
+    .columns = {{"tms", COLUMN_TILE, TILE_WIDTH, write_tms}},
 };
 
 const notation depth_notation = {
     .name = "depth",
     .other_name = "zoom",
     .deepest = QB_MAX_DEPTH,
-    .columns = {"depth"},
-    .width = DEPTH_WIDTH,
-    .write = write_depths,
+    .columns = {{"depth", COLUMN_NUMBER, DEPTH_WIDTH, write_depths}},
 };

@@ -113,10 +113,8 @@ const notation zorder_notation = {
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ZORDER),
     .binds_depth_header = true,
     .read = read_zorder,
-    .columns = {"zorder"},
-    .width = INDEX_WIDTH + 1,
+    .columns = {{"zorder", COLUMN_INDEX, INDEX_WIDTH, write_zorder}},
     .omits_depth = true,
-    .write = write_zorder,
 };
 
 const notation hilbert_notation = {
@@ -125,10 +123,8 @@ const notation hilbert_notation = {
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_HILBERT),
     .binds_depth_header = true,
     .read = read_hilbert,
-    .columns = {"hilbert"},
-    .width = INDEX_WIDTH + 1,
+    .columns = {{"hilbert", COLUMN_INDEX, INDEX_WIDTH, write_hilbert}},
     .omits_depth = true,
-    .write = write_hilbert,
 };
 
 const notation pmtiles_notation = {
@@ -136,9 +132,7 @@ const notation pmtiles_notation = {
     .deepest = QB_MAX_PMTILES_DEPTH,
     .keys = KEY_BIT(KEY_PMTILES),
     .read = read_pmtiles,
-    .columns = {"pmtiles"},
-    .width = INTEGER_WIDTH + 1,
-    .write = write_pmtiles,
+    .columns = {{"pmtiles", COLUMN_INDEX, INTEGER_WIDTH, write_pmtiles}},
 };
 
 const notation quadbin_notation = {
@@ -146,7 +140,5 @@ const notation quadbin_notation = {
     .deepest = QB_MAX_QUADBIN_DEPTH,
     .keys = KEY_BIT(KEY_QUADBIN),
     .read = read_quadbin,
-    .columns = {"quadbin"},
-    .width = INTEGER_WIDTH + 1,
-    .write = write_quadbin,
+    .columns = {{"quadbin", COLUMN_INDEX, INTEGER_WIDTH, write_quadbin}},
 };

@@ -1,4 +1,5 @@
 #include "query/batch.h"
+#include "query/tally_fold.h"
 
 /* The bits of a path below a depth. */
 static uint128 bits_below(unsigned depth)
@@ -20,8 +21,10 @@ static bool fill_their_parent(const tally_entry *four)
 }
 
 /* An ancestor sorts just before its descendants, and siblings end up side by side. */
-static void keep_fewest_cells(cell_tally *sorted)
+static void keep_fewest_cells(void *state)
 {
+    cell_tally *sorted = &((tally_fold *)state)->cells;
+    tally_sort(sorted);
     tally_entry *cells = sorted->entries;
     size_t kept = 0;
     for (size_t i = 0; i < sorted->count; i++) {
@@ -34,6 +37,16 @@ static void keep_fewest_cells(cell_tally *sorted)
     sorted->count = kept;
 }
 
+static const fold compact_fold = {
+    .size = sizeof(tally_fold),
+    .add = tally_fold_add,
+    .seal = tally_fold_sort,
+    .merge = tally_fold_merge,
+    .finish = keep_fewest_cells,
+    .next = tally_fold_next,
+    .end = tally_fold_end,
+};
+
 const operation compact_operation = {
     .name = "compact",
     .summary = "replace a table's cells by the fewest with the same area",
@@ -42,6 +55,6 @@ const operation compact_operation = {
     .reads = &cell_input,
     .changes_depth = true,
     .map = map_unchanged,
-    .folds = true,
-    .reduce = keep_fewest_cells,
+    .needs_table = true,
+    .fold = &compact_fold,
 };

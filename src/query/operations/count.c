@@ -1,5 +1,6 @@
 #include "query/batch.h"
 
+#include "query/tally_fold.h"
 #include "text/print.h"
 
 static void map_to_counted_cells(batch *rows)
@@ -12,15 +13,23 @@ static void map_to_counted_cells(batch *rows)
 
 static void write_counts(results *out, const struct kernel *kernel, char separator)
 {
-    kernel->print_integers(out->weight, out->count, separator, out->ends);
+    kernel->print_integers(out->numbers[0].low, out->count, separator, out->ends);
 }
 
 static const notation count_notation = {
     .name = "count",
     .deepest = QB_MAX_DEPTH,
-    .columns = {"count"},
-    .width = INTEGER_WIDTH + 1,
-    .write = write_counts,
+    .columns = {{"count", COLUMN_NUMBER, INTEGER_WIDTH, write_counts}},
+};
+
+static const fold count_fold = {
+    .size = sizeof(tally_fold),
+    .add = tally_fold_add,
+    .seal = tally_fold_sort,
+    .merge = tally_fold_merge,
+    .finish = tally_fold_sort,
+    .next = tally_fold_next,
+    .end = tally_fold_end,
 };
 
 const operation count_operation = {
@@ -33,5 +42,6 @@ const operation count_operation = {
     .appends = &count_notation,
     .plot = PLOT_COUNTS,
     .map = map_to_counted_cells,
-    .folds = true,
+    .needs_table = true,
+    .fold = &count_fold,
 };

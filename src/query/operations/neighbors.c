@@ -10,30 +10,51 @@ static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
     return (forecast){neighbors->total, rows->cells.depth[row]};
 }
 
-static void next_neighbors(void *cursor, results *out)
+enum { OFFSET_DX, OFFSET_DY };
+
+static void put_offset(number_column *into, size_t i, qb_offset offset)
 {
-    for (qb_cell cell;
-         out->count < BATCH_ROWS &&
-         qb_neighbors_next(cursor, &cell, &out->dx[out->count], &out->dy[out->count]);)
-        cell_put(&out->cells, out->count++, cell);
+    into->low[i] = offset.magnitude;
+    into->high[i] = offset.negative;
 }
 
-static void write_offsets(results *out, const struct kernel *kernel, char separator)
+static void next_neighbors(void *cursor, results *out)
+{
+    qb_cell cell;
+    qb_offset dx, dy;
+    for (; out->count < BATCH_ROWS && qb_neighbors_next(cursor, &cell, &dx, &dy); out->count++) {
+        cell_put(&out->cells, out->count, cell);
+        put_offset(&out->numbers[OFFSET_DX], out->count, dx);
+        put_offset(&out->numbers[OFFSET_DY], out->count, dy);
+    }
+}
+
+static void write_offsets(results *out, const number_column *offsets, char separator)
+{
+    for (size_t i = 0; i < out->count; i++) {
+        const qb_offset offset = {offsets->low[i], offsets->high[i]};
+        results_end_column(out, i, print_offset(out->ends[i], offset), separator);
+    }
+}
+
+static void write_dx(results *out, const struct kernel *kernel, char separator)
 {
     (void)kernel;
-    for (size_t i = 0; i < out->count; i++) {
-        results_end_column(out, i, print_offset(out->ends[i], out->dx[i]), separator);
-        results_end_column(out, i, print_offset(out->ends[i], out->dy[i]), separator);
-    }
+    write_offsets(out, &out->numbers[OFFSET_DX], separator);
+}
+
+static void write_dy(results *out, const struct kernel *kernel, char separator)
+{
+    (void)kernel;
+    write_offsets(out, &out->numbers[OFFSET_DY], separator);
 }
 
 const notation offset_notation = {
     .name = "offset",
     .only_for = "neighbors",
     .deepest = QB_MAX_DEPTH,
-    .columns = {"dx", "dy"},
-    .width = 2 * (INTEGER_WIDTH + 2),
-    .write = write_offsets,
+    .columns = {{"dx", COLUMN_NUMBER, INTEGER_WIDTH + 1, write_dx},
+                {"dy", COLUMN_NUMBER, INTEGER_WIDTH + 1, write_dy}},
 };
 
 const operation neighbors_operation = {

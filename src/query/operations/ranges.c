@@ -11,41 +11,53 @@ static forecast begin_ranges(batch *rows, size_t row, void *cursor)
     return (forecast){ranges->total, rows->cells.depth[row]};
 }
 
+static void put_index(number_column *into, size_t i, qb_index index)
+{
+    into->low[i] = index.low;
+    into->high[i] = index.high;
+}
+
 /* The results' cells hold only the depth, for a plot. */
 static void next_ranges(void *cursor, results *out)
 {
     qb_ranges *ranges = cursor;
-    while (out->count < BATCH_ROWS &&
-           qb_ranges_next(ranges, &out->first[out->count], &out->last[out->count]))
-        cell_put(&out->cells, out->count++, (qb_cell){.depth = ranges->walk.box.depth});
+    qb_index first, last;
+    out->geometry = GEOMETRY_NONE;
+    for (; out->count < BATCH_ROWS && qb_ranges_next(ranges, &first, &last); out->count++) {
+        cell_put(&out->cells, out->count, (qb_cell){.depth = ranges->walk.box.depth});
+        put_index(&out->numbers[0], out->count, first);
+        put_index(&out->numbers[1], out->count, last);
+    }
 }
 
-static void write_indexes(results *out, const struct kernel *kernel, const qb_index *indexes,
+static void write_indexes(results *out, const struct kernel *kernel, const number_column *indexes,
                           char separator)
 {
-    uint64_t low[BATCH_ROWS], any_high = 0;
-    for (size_t i = 0; i < out->count; i++) {
-        low[i] = indexes[i].low;
-        any_high |= indexes[i].high;
-    }
+    uint64_t any_high = 0;
+    for (size_t i = 0; i < out->count; i++)
+        any_high |= indexes->high[i];
     if (any_high == 0)
-        kernel->print_integers(low, out->count, separator, out->ends);
+        kernel->print_integers(indexes->low, out->count, separator, out->ends);
     for (size_t i = 0; any_high != 0 && i < out->count; i++)
-        results_end_column(out, i, print_index(out->ends[i], index_value(indexes[i])), separator);
+        results_end_column(out, i, print_index(out->ends[i], index_value(number_at(indexes, i))),
+                           separator);
 }
 
-static void write_ranges(results *out, const struct kernel *kernel, char separator)
+static void write_firsts(results *out, const struct kernel *kernel, char separator)
 {
-    write_indexes(out, kernel, out->first, separator);
-    write_indexes(out, kernel, out->last, separator);
+    write_indexes(out, kernel, &out->numbers[0], separator);
+}
+
+static void write_lasts(results *out, const struct kernel *kernel, char separator)
+{
+    write_indexes(out, kernel, &out->numbers[1], separator);
 }
 
 static const notation range_notation = {
     .name = "range",
     .deepest = QB_MAX_DEPTH,
-    .columns = {"first", "last"},
-    .width = 2 * (INDEX_WIDTH + 1),
-    .write = write_ranges,
+    .columns = {{"first", COLUMN_INDEX, INDEX_WIDTH, write_firsts},
+                {"last", COLUMN_INDEX, INDEX_WIDTH, write_lasts}},
 };
 
 const operation ranges_operation = {

@@ -20,7 +20,7 @@ static const struct {
 /* A notation with no writer of its own, such as `path`, has nothing to put in a path. */
 static bool can_be_placeholder(const notation *each)
 {
-    return each && each->write && notation_column_count(each) == 1;
+    return each && notation_column_count(each) == 1;
 }
 
 static bool find_placeholder(span name, path_part *part)

@@ -11,15 +11,18 @@ enum { COPY_SLACK = 32 };
 static void describe_part(notation *path, const path_part *part)
 {
     if (part->kind == PART_TEXT) {
-        path->width += part->text.size;
-        path->has_commas |= span_has(part->text, ',');
+        path->columns[0].width += part->text.size;
     } else if (part->kind == PART_NOTATION) {
-        path->width += part->notation->width;
-        path->has_commas |= part->notation->has_commas;
+        path->columns[0].width += notation_width(part->notation);
         path->deepest = (unsigned)smaller(path->deepest, part->notation->deepest);
     } else {
-        path->width += INTEGER_WIDTH + 1;
+        path->columns[0].width += INTEGER_WIDTH + 1;
     }
+}
+
+static void print_paths(results *out, const struct kernel *kernel, char separator)
+{
+    path_template_write(out->template, out, kernel, separator);
 }
 
 path_template *path_template_new(span text, problem *why)
@@ -30,13 +33,12 @@ path_template *path_template_new(span text, problem *why)
         return NULL;
     }
     const path_part *parts = self->form.parts;
+    const bool is_key =
+        self->form.count == 1 && parts->notation && notation_hides_root(parts->notation);
     self->notation = (notation){
         .name = "path",
         .deepest = QB_MAX_DEPTH,
-        .columns = {"path"},
-        .width = COPY_SLACK,
-        .is_empty_at_root =
-            self->form.count == 1 && parts->notation && parts->notation->is_empty_at_root,
+        .columns = {{"path", is_key ? COLUMN_DIGITS : COLUMN_TEXT, COPY_SLACK, print_paths}},
     };
     for (size_t i = 0; i < self->form.count; i++)
         describe_part(&self->notation, &parts[i]);
@@ -55,7 +57,7 @@ static void write_placeholder(const path_part *part, results *out, const struct 
 {
     uint64_t from_bottom[BATCH_ROWS];
     if (part->kind == PART_NOTATION) {
-        part->notation->write(out, kernel, ' ');
+        part->notation->columns[0].print(out, kernel, ' ');
         return;
     }
     for (size_t i = 0; part->kind == PART_Y_FROM_BOTTOM && i < out->count; i++)

@@ -4,8 +4,8 @@
 
 #include "query/paths/path_form.h"
 
-typedef struct {
-    /* Describes `path` for this template. Its `write` is NULL: call path_template_write. A path
+typedef struct path_template {
+    /* Describes `path` for this template. It prints by the results' `template`. A path
      * is users' text, so it may hold any delimiter, a quote or a backslash. */
     notation notation;
     path_form form;
@@ -15,7 +15,7 @@ typedef struct {
 path_template *path_template_new(span text, problem *why);
 void path_template_free(path_template *self);
 
-/* As a notation's `write`. */
+/* As a column's `print`. */
 void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
                          char separator);
 

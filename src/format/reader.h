@@ -1,0 +1,127 @@
+/* The formats that a table can be read from.
+ *
+ * A reader works in two steps. `cut` runs on one thread at a time, and only finds where a chunk of
+ * whole records ends. `split` then runs on each worker, and turns its chunk into blocks of rows.
+ * Values are fetched from a block on demand, as most columns of a wide table are never looked at.
+ */
+#ifndef FORMAT_READER_H
+#define FORMAT_READER_H
+
+#include "format/csv_stream.h"
+#include "format/schema.h"
+#include "kernel/kernel.h"
+
+/* One table that is being read. While workers run, `stream` and `cutter` belong to `cut`, and the
+ * rest does not change. */
+typedef struct {
+    const struct reader *reader;
+    csv_stream stream;
+    void *cutter; /* the reader's own, which `close` frees */
+
+    const struct kernel *kernel;
+    char delimiter;
+    size_t column_count;
+    size_t hidden_count; /* of the last columns, which can be bound but are not written */
+    bool has_only_keys;  /* so a row's place is all that identifies it */
+} table_source;
+
+typedef struct {
+    buffer text;
+    size_t trailing_blanks; /* where the table's last blank rows start, or SIZE_MAX */
+} input_chunk;
+
+/* A row that could not be read as it stands. It is still a row, with what values it has. */
+typedef struct {
+    size_t row;
+    extent message;
+} record_fault;
+
+/* Up to BATCH_ROWS rows of a chunk. It belongs to one worker. */
+typedef struct {
+    /* Set by the worker */
+    const table_source *source;
+    const input_chunk *chunk;
+    bool explains;  /* whether anyone will read the faults' messages */
+    void *splitter; /* the reader's own, zeroed at first */
+
+    /* Set by `split` */
+    span text; /* all that it has taken, from the start of what it was given */
+    size_t count;
+    uint64_t lines;
+    uint64_t blank;            /* records that it dropped */
+    buffer faults, fault_text; /* in the order of their rows */
+    problem failure;           /* ends the table after these rows; its line counts from 0 */
+} record_block;
+
+/* A value whose name is not among the table's columns. */
+typedef struct {
+    span name;
+    field value;
+} late_field;
+
+/* The columns of each row that are to be written as CSV. */
+typedef struct {
+    const uint32_t *columns;
+    size_t count;
+    bool is_whole_row;
+    char delimiter;
+    bool escape_formulas;
+} echo_request;
+
+/* How many times a block may be asked for a column of free text: for a shape, a tile that is to be
+ * found by a pattern, and an expect. */
+enum { MAX_FREE_TEXT_COLUMNS = 3 };
+
+struct reader {
+    const char *name;
+
+    /* Fills the chunk with whole records, or leaves it empty at the end. */
+    bool (*cut)(table_source *from, input_chunk *chunk, problem *why);
+    void (*close)(table_source *from); /* optional */
+
+    /* Takes some of the text, or sets the block's failure. The text has a terminator. */
+    size_t splitter_size;
+    void (*split)(record_block *rows, span text);
+    void (*free_splitter)(void *splitter);
+
+    /* What these give is valid until the next `split`, but for read_row's, which lasts until its
+     * own next call. */
+
+    /* One column of every row, padded, and empty for a null or a row with a fault. Unless it
+     * `is_free_text`, it holds numbers or keys, so escapes that none can have may be left in. */
+    void (*read_column)(record_block *rows, size_t column, bool is_free_text, span *values);
+    void (*read_row)(record_block *rows, size_t row, const uint32_t *columns, size_t count,
+                     field *values);
+    /* Optional: the row's values beyond the table's columns. Returns how many. */
+    size_t (*read_late_fields)(record_block *rows, size_t row, const late_field **values);
+    span (*row_text)(const record_block *rows, size_t row);
+    uint64_t (*row_line)(const record_block *rows, size_t row); /* from 0 at the block's start */
+
+    /* Optional, and the fast twin of read_row for the CSV writer: every row's kept columns, one or
+     * more, as padded CSV. Together they are no larger than *size. */
+    const span *(*echo_csv)(record_block *rows, const echo_request *wanted, size_t *size);
+};
+
+extern const struct reader csv_reader;
+
+/* Gives a row a fault. As with REFUSE_ROW, the message is only put together if it will be read. */
+#define FAULT_RECORD(rows, row, ...)                                                               \
+    (records_add_fault(rows, row) ? records_explain(rows, __VA_ARGS__) : (void)0)
+
+bool records_add_fault(record_block *self, size_t row);
+void records_explain(record_block *self, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+static inline const record_fault *records_faults(const record_block *self, size_t *count)
+{
+    *count = self->faults.size / sizeof(record_fault);
+    return (const void *)self->faults.data;
+}
+
+/* Replaces the block with the first rows of the text. */
+void records_split(record_block *self, span text);
+
+/* Frees what it holds, and leaves it ready for another table. */
+void records_free(record_block *self);
+
+#endif

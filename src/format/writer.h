@@ -1,0 +1,51 @@
+/* The formats that rows can be written in. */
+#ifndef FORMAT_WRITER_H
+#define FORMAT_WRITER_H
+
+#include "format/row_block.h"
+
+/* One worker's use of a writer. Set the first three members and zero the rest. */
+typedef struct {
+    const struct writer *writer;
+    const row_layout *layout;
+    const struct kernel *kernel;
+    csv_record labels; /* the columns' names, if the writer wants them at hand in its own form */
+    buffer fields;
+} row_encoder;
+
+struct writer {
+    const char *name;
+    const char *suffixes[2]; /* of the files that it is the default for */
+    bool needs_utf8;
+    bool is_bare; /* it writes results alone, with spaces between their columns */
+
+    /* Optional: the line that names the columns. Jobs can share a file only if theirs are equal. */
+    void (*write_header)(const row_layout *layout, buffer *out);
+    /* Adds rows to a chunk of output, with `between` before each but the chunk's first. */
+    void (*write_rows)(row_encoder *self, const row_block *rows, buffer *out);
+
+    /* Jobs may share a file, so the file adds these: at its start, between chunks, and at its end.
+     */
+    const char *opening, *between, *closing;
+};
+
+/* Ends with NULL. The first is the default. */
+extern const struct writer *const writers[];
+
+extern const struct writer csv_writer, lines_writer;
+
+/* Ignores case. NULL if there is none. */
+const struct writer *writer_find(span name);
+
+/* The one that a file's name asks for, before any .gz or .zst; or NULL. */
+const struct writer *writer_for_path(const char *path);
+
+/* "csv, jsonl, ..." */
+phrase writer_names(void);
+
+/* A value for each column of one row. They last until the next call. */
+const field *row_encoder_fields(row_encoder *self, const row_block *rows, size_t row);
+
+void row_encoder_free(row_encoder *self);
+
+#endif

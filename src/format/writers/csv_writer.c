@@ -1,0 +1,104 @@
+/* RFC 4180 CSV, with LF line ends.
+ *
+ * The plain way takes each row apart into fields, and quotes those that need it. Most rows need
+ * none of that: a CSV input is already in the right form, and results were printed with the
+ * delimiter between their columns. For those, join_rows only copies the two side by side. */
+#include "format/writer.h"
+
+#include <assert.h>
+
+static void write_header(const row_layout *layout, buffer *out)
+{
+    for (size_t i = 0; i < schema_count(&layout->columns); i++)
+        csv_add_field(out, schema_name(&layout->columns, i), layout->delimiter,
+                      layout->escape_formulas);
+    csv_end_record(out);
+}
+
+static void write_plain_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+{
+    const row_layout *layout = self->layout;
+    const field *values = row_encoder_fields(self, rows, row);
+    for (size_t i = 0; i < schema_count(&layout->columns); i++) {
+        const column_type type = schema_type(&layout->columns, i);
+        const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
+        csv_add_field(out, values[i].text, layout->delimiter, layout->escape_formulas && is_users);
+    }
+    csv_end_record(out);
+}
+
+/* No key, number or status holds one of these, but WKT has commas and a path may have anything. */
+static bool prints_no_delimiter(const row_layout *layout)
+{
+    bool is_safe = span_has(SPAN(",;|\t"), layout->delimiter);
+    for (size_t i = 0; i < layout->printed_count; i++) {
+        const column_type type = schema_type(&layout->columns, layout->kept_count + i);
+        is_safe &= type != COLUMN_TEXT && (type != COLUMN_WKT || layout->delimiter != ',');
+    }
+    return is_safe;
+}
+
+static bool can_join(const row_layout *layout, const row_block *rows)
+{
+    return rows->found && !rows->attached && layout->attached_count == 0 &&
+           layout->printed_count > 0 && rows->found->separator == layout->delimiter &&
+           (layout->kept_count == 0 || rows->records->source->reader->echo_csv) &&
+           prints_no_delimiter(layout);
+}
+
+/* Each status goes in the slack after its slot, so the result itself stays as it was. */
+static void add_statuses(const row_block *rows, char **ends)
+{
+    static_assert((size_t)STATUS_WIDTH <= SLOT_SLACK, "a status must fit after a slot");
+    for (size_t row = rows->first; row < rows->end; row++) {
+        const span status = status_name(row_status(rows, row));
+        memcpy(rows->found->ends[row], status.data, STATUS_WIDTH);
+        ends[row] = rows->found->ends[row] + status.size + 1;
+    }
+}
+
+/* The fast twin of write_plain_row. */
+static void join_rows(const row_encoder *self, const row_block *rows, buffer *out)
+{
+    const row_layout *layout = self->layout;
+    const results *found = rows->found;
+    const size_t first = rows->first, count = rows->end - first;
+    span same = {found->text.data, 0}, repeated[BATCH_ROWS];
+    const span *echoes = NULL;
+    size_t echo_size = 0;
+    if (layout->kept_count > 0) {
+        const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
+                                     layout->delimiter, layout->escape_formulas};
+        echoes = rows->records->source->reader->echo_csv(rows->records, &wanted, &echo_size);
+        same = echoes[row_source(rows, first)];
+    }
+    if (!echoes || rows->source != EACH_ITS_OWN) {
+        for (size_t row = first; row < rows->end; row++)
+            repeated[row] = same;
+        echoes = repeated;
+        echo_size = count * same.size;
+    }
+    char *with_status[BATCH_ROWS];
+    if (layout->has_status)
+        add_statuses(rows, with_status);
+    char *const *ends = layout->has_status ? with_status : found->ends;
+    const char lead = (char)(layout->kept_count > 0 ? layout->delimiter : 0);
+    char *to = buffer_reserve(out, echo_size + count * found->stride);
+    buffer_set_end(out, self->kernel->join_rows(echoes + first, lead, results_slot(found, first),
+                                                found->stride, ends + first, count, to));
+}
+
+static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
+{
+    if (can_join(self->layout, rows))
+        join_rows(self, rows, out);
+    else
+        for (size_t row = rows->first; row < rows->end; row++)
+            write_plain_row(self, rows, row, out);
+}
+
+const struct writer csv_writer = {
+    .name = "csv",
+    .write_header = write_header,
+    .write_rows = write_rows,
+};

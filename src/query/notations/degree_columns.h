@@ -1,0 +1,18 @@
+/* The printers of a cell's centre, edges and outline, in degrees. */
+#ifndef QUERY_NOTATIONS_DEGREE_COLUMNS_H
+#define QUERY_NOTATIONS_DEGREE_COLUMNS_H
+
+#include "format/results.h"
+#include "text/print.h"
+
+enum { WKT_WIDTH = 10 * (DEGREES_WIDTH + 1) + sizeof "POLYGON(())" };
+
+void write_centre_longitudes(results *out, const struct kernel *kernel, char separator);
+void write_centre_latitudes(results *out, const struct kernel *kernel, char separator);
+void write_west_edges(results *out, const struct kernel *kernel, char separator);
+void write_south_edges(results *out, const struct kernel *kernel, char separator);
+void write_east_edges(results *out, const struct kernel *kernel, char separator);
+void write_north_edges(results *out, const struct kernel *kernel, char separator);
+void write_wkt(results *out, const struct kernel *kernel, char separator);
+
+#endif

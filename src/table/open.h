@@ -1,0 +1,14 @@
+/* Opens one of a job's tables: its reader, its columns, and the keys that they give. */
+#ifndef TABLE_OPEN_H
+#define TABLE_OPEN_H
+
+#include "table/worker.h"
+
+/* Sets the input's source and head, and leaves its stream at the first row. `name` is for messages,
+ * and warnings go to `to`, which may be NULL. Close it even if this fails. */
+bool table_open(table_input *input, const char *path, const char *name, const observer *to,
+                problem *why);
+
+void table_close(table_input *input);
+
+#endif

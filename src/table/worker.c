@@ -1,0 +1,119 @@
+#include "table/worker.h"
+
+#include "query/evaluate.h"
+#include "table/sink.h"
+
+static bool fill_chunk(void *worker)
+{
+    table_worker *self = worker;
+    table_source *from = &self->input->source;
+    if (!from->reader->cut(from, &self->chunk, &self->input->failure))
+        return false;
+    self->bytes_read = from->stream.source.bytes_read;
+    return self->chunk.text.size > 0;
+}
+
+static void fill_batch(table_worker *self)
+{
+    record_block *records = &self->records;
+    const binding *bound = &self->input->head.binding;
+    batch *rows = self->rows;
+    batch_clear(rows);
+    rows->count = records->count;
+    rows->explains = records->explains;
+    size_t fault_count;
+    const record_fault *faults = records_faults(records, &fault_count);
+    for (const record_fault *each = faults; fault_count-- > 0; each++)
+        REFUSE_ROW(rows, each->row, NO_KEY, "%.*s", (int)each->message.size,
+                   records->fault_text.data + each->message.start);
+    key_set left = bound->keys;
+    for (key each; take_key(&left, &each);)
+        records->source->reader->read_column(records, bound->columns[each], each == KEY_EXPECT,
+                                             rows->columns[each].fields);
+}
+
+/* Returns how much of the text it took. */
+static size_t work_on_block(table_worker *self, span text)
+{
+    record_block *records = &self->records;
+    chunk_output *made = self->emitter.made;
+    records->explains = row_emitter_needs_messages(&self->emitter);
+    records_split(records, text);
+    made->counts.blank += records->blank;
+    if (records->count > 0) {
+        fill_batch(self);
+        batch_evaluate(self->rows);
+        self->input->sink->take(self);
+    }
+    if (problem_is_set(&records->failure)) {
+        records->failure.line += self->records_line;
+        problem_pass_on(&records->failure, &made->failure);
+        self->emitter.is_stopped = true;
+    }
+    self->records_line += records->lines;
+    return records->text.size;
+}
+
+static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
+{
+    table_worker *self = worker;
+    const table_input *input = self->input;
+    pipeline_note_chunk_size(turn, self->chunk.text.size);
+    if (!self->rows)
+        self->rows = batch_new(input->source.kernel);
+    batch_use_plan(self->rows, &input->plan);
+    row_emitter_begin(&self->emitter, slot, turn);
+    self->records.source = &input->source;
+    self->records.chunk = &self->chunk;
+    self->records_line = 0;
+    buffer_string(&self->chunk.text);
+    for (span rest = buffer_span(&self->chunk.text); rest.size > 0 && !self->emitter.is_stopped;)
+        rest = span_from(rest, work_on_block(self, rest));
+    chunk_output *made = self->emitter.made;
+    made->lines = self->records_line;
+    made->bytes_read = self->bytes_read;
+    made->counts.survey = self->rows->survey;
+    row_emitter_end(&self->emitter);
+}
+
+static void drain(void *worker)
+{
+    table_worker *self = worker;
+    if (self->input->is_last && self->input->sink->drain)
+        self->input->sink->drain(self);
+}
+
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, row_emitter_commit, drain};
+
+static uint64_t line_of_row(const row_emitter *worker, size_t row, key blamed)
+{
+    (void)blamed;
+    const table_worker *self = (const table_worker *)worker;
+    return self->records_line + self->input->source.reader->row_line(&self->records, row);
+}
+
+static void add_row_text(const row_emitter *worker, size_t row, buffer *out)
+{
+    const table_worker *self = (const table_worker *)worker;
+    buffer_add(out, self->input->source.reader->row_text(&self->records, row));
+}
+
+const row_origin_steps table_origin = {.line_of = line_of_row, .add_text = add_row_text};
+
+void table_count_plain_rows(table_worker *self, size_t first, size_t end)
+{
+    const batch *rows = self->rows;
+    row_counts *counts = &self->emitter.made->counts;
+    counts->states[ROW_OK] += end - first;
+    for (size_t row = first; (row = batch_find_state(rows, row, ROW_OFF_GRID)) < end; row++) {
+        counts->states[ROW_OK]--;
+        counts->states[rows->states[row]]++;
+    }
+}
+
+void table_worker_free(table_worker *self)
+{
+    row_emitter_free(&self->emitter);
+    buffer_free(&self->chunk.text);
+    batch_free(self->rows);
+}
