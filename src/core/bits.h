@@ -8,7 +8,8 @@ __extension__ typedef unsigned __int128 uint128;
 
 #define UINT128_MAX (~(uint128)0)
 
-/* A shift by 64 is undefined, and depth 64 is valid. */
+/* 2^depth - 1, the last row or column. Depth 64 is valid, but C does not define a shift by 64, so
+ * this and the next two allow for it. */
 static inline uint64_t last_index(unsigned depth)
 {
     return ((UINT64_C(1) << (depth & 63)) - 1) | -(uint64_t)(depth >> 6);
@@ -81,6 +82,7 @@ static inline uint64_t gather_bits(uint64_t bits)
     return (bits | bits >> 16) & 0x00000000ffffffff;
 }
 
+/* Puts the bits of two numbers in the odd and the even places of one. */
 static inline uint128 interleave(uint64_t odd, uint64_t even)
 {
     const uint64_t low = spread_bits((uint32_t)odd) << 1 | spread_bits((uint32_t)even);

@@ -11,8 +11,8 @@ static inline qb_status cell_check(qb_cell cell, unsigned deepest)
     return (cell.row | cell.col) > last_index(cell.depth) ? QB_OUT_OF_RANGE : QB_OK;
 }
 
-/* Adds a signed distance modulo last + 1, and tells whether the sum was in range as it stood.
- * Signs in real data are a coin toss, so there is no branch. */
+/* Adds a signed distance to a position, wrapping round past 0 or `last`. Returns true if it did not
+ * have to wrap. The CPU cannot predict the signs in real data, so there is no branch. */
 static inline bool axis_step(uint64_t *position, uint64_t last, uint64_t distance, bool backwards)
 {
     const uint64_t sign = -(uint64_t)backwards;

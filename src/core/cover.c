@@ -1,6 +1,11 @@
-/* The cells of a box: its largest whole cells, or all their descendants. */
+/* The cells of a box.
+ *
+ * The walk (core/walk.h) goes down until it meets a cell that the box holds whole. A compact cover
+ * is those cells. A full cover is their descendants at the box's depth. */
 #include "core/walk.h"
 
+/* Only the nodes at even levels are squares. A box that crosses the grid's east edge has a gap
+ * between its two sides, so a node that both run through is never whole. */
 static bool is_whole_cell(const qb_box *box, unsigned level, unsigned edges)
 {
     if (level % 2 != 0 || (box->col_min > box->col_max && (edges & AT_BOTH) == AT_BOTH))

@@ -1,8 +1,14 @@
 /* The runs of Z-order indexes in a box.
  *
- * The best n runs leave open the n - 1 widest gaps. Each gap lies between the halves of one node,
- * and nodes of one level and kind have the same gap, so a census of the kinds gives the width of
- * the narrowest gap to keep. The walk then enters only nodes that hold a gap to keep. */
+ * Between one run and the next is a gap of indexes outside the box. To give at most n runs with the
+ * fewest extra cells, the n - 1 widest gaps are kept and the others are filled in.
+ *
+ * A box can have too many gaps to list, so they are counted by kind. Each gap lies between the two
+ * halves of one node (see core/walk.h), and all nodes of one level and kind have gaps of the same
+ * width. Sorting those kinds gives the `threshold`, the width of the narrowest gap to keep. Gaps of
+ * exactly that width are "ties", and only the first `ties_left` of them are kept.
+ *
+ * The walk then enters only the nodes that have a gap to keep somewhere inside. */
 #include "core/walk.h"
 
 /* A level has at most three kinds of node on each axis. */
@@ -49,6 +55,7 @@ static size_t list_gaps(const qb_walk *walk, gap_kind *gaps, uint16_t *present)
     return count;
 }
 
+/* Keeps gaps, widest first, until there are `limit` runs. A limit of 0 keeps them all. */
 static void choose_threshold(qb_ranges *ranges, const gap_kind *gaps, size_t kinds, uint64_t limit)
 {
     uint64_t runs = 1;

@@ -1,15 +1,17 @@
-/* A depth-first walk over the part of the Z-order trie that a box touches.
+/* A depth-first walk over the part of the Z-order tree that a box touches.
  *
- * A node at `level` holds 2^level indexes and splits in two, by a row bit on even levels and a
- * column bit on odd ones. What the box holds of a node depends only on its level and on which of
- * the box's four edges run through it. So a level has few kinds of node, and a whole tree can be
- * counted without being visited. */
+ * The tree here is binary. A node at `level` holds 2^level indexes. At an even level it is a square
+ * cell, and splits into its north and south halves. At an odd level it splits into west and east.
+ *
+ * A node's "kind" is the set of the box's four edges that run through it. Nodes of one level and
+ * kind hold the same part of the box, relative to their corners. There are only 16 kinds, so a
+ * "census", the number of nodes of each kind, describes a whole level without visiting it. */
 #ifndef CORE_WALK_H
 #define CORE_WALK_H
 
 #include "core/cell.h"
 
-/* A node's edges are two bits for the columns, and above them two for the rows. */
+/* A kind has two bits for the box's first and last column, and above them two for its rows. */
 enum { AT_MIN = 1, AT_MAX = 2, AT_BOTH = 3, ROW_EDGES_SHIFT = 2 };
 enum { NODE_KINDS = 16, NO_NODE = NODE_KINDS };
 
@@ -46,7 +48,8 @@ static inline qb_box node_extent(const qb_box *box, unsigned level, unsigned edg
 /* Turns the number of nodes of each kind at a level into those of the level below. */
 static inline void census_descend(const qb_box *box, unsigned level, uint64_t nodes[NODE_KINDS])
 {
-    /* A half never gains an edge, so its kind is one that has been emptied already. */
+    /* This works in place. A half has no edge that its node lacks, so its kind is never a higher
+     * number, and that entry has been read and cleared already. */
     for (unsigned edges = 0; edges < NODE_KINDS; edges++) {
         const uint64_t count = nodes[edges];
         nodes[edges] = 0;
@@ -82,6 +85,7 @@ static inline qb_status walk_begin(qb_walk *walk, qb_box box)
     return QB_OK;
 }
 
+/* The coordinate by which the current node splits. */
 static inline uint64_t *walk_axis(qb_walk *walk)
 {
     return walk->level % 2 == 0 ? &walk->row : &walk->col;

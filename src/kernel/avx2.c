@@ -1,4 +1,5 @@
-/* The kernel for x86-64 with AVX2. It avoids PDEP and PEXT, which are slow on older AMD CPUs. */
+/* The kernel for x86-64 with AVX2, which overrides every step. Those for decimal numbers are in the
+ * two headers below. It avoids PDEP and PEXT, which are slow on older AMD CPUs. */
 #define KERNEL_TARGET __attribute__((target("avx2,bmi,bmi2,fma,popcnt")))
 #define OWN_BIT_COUNTS
 #define OWN_COPIES

@@ -30,7 +30,7 @@ static uint64_t count_whole(qb_box box, unsigned levels)
            whole_between(box.col_min, box.col_max, levels);
 }
 
-/* No cell more than this many levels up lies wholly across the box, either way. */
+/* A cell more than this many levels up is both wider and taller than the box. */
 static unsigned longer_side_levels(qb_box box)
 {
     return bit_length(larger(box.row_max - box.row_min, box.col_max - box.col_min));

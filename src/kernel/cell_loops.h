@@ -1,4 +1,11 @@
-/* The loops over cells. Their plain twins are the library's functions. */
+/* The loops over cells. Their plain twins are the library's functions.
+ *
+ * A quadkey's digits are never handled one by one. The high bits of all the digits are the cell's
+ * row and the low bits are its column, so the text is read and written as those two "planes".
+ *
+ * The projection replaces libm's sin and log by series, which run on vectors. Its result is only an
+ * estimate, to within PROJECTION_ERROR. Where a cell's edge is that close, the caller asks the
+ * twin. */
 #ifndef KERNEL_CELL_LOOPS_H
 #define KERNEL_CELL_LOOPS_H
 
@@ -58,6 +65,7 @@ KERNEL_LOOP void print_digits(const cell_columns *cells, size_t count, alphabet 
     }
 }
 
+/* Moves bit i of each lane to bit 2i. */
 KERNEL_STEP void spread_lanes(integers *spread)
 {
     integers bits = *spread;
@@ -87,7 +95,8 @@ KERNEL_LOOP bool interleave_cells(const cell_columns *cells, size_t count, uint6
 KERNEL_LOOP void hilbert_as_zorder(const cell_columns *restrict cells, size_t count,
                                    cell_columns *restrict as_zorder)
 {
-    /* The depths are widened first, or the loop would be cut to their size. */
+    /* The depths are widened in a loop of their own. With bytes in the main loop, the compiler
+     * would take 32 cells at a time and run out of registers. */
     uint64_t levels[BATCH_ROWS];
     for (size_t i = 0; i < count; i++)
         levels[i] = last_index(cells->depth[i]);
@@ -107,7 +116,7 @@ KERNEL_STEP void sum_series(const double terms[10], reals *x)
     *x = first + (second + (terms[8] + terms[9] * x1) * x4) * x4;
 }
 
-/* Replaces degrees by (1 + sin) / (1 - sin). */
+/* Replaces a latitude by (1 + sin) / (1 - sin), whose logarithm is twice Mercator's y. */
 KERNEL_STEP void sine_ratio(reals *value)
 {
     static const double terms[10] = {

@@ -1,11 +1,15 @@
-/* The loops over decimal numbers. Their plain twins are in text/parse.c and text/print.h. */
+/* The loops that read decimal numbers. Their plain twins are in text/parse.c.
+ *
+ * A number is read from its end, in groups of up to 16 digits, so that each digit's weight is known
+ * without a search for the number's start. Integers and decimals are tried four at a time first. If
+ * any of the four is too long or not plain, those four are read one by one. */
 #ifndef KERNEL_NUMBER_LOOPS_H
 #define KERNEL_NUMBER_LOOPS_H
 
 #include "kernel/primitives.h"
 #include "text/decimal.h"
 
-/* Up to 19 digits, which always fit. */
+/* Reads the 1 to 19 digits before `end`. So many always fit 64 bits. */
 KERNEL_STEP bool read_nineteen(const char *end, size_t count, uint64_t *value)
 {
     if (__builtin_expect(count - 1 < 16, 1))
@@ -42,10 +46,11 @@ KERNEL_LOOP unsigned parse_integers(const span *fields, size_t count, uint64_t *
             all_forms |= forms[i];
         }
     }
+    /* Four forms at a time were ORed in, a byte each, but none of those was odd. */
     return (all_forms & FORM_ODD) | (all_forms & 0x01010101 ? FORM_NEGATIVE : FORM_PLAIN);
 }
 
-/* Up to 39 digits, with no sign. */
+/* Reads indexes of up to 128 bits, which is 39 digits, with no sign. */
 KERNEL_LOOP unsigned parse_indexes(const span *fields, size_t count, uint64_t *low, uint64_t *high,
                                    uint8_t *forms)
 {
@@ -75,7 +80,8 @@ KERNEL_LOOP unsigned parse_indexes(const span *fields, size_t count, uint64_t *l
     return all_forms;
 }
 
-/* Up to 19 digits that count, as programs print a double, with a point among the first eight. */
+/* Reads a double as programs print one in full: up to 19 significant digits, with the point among
+ * the first eight bytes. */
 KERNEL_STEP bool read_long_decimal(span text, double *value)
 {
     const uint64_t points = word_find(load_word(text.data), '.');

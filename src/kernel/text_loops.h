@@ -1,14 +1,20 @@
-/* The loops over CSV and YAML text. The plain twin for CSV is format/csv.c. */
+/* The loops over CSV and YAML text. The plain twin for CSV is format/csv.c.
+ *
+ * CSV is indexed 64 bytes at a time. A block becomes a few words with a bit for each byte: its
+ * delimiters, its line ends and its quotes. A byte is inside quotes if an odd number of quotes come
+ * before it, so a running parity of the quote bits masks out the separators that are only text.
+ * Those that remain are the ends of fields. A block with no quote or carriage return skips this. */
 #ifndef KERNEL_TEXT_LOOPS_H
 #define KERNEL_TEXT_LOOPS_H
 
 #include "kernel/primitives.h"
 
-/* What the last byte of the previous block was: 0 or 1 each. */
+/* What a block must know of the byte before it. Each member is 1 if that byte was such, else 0. */
 typedef struct {
     uint64_t inside, separator, closing_quote, carriage_return;
 } csv_carry;
 
+/* Each bit becomes the parity of itself and all the bits below it. */
 KERNEL_STEP uint64_t parity_from_bottom(uint64_t bits)
 {
     bits ^= bits << 1;
@@ -40,7 +46,8 @@ KERNEL_STEP uint64_t find_quoted(uint64_t quotes, uint64_t separators, csv_carry
     }
 }
 
-/* Stores `slots` offsets however many there are, since a loop of steady length is predicted. */
+/* Stores the offset of each set bit, and then meaningless ones, to `slots` or a little more. The
+ * caller keeps that number steady from block to block, so that the CPU predicts the loop's end. */
 KERNEL_STEP void list_field_ends(uint64_t bits, size_t slots, uint32_t offset, uint32_t *to)
 {
     for (size_t done = 0; done < slots; done += 3) {
@@ -85,6 +92,7 @@ KERNEL_LOOP void index_records(span text, char delimiter, csv_index *index)
             line_ends &= valid;
         }
         const size_t count = count_bits(ends);
+        /* This rises at once, and falls by one for each KiB. */
         slots = larger(count, slots - (at % 1024 == 0 && slots > 0));
         list_field_ends(ends, slots, (uint32_t)at, index->field_ends + fields);
         fields += count;
@@ -103,7 +111,7 @@ KERNEL_LOOP void slice_fields(const char *text, const uint32_t *ends, size_t str
         fields[count - 1] = span_between(text + ends[-1] + 1, text + ends[0]);
 }
 
-/* copy_padded, in the kernel's widest moves. */
+/* Copies 32 bytes at a time, so it reads and writes past the text's end. */
 KERNEL_STEP char *copy_text(char *to, span text)
 {
     copy_32(to, text.data);
@@ -125,6 +133,7 @@ KERNEL_LOOP bool needs_quotes(span text, char delimiter)
     return has_csv_syntax(text, delimiter);
 }
 
+/* Drops the quotes round a field that needs none, and adds them to one that does. */
 KERNEL_STEP char *rewrite_field(char *to, span field, char delimiter)
 {
     if (field.size > 0 && field.data[0] == '"') {
