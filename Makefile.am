@@ -92,7 +92,7 @@ tests_bench_plain_solution_LDADD =
 tests_bench_yaml_events_LDADD = $(YAML_LIBS)
 
 bench: all $(bench_programs)
-	python3 $(srcdir)/tests/bench/run.py $(BENCH)
+	python3 -B $(srcdir)/tests/bench/run.py $(BENCH)
 
 EXTRA_PROGRAMS = $(fuzz_targets) $(bench_programs)
 CLEANFILES = $(EXTRA_PROGRAMS)

@@ -2,13 +2,16 @@
 
 from bit_steps import mask, packing, spreading
 
+CSV = "read_csv('{source}', header=true, auto_detect=false, escape='\"', columns={types})"
+JSON_LINES = "read_json('{source}', format='newline_delimited', columns={types})"
+
 
 class Query:
     """A chain of SELECTs, each of which sets some columns and keeps the table's own."""
 
-    def __init__(self, source: str, **types: str) -> None:
+    def __init__(self, source: str, reader: str = CSV, **types: str) -> None:
         self.own = ", ".join(f'"{name}"' for name in types)
-        self.sql = f"read_csv('{source}', header=true, auto_detect=false, escape='\"', columns={types})"
+        self.sql = reader.format(source=source, types=types)
 
     def select(self, **columns: str) -> str:
         listed = ", ".join(f"{value} AS {name}" for name, value in columns.items())
@@ -43,9 +46,7 @@ def moves(source: str) -> str:
     return query.select(new_quadrant=f"if(gone = 0, {' || '.join(halves)}, '-1')")
 
 
-def points(source: str) -> str:
-    with open(source, encoding="ascii") as table:
-        query = Query(source, **dict.fromkeys(table.readline().strip().split(","), "VARCHAR"))
+def add_quadkey(query: Query) -> str:
     query.select(s="sin(radians(lat::DOUBLE))")
     query.select(
         x="floor((lon::DOUBLE + 180) / 360 * 262144)::BIGINT",
@@ -55,6 +56,48 @@ def points(source: str) -> str:
     return query.select(quadkey="to_base(x | (y << 1), 4, 18)")
 
 
+def points(source: str) -> str:
+    return add_quadkey(Query(source, **dict.fromkeys(("id", "lon", "lat"), "VARCHAR")))
+
+
+def quoted(source: str) -> str:
+    return add_quadkey(Query(source, **dict.fromkeys(("id", "name", "lon", "lat", "note"), "VARCHAR")))
+
+
+def jsonl(source: str) -> str:
+    query = Query(source, JSON_LINES, id="BIGINT", lon="DOUBLE", lat="DOUBLE")
+    return f"(SELECT id, quadkey FROM {add_quadkey(query)})"
+
+
+def readings(source: str) -> Query:
+    return Query(source, quadkey="VARCHAR", speed="BIGINT", tests="BIGINT")
+
+
+def centres(source: str) -> str:
+    ones = mask(16, 4, 1)
+    query = readings(source)
+    query.select(p="('0x' || quadkey)::BIGINT")
+    query.select(x=f"p & {ones}", y=f"(p >> 1) & {ones}")
+    query.shuffle("xy", ">>", packing(16, 4))
+    return query.select(
+        lon="(x::DOUBLE + 0.5) / 65536 * 360 - 180",
+        lat="atan(sinh(pi() * (1 - (y::DOUBLE + 0.5) / 32768))) * (180 / pi())",
+    )
+
+
+def distinct(source: str) -> str:
+    return f"(SELECT quadkey, count(*) AS count FROM {readings(source).sql} GROUP BY ALL ORDER BY quadkey)"
+
+
+def sums(source: str) -> str:
+    columns = "quadkey[:8] AS quadkey, count(*) AS count, sum(tests) AS tests_sum, max(speed) AS speed_max"
+    return f"(SELECT {columns} FROM {readings(source).sql} GROUP BY 1 ORDER BY 1)"
+
+
+QUERIES = {each.__name__: each for each in (lookups, moves, points, quoted, centres, distinct, sums, jsonl)}
+QUERIES["gzip"] = points
+
+
 def script(workload: str, source: str, output: str, threads: int) -> str:
-    query = {"lookups": lookups, "moves": moves, "points": points, "quoted": points}[workload](source)
-    return f"SET threads={threads}; COPY {query} TO '{output}' (FORMAT csv, HEADER, USE_TMP_FILE false)"
+    form = "json" if workload == "jsonl" else "csv, HEADER"
+    return f"SET threads={threads}; COPY {QUERIES[workload](source)} TO '{output}' (FORMAT {form}, USE_TMP_FILE false)"

@@ -1,7 +1,8 @@
-/* Writes a seeded benchmark input: generate WORKLOAD ROWS */
+/* Writes a seeded benchmark input: generate INPUT ROWS */
 #include "support/random.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,32 +109,87 @@ static void add_mixed_query(void)
                random_below(&seed, 1000000), cell.row, cell.col);
 }
 
+static void add_json_query(void)
+{
+    const move made = random_move(30);
+    printf("{\"op\": \"move\", \"quadrant\": \"%s\", \"dx\": %" PRId64 ", \"dy\": %" PRId64 "}",
+           made.quadrant, made.by[0], made.by[1]);
+}
+
+static void add_json_point(void)
+{
+    static unsigned id;
+    printf("{\"id\":%u,\"lon\":%.6f,", id++, random_between(&seed, -180, 180));
+    printf("\"lat\":%.6f}\n", random_between(&seed, -85, 85));
+}
+
+static void add_reading(void)
+{
+    for (unsigned level = 0; level < 16; level++)
+        putchar('0' + (int)random_bits(&seed, 2));
+    printf(",%u,", random_below(&seed, 500000));
+    printf("%u\n", 1 + random_below(&seed, 300));
+}
+
+/* Islands stand in rows, each in a square of its own. A coast is a circle whose radius is shaken by
+ * waves of ever shorter length, so that it is ragged at every scale and never crosses itself. */
+static void add_island(void)
+{
+    enum { ACROSS = 20, SQUARE = 360 / ACROSS, ROWS = 8, CORNERS = 600, WAVES = 8 };
+    static unsigned id;
+    const unsigned across = id % ACROSS, up = id / ACROSS % ROWS;
+    const double lon = (across + 0.5) * SQUARE - 180, lat = (up + 0.5 - ROWS / 2.0) * SQUARE;
+    const double size = random_between(&seed, 0.2, 0.33) * SQUARE;
+    double phases[WAVES];
+    for (size_t wave = 0; wave < WAVES; wave++)
+        phases[wave] = random_between(&seed, 0, 2 * M_PI);
+    printf("{\"type\":\"Feature\",\"properties\":{\"name\":\"i%u\"},"
+           "\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[",
+           id++);
+    for (unsigned corner = 0; corner <= CORNERS; corner++) {
+        const double angle = 2 * M_PI * (corner % CORNERS) / CORNERS;
+        double radius = size;
+        for (unsigned wave = 0; wave < WAVES; wave++)
+            radius += size * 0.16 * pow(0.7, wave) * sin((2U << wave) * angle + phases[wave]);
+        printf("[%.6f,%.6f]%s", lon + radius * cos(angle), lat + radius * sin(angle),
+               corner < CORNERS ? "," : "]]}}");
+    }
+}
+
 static const struct {
-    const char *name, *header;
+    const char *name;
     void (*add_row)(void);
-} workloads[] = {
-    {"lookups", "depth,row,col", add_lookup},
-    {"moves", "quadrant,dx,dy", add_move},
-    {"deep", "quadrant,dx,dy", add_deep_move},
-    {"mixed-depths", "quadrant,dx,dy", add_mixed_move},
-    {"points", "id,lon,lat", add_point},
-    {"quoted", "id,name,lon,lat,note", add_quoted_point},
-    {"boxes", "id,west,south,east,north", add_box},
-    {"yaml-flow", "queries:", add_flow_query},
-    {"yaml-block", "queries:", add_block_query},
-    {"yaml-mixed", "queries:", add_mixed_query},
+    const char *opening, *between, *closing;
+} inputs[] = {
+    {"lookups", add_lookup, "depth,row,col\n", "", ""},
+    {"moves", add_move, "quadrant,dx,dy\n", "", ""},
+    {"deep", add_deep_move, "quadrant,dx,dy\n", "", ""},
+    {"mixed-depths", add_mixed_move, "quadrant,dx,dy\n", "", ""},
+    {"points", add_point, "id,lon,lat\n", "", ""},
+    {"quoted", add_quoted_point, "id,name,lon,lat,note\n", "", ""},
+    {"json-points", add_json_point, "", "", ""},
+    {"readings", add_reading, "quadkey,speed,tests\n", "", ""},
+    {"boxes", add_box, "id,west,south,east,north\n", "", ""},
+    {"islands", add_island, "{\"type\":\"FeatureCollection\",\"features\":[\n", ",\n", "\n]}\n"},
+    {"yaml-flow", add_flow_query, "queries:\n", "", ""},
+    {"yaml-block", add_block_query, "queries:\n", "", ""},
+    {"yaml-mixed", add_mixed_query, "queries:\n", "", ""},
+    {"json-job", add_json_query, "{\"queries\": [", ", ", "]}\n"},
 };
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; argc == 3 && i < sizeof workloads / sizeof *workloads; i++) {
-        if (strcmp(argv[1], workloads[i].name) == 0) {
-            puts(workloads[i].header);
-            for (long rows = strtol(argv[2], NULL, 10); rows > 0; rows--)
-                workloads[i].add_row();
+    for (size_t i = 0; argc == 3 && i < sizeof inputs / sizeof *inputs; i++) {
+        if (strcmp(argv[1], inputs[i].name) == 0) {
+            fputs(inputs[i].opening, stdout);
+            for (long rows = strtol(argv[2], NULL, 10); rows > 0; rows--) {
+                inputs[i].add_row();
+                fputs(rows > 1 ? inputs[i].between : "", stdout);
+            }
+            fputs(inputs[i].closing, stdout);
             return fflush(stdout) != 0;
         }
     }
-    fputs("usage: generate WORKLOAD ROWS\n", stderr);
+    fputs("usage: generate INPUT ROWS\n", stderr);
     return EXIT_FAILURE;
 }

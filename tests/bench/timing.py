@@ -23,6 +23,18 @@ def seconds(command: str) -> float:
     return time.perf_counter() - start
 
 
+def succeeds(command: str) -> bool:
+    return subprocess.run(["bash", "-c", command], capture_output=True, check=False).returncode == 0
+
+
+def generated(kind: str, rows: int) -> str:
+    """The name of a seeded input, which is made at its first use."""
+    name = f"./{kind}-{rows}"
+    if not os.path.exists(name):
+        shell(f"$TOOLS/generate {kind} {rows} >{name}")
+    return name
+
+
 def race(commands: dict[str, str], rounds: int) -> dict[str, list[float]]:
     """The commands take turns, so that a slow moment of the machine's hits them all."""
     times: dict[str, list[float]] = {name: [] for name in commands}
@@ -44,7 +56,7 @@ def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def heading(*cells: str) -> None:
-    print()
+def heading(title: str, *cells: str) -> None:
+    print(f"\n## {title}\n")
     row(*cells)
     print("|---" * len(cells) + "|")
