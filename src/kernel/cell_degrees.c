@@ -86,3 +86,59 @@ void find_longitudes(const cell_columns *cells, size_t count, cell_line line, do
         longitudes[i] = longitude_at((double)(int64_t)halves, QB_MAX_DEGREES_DEPTH + 1);
     }
 }
+
+enum { EDGE_COPY = 32 };
+
+/* One edge of each cell, as text. */
+typedef struct {
+    char slots[BATCH_ROWS][EDGE_COPY + PRINTER_OVERRUN];
+    char *ends[BATCH_ROWS];
+} printed_edges;
+
+_Static_assert(DEGREES_WIDTH + 1 <= EDGE_COPY && EDGE_COPY - PRINTER_OVERRUN <= 0,
+               "one copy takes a number and its mark, and overruns no more than a printer");
+
+static void print_edges(const struct kernel *kernel, const double *degrees, size_t count,
+                        char after, printed_edges *edges)
+{
+    for (size_t i = 0; i < count; i++)
+        edges->ends[i] = edges->slots[i];
+    kernel->print_degrees(degrees, count, after, edges->ends);
+}
+
+static inline char *copy_edge(char *to, const printed_edges *edges, size_t i)
+{
+    memcpy(to, edges->slots[i], EDGE_COPY);
+    return to + (edges->ends[i] - edges->slots[i]);
+}
+
+/* A ring has ten numbers but only four different ones, so those are printed once and copied. */
+void print_rings(const struct kernel *kernel, const cell_columns *cells, size_t count,
+                 ring_punctuation marks, char **ends)
+{
+    double degrees[BATCH_ROWS] = {0};
+    printed_edges west, east, north, south;
+    find_longitudes(cells, count, WEST_OR_NORTH, degrees);
+    print_edges(kernel, degrees, count, marks.within, &west);
+    find_longitudes(cells, count, EAST_OR_SOUTH, degrees);
+    print_edges(kernel, degrees, count, marks.within, &east);
+    find_latitudes(cells, count, WEST_OR_NORTH, degrees);
+    print_edges(kernel, degrees, count, marks.within, &north);
+    find_latitudes(cells, count, EAST_OR_SOUTH, degrees);
+    print_edges(kernel, degrees, count, marks.within, &south);
+
+    const printed_edges *const corners[][2] = {
+        {&west, &south}, {&east, &south}, {&east, &north}, {&west, &north}, {&west, &south}};
+    const size_t between_size = strnlen(marks.between, sizeof marks.between);
+    for (size_t i = 0; i < count; i++) {
+        char *to = ends[i];
+#pragma GCC unroll 5
+        for (size_t corner = 0; corner < COUNT_OF(corners); corner++) {
+            /* `between` replaces the mark after the latitude. */
+            to = copy_edge(copy_edge(to, corners[corner][0], i), corners[corner][1], i) - 1;
+            memcpy(to, marks.between, sizeof marks.between);
+            to += between_size;
+        }
+        ends[i] = to - between_size;
+    }
+}

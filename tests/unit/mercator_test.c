@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
+#include "support/twins.h"
 
 #include <math.h>
 
@@ -156,7 +157,38 @@ static void batches_have_the_degrees_of_single_cells(void)
     }
 }
 
-RUN_TESTS(TEST(batches_have_the_degrees_of_single_cells),
+static void rings_have_five_corners_counter_clockwise(void)
+{
+    static char slots[BATCH_ROWS][RING_WIDTH + PRINTER_OVERRUN];
+    char *ends[BATCH_ROWS];
+    random_state random = 31;
+    cell_columns cells;
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
+        for (unsigned i = 0; i < BATCH_ROWS; i++) {
+            cell_put(&cells, i, random_cell(&random, i % (QB_MAX_DEGREES_DEPTH + 1)));
+            ends[i] = slots[i];
+        }
+        print_rings(kernel, &cells, BATCH_ROWS, (ring_punctuation){',', "],["}, ends);
+        for (size_t i = 0; i < BATCH_ROWS; i++) {
+            qb_bounds bounds;
+            CHECK_OK(qb_cell_to_bounds(cell_at(&cells, i), &bounds));
+            const double lons[] = {bounds.west, bounds.east, bounds.east, bounds.west, bounds.west};
+            const double lats[] = {bounds.south, bounds.south, bounds.north, bounds.north,
+                                   bounds.south};
+            buffer wanted = {0};
+            for (size_t corner = 0; corner < COUNT_OF(lons); corner++)
+                buffer_printf(&wanted, "%s%s,%s", corner > 0 ? "],[" : "",
+                              reference_degrees(lons[corner]).text,
+                              reference_degrees(lats[corner]).text);
+            CHECK(span_equals(span_between(slots[i], ends[i]), buffer_span(&wanted)));
+            buffer_free(&wanted);
+        }
+    }
+}
+
+RUN_TESTS(TEST(rings_have_five_corners_counter_clockwise),
+          TEST(batches_have_the_degrees_of_single_cells),
           TEST(edges_and_centres_follow_the_formulas),
           TEST(a_corner_maps_back_and_the_next_double_does_not),
           TEST(a_cells_bounds_cover_it_alone), TEST(points_land_where_bisection_puts_them),
