@@ -95,7 +95,8 @@ static bool answer_cases(struct run *run, judge_reader *reader, const char *path
     settings own = {0};
     setting_add(settings_open(&own, KEY_OP, NOWHERE, false), span_of(reader->format->op));
     setting_add(settings_open(&own, SET_ON_ERROR, NOWHERE, false), SPAN("stop"));
-    const query_feed feed = {fill_cases, reader, reader->source.name, &reader->source};
+    const query_feed feed = {
+        .fill = fill_cases, .self = reader, .file = reader->source.name, .source = &reader->source};
     struct job job;
     const bool ok = job_prepare(&job, &(job_sources){.flags = flags, .own = &own, .is_bare = true},
                                 &run->why) &&
