@@ -1,122 +1,76 @@
 #include "io/output.h"
 
 #include "core/bits.h"
+#include "io/descriptor.h"
 #include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static const char *advice_for(int cause)
+/* The descriptor itself is used. Opening its path again would give a second position in the file,
+ * and what went through one would overwrite what went through the other. */
+static bool inherit(output *self, int descriptor, problem *why)
 {
-    switch (cause) {
-    case ENOSPC:
-    case EDQUOT:
-        return "free some space and run again";
-    case EFBIG:
-        return "raise the limit on file size (ulimit -f)";
-    case ENOENT:
-        return "create its directory first";
-    case EACCES:
-    case EPERM:
-        return "check the permissions of the file and its directory";
-    default:
-        return "choose another output";
+    self->kind = OUTPUT_INHERITED;
+    self->descriptor = descriptor;
+    /* Those that this program has opened close on exec, and those that it was given cannot. */
+    return fcntl(descriptor, F_GETFD) == 0 ||
+           fail(why, (location){self->name, 0},
+                "cannot write: descriptor %d is not open; redirect it (%d>FILE), or name a file",
+                descriptor, descriptor);
+}
+
+static bool open_descriptor(output *self, problem *why)
+{
+    const char *path = self->kind == OUTPUT_DRAFT ? self->draft.file->path : self->name;
+    self->descriptor = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    return self->descriptor >= 0 || cannot_write(self->name, why);
+}
+
+static bool open_path(output *self, const char *path, problem *why)
+{
+    const int descriptor = path_descriptor(path);
+    if (descriptor >= 0)
+        return inherit(self, descriptor, why);
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return cannot_write(path, why);
+    if (exists && !S_ISREG(old.st_mode)) {
+        self->kind = S_ISFIFO(old.st_mode) ? OUTPUT_FIFO : OUTPUT_DEVICE;
+        return open_descriptor(self, why);
     }
-}
-
-static bool cannot_write(const output *self, problem *why)
-{
-    return fail(why, (location){self->name, 0}, "cannot write: %s; %s", strerror(errno),
-                advice_for(errno));
-}
-
-static mode_t default_mode(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-/* Only root may give a file away, and some file systems have no modes, so neither is an error. */
-static void copy_ownership(int descriptor, const struct stat *old)
-{
-    const bool same_group = !old || fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
-                            fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
-    const mode_t mode = old ? old->st_mode & 07777 : default_mode();
-    fchmod(descriptor, same_group ? mode : mode & ~(mode_t)S_ISGID);
-}
-
-static bool open_draft(output *self, const char *path, const struct stat *old, problem *why)
-{
-    if (old && access(path, W_OK) != 0)
-        return cannot_write(self, why);
-    self->target = path_resolve(path);
-    if (self->target)
-        self->draft = temporary_create(path_directory(self->target), &self->descriptor);
-    if (!self->draft) {
-        cannot_write(self, why);
-        free(self->target);
-        return false;
-    }
-    copy_ownership(self->descriptor, old);
-    return true;
+    self->kind = OUTPUT_DRAFT;
+    return draft_create(&self->draft, path, exists ? &old : NULL, &self->descriptor, why);
 }
 
 bool output_open(output *self, const char *path, problem *why)
 {
-    *self = (output){.name = "standard output", .descriptor = STDOUT_FILENO};
+    *self =
+        (output){.name = "standard output", .kind = OUTPUT_INHERITED, .descriptor = STDOUT_FILENO};
     if (!path_is_standard(path)) {
         self->name = path;
         self->codec = codec_for_name(path);
-        if (self->codec && !codec_load(self->codec, "writing", (location){path, 0}, why))
+        if ((self->codec && !codec_load(self->codec, "writing", (location){path, 0}, why)) ||
+            !open_path(self, path, why))
             return false;
-        struct stat old;
-        const bool exists = stat(path, &old) == 0;
-        if (!exists && errno != ENOENT)
-            return cannot_write(self, why);
-        /* What is open already must be added to, and not replaced. */
-        if (!path_names_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
-            return open_draft(self, path, exists ? &old : NULL, why);
-        self->descriptor = open(path, O_WRONLY | O_APPEND | O_NOCTTY);
-        if (self->descriptor < 0)
-            return cannot_write(self, why);
     }
-    self->is_terminal = isatty(self->descriptor);
+    self->is_terminal = self->kind != OUTPUT_DRAFT && isatty(self->descriptor);
     return true;
 }
 
 bool output_open_scratch(output *self, const char *name, problem *why)
 {
-    const char *directory = getenv("TMPDIR");
-    if (!directory || !*directory)
-        directory = "/tmp";
-    *self = (output){.name = name};
-    self->draft = temporary_create(span_of(directory), &self->descriptor);
-    return self->draft || fail(why, (location){directory, 0},
-                               "cannot make a temporary file: %s; set TMPDIR", strerror(errno));
+    *self = (output){.name = name, .kind = OUTPUT_DRAFT};
+    return draft_create_scratch(&self->draft, name, &self->descriptor, why);
 }
 
-static bool write_bytes(output *self, span text, problem *why)
+static bool write_bytes(output *self, span bytes, problem *why)
 {
-    self->has_bytes |= text.size > 0;
-    if (self->descriptor < 0)
-        self->descriptor = open(self->draft->path, O_WRONLY | O_APPEND);
-    if (self->descriptor < 0)
-        return cannot_write(self, why);
-    while (text.size > 0) {
-        const ssize_t count = write(self->descriptor, text.data, text.size);
-        if (count >= 0)
-            text = span_from(text, (size_t)count);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = self->descriptor, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            return cannot_write(self, why);
-    }
-    return true;
+    self->has_bytes |= bytes.size > 0;
+    return (self->descriptor >= 0 || open_descriptor(self, why)) &&
+           (descriptor_write(self->descriptor, bytes) || cannot_write(self->name, why));
 }
 
 void output_pack(const output *self, span text, buffer *packed)
@@ -156,23 +110,33 @@ static bool write_member_if_empty(output *self, problem *why)
 
 static bool close_descriptor(output *self, problem *why)
 {
-    const int descriptor = self->descriptor;
+    if (self->kind == OUTPUT_INHERITED || self->descriptor < 0)
+        return true;
+    const bool ok = close(self->descriptor) == 0 || cannot_write(self->name, why);
     self->descriptor = -1;
-    return descriptor <= STDERR_FILENO || close(descriptor) == 0 || cannot_write(self, why);
+    return ok;
 }
 
+/* The reader of a FIFO would take its closing for the end. */
 bool output_pause(output *self, problem *why)
 {
-    return !self->draft || close_descriptor(self, why);
+    return self->kind == OUTPUT_FIFO || close_descriptor(self, why);
 }
 
-bool output_close(output *self, bool keep, problem *why)
+bool output_finish(output *self, bool syncs, problem *why)
 {
-    bool ok = !keep || write_member_if_empty(self, why);
-    ok = close_descriptor(self, why) && ok;
-    const char *new_path = ok && keep ? self->target : NULL;
-    if (self->draft && !temporary_release(self->draft, new_path) && new_path)
-        ok = cannot_write(self, why);
-    free(self->target);
-    return ok;
+    return write_member_if_empty(self, why) && close_descriptor(self, why) &&
+           (!syncs || self->kind != OUTPUT_DRAFT || draft_sync(&self->draft, why));
+}
+
+bool output_keep(output *self, keep_rules rules, problem *why)
+{
+    return !self->draft.target || draft_keep(&self->draft, rules, why);
+}
+
+void output_free(output *self)
+{
+    if (self->kind != OUTPUT_INHERITED && self->descriptor >= 0)
+        close(self->descriptor);
+    draft_free(&self->draft);
 }

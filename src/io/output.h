@@ -1,23 +1,28 @@
-/* Somewhere to write. A regular file is written beside its place and renamed when it is kept, so
- * it is replaced whole or not at all. Standard output, FIFOs and devices are written directly.
- * What goes to a name that ends in .gz or .zst is compressed. */
+/* Somewhere to write. A regular file is written as a draft, which takes its place when it is kept.
+ * Descriptors, FIFOs and devices are written directly. What goes to a name that ends in .gz or .zst
+ * is compressed. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
 #include "io/compression/codec.h"
-#include "io/temporary.h"
+#include "io/draft.h"
+
+typedef enum { OUTPUT_INHERITED, OUTPUT_DRAFT, OUTPUT_DEVICE, OUTPUT_FIFO } output_kind;
 
 typedef struct {
+    /* Fixed while the output is open, so any thread may read them. */
     const char *name;
-    int descriptor; /* -1 while paused */
+    output_kind kind;
     bool is_terminal;
-    const codec *codec; /* NULL for plain text; fixed while the output is open */
+    const codec *codec; /* NULL for plain text */
+
+    /* Owned by the one thread that is writing. */
+    int descriptor; /* -1 while paused */
     bool has_bytes;
-    temporary *draft;
-    char *target; /* where the draft goes when it is kept; NULL for scratch */
+    draft_file draft;
 } output;
 
-/* The path "-" is standard output. An output that failed to open needs no closing. */
+/* The path "-" is standard output. An output that failed to open needs no freeing. */
 bool output_open(output *self, const char *path, problem *why);
 
 /* A draft in the temporary directory that is never kept. */
@@ -31,9 +36,16 @@ bool output_write(output *self, span text, problem *why);
 void output_pack(const output *self, span text, buffer *packed);
 bool output_write_packed(output *self, span packed, problem *why);
 
-/* Closes a draft until the next write. Some file systems only report a failed write here. */
+/* Closes a draft or a device until the next write, so that a run of many jobs holds few
+ * descriptors. Some file systems only report a failed write here. */
 bool output_pause(output *self, problem *why);
 
-bool output_close(output *self, bool keep, problem *why);
+/* The end comes in steps, so that a run can do all that is slow before it replaces any file. First
+ * the last bytes are written and synced. Then, with signals held, a draft takes its place. */
+bool output_finish(output *self, bool syncs, problem *why);
+bool output_keep(output *self, keep_rules rules, problem *why);
+
+/* Discards a draft that was not kept. */
+void output_free(output *self);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "text/memory.h"
 
-#include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,14 +17,43 @@ static phrase name_of(const char *path)
     return path_is_standard(path) ? phrase_of("standard output") : quoted(span_of(path));
 }
 
+_Static_assert(offsetof(run_file, identity) == 0, "a file is found through its identity");
+
+static int compare_identities(const void *a, const void *b)
+{
+    return file_compare(a, b);
+}
+
 static run_file *find(const run_files *self, const file_identity *identity)
 {
-    run_file *file = self->first;
-    while (file && !file_is_same(&file->identity, identity))
-        file = file->next;
+    run_file *const *found =
+        file_is_device(identity) ? NULL : tfind(identity, &self->index, compare_identities);
+    return found ? *found : NULL;
+}
+
+static run_file *find_by_any_link(const run_files *self, file_identity identity)
+{
+    identity.hard_link = NULL;
+    return find(self, &identity);
+}
+
+static run_file *add(run_files *self, const char *path, file_identity identity, file_role role,
+                     size_t job_number)
+{
+    run_file *file = allocate(1, sizeof *file);
+    *file = (run_file){.identity = identity,
+                       .path = span_copy(span_of(path)),
+                       .role = role,
+                       .first_job = job_number,
+                       .last_job = job_number};
+    *(self->last ? &self->last->next : &self->first) = file;
+    self->last = file;
+    if (!file_is_device(&identity) && !tsearch(&file->identity, &self->index, compare_identities))
+        memory_exhausted();
     return file;
 }
 
+/* Hard links in one role are separate files, since renaming a draft over each parts them. */
 run_file *files_claim(run_files *self, const char *path, file_role role, size_t job_number,
                       location where, problem *why)
 {
@@ -32,14 +61,13 @@ run_file *files_claim(run_files *self, const char *path, file_role role, size_t 
         file_identify(path, role == ROLE_JOB_FILE ? STDIN_FILENO : STDOUT_FILENO);
     run_file *file = find(self, &identity);
     if (!file) {
-        file = allocate(1, sizeof *file);
-        *file = (run_file){.next = self->first,
-                           .path = span_copy(span_of(path)),
-                           .identity = identity,
-                           .role = role,
-                           .last_job = job_number};
-        self->first = file;
-        return file;
+        file = find_by_any_link(self, identity);
+        if (!file || file->role == role) {
+            run_file *added = add(self, path, identity, role, job_number);
+            if (file)
+                file->shares_inode = added->shares_inode = true;
+            return added;
+        }
     }
     file_identity_free(&identity);
     const bool clashes = file->role != role || (role == ROLE_PLOT && file->last_job != job_number);
@@ -61,14 +89,21 @@ bool file_check_not_input(const run_file *file, const char *input, location wher
                              name_of(file->path).text, role_names[file->role]);
 }
 
-const char *files_readable_path(const run_files *self, const char *path)
+run_file *files_find(const run_files *self, const char *path)
 {
     if (path_is_standard(path))
-        return path;
+        return NULL;
     file_identity identity = file_identify(path, STDIN_FILENO);
-    const run_file *file = find(self, &identity);
+    run_file *file = find(self, &identity);
     file_identity_free(&identity);
-    return file && file->is_open && file->output.draft ? file->output.draft->path : path;
+    return file;
+}
+
+const char *files_readable_path(const run_files *self, const char *path)
+{
+    const run_file *file = files_find(self, path);
+    const bool has_draft = file && file->is_open && file->output.kind == OUTPUT_DRAFT;
+    return has_draft ? file->output.draft.file->path : path;
 }
 
 bool file_open(run_file *self, bool as_scratch, problem *why)
@@ -84,17 +119,11 @@ static bool write_text(run_file *self, const char *text, problem *why)
     return !text || output_write(&self->output, span_of(text), why);
 }
 
-static bool write_closing(run_file *self, problem *why)
+bool file_write_closing(run_file *self, problem *why)
 {
     const bool is_due = self->writer && !self->is_ended;
     self->is_ended = true;
     return !is_due || write_text(self, self->writer->closing, why);
-}
-
-static bool cannot_resume(const run_file *self, problem *why)
-{
-    return fail(why, (location){self->path, 0}, "cannot write: %s; choose another output",
-                strerror(errno));
 }
 
 /* Takes back the closing text that an earlier job left. */
@@ -102,8 +131,8 @@ static bool resume_rows(run_file *self, problem *why)
 {
     const bool was_ended = self->is_ended;
     self->is_ended = false;
-    return !was_ended || truncate(self->output.draft->path, (off_t)self->open_size) == 0 ||
-           cannot_resume(self, why);
+    return !was_ended || truncate(self->output.draft.file->path, (off_t)self->open_size) == 0 ||
+           cannot_write(self->path, why);
 }
 
 static bool refuse_other_rows(const run_file *self, const struct writer *writer, span header,
@@ -129,7 +158,7 @@ bool file_begin_rows(run_file *self, const struct writer *writer, span header, b
         return resume_rows(self, why);
     if (!is_first && !path_is_standard(self->path))
         return refuse_other_rows(self, writer, header, where, why);
-    if (!write_closing(self, why))
+    if (!file_write_closing(self, why))
         return false;
     self->writer = writer;
     self->has_rows = self->is_ended = false;
@@ -153,32 +182,38 @@ bool file_add_rows(run_file *self, span rows, problem *why)
 
 bool file_end_rows(run_file *self, problem *why)
 {
-    if (self->output.draft && self->writer && self->writer->closing) {
+    if (self->output.kind == OUTPUT_DRAFT && self->writer && self->writer->closing) {
         struct stat status;
-        if (stat(self->output.draft->path, &status) != 0)
-            return cannot_resume(self, why);
+        if (stat(self->output.draft.file->path, &status) != 0)
+            return cannot_write(self->path, why);
         self->open_size = (uint64_t)status.st_size;
-        if (!write_closing(self, why))
+        if (!file_write_closing(self, why))
             return false;
     }
+    /* Each job opens a device for itself, so no later one will add to these rows. */
+    if (file_is_device(&self->identity) && !file_write_closing(self, why))
+        return false;
     return output_pause(&self->output, why);
 }
 
-bool files_close(run_files *self, size_t first_failed, problem *why)
+static void leave_alone(void *file)
 {
-    bool ok = true;
-    while (self->first) {
-        run_file *file = self->first;
-        self->first = file->next;
-        const bool keep = file->last_job < first_failed && !file->is_spoilt;
-        if (file->is_open && keep)
-            ok = write_closing(file, why) && ok;
+    (void)file;
+}
+
+void files_free(run_files *self)
+{
+    tdestroy(self->index, leave_alone);
+    for (run_file *file = self->first, *next; file; file = next) {
+        next = file->next;
         if (file->is_open)
-            ok = output_close(&file->output, keep, why) && ok;
+            output_free(&file->output);
         file_identity_free(&file->identity);
         buffer_free(&file->header);
+        buffer_free(&file->announcement);
+        problem_free(&file->failure);
         free(file->path);
         free(file);
     }
-    return ok;
+    *self = (run_files){0};
 }

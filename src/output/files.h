@@ -9,24 +9,36 @@
 
 typedef enum { ROLE_JOB_FILE, ROLE_BASELINE, ROLE_OUTPUT, ROLE_REJECTS, ROLE_PLOT } file_role;
 
+/* While a job runs, its files belong to the thread that is committing a chunk. */
 typedef struct run_file {
+    file_identity identity;
     struct run_file *next;
     char *path;
-    file_identity identity;
     file_role role;
-    size_t last_job; /* the last that is to write it */
-    bool is_open, is_spoilt;
+    size_t first_job, last_job; /* of those that are to write it */
+    bool shares_inode;          /* with another of the run's files */
+    bool is_open;
     output output;
+
     /* The rows that it has been given */
     const struct writer *writer; /* NULL before the first job */
     buffer header;
     bool has_rows;
     bool is_ended;      /* with its format's closing text */
     uint64_t open_size; /* of a draft, without that */
+
+    /* For the end of the run */
+    bool is_spoilt;       /* it is not to be kept, and the user has been told */
+    bool is_for_all_jobs; /* as one that a flag names is */
+    buffer announcement;  /* a verdict to give once it is in place */
+    problem failure;      /* why it could not be put there */
 } run_file;
 
 typedef struct {
-    run_file *first;
+    run_file *first, *last;
+    void *index; /* a tree for tsearch, by identity */
+    bool skips_sync;
+    bool has_unread_jobs; /* the run has failed before it knew what all of its jobs write */
 } run_files;
 
 /* Finds or adds a file. NULL if it has another role already, or is a second job's plot. */
@@ -35,6 +47,9 @@ run_file *files_claim(run_files *self, const char *path, file_role role, size_t 
 
 /* Fails if the file is this input. */
 bool file_check_not_input(const run_file *file, const char *input, location where, problem *why);
+
+/* NULL if the run has no such file. */
+run_file *files_find(const run_files *self, const char *path);
 
 /* Where to read a path from. */
 const char *files_readable_path(const run_files *self, const char *path);
@@ -52,7 +67,13 @@ bool file_add_rows(run_file *self, span rows, problem *why);
 /* Ends a job's rows. A draft is then whole, so a later job can read it. */
 bool file_end_rows(run_file *self, problem *why);
 
-/* Keeps the files that no job from `first_failed` on was to write, and frees them all. */
+/* Writes the text that ends the file's format, unless that has been done. */
+bool file_write_closing(run_file *self, problem *why);
+
+/* Discards any draft that has not been kept. */
+void files_free(run_files *self);
+
+/* The same as files_keep and files_free, telling of only the first failure. */
 bool files_close(run_files *self, size_t first_failed, problem *why);
 
 #endif

@@ -76,6 +76,13 @@ test_four_million_children_take_32_mib() {
     holds out 4194304
 }
 
+test_rows_of_10_mb_take_bounded_memory_on_64_threads() {
+    { repeat 10000000 a && echo ,1; } >row
+    { echo a,quadkey && yes 1,1 | head -n 3000000 && yes row | head -n 40 | xargs cat; } |
+        peaks_below 200 convert -j 64
+    holds out 3000041
+}
+
 test_64_threads_fit_a_gigabyte_of_address_space() {
     need_plain_build
     { echo lon,lat && yes -- -122.3321,47.6062 | head -n 5000000; } >t.csv

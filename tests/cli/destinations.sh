@@ -1,0 +1,211 @@
+#!/usr/bin/env bash
+# Where rows go: descriptors, links, rights, and files that cannot be renamed over.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+answer=('quadkey,tile' '1,1/1/0')
+
+start() {
+    lines quadkey 1 >t.csv
+    lines 'an old file that is longer than the new one' | tee old >o.csv
+}
+
+need_mounts() {
+    unshare -rm mount -t tmpfs none . || skip "cannot mount"
+}
+
+# Runs a command to which permissions apply, as they do not to root.
+try_without_privilege() {
+    if [ "$(id -u)" = 0 ]; then
+        set -- setpriv --bounding-set -all --inh-caps -all "$@"
+        "${@:1:5}" true || skip "cannot give up privileges"
+    fi
+    try "$@"
+}
+
+need_acls() {
+    need setfacl
+    touch probe
+    setfacl -m u:12345:r probe || skip "there are no ACLs here"
+    rm probe
+}
+
+acl_of() {
+    getfacl -cnE "$1" | xargs
+}
+
+test_a_descriptor_shared_with_messages_loses_nothing() {
+    lines quadkey 1 9 2 >t.csv
+    ln -s /dev/stdout link
+    for path in /dev/stdout /dev/fd/1 /proc/self/fd/1 /dev/./stderr link; do
+        try sh -c "{ echo before; quadbatch convert --to tile t.csv -o $path; echo after; } >log 2>&1"
+        has log 'quadbatch: t.csv:3:'
+        grep -v ^quadbatch: log >rows
+        holds rows before "${answer[@]}" 9, 2,1/0/1 after
+    done
+    quadbatch convert t.csv --rejects r.csv >out 2>messages || true
+    run convert t.csv --rejects /dev/stderr
+    equal "$(sort err)" "$(sort r.csv messages)"
+}
+
+test_a_descriptor_that_was_not_given_is_refused() {
+    start
+    for number in 3 4 5; do
+        try sh -c "quadbatch convert t.csv -o o.csv --rejects /dev/fd/$number $number>&-"
+        exits 2
+        same o.csv old
+        holds t.csv quadkey 1
+    done
+    says 'descriptor 5 is not open'
+}
+
+test_many_jobs_may_write_to_a_device() {
+    { echo jobs: && yes -- '- {queries: [{quadkey: 1}], output: /dev/null}' | head -n 1100; } >job.yaml
+    run_under -n 64 job.yaml
+    gives_nothing
+}
+
+test_a_replaced_file_keeps_its_acl() {
+    need_acls
+    start
+    setfacl --set u::rw,u:12345:rw,g::-,o::- o.csv
+    run convert --to tile t.csv -o o.csv
+    holds o.csv "${answer[@]}"
+    equal "$(acl_of o.csv)" 'user::rw- user:12345:rw- group::--- mask::rw- other::---'
+}
+
+test_a_default_acl_is_for_new_files_only() {
+    need_acls
+    start
+    chmod 640 o.csv
+    setfacl -d --set u::rwx,u:12345:rwx,g::r,o::- .
+    umask 022
+    touch by-the-shell
+    run convert t.csv -o new.csv
+    equal "$(acl_of new.csv)" "$(acl_of by-the-shell)"
+    run convert t.csv -o o.csv
+    equal "$(acl_of o.csv)" 'user::rw- group::r-- other::---'
+}
+
+test_the_rights_of_others_are_not_changed_by_a_new_owner() {
+    need_acls
+    start
+    chown 12345:12345 o.csv || skip "cannot give a file away"
+    setfacl --set "u::rw,u:$(id -u):rw,g::r,o::-" o.csv
+    before=$(getfacl -n o.csv)
+    try_without_privilege quadbatch convert --to tile t.csv -o o.csv
+    holds o.csv "${answer[@]}"
+    equal "$(getfacl -n o.csv)" "$before"
+    install -m 664 -g 12345 old mine.csv
+    try_without_privilege quadbatch convert t.csv -o mine.csv
+    equal "$(stat -c %g:%a mine.csv)" "$(id -g):644"
+}
+
+test_a_file_in_a_read_only_folder_is_copied_into() {
+    start
+    mkdir locked drafts
+    mv o.csv locked
+    chmod 555 locked
+    trap 'chmod 755 locked' EXIT
+    lines quadkey 9 >bad.csv
+    TMPDIR=drafts try_without_privilege quadbatch convert --on-error stop bad.csv -o locked/o.csv
+    exits 2
+    same locked/o.csv old
+    TMPDIR=drafts try_without_privilege quadbatch convert --to tile t.csv -o locked/o.csv
+    gives_nothing
+    holds locked/o.csv "${answer[@]}"
+    try_without_privilege quadbatch convert t.csv -o locked/new.csv
+    refuses 'Permission denied'
+    only_files bad.csv drafts locked locked/o.csv old t.csv
+}
+
+test_a_bind_mounted_file_is_copied_into() {
+    need_mounts
+    start
+    touch mounted.csv
+    try unshare -rm sh -c 'mount --bind o.csv mounted.csv &&
+        quadbatch convert --to tile t.csv -o mounted.csv'
+    gives_nothing
+    holds o.csv "${answer[@]}"
+    only_files mounted.csv o.csv old t.csv
+}
+
+test_a_copy_that_would_not_fit_leaves_the_old_file() {
+    need_mounts
+    start
+    yes 1 | head -n 100000 >>t.csv
+    mkdir disk
+    try unshare -rm sh -c 'mount -t tmpfs -o size=64k none disk && cp old disk &&
+        mount --bind disk/old o.csv && { quadbatch convert t.csv -o o.csv; echo $?; cat o.csv; }'
+    holds out 2 "$(cat old)"
+    says 'No space left'
+}
+
+test_a_copy_that_fails_part_way_leaves_the_new_contents_and_says_where() {
+    need_mounts
+    need_strace
+    start
+    touch mounted.csv
+    try unshare -rm sh -c 'mount --bind o.csv mounted.csv && strace -o calls -e trace=ftruncate \
+        -e inject=ftruncate:error=EIO quadbatch convert --to tile t.csv -o mounted.csv'
+    refuses 'partly overwritten' "$(echo .quadbatch-*)"
+    holds .quadbatch-* "${answer[@]}"
+}
+
+need_strace() {
+    need_plain_build
+    strace -o /dev/null true || skip "cannot trace"
+}
+
+# The calls that sync and rename, in order.
+calls_of() {
+    strace -o calls -e trace=fsync,/^rename quadbatch "$@"
+    grep -oE '^(fsync|rename)' calls | xargs
+}
+
+test_a_file_is_synced_before_it_replaces_an_old_one() {
+    need_strace
+    start
+    equal "$(calls_of convert t.csv -o o.csv)" 'fsync rename'
+    equal "$(calls_of convert t.csv -o new.csv)" rename
+}
+
+two_linked_outputs() {
+    start
+    lines quadkey 2 >u.csv
+    ln o.csv "$1"
+    lines 'to: tile' jobs: '- {input: t.csv, output: o.csv}' "- {input: u.csv, output: $1}" >job.yaml
+}
+
+test_hard_links_each_get_their_own_jobs_rows() {
+    two_linked_outputs p.csv
+    lines '- {input: t.csv, output: ./p.csv}' >>job.yaml
+    ln o.csv backup.csv
+    run job.yaml
+    gives_nothing
+    holds o.csv "${answer[@]}"
+    holds p.csv quadkey,tile 2,1/0/1 1,1/1/0
+    same backup.csv old
+}
+
+test_hard_links_that_cannot_be_parted_are_left_alone() {
+    two_linked_outputs p.csv
+    touch out err
+    chmod 555 .
+    trap 'chmod 755 .' EXIT
+    try_without_privilege quadbatch job.yaml
+    refuses 'hard link'
+    same o.csv old
+    same p.csv old
+}
+
+test_thousands_of_destinations_are_told_apart() {
+    lines quadkey 1 >t.csv
+    mkdir d
+    { lines 'to: tile' jobs: && seq 0 5999 | awk '{ print "- {input: t.csv, output: d/" $1 % 3000 "}" }'; } >job.yaml
+    run_under -n 64 job.yaml
+    gives_nothing
+    equal "$(cat d/* | sort | uniq -c | xargs)" '6000 1,1/1/0 3000 quadkey,tile'
+}
+
+run_tests
