@@ -1,6 +1,5 @@
 #include "format/geojson_crs.h"
 
-#include "format/json_parser.h"
 #include "text/memory.h"
 
 /* The system is named by `name`, or in the oldest files by `code` or `urn`. */
@@ -35,16 +34,27 @@ static bool is_wgs84(span name)
     return false;
 }
 
+static bool check_name(span name, problem *why)
+{
+    return is_wgs84(name) ||
+           fail(why, NOWHERE,
+                "the crs is %s, not WGS 84 degrees; convert the file: ogr2ogr -t_srs "
+                "EPSG:4326 OUT.geojson IN.geojson",
+                quoted(name).text);
+}
+
 bool geojson_check_crs(span crs, problem *why)
 {
     crs_search search = {.is_name_next = true};
     json_parse(crs, find_name, &search);
-    const span name = search.name.size > 0 ? buffer_span(&search.name) : crs;
-    const bool ok = span_equals(crs, SPAN("null")) || is_wgs84(name) ||
-                    fail(why, NOWHERE,
-                         "the crs is %s, not WGS 84 degrees; convert the file: ogr2ogr -t_srs "
-                         "EPSG:4326 OUT.geojson IN.geojson",
-                         quoted(name).text);
+    const bool ok = span_equals(crs, SPAN("null")) ||
+                    check_name(search.name.size > 0 ? buffer_span(&search.name) : crs, why);
     buffer_free(&search.name);
     return ok;
+}
+
+bool geojson_check_crs_member(const json_member *crs, problem *why)
+{
+    return crs->type == JSON_STRING ? check_name(crs->text, why)
+                                    : geojson_check_crs(crs->text, why);
 }
