@@ -96,7 +96,11 @@ static size_t find_cut(span text, char delimiter, bool hold_blanks)
             end++;
         text.size = smaller(text.size, end + 1);
     }
-    return csv_whole_records(text, delimiter);
+    if (delimiter != NO_DELIMITER)
+        return csv_whole_records(text, delimiter);
+    while (text.size > 0 && !is_line_end(text.data[text.size - 1]))
+        text.size--;
+    return text.size;
 }
 
 bool csv_stream_next_chunk(csv_stream *self, char delimiter, bool hold_blanks, buffer *chunk,

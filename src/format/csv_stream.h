@@ -28,6 +28,9 @@ bool csv_stream_peek(csv_stream *self, size_t skip, char delimiter, csv_record *
 
 void csv_stream_take(csv_stream *self, size_t size);
 
+/* As a delimiter: each line is a record, whatever quotes it has. */
+enum { NO_DELIMITER = '\0' };
+
 /* Fills a chunk with whole records, or leaves it empty at the end. A chunk that does not end with a
  * whole record holds one that is broken or too long. With hold_blanks, blank lines at the end of a
  * chunk wait until more data follows, or else go in the last chunk. */

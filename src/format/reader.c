@@ -4,6 +4,31 @@
 
 #include <stdlib.h>
 
+static const struct reader *const readers[] = {&csv_reader, &jsonl_reader, &json_reader,
+                                               &geojson_reader, &lines_reader};
+
+const struct reader *reader_find(span name)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (span_is(name, readers[i]->name))
+            return readers[i];
+    return NULL;
+}
+
+phrase reader_names(void)
+{
+    phrase names = {""};
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        names = phrase_of("%s%s%s", names.text, i > 0 ? ", " : "", readers[i]->name);
+    return names;
+}
+
+void input_chunk_free(input_chunk *self)
+{
+    buffer_free(&self->text);
+    buffer_free(&self->marks);
+}
+
 bool records_add_fault(record_block *self, size_t row)
 {
     *(record_fault *)buffer_push(&self->faults, sizeof(record_fault)) = (record_fault){.row = row};

@@ -16,7 +16,7 @@
 typedef struct {
     const struct reader *reader;
     csv_stream stream;
-    void *cutter; /* the reader's own, which `close` frees */
+    void *cutter; /* the reader's own, which `close` frees; `split` may read what is fixed in it */
 
     const struct kernel *kernel;
     char delimiter;
@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     buffer text;
     size_t trailing_blanks; /* where the table's last blank rows start, or SIZE_MAX */
+    buffer marks;           /* what else `cut` has found out, in the reader's own form */
 } input_chunk;
 
 /* A row that could not be read as it stands. It is still a row, with what values it has. */
@@ -102,7 +103,15 @@ struct reader {
     const span *(*echo_csv)(record_block *rows, const echo_request *wanted, size_t *size);
 };
 
-extern const struct reader csv_reader;
+extern const struct reader csv_reader, jsonl_reader, json_reader, geojson_reader, lines_reader;
+
+/* Ignores case. NULL if there is none. */
+const struct reader *reader_find(span name);
+
+/* "csv, jsonl, ..." */
+phrase reader_names(void);
+
+void input_chunk_free(input_chunk *self);
 
 /* Gives a row a fault. As with REFUSE_ROW, the message is only put together if it will be read. */
 #define FAULT_RECORD(rows, row, ...)                                                               \
