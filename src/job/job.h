@@ -31,6 +31,10 @@ typedef struct {
 } job_sources;
 
 struct job {
+    /* The setting that counts for each key, or NULL; and whether it stands beside `jobs`. */
+    const setting *settings[SETTING_COUNT];
+    bool is_shared[SETTING_COUNT];
+
     job_kind kind;
     location where;
     const char *name; /* or NULL, as are the paths but `output` */

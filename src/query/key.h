@@ -5,6 +5,8 @@
 #include "text/parse.h"
 #include "text/suggest.h"
 
+#include <assert.h>
+
 /* A notation's keys are read, listed and taken by position in this order. */
 typedef enum {
     KEY_DEPTH,
@@ -54,6 +56,13 @@ typedef uint64_t key_set;
 
 /* The keys whose values are computed with. The others shape or label a query. */
 #define VALUE_KEYS (KEY_BIT(KEY_TO) - 1)
+
+static_assert(KEY_COUNT < 64, "a key_set needs a bit for each key, and one for NO_KEY");
+static_assert(KEY_DEPTH == 0 && KEY_QUADRANT == 1 && KEY_DX == KEY_COL_MAX + 1,
+              "PLACE_KEYS must be all the keys between depth and dx");
+static_assert(KEY_OP == KEY_TO + 1 && KEY_ID == KEY_TO + 2 && KEY_EXPECT == KEY_TO + 3 &&
+                  KEY_COUNT == KEY_TO + 4,
+              "to, op, id and expect must be the last keys");
 
 static inline bool has_key(key_set keys, key which)
 {

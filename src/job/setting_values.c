@@ -1,0 +1,24 @@
+#include "job/setting_values.h"
+
+bool setting_read_boolean(const setting *entry, bool fallback, bool *value, problem *why)
+{
+    *value = fallback;
+    return !entry || parse_boolean(setting_text(entry), value) ||
+           fail(why, entry->where, "%s %s is not a boolean; write true or false",
+                setting_describe(entry->id).name, quoted(setting_text(entry)).text);
+}
+
+bool setting_read_delimiter(const setting *entry, char fallback, char *delimiter, problem *why)
+{
+    *delimiter = fallback;
+    if (!entry)
+        return true;
+    const span text = span_is(setting_text(entry), "tab") || span_is(setting_text(entry), "\\t")
+                          ? SPAN("\t")
+                          : setting_text(entry);
+    *delimiter = text.data[0];
+    return (text.size == 1 && !span_has(SPAN("\"\r\n\0"), *delimiter) && !(*delimiter & 0x80)) ||
+           fail(why, entry->where,
+                "%s %s cannot be used; give one ASCII character that is not a quote, or tab",
+                setting_describe(entry->id).name, quoted(text).text);
+}
