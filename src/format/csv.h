@@ -67,4 +67,16 @@ static inline void csv_end_record(buffer *out)
     buffer_add_byte(out, '\n');
 }
 
+/* The same for a record that may have just one field, and began at `start`. CSV readers skip an
+ * empty line, so a lone empty field gets quotes. */
+static inline void csv_end_row(buffer *out, size_t start)
+{
+    if (out->size - start > 1) {
+        csv_end_record(out);
+    } else {
+        out->size = start;
+        buffer_add(out, SPAN("\"\"\n"));
+    }
+}
+
 #endif

@@ -89,7 +89,7 @@ test_leading_columns_are_not_guessed_beside_columns_that_clash() {
 test_one_odd_depth_among_equal_ones_is_read_as_itself() {
     for odd in 3 12 20 02 x 2.5; do
         table "depth,row,col 2,1,1 $odd,1,1 2,1,1" convert -q --to depth --keep ''
-        [[ $odd =~ ^[0-9]+$ ]] && depth=$((10#$odd)) || depth=
+        [[ $odd =~ ^[0-9]+$ ]] && depth=$((10#$odd)) || depth='""'
         holds out depth 2 "$depth" 2
     done
     table 'depth,row,col 99,1,1 99,1,1' zorder

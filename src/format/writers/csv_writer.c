@@ -9,22 +9,24 @@
 
 static void write_header(const row_layout *layout, buffer *out)
 {
+    const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
         csv_add_field(out, schema_name(&layout->columns, i), layout->delimiter,
                       layout->escape_formulas);
-    csv_end_record(out);
+    csv_end_row(out, start);
 }
 
 static void write_plain_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
+    const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++) {
         const column_type type = schema_type(&layout->columns, i);
         const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
         csv_add_field(out, values[i].text, layout->delimiter, layout->escape_formulas && is_users);
     }
-    csv_end_record(out);
+    csv_end_row(out, start);
 }
 
 /* No key, number or status holds one of these, but WKT has commas and a path may have anything. */
@@ -38,12 +40,20 @@ static bool prints_no_delimiter(const row_layout *layout)
     return is_safe;
 }
 
+static bool has_empty_row(const row_layout *layout, const row_block *rows)
+{
+    bool found = false;
+    for (size_t row = rows->first; schema_count(&layout->columns) == 1 && row < rows->end; row++)
+        found |= results_text(rows->found, row).size == 0;
+    return found;
+}
+
 static bool can_join(const row_layout *layout, const row_block *rows)
 {
     return rows->found && !rows->attached && layout->attached_count == 0 &&
            layout->printed_count > 0 && rows->found->separator == layout->delimiter &&
            (layout->kept_count == 0 || rows->records->source->reader->echo_csv) &&
-           prints_no_delimiter(layout);
+           prints_no_delimiter(layout) && !has_empty_row(layout, rows);
 }
 
 /* Each status goes in the slack after its slot, so the result itself stays as it was. */
