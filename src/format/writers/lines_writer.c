@@ -19,10 +19,24 @@ static void add_fields(row_encoder *self, const row_block *rows, size_t row, buf
         out->size = start;
 }
 
+/* The fast twin of add_fields, for results that were printed as they are to be written. */
+static bool add_printed(const row_layout *layout, const row_block *rows, size_t row, buffer *out)
+{
+    if (layout->attached_count > 0 || layout->has_status || !row_has_result(rows, row) ||
+        rows->found->separator != ' ')
+        return false;
+    const span text = results_text(rows->found, row);
+    if (layout->printed_count == 0 || text.size < layout->printed_count)
+        return false;
+    buffer_set_end(out, copy_padded(buffer_reserve(out, text.size), text));
+    return true;
+}
+
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
     for (size_t row = rows->first; row < rows->end; row++) {
-        add_fields(self, rows, row, out);
+        if (!add_printed(self->layout, rows, row, out))
+            add_fields(self, rows, row, out);
         buffer_add_byte(out, '\n');
     }
 }
