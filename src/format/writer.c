@@ -1,8 +1,10 @@
 #include "format/writer.h"
 
+#include "io/compression/codec.h"
 #include "text/memory.h"
 
-const struct writer *const writers[] = {&csv_writer, &lines_writer, NULL};
+const struct writer *const writers[] = {&csv_writer,     &jsonl_writer, &json_writer,
+                                        &geojson_writer, &lines_writer, NULL};
 
 const struct writer *writer_find(span name)
 {
@@ -12,22 +14,19 @@ const struct writer *writer_find(span name)
     return *each;
 }
 
-static bool take_suffix(span *name, const char *suffix)
+bool path_has_format_suffix(const char *path, const char *suffix)
 {
-    const size_t size = suffix ? strlen(suffix) : SIZE_MAX;
-    const bool has_it = name->size >= size && span_is(span_from(*name, name->size - size), suffix);
-    name->size -= has_it ? size : 0;
-    return has_it;
+    const codec *packing = codec_for_name(path);
+    const span name = {path, strlen(path) - (packing ? strlen(packing->suffix) : 0)};
+    return name.size >= strlen(suffix) &&
+           span_is(span_from(name, name.size - strlen(suffix)), suffix);
 }
 
 const struct writer *writer_for_path(const char *path)
 {
-    span name = span_of(path);
-    if (!take_suffix(&name, ".gz"))
-        take_suffix(&name, ".zst");
     for (const struct writer *const *each = writers; *each; each++)
-        for (size_t i = 0; i < COUNT_OF((*each)->suffixes); i++)
-            if (take_suffix(&name, (*each)->suffixes[i]))
+        for (size_t i = 0; i < COUNT_OF((*each)->suffixes) && (*each)->suffixes[i]; i++)
+            if (path_has_format_suffix(path, (*each)->suffixes[i]))
                 return *each;
     return NULL;
 }

@@ -29,15 +29,25 @@ struct writer {
     const char *opening, *between, *closing;
 };
 
+#define NOT_UTF8_COMPLAINT                                                                         \
+    "is not UTF-8, which JSON must be; convert the table first, for instance with iconv -f "       \
+    "windows-1252 -t utf-8"
+
 /* Ends with NULL. The first is the default. */
 extern const struct writer *const writers[];
 
-extern const struct writer csv_writer, lines_writer;
+extern const struct writer csv_writer, jsonl_writer, json_writer, geojson_writer, lines_writer;
+
+/* A kind of CSV, and so not among them. */
+extern const struct writer spreadsheet_writer;
 
 /* Ignores case. NULL if there is none. */
 const struct writer *writer_find(span name);
 
-/* The one that a file's name asks for, before any .gz or .zst; or NULL. */
+/* In any case, and before any .gz or .zst. */
+bool path_has_format_suffix(const char *path, const char *suffix);
+
+/* The one that a file's name asks for, or NULL. */
 const struct writer *writer_for_path(const char *path);
 
 /* "csv, jsonl, ..." */

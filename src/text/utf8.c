@@ -26,6 +26,18 @@ size_t utf8_decode(span text, uint32_t *code_point)
     return size;
 }
 
+bool utf8_is_valid(span text)
+{
+    /* Most text is ASCII, and this loop becomes vector code. */
+    uint8_t all_bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        all_bits |= (uint8_t)text.data[i];
+    for (size_t size = 1; all_bits >= 0x80 && text.size > 0; text = span_from(text, size))
+        if ((size = utf8_decode(text, &(uint32_t){0})) == 0)
+            return false;
+    return true;
+}
+
 void utf8_encode(buffer *out, uint32_t code_point)
 {
     static const uint8_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};

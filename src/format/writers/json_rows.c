@@ -1,0 +1,119 @@
+#include "format/writers/json_rows.h"
+
+#include "format/name_index.h"
+#include "text/utf8.h"
+
+/* Appends the character that starts the text, and returns its size. A byte that is not UTF-8
+ * becomes U+FFFD; its row has been made an error by then. */
+static size_t add_odd_character(buffer *out, span text)
+{
+    static const char escaped[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
+    const char *short_form = memchr(escaped, text.data[0], sizeof escaped - 1);
+    uint32_t code_point = 0;
+    const size_t size = utf8_decode(text, &code_point);
+    if (short_form)
+        buffer_add(out, (span){(char[]){'\\', letters[short_form - escaped]}, 2});
+    else if (size == 0)
+        buffer_add(out, SPAN("\\ufffd"));
+    else if (code_point < ' ')
+        buffer_printf(out, "\\u%04x", code_point);
+    else
+        buffer_add(out, (span){text.data, size});
+    return size > 0 ? size : 1;
+}
+
+static void add_string(buffer *out, span text)
+{
+    /* As bytes and with no branch, this loop becomes vector code. */
+    uint8_t has_odd = 0;
+    for (size_t i = 0; i < text.size; i++)
+        has_odd |= (uint8_t)(((signed char)text.data[i] < ' ') | (text.data[i] == '"') |
+                             (text.data[i] == '\\'));
+    buffer_add_byte(out, '"');
+    if (!has_odd)
+        buffer_add(out, text);
+    while (has_odd && text.size > 0)
+        text = span_from(text, add_odd_character(out, text));
+    buffer_add_byte(out, '"');
+}
+
+static void add_value(buffer *out, field value)
+{
+    if (value.kind == FIELD_TEXT)
+        add_string(out, value.text);
+    else
+        buffer_add(out, value.kind == FIELD_JSON ? value.text : SPAN("null"));
+}
+
+/* JSON readers keep only one value of a key, so a name that CSV repeats gets its position after it.
+ */
+static void make_labels(row_encoder *self)
+{
+    const schema *columns = &self->layout->columns;
+    name_index index = name_index_make(&columns->names);
+    buffer name = {0}, label = {0};
+    for (size_t i = 0; i < schema_count(columns); i++) {
+        name.size = label.size = 0;
+        buffer_add(&name, schema_name(columns, i));
+        for (size_t other;
+             (other = name_index_find_exact(&index, buffer_span(&name))) != i && other != NO_NAME;)
+            buffer_printf(&name, "_%zu", i + 1);
+        buffer_add_byte(&label, i == 0 ? '{' : ',');
+        add_string(&label, buffer_span(&name));
+        buffer_add_byte(&label, ':');
+        csv_record_add(&self->labels, buffer_span(&label));
+    }
+    buffer_free(&name);
+    buffer_free(&label);
+    name_index_free(&index);
+}
+
+static bool is_added_column(const row_layout *layout, span name)
+{
+    for (size_t i = layout->kept_count; i < schema_count(&layout->columns); i++)
+        if (span_equals(name, schema_name(&layout->columns, i)))
+            return true;
+    return false;
+}
+
+/* The result columns were named before these were met, so it is a late name that gives way. */
+static void add_late_fields(const row_layout *layout, const row_block *rows, size_t row,
+                            buffer *out)
+{
+    const late_field *late = NULL;
+    const size_t count = rows->records->source->reader->read_late_fields(
+        rows->records, row_source(rows, row), &late);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_byte(out, ',');
+        add_string(out, late[i].name);
+        if (is_added_column(layout, late[i].name)) {
+            out->size--;
+            buffer_add(out, SPAN("_input\""));
+        }
+        buffer_add_byte(out, ':');
+        add_value(out, late[i].value);
+    }
+}
+
+void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+{
+    const row_layout *layout = self->layout;
+    const size_t count = schema_count(&layout->columns), start = out->size;
+    if (self->labels.count < count)
+        make_labels(self);
+    const field *values = row_encoder_fields(self, rows, row);
+    const extent *labels = (const void *)self->labels.extents.data;
+    for (size_t i = 0; i < count; i++) {
+        const span label = buffer_part(&self->labels.text, labels[i]);
+        buffer_set_end(out, copy_padded(buffer_reserve(out, label.size), label));
+        add_value(out, values[i]);
+    }
+    if (layout->keeps_late_fields && rows->records &&
+        rows->records->source->reader->read_late_fields)
+        add_late_fields(layout, rows, row, out);
+    /* With no columns, nothing has opened the object yet. */
+    if (out->size == start)
+        buffer_add_byte(out, '{');
+    out->data[start] = '{';
+    buffer_add_byte(out, '}');
+}
