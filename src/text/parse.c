@@ -53,9 +53,23 @@ static bool take_group_mark(span *rest)
     return false;
 }
 
+span parse_unwrap(span text)
+{
+    text = span_trim(text);
+    if (!span_starts_with(text, SPAN("=\"")))
+        return text;
+    /* A CSV field's doubled quotes may still be there. */
+    span inner = span_from(text, 1);
+    for (size_t layers = 0;
+         layers < 2 && inner.size >= 2 && inner.data[0] == '"' && inner.data[inner.size - 1] == '"';
+         layers++)
+        inner = (span){inner.data + 1, inner.size - 2};
+    return inner.size + 1 < text.size ? inner : text;
+}
+
 static parse_status split_numeral(span text, numeral *parts)
 {
-    span rest = span_trim(text);
+    span rest = parse_unwrap(text);
     *parts = (numeral){.negative = take_sign(&rest)};
     parts->whole = take_digits(&rest);
     if (take(&rest, SPAN(".")) || take(&rest, SPAN(","))) {
@@ -136,7 +150,7 @@ parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *n
 parse_status parse_key_digits(span text, span *digits)
 {
     numeral parts;
-    *digits = span_trim(text);
+    *digits = parse_unwrap(text);
     if (split_numeral(text, &parts) != PARSE_OK)
         return PARSE_OK;
     if (parts.has_exponent)

@@ -15,6 +15,10 @@ typedef enum {
     PARSE_TOO_LARGE, /* past 64 bits, or 128 for an index */
 } parse_status;
 
+/* Trims a value, and takes it out of the ="0231" that keeps a spreadsheet from changing it. Every
+ * parser of numbers here does this first. */
+span parse_unwrap(span text);
+
 /* Takes 5, 5.0 and 5e+00. With dot_groups, 1.000 might mean a thousand and is refused. */
 parse_status parse_integer(span text, bool dot_groups, qb_offset *value);
 
