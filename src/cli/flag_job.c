@@ -11,12 +11,19 @@ static key_set keys_of(const settings *flags)
 
 bool flags_have_place(const settings *flags)
 {
-    return (keys_of(flags) & PLACE_KEYS) != 0;
+    const setting *named = settings_get(flags, KEY_OP);
+    const operation *op = named ? operation_find(span_trim(buffer_span(named->items))) : NULL;
+    /* The box of an operation that needs a table is its region, and not a query. */
+    if (op && op->needs_table && op->uses & USES_REGION)
+        return false;
+    return (keys_of(flags) & PLACE_KEYS) != 0 ||
+           (settings_get(flags, SET_REGION) && job_can_ask_of_region(op));
 }
 
 typedef struct {
     const settings *flags;
     key_set keys; /* those yet to be given */
+    bool is_asked;
 } flag_query;
 
 /* A flag's list has commas between its items, but those inside a polygon's brackets are its own. */
@@ -44,8 +51,9 @@ static bool fill_query(void *feed, query_list *list, problem *why)
         if (keys[count] == KEY_EXPECT)
             values[count] = join_with_spaces(values[count], &expected);
     }
-    if (count > 0)
+    if (!self->is_asked)
         query_list_add(list, keys, values, count, 0);
+    self->is_asked = true;
     buffer_free(&expected);
     return true;
 }
@@ -56,14 +64,9 @@ bool flag_job_run(struct run *run, const settings *flags)
     struct job job;
     if (!job_prepare(&job, &sources, &run->why))
         return false;
-    flag_query asked = {flags, keys_of(flags) & ~job.values.given};
-    /* In a list, a query with no plan is a row error. Here it is a mistake in the command. */
-    const plan_request request = {.origin = ORIGIN_FLAGS,
-                                  .defaults = &job.values,
-                                  .varying = asked.keys,
-                                  .insisted = keys_of(flags)};
-    struct plan plan;
-    job.bare_plan = &plan;
-    return (!sources.is_bare || plan_make(&plan, &request, &run->why)) && run_admit(run, &job) &&
+    flag_query asked = {flags, keys_of(flags) & ~job.values.given, false};
+    job.has_one_query = sources.is_bare;
+    job.query_keys = keys_of(flags);
+    return run_admit(run, &job) &&
            run_job(run, &job, &(query_feed){.fill = fill_query, .self = &asked});
 }

@@ -4,7 +4,7 @@
 
 #include "run/run.h"
 
-/* Whether the flags hold a cell or a box. */
+/* Whether the flags hold a query: a cell, a box, a shape or a region. */
 bool flags_have_place(const settings *flags);
 
 bool flag_job_run(struct run *run, const settings *flags);

@@ -45,6 +45,7 @@ static void add_notation_names(buffer *out, const operation *op)
     for (const notation *const *each = cell_notations; *each; each++)
         if (!op || operation_can_write(op, *each))
             add_word(out, (*each)->name);
+    add_word(out, "path");
     buffer_add_byte(out, '\n');
 }
 

@@ -2,6 +2,7 @@
 
 #include "io/path.h"
 #include "job/output_settings.h"
+#include "job/path_settings.h"
 #include "job/setting_values.h"
 #include "job/table_settings.h"
 #include "text/memory.h"
@@ -37,11 +38,15 @@ static bool read_values(struct job *self, const job_sources *from, problem *why)
             self->insisted |= self->is_shared[each] ? 0 : KEY_BIT(each);
         }
     }
+    plan_extras extras = {0};
+    if (!job_compile_paths(self, &extras, why))
+        return false;
     problem wrong = {0};
-    const key blamed = plan_check_defaults(&self->values, !from->has_queries, &wrong);
+    const key blamed = plan_check_defaults(&self->values, &extras, !from->has_queries, &wrong);
     if (blamed != NO_KEY)
         problem_set(why, self->settings[blamed]->where, "%s", buffer_string(&wrong.text));
     problem_free(&wrong);
+    job_free_paths(&extras);
     self->op = plan_default_operation(&self->values);
 
     return blamed == NO_KEY;
@@ -57,16 +62,21 @@ static const char *kind_name(const struct job *self)
 
 static bool choose_kind(struct job *self, const job_sources *from, problem *why)
 {
-    if (!from->has_queries && !from->is_bare && !self->settings[SET_INPUT])
+    const bool has_no_rows = !from->has_queries && !from->is_bare && !self->settings[SET_INPUT];
+    if (has_no_rows && !(self->settings[SET_REGION] && job_can_ask_of_region(self->op)))
         return fail(why, from->where,
                     "the job has nothing to do; give it a list of queries, or a table as input");
-    self->kind = from->is_bare       ? JOB_BARE
-                 : from->has_queries ? JOB_REPORT
-                 : self->op->fold    ? JOB_FOLD
-                                     : JOB_TABLE;
+    self->has_one_query = has_no_rows;
+    self->query_keys = has_no_rows ? self->insisted : 0;
+    self->kind = from->is_bare || has_no_rows ? JOB_BARE
+                 : from->has_queries          ? JOB_REPORT
+                 : self->op->fold             ? JOB_FOLD
+                                              : JOB_TABLE;
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         const setting_info info = setting_describe(id);
-        if (!self->settings[id] || info.kinds & self->kind)
+        /* A report's queries each have their own operation. */
+        const bool suits_op = self->kind == JOB_REPORT || (info.feature & ~self->op->uses) == 0;
+        if (!self->settings[id] || (info.kinds & self->kind && suits_op))
             continue;
         if (id < KEY_COUNT)
             return fail(why, self->settings[id]->where,
@@ -74,7 +84,7 @@ static bool choose_kind(struct job *self, const job_sources *from, problem *why)
                         id == KEY_EXPECT ? ", or in a column of the table" : "");
         if (!self->is_shared[id])
             return fail(why, self->settings[id]->where, "%s has no use for %s; remove it",
-                        kind_name(self), info.name);
+                        suits_op ? kind_name(self) : self->op->name, info.name);
         self->settings[id] = NULL;
     }
     return true;

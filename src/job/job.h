@@ -8,18 +8,6 @@
 
 typedef enum { ON_ERROR_CONTINUE, ON_ERROR_SKIP, ON_ERROR_STOP } error_policy;
 
-typedef enum {
-    REPORT_ID,
-    REPORT_OP,
-    REPORT_INPUT,
-    REPORT_RESULT,
-    REPORT_STATUS,
-    REPORT_MESSAGE,
-    REPORT_COLUMNS
-} report_column;
-
-extern const char *const report_column_names[REPORT_COLUMNS];
-
 /* Where a job's settings come from, strongest first. Any may be NULL. */
 typedef struct {
     const settings *flags, *own;
@@ -43,10 +31,12 @@ struct job {
     error_policy on_error;
     bool output_header, escape_formulas, escape_rejects;
     char output_delimiter;
+    char result_separator; /* to print between a result's columns */
 
     const operation *op;
     key_texts values;
-    key_set insisted; /* the keys that a table's plan must have a use for */
+    plan_extras extras; /* filled just before the job runs */
+    key_set insisted;   /* the keys that a table's plan must have a use for */
 
     /* For a table */
     const setting *inputs, *keep;
@@ -56,15 +46,18 @@ struct job {
     bool header, status;
     char delimiter; /* 0 to detect it */
 
-    /* For a single query. NULL for a judge's cases, which each have one column. */
-    const struct plan *bare_plan;
-
-    /* For a report */
-    report_column report_columns[REPORT_COLUMNS];
-    size_t report_column_count;
+    /* For a single query: the keys that it was given. A judge's cases are many, and have none. */
+    bool has_one_query;
+    key_set query_keys;
 };
 
 bool job_prepare(struct job *self, const job_sources *from, problem *why);
+
+/* Whether a region alone is a query for it. */
+static inline bool job_can_ask_of_region(const operation *op)
+{
+    return op && op->uses & USES_REGION && !op->needs_table;
+}
 
 static inline bool job_reads_tables(const struct job *self)
 {

@@ -1,45 +1,89 @@
 #include "job/settings.h"
 
 #include "io/path.h"
+#include "query/operation.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
 
 enum {
     TABLES = JOB_TABLE | JOB_FOLD,
-    CSV_JOBS = TABLES | JOB_REPORT,
-    ALL_JOBS = CSV_JOBS | JOB_BARE,
+    ALL_JOBS = TABLES | JOB_REPORT | JOB_BARE,
 };
 
 static const setting_info job_settings[SETTING_COUNT] = {
-    [SET_NAME] = {"name", SETTING_TEXT, ALL_JOBS, "TEXT", "the job's name in messages and ids"},
+    [SET_NAME] = {"name", SETTING_TEXT, ALL_JOBS, "TEXT",
+                  .summary = "the job's name in messages and ids"},
     [SET_INPUT] = {"input", SETTING_PATHS, TABLES, "FILES",
-                   "the tables to read; - is standard input"},
-    [SET_OUTPUT] = {"output", SETTING_PATH, ALL_JOBS, "FILE", "write here, not to standard output"},
+                   .summary = "the tables to read; - is standard input"},
+    [SET_OUTPUT] = {"output", SETTING_PATH, ALL_JOBS, "FILE",
+                    .summary = "write here, not to standard output"},
+    [SET_INPUT_FORMAT] = {"input_format", SETTING_TEXT, TABLES, "FORMAT",
+                          .summary = "as for output (default: by content)"},
+    [SET_OUTPUT_FORMAT] = {"output_format", SETTING_TEXT, ALL_JOBS, "FORMAT",
+                           .summary = "csv, jsonl, json, geojson or lines", .other_name = "format"},
     [SET_FROM] = {"from", SETTING_TEXT, TABLES, "NOTATION",
-                  "the table's notation, if it has several"},
+                  .summary = "the table's notation, if it has several"},
     [SET_COLUMNS] = {"columns", SETTING_PAIRS, TABLES, "KEY=COLUMN",
-                     "read a key from a column, by name or position"},
+                     .summary = "read a key from a column, by name or position"},
     [SET_KEEP] = {"keep", SETTING_LIST, JOB_TABLE | JOB_REPORT, "LIST",
-                  "the columns to pass through"},
-    [SET_PREFIX] = {"prefix", SETTING_TEXT, TABLES, "TEXT", "put before each result column's name"},
-    [SET_STATUS] = {"status", SETTING_BOOLEAN, JOB_TABLE, NULL, "add a status column"},
-    [SET_HEADER] = {"header", SETTING_BOOLEAN, CSV_JOBS, NULL,
-                    "whether input and output have headers"},
-    [SET_OUTPUT_HEADER] = {"output_header", SETTING_BOOLEAN, CSV_JOBS, NULL,
-                           "whether the output has a header"},
+                  .summary = "the columns to pass through"},
+    [SET_PREFIX] = {"prefix", SETTING_TEXT, TABLES, "TEXT",
+                    .summary = "put before each result column's name"},
+    [SET_STATUS] = {"status", SETTING_BOOLEAN, JOB_TABLE, NULL, .summary = "add a status column"},
+    [SET_HEADER] = {"header", SETTING_BOOLEAN, ALL_JOBS, NULL,
+                    .summary = "whether input and output have headers"},
+    [SET_HEADER_LINE] = {"header_line", SETTING_TEXT, TABLES, "N",
+                         .summary = "the header's line (default: the best fit)"},
+    [SET_WIDTH] = {"width", SETTING_TEXT, TABLES, "N",
+                   .summary = "how many columns a table with no header has"},
+    [SET_OUTPUT_HEADER] = {"output_header", SETTING_BOOLEAN, ALL_JOBS, NULL,
+                           .summary = "whether the output has a header"},
     [SET_DELIMITER] = {"delimiter", SETTING_TEXT, TABLES, "CHAR",
-                       "the input's delimiter, or tab (default: detected)"},
-    [SET_OUTPUT_DELIMITER] = {"output_delimiter", SETTING_TEXT, CSV_JOBS, "CHAR",
-                              "the output's delimiter, or tab (default: comma)"},
+                       .summary = "the input's delimiter, or tab (default: detected)"},
+    [SET_OUTPUT_DELIMITER] = {"output_delimiter", SETTING_TEXT, ALL_JOBS, "CHAR",
+                              .summary = "the output's delimiter, or tab (default: comma)"},
     [SET_ESCAPE_FORMULAS] = {"escape_formulas", SETTING_BOOLEAN, ALL_JOBS, NULL,
-                             "put ' before text that a spreadsheet would run"},
+                             .summary = "put ' before text that a spreadsheet would run"},
+    [SET_SPREADSHEET] = {"spreadsheet", SETTING_BOOLEAN, ALL_JOBS, NULL,
+                         .summary = "write CSV that a spreadsheet opens unharmed"},
+    [SET_TEMPLATE] = {"template", SETTING_TEXT, ALL_JOBS, "TEXT",
+                      .summary = "write tiles as paths, like {z}/{x}/{y}.png"},
+    [SET_PATTERN] = {"pattern", SETTING_TEXT, ALL_JOBS, "TEXT",
+                     .summary = "find the tile in text, like {z}-{x}-{y}"},
+    [SET_REGION] = {"region", SETTING_PATH, ALL_JOBS, "FILE",
+                    .summary = "shapes or cells to cover, filter or locate by",
+                    .feature = USES_REGION},
+    [SET_WHERE] = {"where", SETTING_PAIRS, ALL_JOBS, "NAME=VALUE",
+                   .summary = "take only these of the region's features", .feature = USES_REGION},
+    [SET_PROPERTIES] = {"properties", SETTING_LIST, JOB_TABLE, "LIST",
+                        .summary = "the region's columns to add (default all)",
+                        .feature = USES_PROPERTIES},
+    [SET_SUM] = {"sum", SETTING_LIST, JOB_FOLD, "LIST",
+                 .summary = "add up these columns in each cell", .feature = USES_AGGREGATES},
+    [SET_MEAN] = {"mean", SETTING_LIST, JOB_FOLD, "LIST",
+                  .summary = "average these columns in each cell", .feature = USES_AGGREGATES},
+    [SET_MIN] = {"min", SETTING_LIST, JOB_FOLD, "LIST",
+                 .summary = "find the least of these columns in each cell",
+                 .feature = USES_AGGREGATES},
+    [SET_MAX] = {"max", SETTING_LIST, JOB_FOLD, "LIST",
+                 .summary = "find the most of these columns in each cell",
+                 .feature = USES_AGGREGATES},
+    [SET_WEIGHT] = {"weight", SETTING_TEXT, JOB_FOLD, "COLUMN",
+                    .summary = "count each row as this many", .feature = USES_AGGREGATES},
     [SET_ON_ERROR] = {"on_error", SETTING_TEXT, ALL_JOBS, "WHAT",
-                      "at a bad row: continue (default), skip or stop"},
-    [SET_REJECTS] = {"rejects", SETTING_PATH, ALL_JOBS, "FILE", "list every bad row here"},
+                      .summary = "at a bad row: continue (default), skip or stop"},
+    [SET_REJECTS] = {"rejects", SETTING_PATH, ALL_JOBS, "FILE",
+                     .summary = "list every bad row here"},
     [SET_BASELINE] = {"baseline", SETTING_PATH, ALL_JOBS, "FILE",
-                      "the CSV that the job should give"},
-    [SET_PLOT] = {"plot", SETTING_PATH, ALL_JOBS, "FILE", "draw the job's cells as an SVG"},
+                      .summary = "the CSV that the job should give"},
+    [SET_PLOT] = {"plot", SETTING_PATH, ALL_JOBS, "FILE",
+                  .summary = "draw the job's cells as an SVG"},
+    [SET_COLOR] = {"color", SETTING_TEXT, JOB_FOLD, "COLUMN",
+                   .summary = "colour a count's plot by one of its columns",
+                   .feature = USES_AGGREGATES},
+    [SET_OUTLINE] = {"outline", SETTING_PATH, ALL_JOBS, "FILE",
+                     .summary = "draw these shapes' edges on the plot"},
 };
 
 setting_info setting_describe(setting_id id)
@@ -63,7 +107,8 @@ setting_id setting_find(span name)
     setting_id id = key_find(name);
     if (id != NO_KEY)
         return id;
-    while (id < SETTING_COUNT && !span_is(name, job_settings[id].name))
+    while (id < SETTING_COUNT && !span_is(name, job_settings[id].name) &&
+           !(job_settings[id].other_name && span_is(name, job_settings[id].other_name)))
         id++;
     return id;
 }

@@ -11,20 +11,37 @@ enum {
     SET_NAME = KEY_COUNT,
     SET_INPUT,
     SET_OUTPUT,
+    SET_INPUT_FORMAT,
+    SET_OUTPUT_FORMAT,
     SET_FROM,
     SET_COLUMNS,
     SET_KEEP,
     SET_PREFIX,
     SET_STATUS,
     SET_HEADER,
+    SET_HEADER_LINE,
+    SET_WIDTH,
     SET_OUTPUT_HEADER,
     SET_DELIMITER,
     SET_OUTPUT_DELIMITER,
     SET_ESCAPE_FORMULAS,
+    SET_SPREADSHEET,
+    SET_TEMPLATE,
+    SET_PATTERN,
+    SET_REGION,
+    SET_WHERE,
+    SET_PROPERTIES,
+    SET_SUM,
+    SET_MEAN,
+    SET_MIN,
+    SET_MAX,
+    SET_WEIGHT,
     SET_ON_ERROR,
     SET_REJECTS,
     SET_BASELINE,
     SET_PLOT,
+    SET_COLOR,
+    SET_OUTLINE,
     SETTING_COUNT,
     NO_SETTING = SETTING_COUNT
 };
@@ -48,6 +65,8 @@ typedef struct {
     unsigned kinds; /* of job that have a use for it */
     const char *value_name;
     const char *summary;
+    unsigned feature; /* the job_feature that an operation must use, or 0 */
+    const char *other_name;
 } setting_info;
 
 setting_info setting_describe(setting_id id);

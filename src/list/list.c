@@ -1,6 +1,7 @@
 #include "list/list.h"
 
 #include "list/report.h"
+#include "list/single_query.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -94,20 +95,7 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
     row_emitter_end(&self->emitter);
 }
 
-/* A single query's rows are its results alone. */
-static void bare_layout_make(row_layout *self, const struct job *job)
-{
-    const struct plan *plan = job->bare_plan;
-    *self = (row_layout){.printed_count = plan ? plan->column_count : 1,
-                         .delimiter = job->output_delimiter};
-    if (plan)
-        plan_name_columns(plan, &self->columns);
-    else
-        schema_add(&self->columns, SPAN("result"), COLUMN_RESULT);
-    self->attached_count = schema_count(&self->columns) - self->printed_count;
-}
-
-static void run_workers(delivery *out, const query_feed *feed)
+static void run_workers(delivery *out, const query_feed *feed, const report_column *columns)
 {
     static const pipeline_steps steps = {fill_list, work_on_list, row_emitter_commit, NULL};
     const struct job *job = out->job;
@@ -121,7 +109,7 @@ static void run_workers(delivery *out, const query_feed *feed)
         each->plans = (plan_cache){.job = job,
                                    .kernel = out->options.kernel,
                                    .origin = feed->file ? ORIGIN_QUERY : ORIGIN_FLAGS};
-        report_worker_init(each);
+        report_worker_init(each, columns);
     }
     pipeline_run(&steps, workers, sizeof *workers, threads);
     for (list_worker *each = workers; each < workers + threads; each++) {
@@ -136,13 +124,21 @@ static void run_workers(delivery *out, const query_feed *feed)
 
 bool list_run(delivery *out, const query_feed *feed)
 {
-    row_layout layout;
-    (out->job->kind == JOB_BARE ? bare_layout_make : report_layout_make)(&layout, out->job);
+    const struct job *job = out->job;
+    bool is_asked = false;
+    const query_feed of_region = {
+        .fill = single_query_fill, .self = &is_asked, .file = job->where.file};
+    const bool is_of_region = job->has_one_query && job->where.file;
+    row_layout layout = {0};
+    buffer columns = {0};
     delivery_expect_bytes(out, feed->source ? feed->source->size : 0);
-    delivery_begin_input(out, feed->source, (location){feed->file, 0});
-    if (delivery_begin(out, &layout))
-        run_workers(out, feed);
+    delivery_begin_input(out, feed->source, is_of_region ? job->where : (location){feed->file, 0});
+    if ((job->kind == JOB_BARE ? single_query_layout(&layout, out)
+                               : report_layout_make(&layout, &columns, job, out->why)) &&
+        delivery_begin(out, &layout))
+        run_workers(out, is_of_region ? &of_region : feed, (const void *)columns.data);
     delivery_end_input(out);
     row_layout_free(&layout);
+    buffer_free(&columns);
     return !problem_is_set(out->why);
 }

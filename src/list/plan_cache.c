@@ -34,12 +34,13 @@ static bool has_free_text(const struct plan *plan)
 static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, span op, span to)
 {
     const plan_request request = {.origin = self->origin,
+                                  .extras = &self->job->extras,
                                   .defaults = &self->job->values,
                                   .varying = keys,
                                   .insisted = keys,
                                   .op = op,
                                   .to = to,
-                                  .separator = ' '};
+                                  .separator = self->job->result_separator};
     made->keys = keys;
     set_text(&made->op, op);
     set_text(&made->to, to);

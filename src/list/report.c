@@ -1,32 +1,30 @@
 #include "list/report.h"
 
 #include "text/print.h"
+#include "text/utf8.h"
 
 /* For a number, an operation, a status and punctuation. */
 enum { PLAIN_ROW_ROOM = 64 };
 
-void report_layout_make(row_layout *self, const struct job *job)
+bool report_layout_make(row_layout *self, buffer *columns, const struct job *job, problem *why)
 {
-    static const column_type types[REPORT_COLUMNS] = {[REPORT_INPUT] = COLUMN_REMARK,
-                                                      [REPORT_RESULT] = COLUMN_RESULT,
-                                                      [REPORT_MESSAGE] = COLUMN_REMARK};
-    *self = (row_layout){.attached_count = job->report_column_count,
-                         .delimiter = job->output_delimiter,
-                         .escape_formulas = job->escape_formulas};
-    for (size_t i = 0; i < job->report_column_count; i++) {
-        const report_column column = job->report_columns[i];
-        schema_add(&self->columns, span_of(report_column_names[column]), types[column]);
-    }
+    *self =
+        (row_layout){.delimiter = job->output_delimiter, .escape_formulas = job->escape_formulas};
+    const bool ok = report_columns_read(job->keep, &self->columns, columns, why);
+    self->attached_count = schema_count(&self->columns);
+    return ok;
 }
 
-void report_worker_init(list_worker *self)
+void report_worker_init(list_worker *self, const report_column *columns)
 {
     const delivery *to = self->emitter.delivery;
     const struct job *job = to->job;
     buffer_printf(&self->id, "%s%s", job->name ? job->name : "", job->name ? ":" : "");
-    self->has_plain_rows = job->kind == JOB_REPORT && job->writer == &csv_writer && !job->keep &&
-                           !job->plot && job->output_delimiter == ',' &&
-                           !csv_may_be_formula(self->id.data[0]) &&
+    self->columns = columns;
+    self->is_for_terminal = to->output && to->output->output.is_terminal;
+    self->has_plain_rows = job->kind == JOB_REPORT && !self->is_for_terminal &&
+                           job->writer == &csv_writer && !job->keep && !job->plot &&
+                           job->output_delimiter == ',' && !csv_may_be_formula(self->id.data[0]) &&
                            !to->options.kernel->needs_quotes(buffer_span(&self->id), ',');
 }
 
@@ -57,28 +55,83 @@ static field result_field(const row_block *rows, size_t row)
     return (field){text, FIELD_TEXT};
 }
 
+/* The query's own value, or else the job's if the query has a use for that. */
+static field key_field(const list_worker *self, const query *asked, key which)
+{
+    const key_texts *defaults = &self->plans.job->values;
+    const struct plan *plan = &self->cached->plan;
+    const query_value *values = query_values(&self->list, asked);
+    if (which >= KEY_TO && has_key(asked->keys, which))
+        return (field){query_label(&self->list, asked, which), FIELD_TEXT};
+    for (size_t i = 0; i < asked->value_count; i++)
+        if (values[i].key == which)
+            return (field){buffer_part(&self->list.echoes, values[i].text), FIELD_TEXT};
+    const key_set used = plan->op ? plan->fixed | (plan->op->keys & KEY_BIT(KEY_TO)) : 0;
+    return has_key(used & defaults->given, which) ? (field){defaults->text[which], FIELD_TEXT}
+                                                  : NULL_FIELD;
+}
+
+static field result_column_field(const list_worker *self, const row_block *rows, size_t row,
+                                 const char *name)
+{
+    const struct plan *plan = &self->cached->plan;
+    for (size_t i = 0; row_has_result(rows, row) && i < plan->column_count; i++)
+        if (strcmp(plan->columns[i]->name, name) == 0)
+            return field_of_result(results_column(rows->found, row, i), plan->columns[i]->type);
+    return NULL_FIELD;
+}
+
+static field field_of(list_worker *self, report_column column, size_t item, const row_block *rows,
+                      span message)
+{
+    const query *asked = query_at(&self->list, item);
+    switch (column.kind) {
+    case REPORT_ID:
+        return (field){id_of(self, item), FIELD_TEXT};
+    case REPORT_OP:
+        return (field){buffer_span(&self->cached->op_name), FIELD_TEXT};
+    case REPORT_INPUT:
+        return (field){buffer_part(&self->list.echoes, asked->echo), FIELD_TEXT};
+    case REPORT_RESULT:
+        return result_field(rows, rows->first);
+    case REPORT_STATUS:
+        return (field){status_name(row_status(rows, rows->first)), FIELD_TEXT};
+    case REPORT_MESSAGE:
+        return (field){message, FIELD_TEXT};
+    case REPORT_KEY:
+        return key_field(self, asked, column.key);
+    default:
+        return result_column_field(self, rows, rows->first, column.result_name);
+    }
+}
+
+/* So that no text in a job file can drive the terminal. */
+static void make_printable(buffer *printable, field *values, size_t count)
+{
+    printable->size = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t start = printable->size;
+        utf8_add_printable(printable, values[i].text);
+        values[i].text.size = printable->size - start;
+    }
+    const char *at = buffer_string(printable);
+    for (size_t i = 0; i < count; at += values[i++].text.size)
+        values[i].text.data = at;
+}
+
 void report_write(row_emitter *worker, size_t item, const row_block *rows, span message)
 {
     list_worker *self = (list_worker *)worker;
-    const struct job *job = worker->delivery->job;
-    for (size_t row = rows->first; row < rows->end; row++) {
-        const field all[REPORT_COLUMNS] = {
-            [REPORT_ID] = {id_of(self, item), FIELD_TEXT},
-            [REPORT_OP] = {buffer_span(&self->cached->op_name), FIELD_TEXT},
-            [REPORT_INPUT] = {buffer_part(&self->list.echoes, query_at(&self->list, item)->echo),
-                              FIELD_TEXT},
-            [REPORT_RESULT] = result_field(rows, row),
-            [REPORT_STATUS] = {status_name(row_status(rows, row)), FIELD_TEXT},
-            [REPORT_MESSAGE] = {message, FIELD_TEXT},
-        };
-        field *values =
-            (void *)buffer_reserve(&self->fields, job->report_column_count * sizeof *values);
-        for (size_t i = 0; i < job->report_column_count; i++)
-            values[i] = all[job->report_columns[i]];
-        row_block one = *rows;
-        one.first = row;
-        one.end = row + 1;
-        one.attached = values;
+    const size_t count = worker->delivery->layout->attached_count;
+    field *values = (void *)buffer_reserve(&self->fields, count * sizeof *values);
+    row_block one = *rows;
+    one.attached = values;
+    for (; one.first < rows->end; one.first++) {
+        one.end = one.first + 1;
+        for (size_t i = 0; i < count; i++)
+            values[i] = field_of(self, self->columns[i], item, &one, message);
+        if (self->is_for_terminal)
+            make_printable(&self->printable, values, count);
         row_emitter_write(worker, &one);
     }
 }
@@ -95,7 +148,8 @@ static inline bool write_plain_row(list_worker *self, size_t item, placement pla
 {
     const query *asked = query_at(&self->list, item);
     const batch *rows = place.cached->rows;
-    if (!place.cached->is_plain || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
+    if (!place.cached->is_plain || asked->fault.size > 0 ||
+        rows->states[place.row] > ROW_OFF_GRID || rows->has_ranges)
         return false;
     const row_state state = rows->states[place.row];
     const span result = results_text(&rows->results, place.row);

@@ -4,10 +4,11 @@
 
 #include "list/worker.h"
 
-void report_layout_make(row_layout *self, const struct job *job);
+/* Also fills an array with a report_column for each column. */
+bool report_layout_make(row_layout *self, buffer *columns, const struct job *job, problem *why);
 
 /* For a worker whose emitter has a delivery that has begun. */
-void report_worker_init(list_worker *self);
+void report_worker_init(list_worker *self, const report_column *columns);
 void report_worker_free(list_worker *self);
 
 /* The write step of a report's row_origin_steps. */

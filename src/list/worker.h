@@ -2,6 +2,7 @@
 #ifndef LIST_WORKER_H
 #define LIST_WORKER_H
 
+#include "job/report_columns.h"
 #include "list/plan_cache.h"
 #include "output/row_emitter.h"
 
@@ -17,8 +18,9 @@ typedef struct {
 
     /* For list/report.c */
     buffer id; /* the job's name and a colon, and then room for a number */
+    const report_column *columns;
     buffer fields, printable;
-    bool has_plain_rows;
+    bool has_plain_rows, is_for_terminal;
 } list_worker;
 
 #endif

@@ -77,8 +77,8 @@ static row_outcome evaluate(const evaluated_row *asked)
     batch *rows = asked->rows;
     if (!rows)
         return (row_outcome){ROW_ERROR, NO_KEY, asked->fault, false};
-    const bool has_cursor =
-        rows->plan->op->begin && row_is_good(rows, asked->row) && batch_begin_row(rows, asked->row);
+    const bool has_cursor = batch_uses_cursor(rows) && row_is_good(rows, asked->row) &&
+                            batch_begin_row(rows, asked->row);
     const row_state state = rows->states[asked->row];
     if (state == ROW_ERROR)
         return (row_outcome){state, rows->blamed[asked->row], batch_message(rows, asked->row),
@@ -129,8 +129,9 @@ static bool write_cursor(row_emitter *self, const evaluated_row *asked, const ro
                          row_block rows)
 {
     record_block *records = asked->records;
-    const bool is_long = !records || records->source->reader->row_text(records, asked->row).size >
-                                         LONGEST_REPEATED_ROW;
+    const bool is_long =
+        records ? records->source->reader->row_text(records, asked->row).size > LONGEST_REPEATED_ROW
+                : self->steps->write != NULL;
     bool has_any = false;
     rows.found = &asked->rows->results;
     while (!self->is_stopped && batch_next_results(asked->rows)) {

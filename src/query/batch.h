@@ -6,13 +6,16 @@
 #include "format/row_state.h"
 #include "query/plan.h"
 
+/* Beside the kernel's forms: a range of depths, from `high` up to `low`. */
+enum { FORM_RANGE = 2 * FORM_ODD };
+
 typedef struct {
     span fields[BATCH_ROWS];
     union {
         uint64_t low[BATCH_ROWS];
         double degrees[BATCH_ROWS];
     };
-    uint8_t forms[BATCH_ROWS]; /* FORM_PLAIN or FORM_NEGATIVE */
+    uint8_t forms[BATCH_ROWS]; /* FORM_PLAIN, FORM_NEGATIVE or FORM_RANGE */
     bool may_be_negative;
     uint64_t high[BATCH_ROWS]; /* of an index */
 } key_column;
@@ -30,6 +33,8 @@ struct batch {
     size_t count;
     size_t constant_rows; /* how many rows the plan's constants have been copied to */
     bool explains;        /* whether anyone will read the messages */
+
+    bool has_ranges; /* of depths, in any row */
 
     uint8_t states[BATCH_ROWS + 8]; /* with room to be read a word at a time */
     uint8_t blamed[BATCH_ROWS];     /* the key that a message is about, or NO_KEY */
@@ -85,6 +90,19 @@ static inline phrase batch_quote(const batch *self, size_t row, key which)
 static inline qb_offset batch_offset(const batch *self, size_t row, key which)
 {
     return (qb_offset){self->columns[which].low[row], self->columns[which].forms[row] & 1};
+}
+
+/* The start of a range of depths, or else the depth itself. */
+static inline unsigned batch_shallowest(const batch *self, size_t row, key which)
+{
+    const key_column *values = &self->columns[which];
+    return (unsigned)(values->forms[row] == FORM_RANGE ? values->high : values->low)[row];
+}
+
+/* An operation with both a map and a cursor needs the cursor only for ranges of depths. */
+static inline bool batch_uses_cursor(const batch *self)
+{
+    return self->plan->op->begin && (!self->plan->op->map || self->has_ranges);
 }
 
 static inline qb_box batch_box(const batch *self, size_t row)

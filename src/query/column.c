@@ -37,7 +37,7 @@ static void store_value(key_column *into, size_t row, key which, key_value value
     else
         into->low[row] = value.low;
     into->high[row] = value.high;
-    into->forms[row] = value.negative ? FORM_NEGATIVE : FORM_PLAIN;
+    into->forms[row] = value.is_range ? FORM_RANGE : value.negative ? FORM_NEGATIVE : FORM_PLAIN;
     into->may_be_negative |= value.negative;
 }
 
@@ -47,14 +47,19 @@ static void read_odd_value(batch *self, size_t row, key which)
     key_value value = {0};
     if (self->states[row] <= ROW_MISSING && !batch_mark_if_missing(self, row, which)) {
         const parse_status status = key_parse(which, into->fields[row], self->plan->rules, &value);
-        if (status != PARSE_OK) {
+        const bool is_stray_range = value.is_range && !has_key(self->plan->op->ranged_keys, which);
+        if (status != PARSE_OK || is_stray_range) {
             /* A missing value in another column does not excuse it. */
             self->states[row] = ROW_OK;
             REFUSE_ROW(self, row, which, "%s",
-                       key_complaint(which, into->fields[row], status).text);
+                       (is_stray_range
+                            ? plan_complain_range(self->plan->op, which, into->fields[row])
+                            : key_complaint(which, into->fields[row], status))
+                           .text);
             value = (key_value){0};
         }
     }
+    self->has_ranges |= value.is_range;
     store_value(into, row, which, value);
 }
 
@@ -114,6 +119,7 @@ static unsigned read_plain_values(batch *self, key which)
     case TYPE_TEXT:
         return FORM_PLAIN;
     case TYPE_BOOLEAN:
+    case TYPE_CHOICE:
         memset(into->forms, FORM_ODD, self->count);
         return FORM_ODD;
     case TYPE_DEGREES:
@@ -136,6 +142,7 @@ void batch_read_column(batch *self, key which)
 {
     key_column *into = &self->columns[which];
     if (has_key(self->plan->fixed, which)) {
+        self->has_ranges |= self->plan->constants[which].is_range;
         for (size_t row = self->constant_rows; row < self->count; row++) {
             into->fields[row] = self->plan->texts[which];
             store_value(into, row, which, self->plan->constants[which]);

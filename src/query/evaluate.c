@@ -1,6 +1,7 @@
 #include "query/evaluate.h"
 
 #include "query/column.h"
+#include "query/paths/pattern.h"
 
 static void check_stated_depth(batch *self)
 {
@@ -20,7 +21,8 @@ static void check_stated_depth(batch *self)
 static void clear_cells_of_bad_rows(const batch *self, cell_columns *cells)
 {
     for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
-        cell_put(cells, row, (qb_cell){0});
+        if (self->states[row] != ROW_OUTSIDE)
+            cell_put(cells, row, (qb_cell){0});
 }
 
 static void check_result_depth(batch *self, size_t row, unsigned depth)
@@ -70,15 +72,19 @@ static void map_cells(batch *self)
 void batch_evaluate(batch *self)
 {
     const struct plan *plan = self->plan;
-    key_set left = plan->varying | (self->count > self->constant_rows ? plan->fixed : 0);
+    key_set left = plan->varying | plan->fixed;
+    self->has_ranges = false;
     for (key each; take_key(&left, &each);)
         batch_read_column(self, each);
     self->constant_rows = larger(self->constant_rows, self->count);
 
-    plan->from->read(self);
+    if (plan->extras->pattern && has_key(plan->from->keys, KEY_TILE))
+        path_pattern_read(plan->extras->pattern, self);
+    else
+        plan->from->read(self);
     if (plan_has(plan, KEY_DEPTH) && !has_key(plan->from->keys, KEY_DEPTH))
         check_stated_depth(self);
-    if (plan->op->map)
+    if (!batch_uses_cursor(self))
         map_cells(self);
 }
 

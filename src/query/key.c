@@ -2,9 +2,11 @@
 
 #include "text/print.h"
 
+static const char *const rule_names[] = {"overlap", "center", "inside", NULL};
+
 const key_info key_table[KEY_COUNT] = {
     [KEY_DEPTH] = {"depth", TYPE_BOUNDED, "N", .summary = "the grid is 2^N by 2^N cells",
-                   .most = QB_MAX_DEPTH},
+                   .most = QB_MAX_DEPTH, .takes_range = true},
     [KEY_QUADRANT] = {"quadrant", TYPE_TEXT, "DIGITS",
                       .summary = "a digit a level: 1 NE, 2 NW, 3 SW, 4 SE"},
     [KEY_ROW] = {"row", TYPE_INTEGER, "N", .summary = "the cell's row, from 0 at the top"},
@@ -17,8 +19,19 @@ const key_info key_table[KEY_COUNT] = {
     [KEY_HILBERT] = {"hilbert", TYPE_INDEX, "N", .summary = "a Hilbert index"},
     [KEY_PMTILES] = {"pmtiles", TYPE_INDEX, "N", .summary = "a PMTiles tile id"},
     [KEY_QUADBIN] = {"quadbin", TYPE_INDEX, "N", .summary = "a Quadbin id, in decimal"},
+    [KEY_Z] = {"z", TYPE_BOUNDED, "N", .summary = "a tile's depth, beside x and y",
+               .most = QB_MAX_DEPTH},
+    [KEY_X] = {"x", TYPE_INTEGER, "N", .summary = "a tile's column, beside z and y"},
+    [KEY_Y] = {"y", TYPE_INTEGER, "N", .summary = "a tile's row from the top, beside z and x"},
+    [KEY_ZOOM_LEVEL] = {"zoom_level", TYPE_BOUNDED, "N", .summary = "an MBTiles tile's depth",
+                        .most = QB_MAX_DEPTH},
+    [KEY_TILE_COLUMN] = {"tile_column", TYPE_INTEGER, "N", .summary = "an MBTiles tile's column"},
+    [KEY_TILE_ROW] = {"tile_row", TYPE_INTEGER, "N",
+                      .summary = "an MBTiles tile's row, from the bottom"},
     [KEY_LON] = {"lon", TYPE_DEGREES, "DEG", .summary = "a point's longitude"},
     [KEY_LAT] = {"lat", TYPE_DEGREES, "DEG", .summary = "a point's latitude"},
+    [KEY_SHAPE] = {"shape", TYPE_TEXT, "TEXT",
+                   .summary = "a shape: WKT, hex WKB or a GeoJSON geometry"},
     [KEY_WEST] = {"west", TYPE_DEGREES, "DEG", .summary = "a box's west edge"},
     [KEY_SOUTH] = {"south", TYPE_DEGREES, "DEG", .summary = "a box's south edge"},
     [KEY_EAST] = {"east", TYPE_DEGREES, "DEG", .summary = "a box's east edge"},
@@ -34,9 +47,17 @@ const key_info key_table[KEY_COUNT] = {
     [KEY_PAD] = {"pad", TYPE_BOOLEAN, NULL, .summary = "give a quadkey its lost leading zeros back",
                  .fallback = "false"},
     [KEY_TO_DEPTH] = {"to_depth", TYPE_BOUNDED, "N", .summary = "the depth of the results",
-                      .most = QB_MAX_DEPTH},
+                      .most = QB_MAX_DEPTH, .takes_range = true},
     [KEY_RADIUS] = {"radius", TYPE_BOUNDED, "N", .summary = "how many cells out to go",
                     .fallback = "1", .most = UINT64_MAX},
+    [KEY_INCLUDE_SELF] = {"include_self", TYPE_BOOLEAN, NULL,
+                          .summary = "list the cell among its neighbours", .fallback = "false"},
+    [KEY_RULE] = {"rule", TYPE_CHOICE, "RULE", .summary = "overlap, center or inside",
+                  .fallback = "overlap", .choices = rule_names},
+    [KEY_SNAP] = {"snap", TYPE_BOOLEAN, NULL,
+                  .summary = "move corners within 1e-11 of an edge onto it", .fallback = "false"},
+    [KEY_INVERT] = {"invert", TYPE_BOOLEAN, NULL,
+                    .summary = "keep the rows that are outside instead", .fallback = "false"},
     [KEY_COMPACT] = {"compact", TYPE_BOOLEAN, NULL,
                      .summary = "give the fewest cells, of mixed depth", .fallback = "false"},
     [KEY_MAX_RANGES] = {"max_ranges", TYPE_BOUNDED, "N", .summary = "join runs to leave at most N",
@@ -102,13 +123,40 @@ static parse_status parse_whole(const key_info *info, span text, bool dot_groups
     return info->type == TYPE_BOUNDED && !in_range ? PARSE_TOO_LARGE : PARSE_OK;
 }
 
+/* Whether the text is A-B, of two values that are right in themselves. */
+static bool parse_range(const key_info *info, span text, key_value *value)
+{
+    span first_text;
+    key_value first;
+    span_split(&text, '-', &first_text);
+    if (!info->takes_range || !text.data ||
+        parse_whole(info, first_text, true, &first) != PARSE_OK ||
+        parse_whole(info, text, true, value) != PARSE_OK)
+        return false;
+    value->high = first.low;
+    value->is_range = true;
+    return true;
+}
+
+static parse_status parse_choice(const key_info *info, span text, key_value *value)
+{
+    for (; info->choices[value->low]; value->low++)
+        if (span_is(span_trim(text), info->choices[value->low]))
+            return PARSE_OK;
+    return PARSE_MALFORMED;
+}
+
 parse_status key_parse(key which, span text, number_rules rules, key_value *value)
 {
     *value = (key_value){0};
     switch (key_table[which].type) {
     case TYPE_INTEGER:
     case TYPE_BOUNDED:
+        if (parse_range(&key_table[which], text, value))
+            return value->high <= value->low ? PARSE_OK : PARSE_MALFORMED;
         return parse_whole(&key_table[which], text, rules.dot_groups, value);
+    case TYPE_CHOICE:
+        return parse_choice(&key_table[which], text, value);
     case TYPE_INDEX: {
         uint128 index = 0;
         const parse_status status = parse_index(text, rules.dot_groups, &index, &value->negative);
@@ -139,11 +187,20 @@ static phrase valid_range(const key_info *info)
                                                         : "its size can be 2^64 - 1 at most");
 }
 
-static phrase fault_of(const key_info *info, parse_status status)
+static phrase fault_of(const key_info *info, span text, parse_status status)
 {
+    key_value range;
     const bool is_degrees = info->type == TYPE_DEGREES;
     if (info->type == TYPE_BOOLEAN)
         return phrase_of("is not a boolean; write true or false");
+    if (info->type == TYPE_CHOICE)
+        return phrase_of("is not known; use %s", info->summary);
+    if (parse_range(info, text, &range))
+        return phrase_of("runs backwards; write %u-%u", (unsigned)range.low, (unsigned)range.high);
+    if (info->takes_range && status == PARSE_MALFORMED && text.size > 0 && is_digit(text.data[0]) &&
+        (span_has(text, '-') || span_has(text, '.') || span_has(text, ':')))
+        return phrase_of("is not a depth or a range of them; write it like 9 or 9-12, from 0 to %d",
+                         QB_MAX_DEPTH);
     switch (status) {
     case PARSE_FRACTION:
         return phrase_of("is not a whole number; drop the fraction");
@@ -165,5 +222,5 @@ static phrase fault_of(const key_info *info, parse_status status)
 phrase key_complaint(key which, span text, parse_status status)
 {
     const key_info *info = &key_table[which];
-    return phrase_of("%s %s %s", info->name, quoted(text).text, fault_of(info, status).text);
+    return phrase_of("%s %s %s", info->name, quoted(text).text, fault_of(info, text, status).text);
 }

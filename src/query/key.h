@@ -20,8 +20,15 @@ typedef enum {
     KEY_HILBERT,
     KEY_PMTILES,
     KEY_QUADBIN,
+    KEY_Z,
+    KEY_X,
+    KEY_Y,
+    KEY_ZOOM_LEVEL,
+    KEY_TILE_COLUMN,
+    KEY_TILE_ROW,
     KEY_LON,
     KEY_LAT,
+    KEY_SHAPE,
     KEY_WEST,
     KEY_SOUTH,
     KEY_EAST,
@@ -36,6 +43,10 @@ typedef enum {
     KEY_PAD,
     KEY_TO_DEPTH,
     KEY_RADIUS,
+    KEY_INCLUDE_SELF,
+    KEY_RULE,
+    KEY_SNAP,
+    KEY_INVERT,
     KEY_COMPACT,
     KEY_MAX_RANGES,
     KEY_MAX_CELLS,
@@ -91,6 +102,7 @@ typedef enum {
     TYPE_INDEX,   /* a sign and 128 bits */
     TYPE_DEGREES,
     TYPE_BOOLEAN,
+    TYPE_CHOICE, /* one of `choices`, and its value is its place among them */
 } key_type;
 
 typedef struct {
@@ -100,6 +112,8 @@ typedef struct {
     const char *summary;
     const char *fallback;
     uint64_t least, most;
+    bool takes_range;           /* A-B, in an operation that has it among its ranged_keys */
+    const char *const *choices; /* ends with NULL */
 } key_info;
 
 typedef struct {
@@ -117,7 +131,8 @@ key key_find(span name);
 
 void key_offer_all(suggestion *to);
 
-/* What to write for the bare names x, y and z, which mean too many things to bind; or NULL. */
+/* What to write for x, y or z without the other two, as it could then mean several things; or NULL.
+ */
 const char *key_advice_for_axis(span name);
 
 /* "a, b, c" */
@@ -133,6 +148,7 @@ typedef struct {
     uint64_t low, high; /* a magnitude, or 1 for true */
     double degrees;
     bool negative;
+    bool is_range; /* from `high` up to `low`, so that `low` is the deepest either way */
 } key_value;
 
 /* The spellings that depend on where a value comes from. */

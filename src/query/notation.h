@@ -27,6 +27,7 @@ typedef struct {
      * `depth` among its keys a notation carries its own. */
     key_set keys, options;
     bool binds_depth_header;
+    bool is_fallback; /* a table's headers bind it only if they offer no other */
     void (*read)(batch *rows);
 
     /* Each column is printed for a whole batch in turn. Without any, it cannot be written. */
@@ -52,9 +53,9 @@ typedef struct {
 extern const input_kind cell_input, box_input;
 
 extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_notation,
-    tms_notation, depth_notation, zorder_notation, hilbert_notation, pmtiles_notation,
-    quadbin_notation, point_notation, bounds_notation, wkt_notation, offset_notation,
-    grid_box_notation, degrees_box_notation;
+    tms_notation, xyz_notation, mbtiles_notation, depth_notation, zorder_notation, hilbert_notation,
+    pmtiles_notation, quadbin_notation, point_notation, bounds_notation, wkt_notation,
+    offset_notation, grid_box_notation, degrees_box_notation;
 
 /* Ignores case. NULL if there is none. */
 const notation *notation_find(const notation *const *among, span name);

@@ -16,6 +16,9 @@ typedef enum {
     PLOT_COUNTS, /* a heat map of each result's first number */
 } plot_style;
 
+/* Groups of a job's settings that only some operations have a use for. */
+typedef enum { USES_REGION = 1, USES_PROPERTIES = 2, USES_AGGREGATES = 4 } job_feature;
+
 /* What a query is about to give. */
 typedef struct {
     uint64_t total;
@@ -31,7 +34,9 @@ typedef struct {
     /* Of those, the ones that a table's headers give by name. Either all are given or none. */
     key_set header_keys;
     const char *no_header_keys; /* the warning for a table that gives none */
+    key_set ranged_keys;        /* the depths that may be a range */
     const input_kind *reads;
+    unsigned uses; /* of job_feature */
     bool changes_depth;
     bool needs_table; /* so no single query can ask for it */
 

@@ -1,4 +1,6 @@
 #include "query/plan.h"
+#include "query/paths/pattern.h"
+#include "query/paths/template.h"
 
 #include <assert.h>
 
@@ -24,7 +26,12 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
 {
     for (span name; span_split(&names, ',', &name);) {
         name = span_trim(name);
-        const notation *found = notation_find(cell_notations, name);
+        const bool is_path = span_is(name, "path");
+        if (is_path && !self->extras->template)
+            return fail(why, NOWHERE,
+                        "to 'path' needs a template; set one, like --template '{z}/{x}/{y}.png'");
+        const notation *found =
+            is_path ? &self->extras->template->notation : notation_find(cell_notations, name);
         if (!found)
             return fail(why, NOWHERE, "to %s is not a notation; %s", quoted(name).text,
                         notation_advice(cell_notations, name, false).text);
@@ -39,7 +46,17 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
     return true;
 }
 
-key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why)
+/* What else the first of these keys that is z, x or y may have been meant as. */
+static phrase advise_on_axis(key_set keys)
+{
+    keys &= xyz_notation.keys;
+    return keys == 0 ? (phrase){""}
+                     : phrase_of("; otherwise, %s",
+                                 key_advice_for_axis(span_of(key_table[first_key(keys)].name)));
+}
+
+key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bool has_one_op,
+                        problem *why)
 {
     const operation *only = has_one_op ? plan_default_operation(defaults) : NULL;
     key_set left = defaults->given;
@@ -51,23 +68,45 @@ key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why
         if (status != PARSE_OK)
             problem_set(why, NOWHERE, "%s", key_complaint(each, text, status).text);
         if (status != PARSE_OK || (each == KEY_OP && !find_operation(text, &op, why)) ||
-            (each == KEY_TO && !add_named_outputs(&(struct plan){.op = only}, text, why)))
+            (each == KEY_TO &&
+             !add_named_outputs(&(struct plan){.op = only, .extras = extras}, text, why)))
             return each;
     }
-    return NO_KEY;
+    /* A stray x or y was meant as something else, and queries with cells of their own would ignore
+     * it. */
+    const key_set axes = defaults->given & xyz_notation.keys & ~KEY_BIT(KEY_Z);
+    if (axes == 0 || (xyz_notation.keys & ~defaults->given) == 0)
+        return NO_KEY;
+    problem_set(why, NOWHERE, "a tile needs all of z, x and y%s", advise_on_axis(axes).text);
+    return first_key(axes);
 }
 
 phrase plan_complain_unused(const operation *op, const notation *from, key extra)
 {
     const char *name = key_table[extra].name;
     if (from && has_key(operation_keys(op, NULL), extra))
-        return phrase_of("%s has no use for %s with %s input; remove it", op->name, name,
-                         from->name);
+        return phrase_of("%s has no use for %s with %s input; remove it%s", op->name, name,
+                         from->name, advise_on_axis(KEY_BIT(extra)).text);
     const operation *const *user = operations;
-    while (!has_key(operation_keys(*user, NULL), extra))
+    while (*user && !has_key(operation_keys(*user, NULL), extra))
         user++;
-    return phrase_of("%s has no use for %s; remove it, or set op to one that has, such as %s",
-                     op->name, name, (*user)->name);
+    return phrase_of("%s has no use for %s; remove it%s%s", op->name, name,
+                     *user ? ", or set op to one that has, such as " : "",
+                     *user ? (*user)->name : "");
+}
+
+phrase plan_complain_range(const operation *op, key which, span text)
+{
+    buffer users = {0};
+    for (const operation *const *each = operations; *each; each++)
+        if (has_key((*each)->ranged_keys, which))
+            buffer_add_listed(&users, (*each)->name);
+    const phrase complaint = phrase_of(
+        "%s %s is a range, which %s does not take; give one depth (a range of %s is for %s)",
+        key_table[which].name, quoted(text).text, op->name, key_table[which].name,
+        buffer_string(&users));
+    buffer_free(&users);
+    return complaint;
 }
 
 static bool check_uses(const operation *op, const notation *from, key_set keys, problem *why)
@@ -86,9 +125,9 @@ static bool choose_notation(struct plan *self, const plan_request *request, prob
     for (const notation *const *each = inputs; *each; each++) {
         const key_set shared = notation_own_keys(*each) & keys;
         if (shared != 0 && self->from)
-            return fail(why, NOWHERE, "%s and %s are keys of two notations; give one of them",
+            return fail(why, NOWHERE, "%s and %s are keys of two notations; give one of them%s",
                         key_table[first_key(notation_own_keys(self->from) & keys)].name,
-                        key_table[first_key(shared)].name);
+                        key_table[first_key(shared)].name, advise_on_axis(keys).text);
         if (shared != 0)
             self->from = *each;
     }
@@ -98,7 +137,7 @@ static bool choose_notation(struct plan *self, const plan_request *request, prob
 
 static bool bind_keys(struct plan *self, const plan_request *request, problem *why)
 {
-    const key_set used = operation_keys(self->op, self->from) & VALUE_KEYS;
+    const key_set used = (operation_keys(self->op, self->from) | self->from->keys) & VALUE_KEYS;
     self->varying = request->varying & used;
     key_set left = used & ~self->varying;
     for (key each; take_key(&left, &each);) {
@@ -110,14 +149,18 @@ static bool bind_keys(struct plan *self, const plan_request *request, problem *w
             continue;
         self->fixed |= KEY_BIT(each);
         key_parse(each, self->texts[each], (number_rules){0}, &self->constants[each]);
+        if (self->constants[each].is_range && !has_key(self->op->ranged_keys, each))
+            return fail(why, NOWHERE, "%s",
+                        plan_complain_range(self->op, each, self->texts[each]).text);
     }
     const key_set absent = self->from->keys & ~(self->varying | self->fixed);
     if (absent == KEY_BIT(KEY_DEPTH))
         return fail(why, NOWHERE, "a depth is needed with %s; set depth (--depth), from 0 to %u",
                     key_list(notation_own_keys(self->from)).text, self->from->deepest);
     if (absent != 0)
-        return fail(why, NOWHERE, "there is no %s; give all of %s", key_list(absent).text,
-                    key_list(self->from->keys).text);
+        return fail(why, NOWHERE, "there is no %s; give all of %s%s", key_list(absent).text,
+                    key_list(self->from->keys).text,
+                    advise_on_axis(self->from->keys & ~absent).text);
     if (self->constants[KEY_PAD].low && !plan_has(self, KEY_DEPTH))
         return fail(why, NOWHERE, "%s", pad_complaint);
     return true;
@@ -131,6 +174,10 @@ static bool choose_outputs(struct plan *self, const plan_request *request, probl
     } else if (has_own || has_key(request->defaults->given, KEY_TO)) {
         if (!add_named_outputs(self, has_own ? request->to : request->defaults->text[KEY_TO], why))
             return false;
+    } else if (self->extras->template) {
+        self->outputs[self->output_count++] = &self->extras->template->notation;
+    } else if (self->extras->pattern && has_key(self->from->keys, KEY_TILE)) {
+        self->outputs[self->output_count++] = &tile_notation;
     } else if (notation_column_count(self->from) == 0 || self->from->is_degrees) {
         self->outputs[self->output_count++] = &quadkey_notation;
     } else {
@@ -162,6 +209,7 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     const bool is_table = request->origin == ORIGIN_TABLE;
     *self = (struct plan){.op = plan_default_operation(request->defaults),
                           .from = request->from,
+                          .extras = request->extras,
                           .origin = request->origin,
                           .separator = request->separator,
                           .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
@@ -172,8 +220,11 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
                     self->op->name);
     if (!check_uses(self->op, NULL, request->insisted, why) ||
         (!self->from && !choose_notation(self, request, why)) ||
-        !check_uses(self->op, self->from, request->insisted, why) ||
-        !bind_keys(self, request, why) || !choose_outputs(self, request, why))
+        !check_uses(self->op, self->from, request->insisted, why))
+        return false;
+    if (self->from == &tile_notation && self->extras->pattern)
+        self->from = path_pattern_notation(self->extras->pattern);
+    if (!bind_keys(self, request, why) || !choose_outputs(self, request, why))
         return false;
     describe_outputs(self);
     return true;
@@ -181,6 +232,7 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
 
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out)
 {
+    out->template = self->extras->template;
     notations_print(self->outputs, self->output_count, self->width, self->separator, kernel, out);
 }
 

@@ -5,14 +5,24 @@
 
 #include "query/operation.h"
 
-/* Those in `to`, and an operation's own. */
-enum { MAX_OUTPUTS = MAX_CELL_NOTATIONS + 1 };
+/* Those in `to`, with `path`, and an operation's own. */
+enum { MAX_OUTPUTS = MAX_CELL_NOTATIONS + 2 };
 
 /* It decides what an empty value means, and which spellings of numbers are read. */
 typedef enum { ORIGIN_QUERY, ORIGIN_TABLE, ORIGIN_FLAGS } row_origin;
 
+/* What a job's settings give its plans, beside the values of keys. Each may be NULL. They are made
+ * before the job runs, and any thread may read them. */
+typedef struct {
+    const struct path_template *template;
+    const struct path_pattern *pattern;
+    const struct region *region;
+    const struct aggregate_set *aggregates;
+} plan_extras;
+
 typedef struct {
     row_origin origin;
+    const plan_extras *extras;
     const key_texts *defaults; /* the job's values, padded and checked; they outlive the plan */
     key_set varying;           /* the keys that come with each row */
     key_set insisted;          /* the keys that it is an error to have no use for */
@@ -25,6 +35,7 @@ typedef struct {
 struct plan {
     const operation *op;
     const notation *from;
+    const plan_extras *extras;
     row_origin origin;
     number_rules rules;
     key_set varying, fixed;
@@ -46,13 +57,17 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why);
 
 /* The part of plan_make that needs only the job: `op`, `to` and each value on its own. Returns the
  * key that is wrong, or NO_KEY. */
-key plan_check_defaults(const key_texts *defaults, bool has_one_op, problem *why);
+key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bool has_one_op,
+                        problem *why);
 
 /* The operation that a job's values name. */
 const operation *plan_default_operation(const key_texts *defaults);
 
 /* For a key that operation_keys does not have. */
 phrase plan_complain_unused(const operation *op, const notation *from, key extra);
+
+/* For a range of depths in a key that is not among the operation's ranged_keys. */
+phrase plan_complain_range(const operation *op, key which, span text);
 
 static inline bool plan_has(const struct plan *self, key which)
 {

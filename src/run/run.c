@@ -2,6 +2,7 @@
 
 #include "list/list.h"
 #include "output/delivery.h"
+#include "run/job_extras.h"
 #include "run/summary.h"
 #include "table/binding.h"
 #include "table/table.h"
@@ -44,17 +45,20 @@ bool run_admit(struct run *self, const struct job *next)
 
 bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
+    struct job job = *next;
     delivery out = {.options = {self->kernel, self->threads, self->mode, self->observer},
-                    .job = next,
+                    .job = &job,
                     .job_number = self->finished,
                     .files = &self->files,
                     .why = &self->why};
     bool has_passed = false;
     const bool ok =
+        job_extras_load(&job, &out) &&
         (job_reads_tables(next) ? table_run(&out, next->op->fold ? &fold_sink : &write_sink, NULL)
                                 : list_run(&out, feed)) &&
         delivery_finish(&out) && summary_give(&out, &has_passed);
     delivery_free(&out);
+    job_extras_free(&job);
     self->finished += ok;
     *(has_passed ? &self->passed : &self->failed) += ok;
     return ok;

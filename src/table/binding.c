@@ -36,6 +36,12 @@ uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
     return best.column < names->count ? best.column : NO_COLUMN;
 }
 
+uint32_t header_position(const csv_record *names, span text)
+{
+    const uint32_t column = position_of(text);
+    return column < names->count ? column : NO_COLUMN;
+}
+
 phrase header_listing(const csv_record *names)
 {
     buffer list = {0};
@@ -82,7 +88,9 @@ static size_t list_offers(const struct job *job, key_set in_header,
     size_t count = 0;
     for (const notation *const *each = operation_inputs(job->op); *each; each++) {
         const key_set own = notation_own_keys(*each);
-        const bool is_allowed = job->from ? *each == job->from : chosen == 0 || own & chosen;
+        const bool is_allowed = job->from     ? *each == job->from
+                                : chosen != 0 ? (own & chosen) != 0
+                                              : !(*each)->is_fallback;
         if (is_allowed && own != 0 && (own & ~(given | in_header)) == 0)
             offers[count++] = *each;
     }

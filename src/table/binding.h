@@ -18,6 +18,9 @@ typedef struct {
  * whether the name fits another as well. */
 uint32_t header_find(const csv_record *names, span name, bool *is_repeated);
 
+/* A column by its position from 1 alone. */
+uint32_t header_position(const csv_record *names, span text);
+
 /* "'a', 'b', ..." */
 phrase header_listing(const csv_record *names);
 

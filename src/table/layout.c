@@ -1,6 +1,8 @@
 #include "table/layout.h"
 
+#include "format/name_index.h"
 #include "text/memory.h"
+#include "text/utf8.h"
 
 #include <stdlib.h>
 
@@ -29,12 +31,14 @@ static bool choose_kept(row_layout *self, const table_input *input, const csv_re
     self->kept = allocate(count, sizeof *self->kept);
     self->keeps_all = count == names->count;
     bool *is_kept = allocate(names->count, sizeof *is_kept);
+    name_index index = name_index_make(names);
     for (; self->kept_count < count; self->kept_count++) {
         uint32_t column = (uint32_t)self->kept_count;
         if (job->keep) {
             const span name = buffer_span(&job->keep->items[column]);
             bool is_repeated;
-            column = header_find(names, name, &is_repeated);
+            const size_t named = name_index_find(&index, name, &is_repeated);
+            column = named != NO_NAME ? (uint32_t)named : header_position(names, name);
             /* With no rows to count, any position will do. */
             if (column == NO_COLUMN && head->has_no_rows)
                 break;
@@ -52,6 +56,7 @@ static bool choose_kept(row_layout *self, const table_input *input, const csv_re
         self->keeps_all = self->keeps_all && column == self->kept_count;
         self->kept[self->kept_count] = column;
     }
+    name_index_free(&index);
     free(is_kept);
     return !problem_is_set(why);
 }
@@ -91,6 +96,15 @@ static void add_result_columns(row_layout *self, const struct job *job, const st
         add_new_column(&self->columns, "", SPAN("status"), COLUMN_TEXT);
 }
 
+static bool check_names_are_utf8(const row_layout *self, const table_input *input, problem *why)
+{
+    for (size_t i = 0; input->job->writer->needs_utf8 && i < schema_count(&self->columns); i++)
+        if (!utf8_is_valid(schema_name(&self->columns, i)))
+            return fail(why, input->head.where, "the column %s " NOT_UTF8_COMPLAINT,
+                        quoted(schema_name(&self->columns, i)).text);
+    return true;
+}
+
 bool table_layout_make(row_layout *self, const table_input *input, bool keeps_input, problem *why)
 {
     const struct job *job = input->job;
@@ -105,5 +119,5 @@ bool table_layout_make(row_layout *self, const table_input *input, bool keeps_in
     if (ok)
         add_result_columns(self, job, &input->plan);
     csv_record_free(&names);
-    return ok;
+    return ok && check_names_are_utf8(self, input, why);
 }

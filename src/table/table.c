@@ -11,13 +11,13 @@ static bool make_plan(table_input *input, problem *why)
     const struct job *job = input->job;
     const table_head *head = &input->head;
     const plan_request request = {.origin = ORIGIN_TABLE,
+                                  .extras = &job->extras,
                                   .defaults = &job->values,
                                   .varying = head->binding.keys,
                                   .insisted = job->insisted,
                                   .from = head->binding.from,
                                   .dot_groups = head->delimiter == ';',
-                                  .separator =
-                                      (char)(job->writer->is_bare ? ' ' : job->output_delimiter)};
+                                  .separator = job->result_separator};
     problem wrong = {0};
     if (!plan_make(&input->plan, &request, &wrong))
         problem_set(why, head->where, "%s%s%s%s", buffer_string(&wrong.text),

@@ -2,6 +2,10 @@
 
 #include "query/evaluate.h"
 #include "table/sink.h"
+#include "text/memory.h"
+#include "text/utf8.h"
+
+#include <stdlib.h>
 
 static bool fill_chunk(void *worker)
 {
@@ -11,6 +15,30 @@ static bool fill_chunk(void *worker)
         return false;
     self->bytes_read = from->stream.source.bytes_read;
     return self->chunk.text.size > 0;
+}
+
+static bool is_free_text(const struct plan *plan, key which)
+{
+    return which == KEY_EXPECT || which == KEY_SHAPE ||
+           (which == KEY_TILE && plan->extras->pattern);
+}
+
+/* Only a block that has some such text is taken apart to find it. */
+static void refuse_text_that_is_not_utf8(table_worker *self)
+{
+    record_block *records = &self->records;
+    const row_layout *layout = self->emitter.delivery->layout;
+    if (!self->input->job->writer->needs_utf8 || !layout || utf8_is_valid(records->text))
+        return;
+    field *values = allocate(layout->kept_count, sizeof *values);
+    for (size_t row = 0; row < records->count; row++) {
+        records->source->reader->read_row(records, row, layout->kept, layout->kept_count, values);
+        for (size_t i = 0; i < layout->kept_count; i++)
+            if (!utf8_is_valid(values[i].text))
+                REFUSE_ROW(self->rows, row, NO_KEY, "the text %s " NOT_UTF8_COMPLAINT,
+                           quoted(values[i].text).text);
+    }
+    free(values);
 }
 
 static void fill_batch(table_worker *self)
@@ -26,9 +54,11 @@ static void fill_batch(table_worker *self)
     for (const record_fault *each = faults; fault_count-- > 0; each++)
         REFUSE_ROW(rows, each->row, NO_KEY, "%.*s", (int)each->message.size,
                    records->fault_text.data + each->message.start);
+    refuse_text_that_is_not_utf8(self);
     key_set left = bound->keys;
     for (key each; take_key(&left, &each);)
-        records->source->reader->read_column(records, bound->columns[each], each == KEY_EXPECT,
+        records->source->reader->read_column(records, bound->columns[each],
+                                             is_free_text(rows->plan, each),
                                              rows->columns[each].fields);
 }
 

@@ -54,7 +54,7 @@ static void write_plain_rows(table_worker *self, size_t first, size_t end)
 static void take(table_worker *self)
 {
     batch *rows = self->rows;
-    const bool has_plain_rows = rows->plan->op->map && !self->emitter.delivery->plot;
+    const bool has_plain_rows = !batch_uses_cursor(rows) && !self->emitter.delivery->plot;
     for (size_t row = 0; row < rows->count && !self->emitter.is_stopped; row++) {
         const size_t end = has_plain_rows ? find_plain_end(self, row) : row;
         if (end > row)

@@ -53,6 +53,12 @@ spelling spell_cell(qb_cell cell, const char *notation_name, char separator)
     if (strcmp(name, "grid") == 0)
         return spell("%u%c%" PRIu64 "%c%" PRIu64, cell.depth, separator, cell.row, separator,
                      cell.col);
+    if (strcmp(name, "xyz") == 0 || strcmp(name, "mbtiles") == 0) {
+        spelling slashed = spell_cell(cell, *name == 'x' ? "tile" : "tms", separator);
+        for (char *slash; (slash = strchr(slashed.text, '/'));)
+            *slash = separator;
+        return slashed;
+    }
     if (strcmp(name, "tile") == 0)
         return spell("%u/%" PRIu64 "/%" PRIu64, cell.depth, cell.col, cell.row);
     if (strcmp(name, "tms") == 0)

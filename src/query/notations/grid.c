@@ -5,18 +5,17 @@
 
 enum { DEPTH_WIDTH = 2, TILE_WIDTH = DEPTH_WIDTH + 2 * (INTEGER_WIDTH + 1) };
 
-static void refuse_position(batch *rows, size_t row, key which)
+static void refuse_position(batch *rows, size_t row, key which, unsigned depth)
 {
-    const unsigned depth = (unsigned)rows->columns[KEY_DEPTH].low[row];
     if (!batch_mark_if_missing(rows, row, which))
         REFUSE_ROW(rows, row, which, "%s %s is off the grid; at depth %u use 0 to %s",
                    key_table[which].name, batch_quote(rows, row, which).text, depth,
                    index_phrase(last_index(depth)).text);
 }
 
-static void read_corner(batch *rows, key row_key, key col_key, cell_columns *into)
+static void read_corner(batch *rows, key depth_key, key row_key, key col_key, cell_columns *into)
 {
-    const uint64_t *depths = rows->columns[KEY_DEPTH].low;
+    const uint64_t *depths = rows->columns[depth_key].low;
     const key_column *down = &rows->columns[row_key], *across = &rows->columns[col_key];
     const size_t count = rows->count;
     uint64_t excess = down->may_be_negative | across->may_be_negative;
@@ -31,7 +30,7 @@ static void read_corner(batch *rows, key row_key, key col_key, cell_columns *int
         const uint64_t last = last_index(into->depth[row]);
         const bool is_bad_row = down->low[row] > last || down->forms[row];
         if (is_bad_row || across->low[row] > last || across->forms[row]) {
-            refuse_position(rows, row, is_bad_row ? row_key : col_key);
+            refuse_position(rows, row, is_bad_row ? row_key : col_key, into->depth[row]);
             cell_put(into, row, (qb_cell){0});
         }
     }
@@ -39,7 +38,19 @@ static void read_corner(batch *rows, key row_key, key col_key, cell_columns *int
 
 static void read_grid(batch *rows)
 {
-    read_corner(rows, KEY_ROW, KEY_COL, &rows->cells);
+    read_corner(rows, KEY_DEPTH, KEY_ROW, KEY_COL, &rows->cells);
+}
+
+static void read_xyz(batch *rows)
+{
+    read_corner(rows, KEY_Z, KEY_Y, KEY_X, &rows->cells);
+}
+
+static void read_mbtiles(batch *rows)
+{
+    read_corner(rows, KEY_ZOOM_LEVEL, KEY_TILE_ROW, KEY_TILE_COLUMN, &rows->cells);
+    for (size_t row = 0; row < rows->count; row++)
+        rows->cells.row[row] ^= last_index(rows->cells.depth[row]);
 }
 
 static void check_order(batch *rows, size_t row, key min, key max)
@@ -52,8 +63,8 @@ static void check_order(batch *rows, size_t row, key min, key max)
 
 static void read_grid_box(batch *rows)
 {
-    read_corner(rows, KEY_ROW_MIN, KEY_COL_MIN, &rows->cells);
-    read_corner(rows, KEY_ROW_MAX, KEY_COL_MAX, &rows->far_corners);
+    read_corner(rows, KEY_DEPTH, KEY_ROW_MIN, KEY_COL_MIN, &rows->cells);
+    read_corner(rows, KEY_DEPTH, KEY_ROW_MAX, KEY_COL_MAX, &rows->far_corners);
     for (size_t row = 0; row < rows->count; row++) {
         check_order(rows, row, KEY_ROW_MIN, KEY_ROW_MAX);
         check_order(rows, row, KEY_COL_MIN, KEY_COL_MAX);
@@ -84,6 +95,7 @@ static qb_cell read_odd_tile(batch *rows, size_t row, key which, span parts[][BA
     bool is_numeric = true, any_negative = false;
     if (batch_mark_if_missing(rows, row, which))
         return (qb_cell){0};
+    split_tile(parse_unwrap(rows->columns[which].fields[row]), parts, row);
     for (size_t part = 0; part < TILE_PARTS; part++) {
         bool negative = false;
         is_numeric &= parse_index(parts[part][row], true, &values[part], &negative) == PARSE_OK;
@@ -212,6 +224,28 @@ const notation tms_notation = {
     .keys = KEY_BIT(KEY_TMS),
     .read = read_tms,
     .columns = {{"tms", COLUMN_TILE, TILE_WIDTH, write_tms}},
+};
+
+const notation xyz_notation = {
+    .name = "xyz",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_Z) | KEY_BIT(KEY_X) | KEY_BIT(KEY_Y),
+    .is_fallback = true,
+    .read = read_xyz,
+    .columns = {{"z", COLUMN_NUMBER, DEPTH_WIDTH, write_depths},
+                {"x", COLUMN_NUMBER, INTEGER_WIDTH, write_cols},
+                {"y", COLUMN_NUMBER, INTEGER_WIDTH, write_rows}},
+};
+
+const notation mbtiles_notation = {
+    .name = "mbtiles",
+    .deepest = QB_MAX_DEPTH,
+    .keys = KEY_BIT(KEY_ZOOM_LEVEL) | KEY_BIT(KEY_TILE_COLUMN) | KEY_BIT(KEY_TILE_ROW),
+    .is_fallback = true,
+    .read = read_mbtiles,
+    .columns = {{"zoom_level", COLUMN_NUMBER, DEPTH_WIDTH, write_depths},
+                {"tile_column", COLUMN_NUMBER, INTEGER_WIDTH, write_cols},
+                {"tile_row", COLUMN_NUMBER, INTEGER_WIDTH, write_rows_from_bottom}},
 };
 
 const notation depth_notation = {
