@@ -81,6 +81,9 @@ AM_TESTS_ENVIRONMENT = export SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_buildd
 samples: tests/support/write_samples$(EXEEXT)
 	$(RUNNER) tests/support/write_samples$(EXEEXT) $(srcdir)/samples
 
+reference: tests/support/list_names$(EXEEXT)
+	$(RUNNER) tests/support/list_names$(EXEEXT) | python3 -B $(srcdir)/scripts/write_reference.py $(srcdir)
+
 check-spark: all
 	SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' bash $(srcdir)/tests/cli/spark.sh
 
@@ -96,9 +99,10 @@ bench: all $(bench_programs)
 
 EXTRA_PROGRAMS = $(fuzz_targets) $(bench_programs)
 CLEANFILES = $(EXTRA_PROGRAMS)
-.PHONY: samples check-spark bench
+.PHONY: samples reference check-spark bench
 
 EXTRA_DIST = \
 	README.md autogen.sh build-aux/list-files \
 	scripts/fuzz scripts/lib.sh scripts/run scripts/spark_job.py scripts/test \
+	scripts/job_schema.py scripts/write_reference.py \
 	$(command_tests) tests/cli/lib.sh tests/cli/spark.sh $(test_data) tests/releases

@@ -46,11 +46,11 @@ test_the_readmes_plot_is_what_its_job_draws() {
 
 test_the_manual_has_every_name() {
     docs=$SOURCE_DIR/docs
-    mentions "$docs/operations.md" '^## NAME$' operation
+    cat "$docs"/*.md >pages
+    mentions pages '^## NAME$' operation
     mentions "$docs/notations.md" '^\| .NAME. ' notation
     mentions "$docs/notations.md" '.NAME.' other-key
     mentions "$docs/job-files.md" '^\| [^|]*NAME' job-key
-    cat "$docs"/{notations,operations,job-files}.md >pages
     mentions pages '.NAME.' query-key
 }
 
@@ -112,10 +112,20 @@ test_the_schema_has_the_tables() {
     equal "$(schema_lists notation enum)" "$(names notation other-notation | xargs)"
     equal "$(schema_lists query_keys properties)" \
         "$(names query-key other-key | grep -vx 'id\|expect' | xargs)"
-    equal "$(schema_lists job_keys properties)" "$({ names job-key && echo queries; } | sort | xargs)"
+    equal "$(schema_lists job_keys properties)" "$({ names job-key other-job-key && echo queries; } | sort | xargs)"
     equal "$(schema_lists query_name enum)" "$(names query-key other-key | xargs)"
     equal "$(schema_lists job_name enum)" \
-        "$({ names job-key query-key other-key && echo queries; } | grep -vx 'id\|expect' | sort | xargs)"
+        "$({ names job-key other-job-key query-key other-key && echo queries; } | grep -vx 'id\|expect' | sort | xargs)"
+}
+
+test_the_man_page_completion_and_schema_are_what_the_tables_give() {
+    need python3
+    written=(docs/quadbatch.1 scripts/completion/quadbatch configs/job.schema.json)
+    (cd "$SOURCE_DIR" && cp --parents --no-preserve=mode "${written[@]}" "$OLDPWD")
+    built tests/support/list_names | python3 -B "$SOURCE_DIR/scripts/write_reference.py" .
+    for file in "${written[@]}"; do
+        cmp "$file" "$SOURCE_DIR/$file" || fail "$file is out of date; run make reference"
+    done
 }
 
 test_a_validator_accepts_the_configs_and_rejects_a_misspelt_key() {

@@ -1,32 +1,87 @@
-/* Prints the program's tables, a "KIND NAME" a line, so that tests can hold the help, the manual,
- * the completion and the schema to them. */
+/* Prints the program's tables, a row a line: its kind, its name and then its details, with tabs
+ * between. scripts/write_reference.py makes the man page, the completion and the schema from them,
+ * and tests hold those, the help and the manual to them. */
 #include "cli/options.h"
 
 #include <stdio.h>
 
-static void list(const char *kind, const char *name)
+static void list(const char *kind, const char *name, const char *details)
 {
     if (name)
-        printf("%s %s\n", kind, name);
+        printf("%s\t%s\t%s\n", kind, name, details);
+}
+
+static const char *type_name(setting_id id)
+{
+    static const char *const of_keys[] = {
+        [TYPE_TEXT] = "text",    [TYPE_INTEGER] = "whole",   [TYPE_BOUNDED] = "whole",
+        [TYPE_INDEX] = "whole",  [TYPE_DEGREES] = "degrees", [TYPE_BOOLEAN] = "boolean",
+        [TYPE_CHOICE] = "choice"};
+    const setting_type type = setting_describe(id).type;
+    return id < KEY_COUNT                                  ? of_keys[key_table[id].type]
+           : type == SETTING_BOOLEAN                       ? "boolean"
+           : type == SETTING_PAIRS                         ? "pairs"
+           : type == SETTING_LIST || type == SETTING_PATHS ? "list"
+                                                           : "text";
+}
+
+static void list_setting(setting_id id)
+{
+    const setting_info info = setting_describe(id);
+    const key_info *as_key = id < KEY_COUNT ? &key_table[id] : &(key_info){0};
+    const bool has_default = as_key->fallback && info.type != SETTING_BOOLEAN;
+    const phrase summary = has_default
+                               ? phrase_of("%s (default %s)", info.summary, as_key->fallback)
+                               : phrase_of("%s", info.summary);
+    const bool is_bounded = as_key->type == TYPE_BOUNDED;
+    list(id < KEY_COUNT ? "query-key" : "job-key", info.name,
+         phrase_of("%s\t%s\t%s\t%s", summary.text, type_name(id),
+                   info.kinds & JOB_REPORT ? "" : "not-for-queries",
+                   is_bounded ? phrase_of("%ju %ju %d", (uintmax_t)as_key->least,
+                                          (uintmax_t)as_key->most, as_key->takes_range)
+                                    .text
+                              : "")
+             .text);
+    list("other-job-key", info.other_name, info.name);
+    for (const char *const *choice = as_key->choices; choice && *choice; choice++)
+        list("choice", *choice, info.name);
+    list("flag", flag_name(id).text,
+         phrase_of("%s\t%s\t%s\t%s", summary.text, info.value_name ? info.value_name : "",
+                   id == SET_OUTPUT ? "o" : "", id < KEY_COUNT ? "query" : "job")
+             .text);
+}
+
+static void list_inputs(const notation *const *inputs)
+{
+    for (; *inputs; inputs++) {
+        list("input", (*inputs)->read ? (*inputs)->name : NULL, "");
+        list("input", (*inputs)->read ? (*inputs)->other_name : NULL, "");
+    }
 }
 
 int main(void)
 {
     for (const operation *const *each = operations; *each; each++) {
-        list("operation", (*each)->name);
-        list("other-operation", (*each)->other_name);
+        list("operation", (*each)->name, (*each)->summary);
+        list("other-operation", (*each)->other_name, (*each)->name);
+        list("table-operation", (*each)->needs_table ? (*each)->name : NULL, "");
+        list_inputs(operation_inputs(*each));
     }
     for (const notation *const *each = cell_notations; *each; each++) {
-        list("notation", (*each)->name);
-        list("other-notation", (*each)->other_name);
+        list("notation", (*each)->name, "");
+        list("other-notation", (*each)->other_name, (*each)->name);
     }
-    for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        list(id < KEY_COUNT ? "query-key" : "job-key", setting_describe(id).name);
-        list("flag", flag_name(id).text);
-    }
+    list("notation", "path", "");
+    for (setting_id id = 0; id < SETTING_COUNT; id++)
+        list_setting(id);
     for (const key_spelling *each = key_spellings; each->name; each++)
-        list("other-key", each->name);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        list("flag", program_options[i].name);
+        list("other-key", each->name, key_table[each->key].name);
+    for (const option_info *each = program_options; each < program_options + OPTION_COUNT; each++)
+        list("flag", each->name,
+             phrase_of("%s\t%s\t%.1s\tprogram", each->summary,
+                       each->value_name ? each->value_name : "", (char[]){each->letter, '\0'})
+                 .text);
+    for (const struct writer *const *each = writers; *each; each++)
+        list("format", (*each)->name, "");
     return 0;
 }
