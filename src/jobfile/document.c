@@ -48,12 +48,29 @@ typedef struct {
     query_reader *rest; /* of its list, if that has not been read to its end */
 } draft_feed;
 
+static uint64_t scan_rest(void *feed, query_list *list, uint64_t *numbered)
+{
+    return query_reader_scan(((const draft_feed *)feed)->rest, list, numbered);
+}
+
+static bool fill_from_rest(query_reader *rest, query_list *list, problem *why)
+{
+    while (query_reader_fill_or_lend(rest, list, why)) {
+        if (!list->unscanned)
+            return true;
+        query_reader_scan(rest, list, &(uint64_t){0});
+        if (query_count(list) > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool fill_from_draft(void *feed, query_list *list, problem *why)
 {
     const draft_feed *self = feed;
     draft_job *draft = self->draft;
     if (draft->held_next == draft->held_count)
-        return !self->rest || query_reader_fill(self->rest, list, why);
+        return !self->rest || fill_from_rest(self->rest, list, why);
     query_list_free(list);
     *list = draft->held[draft->held_next];
     draft->held[draft->held_next++] = (query_list){0};
@@ -74,14 +91,15 @@ static bool prepare(const document *self, const draft_job *draft, struct job *jo
 /* Checks them all, and then runs them. With `rest`, the last one's list goes on there. */
 static bool run_drafts(document *self, draft_job *const *drafts, size_t count, query_reader *rest)
 {
-    const source *text = &self->queries->events->input.source;
+    const source *text = self->queries->events->input.source;
     struct job job;
     for (size_t i = 0; i < count; i++)
         if (!drafts[i]->has_run && !(prepare(self, drafts[i], &job) && run_admit(self->run, &job)))
             return false;
     for (size_t i = 0; i < count; i++) {
         draft_feed queries = {drafts[i], i + 1 == count ? rest : NULL};
-        const query_feed feed = {fill_from_draft, &queries, text->name, queries.rest ? text : NULL};
+        const query_feed feed = {fill_from_draft, &queries, text->name, queries.rest ? text : NULL,
+                                 scan_rest};
         if (!drafts[i]->has_run &&
             !(prepare(self, drafts[i], &job) && run_job(self->run, &job, &feed)))
             return false;
@@ -115,7 +133,9 @@ bool document_read_queries(document *self, draft_job *draft)
     size_t queries = 0, size = 0;
     drop_held_queries(draft);
     draft->has_queries = true;
-    query_reader_begin(self->queries);
+    query_reader_begin_list(self->queries);
+    if (self->holds_no_queries)
+        return run_early(self, draft, true);
     while (!self->queries->has_ended) {
         draft->held = grow_by_one(draft->held, draft->held_count, sizeof *draft->held);
         query_list *chunk = &draft->held[draft->held_count++];
@@ -136,6 +156,12 @@ bool document_read_queries(document *self, draft_job *draft)
     self->held_queries += queries;
     self->held_size += size;
     return true;
+}
+
+bool document_run_stream(document *self)
+{
+    self->top.has_queries = true;
+    return run_early(self, &self->top, true);
 }
 
 bool document_finish(document *self)

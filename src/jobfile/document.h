@@ -19,6 +19,7 @@ typedef struct {
     const settings *flags;
     query_reader *queries;
     bool is_one_of_several; /* documents or job files */
+    bool holds_no_queries;
 
     draft_job top; /* the only job, or what stands beside `jobs` */
     bool has_job_list;
@@ -32,6 +33,10 @@ draft_job *document_add_job(document *self, location where);
 /* Reads the list that the current event starts. A list that is too long to hold is run as it is
  * read, and so are the jobs before one that makes the document too long. */
 bool document_read_queries(document *self, draft_job *draft);
+
+/* Runs the stream of queries that the reader has begun. No settings can follow it, so none of it is
+ * held. */
+bool document_run_stream(document *self);
 
 /* Runs the jobs that are left. */
 bool document_finish(document *self);

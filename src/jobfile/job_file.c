@@ -1,12 +1,14 @@
 #include "jobfile/job_file.h"
 
 #include "jobfile/document.h"
+#include "jobfile/document_kind.h"
+#include "jobfile/json_lines.h"
 #include "jobfile/key_advice.h"
 #include "jobfile/setting_reader.h"
 #include "jobfile/yaml/syntax_errors.h"
-#include "text/memory.h"
 
-#include <stdlib.h>
+/* A chunk, its queries and their report together fit in a core's own cache. */
+enum { CHUNK_SIZE = 64 << 10 };
 
 /* The keys that give a file its structure, numbered after the settings. */
 enum { PART_QUERIES = SETTING_COUNT + 1, PART_JOBS, PART_VERSION, PART_COUNT };
@@ -133,17 +135,6 @@ static bool read_job(document *doc, draft_job *draft, problem *why)
     return !problem_is_set(why);
 }
 
-/* Goes to the first node of the next document that is not empty, or to the end. */
-static bool find_document(events *from, problem *why)
-{
-    while (events_next(from, why)) {
-        const event_type type = from->now.type;
-        if (type != EVENT_DOCUMENT && type != EVENT_DOCUMENT_END && !event_is_null(&from->now))
-            return true;
-    }
-    return false;
-}
-
 static bool read_document(document *doc, problem *why)
 {
     events *from = events_of(doc);
@@ -161,7 +152,7 @@ static bool run_document(document *doc)
     struct run *run = doc->run;
     events *from = events_of(doc);
     const size_t first_job = run->finished;
-    if (!read_document(doc, &run->why) || !find_document(from, &run->why)) {
+    if (!read_document(doc, &run->why) || !events_find_document(from, &run->why)) {
         /* Jobs that ran early did so on settings that may be wrong. */
         run->finished = first_job;
         return false;
@@ -170,29 +161,78 @@ static bool run_document(document *doc)
     return document_finish(doc);
 }
 
+/* With a table from the flags, a mapping of query keys is that table's job. */
+static bool may_hold_bare_queries(const settings *flags)
+{
+    return !settings_get(flags, SET_INPUT);
+}
+
+static bool starts_stream(const document *doc, bool *is_stream)
+{
+    events *from = events_of(doc);
+    mapping_keys found = {0};
+    *is_stream = false;
+    if (from->now.type != EVENT_MAPPING || !may_hold_bare_queries(doc->flags))
+        return true;
+    if (!document_look_ahead(from, &found, &doc->run->why))
+        return false;
+    for (size_t i = 0; i < doc->flags->count; i++)
+        if (doc->flags->entries[i].id < KEY_COUNT)
+            found.query_keys |= KEY_BIT(doc->flags->entries[i].id) & PLACE_KEYS;
+    *is_stream = document_is_first_query(&found);
+    return true;
+}
+
+/* Each leaves the events at the next document's first node, or at the end. */
+static bool run_stream(document *doc, list_form form, uint64_t line)
+{
+    doc->top.where = events_place(events_of(doc), line);
+    query_reader_begin_stream(doc->queries, form);
+    return document_run_stream(doc);
+}
+
+static bool run_next(document *doc)
+{
+    bool is_stream;
+    return starts_stream(doc, &is_stream) &&
+           (is_stream ? run_stream(doc, LIST_OF_DOCUMENTS, events_of(doc)->now.line)
+                      : run_document(doc));
+}
+
+static bool run_first(document *doc)
+{
+    events *from = events_of(doc);
+    if (may_hold_bare_queries(doc->flags) && json_lines_detect(&from->input))
+        return run_stream(doc, LIST_OF_LINES, 1);
+    if (!events_find_document(from, &doc->run->why))
+        return false;
+    if (from->now.type == EVENT_END)
+        return fail(&doc->run->why, events_place(from, 0),
+                    "the job file is empty; give it queries or input");
+    return run_next(doc);
+}
+
 bool job_file_run(struct run *run, const char *path, const job_file_options *options)
 {
-    events *from = allocate(1, sizeof *from);
-    if (!events_open(from, path, &run->why)) {
-        free(from);
+    source text;
+    if (!source_open(&text, path, source_name(path), &run->why))
         return false;
-    }
+    events from;
     query_reader queries;
-    query_reader_init(&queries, from, run->kernel, options->uses_fast_items);
-    bool ok = find_document(from, &run->why);
-    if (ok && from->now.type == EVENT_END)
-        ok = fail(&run->why, events_place(from, 0),
-                  "the job file is empty; give it queries or input");
-    for (bool is_first = true; ok && from->now.type != EVENT_END; is_first = false) {
+    events_open(&from, &text, options->chunk_size > 0 ? options->chunk_size : CHUNK_SIZE);
+    query_reader_init(&queries, &from, run->kernel, options->uses_fast_items);
+    bool ok = true;
+    for (bool is_first = true; ok && (is_first || from.now.type != EVENT_END); is_first = false) {
         document doc = {.run = run,
                         .flags = options->flags,
                         .queries = &queries,
-                        .is_one_of_several = options->is_one_of_several || !is_first};
-        ok = run_document(&doc);
+                        .is_one_of_several = options->is_one_of_several || !is_first,
+                        .holds_no_queries = options->holds_no_queries};
+        ok = is_first ? run_first(&doc) : run_next(&doc);
         document_free(&doc);
     }
     query_reader_free(&queries);
-    events_close(from);
-    free(from);
+    events_close(&from);
+    source_close(&text);
     return ok;
 }

@@ -35,6 +35,18 @@ void query_list_add_faulty(query_list *self, span message, uint64_t line)
     query_list_set_fault(self, message, 0);
 }
 
+void query_list_add_to_lines(query_list *self, uint64_t lines)
+{
+    query *queries = (query *)(void *)self->queries.data;
+    for (size_t i = 0, count = query_count(self); i < count; i++)
+        queries[i].line += lines;
+}
+
+void query_list_keep_first(query_list *self, size_t count)
+{
+    self->queries.size = count * sizeof(query);
+}
+
 void query_list_clear(query_list *self)
 {
     self->queries.size = self->values.size = self->echoes.size = self->labels.size = 0;

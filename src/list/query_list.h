@@ -1,4 +1,7 @@
-/* A chunk of queries, as keys and texts. Job files, flags and the judge formats all fill these. */
+/* A chunk of queries, as keys and texts. Job files, flags and the judge formats all fill these.
+ *
+ * Most values are kept only inside their query's echo, the "key=value key=value" that a report
+ * gives as its input, so a query's text is copied once. */
 #ifndef LIST_QUERY_LIST_H
 #define LIST_QUERY_LIST_H
 
@@ -27,14 +30,21 @@ typedef struct {
     buffer queries, values;
     buffer echoes; /* "key=value " for the keys up to `to`, which is a report's input column */
     buffer labels; /* the other values, and faults */
+    struct text_chunk *unscanned; /* the feed's text that its queries are yet to be read from */
 } query_list;
 
 typedef struct {
-    /* Adds queries to an empty list, or none at the end. False if it sets `why`. */
+    /* One worker at a time. It gives an empty list queries or unscanned text, or neither at the
+     * end. False if it sets `why`. */
     bool (*fill)(void *self, query_list *list, problem *why);
     void *self;
     const char *file;     /* NULL for the command line */
     const source *source; /* NULL if it is not read while the job runs */
+
+    /* On any thread, and without fail for each list that has unscanned text: reads its queries.
+     * *numbered counts the job's queries. It adds these in their turn, and returns the count before
+     * them. While any text is unscanned, `fill` gives no queries. */
+    uint64_t (*scan)(void *self, query_list *list, uint64_t *numbered);
 } query_feed;
 
 static inline size_t query_count(const query_list *self)
@@ -143,8 +153,14 @@ void query_list_add(query_list *self, const key *keys, const span *values, size_
 /* Adds a query that has no keys, only the reason why it could not be read. */
 void query_list_add_faulty(query_list *self, span message, uint64_t line);
 
+/* For queries whose lines were counted from a chunk's start. */
+void query_list_add_to_lines(query_list *self, uint64_t lines);
+
 /* Of the last query. */
 void query_list_set_fault(query_list *self, span message, int32_t line);
+
+/* Drops the queries after this many. */
+void query_list_keep_first(query_list *self, size_t count);
 
 void query_list_clear(query_list *self);
 void query_list_free(query_list *self);

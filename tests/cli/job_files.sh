@@ -240,4 +240,91 @@ test_other_words_for_a_key_lead_to_it() {
     says "'output', which is a key of a job" x-
 }
 
+json_move='{"op":"move","quadrant":"341","dx":2,"dy":1}'
+
+test_json_lines_are_a_list_of_queries() {
+    job '# a comment' "$json_move" '' '{"id": "\ud83c\udfe0", "op": "zorder", "depth": 2, "row": 3, "col": 1}' \
+        "  $json_move "
+    gives $header "1,$moved" $'\xf0\x9f\x8f\xa0,zorder,depth=2 row=3 col=1,11,ok,' "3,$moved"
+    printf '%s\r\n%s' "$json_move" "$json_move" | run - --keep id,result
+    gives id,result 1,424 2,424
+    lines '{"op":"parent"}' '{"op":"move","dx":2,"dy":1}' | run - --quadrant 341 --keep result
+    gives result 34 424
+}
+
+test_a_broken_json_line_is_a_row_error_and_the_next_is_read() {
+    for broken in '{"op":"move","quadrant":"34' '{"op":"move",' "$json_move$json_move" \
+        $'{"id":"Z\xfcrich"}' '{"op" "move"}'; do
+        job "$broken" "$json_move" "$broken" "$json_move"
+        exits 1
+        equal "$(grep -v ,error, out | xargs)" "$header 2,$moved 4,$moved"
+        says job.yaml:{1,3}: 'not one JSON object'
+    done
+    job '{"op":"move","quadrnt":"341"}' '[1, 2]' 'words: here' "$(repeat 40 '[')" "$json_move"
+    exits 1
+    says job.yaml:{1,2,3,4}: "'quadrant'"
+    equal "$(tail -n 1 out)" "5,$moved"
+    { lines "$json_move" && printf '{"id":"' && tr '\0' a </dev/zero; } | run - -o o.csv
+    refuses input:2: '1 MiB'
+}
+
+test_json_lines_are_answered_as_they_arrive() {
+    for threads in 1 4; do
+        coproc quadbatch - -j $threads --keep id,result,status --no-header 2>err
+        child=$COPROC_PID to=${COPROC[1]}
+        for exchange in "$json_move=1,424,ok" '{"op":"mo=2,,error' "$json_move=3,424,ok" \
+            '{"op":"parent","quadkey":"\u00312"}=4,1,ok'; do
+            echo "${exchange%=*}" >&"$to"
+            read -r -t 60 answer <&"${COPROC[0]}" || fail "no answer to ${exchange%=*}"
+            equal "$answer" "${exchange#*=}"
+        done
+        exec {to}>&-
+        try wait "$child"
+        exits 1
+    done
+}
+
+test_documents_that_are_each_one_query_make_one_list() {
+    job 'op: move' 'quadrant: 341' 'dx: 2' 'dy: 1' --- "$move" --- --- '<<: {op: move}' 'quadrant: 341' \
+        'description: a' 'dx: 2' 'dy: 1' ... --- 'name: n' "queries: [$move]" --- "$move"
+    gives $header {1,2,3,n:1,1}",$moved"
+    job "$move" "$move" "--- $move" --- 'quadrnt: 341' --- "$move"
+    exits 1
+    says job.yaml:5: "'quadrant'"
+    equal "$(grep -v ,error, out | xargs)" "$header 1,$moved 2,$moved 3,$moved 5,$moved"
+    job '{' ' "quadrant": "341"' '}' '{' ' "quadrant": "342"' '}'
+    exits 2
+    says job.yaml:4: 'jq -c'
+}
+
+test_a_job_is_not_taken_for_a_query() {
+    lines quadrant 341 >t.csv
+    job '{"op": "move", "dx": 2, "dy": 1, "quadrant": "341",' ' "queries": [{}]}'
+    gives $header 1,move,,424,ok,
+    job '{op: move, dx: 2, dy: 1, <<: {input: t.csv}, keep: []}'
+    has out 424
+    lines '{op: move, dx: 2, dy: 1}' | run - --input t.csv
+    has out 341,424
+    job 'op: move' 'dx: 2'
+    refuses 'nothing to do'
+    job 'quadrant: 341' 'querys:' '- op: parent'
+    refuses job.yaml:2: "'queries'"
+}
+
+# Odd items make the workers hand the text back, and each must keep its number and its line.
+test_a_long_list_is_the_same_in_every_form_and_on_any_threads() {
+    seq 90000 | awk '{ printf "{\"depth\": 20, \"zorder\": %s}\n", $1 % 4999 ? $1 : $1 % 2 ? "\"\\u0031\"" : -1 }' >lines
+    seq 90000 | awk '{ print $1 "," ($1 % 4999 ? $1 : $1 % 2 ? 1 : "") }' >wanted
+    sed 's/^/- /' lines >block
+    sed '1s/^/[/; $!s/$/,/; $s/$/]/' lines >brackets
+    for file in lines block brackets; do
+        for threads in 1 5; do
+            run $file -j $threads --keep id,result --no-header --to zorder
+            exits 1
+            same out wanted
+            equal "$(grep -o "$file:[0-9]*" err | cut -d : -f 2 | xargs)" "$(seq 9998 9998 90000 | xargs)"
+        done
+    done
+}
+
 run_tests

@@ -63,27 +63,40 @@ static void ignore_progress(const run_progress *now)
     (void)now;
 }
 
-void run_in_memory(span text, const memory_run_options *options, buffer *transcript)
+/* With a chunk size, the text is treated as a long one. */
+static void run_text(span text, const memory_run_options *options, size_t chunk_size,
+                     buffer *transcript)
 {
     static const observer recorder = {record_notice, ignore_progress};
     const settings no_flags = {0};
     current.job_file = options->job_file ? span_of(options->job_file) : text;
     current.table = options->job_file ? text : SPAN("depth,row,col\n2,3,1\n");
     current.output = transcript;
-    struct run run = {
-        .kernel = options->kernel, .threads = 1, .mode = MODE_WRITE, .observer = &recorder};
-    job_file_run(&run, job_name, &(job_file_options){&no_flags, false, options->uses_fast_items});
+    struct run run = {.kernel = options->kernel,
+                      .threads = chunk_size > 0 && options->uses_fast_items ? 3 : 1,
+                      .mode = MODE_WRITE,
+                      .observer = &recorder};
+    job_file_run(&run, job_name,
+                 &(job_file_options){.flags = &no_flags,
+                                     .uses_fast_items = options->uses_fast_items,
+                                     .holds_no_queries = chunk_size > 0,
+                                     .chunk_size = chunk_size});
     const bool is_done = run_end(&run);
     buffer_add(transcript, buffer_span(&current.messages));
     buffer_printf(transcript, "%s, %zu failed\n", is_done ? "done" : "not done", run.failed);
     buffer_free(&current.messages);
 }
 
-bool runs_alike_both_ways(span text, const char *job_file)
+void run_in_memory(span text, const memory_run_options *options, buffer *transcript)
+{
+    run_text(text, options, 0, transcript);
+}
+
+static bool runs_alike(span text, const char *job_file, size_t chunk_size)
 {
     buffer plain = {0}, fast = {0};
-    run_in_memory(text, &(memory_run_options){&kernel_portable, job_file, false}, &plain);
-    run_in_memory(text, &(memory_run_options){kernel_find("auto"), job_file, true}, &fast);
+    run_text(text, &(memory_run_options){&kernel_portable, job_file, false}, chunk_size, &plain);
+    run_text(text, &(memory_run_options){kernel_find("auto"), job_file, true}, chunk_size, &fast);
     const bool is_same =
         span_equals(buffer_span(&plain), buffer_span(&fast)) || plain.size > MAX_OUTPUT;
     if (!is_same)
@@ -91,4 +104,10 @@ bool runs_alike_both_ways(span text, const char *job_file)
     buffer_free(&plain);
     buffer_free(&fast);
     return is_same;
+}
+
+bool runs_alike_both_ways(span text, const char *job_file)
+{
+    return runs_alike(text, job_file, 0) &&
+           (job_file || runs_alike(text, NULL, 16 + text.size % 64 + text.size / 64));
 }

@@ -17,7 +17,8 @@ typedef struct {
 void run_in_memory(span text, const memory_run_options *options, buffer *transcript);
 
 /* Whether a job file, or with job_file set a table, gives the same transcript on the portable
- * kernel without fast items as on the best kernel with them. */
+ * kernel without fast items as on the best kernel with them. A job file is tried as a short
+ * one, and then as a long one: not held, and in small chunks on several threads. */
 bool runs_alike_both_ways(span text, const char *job_file);
 
 #endif

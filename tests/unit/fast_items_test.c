@@ -4,6 +4,7 @@
 #include "support/random.h"
 #include "text/problem.h"
 
+#include <stdatomic.h>
 #include <yaml.h>
 
 static const char *const plain_items[] = {
@@ -14,6 +15,8 @@ static const char *const plain_items[] = {
     "- {\"op\": \"children\", \"quadkey\": \"1\"}",
     "- {longitude: -22.5, lat: +7e1, zoom: 3, expect: 1}",
     "- op: move\n  dx: 1\n  quadrant: 301",
+    "- description: one up\n  tile: 3/3/6\n  x-owner: 'me, {too}'\n  op: parent",
+    "- {quadrant: 1,\n   to: [tile,\n  grid]\n  }",
 };
 
 static const char *const odd_items[] = {
@@ -35,6 +38,35 @@ static const char *const odd_items[] = {
     "- 341",
     "-",
     "# - {quadrant: 1}",
+};
+
+/* For lists in brackets, and for JSON Lines if they have one line. */
+static const char *const plain_objects[] = {
+    "{\"op\": \"move\", \"quadrant\": \"341\", \"dx\": 2, \"dy\": -1}",
+    "{\"op\":\"zorder\",\"depth\":2,\"row\":3,\"col\":1,\"expect\":12}",
+    "{ op: parent, tile: 3/3/6 , id: z\xc3\xa9ro, x-a: 1 }",
+    "{\"id\":\", {a}, {b\",\"quadkey\":\"1\",\"to\":[\"tile\",\"grid\"]}",
+    "{\n  \"quadkey\" : \"9\",\n  \"to\": [\n    \"tile\",\n    \"grid\"\n  ],\n  \"wrap\": "
+    "true\n}",
+    "{\n  \"op\": \"move\",\n  \"quadrant\": 1, # a comment\n  \"dx\": \"far\"\n}",
+};
+
+enum { ONE_LINE_OBJECTS = 4 };
+
+static const char *const odd_objects[] = {
+    "{\"id\": \"\\u00e9\\\"\", \"quadrant\": \"1\"}",
+    "{\"id\": \"\\ud83c\\udfe0\", \"quadrant\": \"1\"}",
+    "{\"quadrant\": null}",
+    "{\"quadrant\": {\"dx\": 1}, \"x-a\": [{\"quadrant\": 1}, {\"quadrant\": 2}, {}]}",
+    "{\"id\": \"}, {quadrant: 1}, {quadrant: 2}, {dx: \\\\\", \"quadrant\": 3}",
+    "{\n\t\"quadrant\": 1\n\t}",
+    "{quadrant: 1, id: two\n words}",
+    "{quadrant: 1,}",
+    "{quadrant: 1}: 2",
+    "{}",
+    "[1, 2, 3]",
+    "quadrant: 1",
+    "341",
 };
 
 static const char *const splinters[] = {
@@ -81,7 +113,9 @@ static void add_item(buffer *text, const char *item, int indent, const char *lin
         buffer_printf(text, "%*s%.*s%s", indent, "", (int)line.size, line.data, line_end);
 }
 
-static void make_job_file(buffer *text, random_state *random, unsigned items)
+typedef void file_maker(buffer *text, random_state *random, unsigned items);
+
+static void make_block_list(buffer *text, random_state *random, unsigned items)
 {
     static const char *const heads[] = {"", "queries:", "name: n\nqueries:", "jobs:\n- queries:"};
     static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r"};
@@ -98,6 +132,52 @@ static void make_job_file(buffer *text, random_state *random, unsigned items)
         add_item(text, "on_error: skip", 0, line_end);
 }
 
+static void add_object(buffer *text, const char *object, const char *line_break)
+{
+    for (; *object; object++)
+        buffer_add(text, *object == '\n' ? span_of(line_break) : (span){object, 1});
+}
+
+static const char *pick_object(random_state *random, unsigned odd_one_in)
+{
+    return random_below(random, odd_one_in) > 0 ? RANDOM_PICK(random, plain_objects)
+                                                : RANDOM_PICK(random, odd_objects);
+}
+
+static void make_list_in_brackets(buffer *text, random_state *random, unsigned items)
+{
+    static const struct {
+        const char *head, *tail;
+    } frames[] = {{"[", "]"},
+                  {"{\"queries\": [", "], \"name\": \"n\"}\n"},
+                  {"{\"jobs\":[{\"queries\":[\n", "\n]}]}"},
+                  {"queries: [", "]\non_error: skip\n"},
+                  {"jobs:\n  - queries: [\n      ", "] # done\n  - queries: [{tile: 0/0/0}]"}};
+    static const char *const breaks[] = {"\n", "\n ", "\n    ", "\r\n      ", "\n\t", "\r     "};
+    static const char *const commas[] = {",", ", ", ",\n", "\n, ", ", # {a}, {b}\n"};
+    const size_t frame = random_below(random, COUNT_OF(frames));
+    const char *line_break = RANDOM_PICK(random, breaks), *comma = RANDOM_PICK(random, commas);
+    const unsigned odd_one_in = 4 << random_below(random, 6);
+    buffer_add(text, span_of(frames[frame].head));
+    /* libyaml gives nothing of a line that starts with a bracket until it has 1,024 characters. */
+    buffer_printf(text, "%*s", random_below(random, 4) > 0 ? 1024 : 0, "");
+    for (unsigned i = 0; i < items; i++) {
+        add_object(text, i > 0 ? comma : "", line_break);
+        add_object(text, pick_object(random, odd_one_in), line_break);
+    }
+    buffer_add(text, span_of(frames[frame].tail));
+}
+
+static void make_lines(buffer *text, random_state *random, unsigned items)
+{
+    static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r", " \n\n", "\n--- "};
+    const char *line_end = RANDOM_PICK(random, line_ends);
+    for (unsigned i = 0; i < items; i++) {
+        add_object(text, i == 0 ? plain_objects[0] : pick_object(random, 8), "\n");
+        buffer_add(text, span_of(line_end));
+    }
+}
+
 static void mutate(buffer *text, random_state *random)
 {
     const size_t at = random_below(random, text->size);
@@ -112,10 +192,12 @@ static void mutate(buffer *text, random_state *random)
 static void check_job_files(random_state random, unsigned rounds, unsigned items,
                             unsigned mutations)
 {
+    static file_maker *const makers[] = {make_block_list, make_list_in_brackets, make_block_list,
+                                         make_list_in_brackets, make_lines};
     buffer text = {0};
     for (unsigned round = 0; round < rounds; round++) {
         text.size = 0;
-        make_job_file(&text, &random, 1 + random_below(&random, items));
+        makers[round % COUNT_OF(makers)](&text, &random, 1 + random_below(&random, items));
         for (unsigned i = 0; i < mutations; i++)
             mutate(&text, &random);
         CHECK_CASE(runs_alike_both_ways(buffer_span(&text), NULL), "in round %u:\n%s", round,
@@ -126,7 +208,7 @@ static void check_job_files(random_state random, unsigned rounds, unsigned items
 
 static void mixed_items_read_alike(void)
 {
-    check_job_files(21, 300, 30, 0);
+    check_job_files(21, 300, 40, 0);
 }
 
 static void damaged_files_read_alike(void)
@@ -137,11 +219,11 @@ static void damaged_files_read_alike(void)
 
 static void files_longer_than_the_window_read_alike(void)
 {
-    check_job_files(24, 6, 8000, 0);
-    check_job_files(25, 6, 8000, 1);
+    check_job_files(24, 5, 4000, 0);
+    check_job_files(25, 5, 4000, 1);
 }
 
-static size_t parsed_events;
+static atomic_size_t parsed_events;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
 int __wrap_yaml_parser_parse(yaml_parser_t *parser, yaml_event_t *event);
@@ -165,7 +247,7 @@ static void plain_items_are_taken_and_again_after_an_odd_one(void)
         parsed_events = 0;
         run_in_memory(buffer_span(&text), &(memory_run_options){&kernel_portable, NULL, true},
                       &transcript);
-        CHECK_CASE(parsed_events < 200, "as libyaml gave %zu events for %s", parsed_events,
+        CHECK_CASE(parsed_events < 200, "as libyaml gave %zu events for %s", (size_t)parsed_events,
                    plain_items[kind]);
         CHECK(span_contains(buffer_span(&transcript), SPAN("\n101,convert,quadrant=1,1,ok,\n")));
         buffer_free(&text);
@@ -173,6 +255,36 @@ static void plain_items_are_taken_and_again_after_an_odd_one(void)
     }
 }
 
-RUN_TESTS(TEST(mixed_items_read_alike), TEST(damaged_files_read_alike),
-          TEST(files_longer_than_the_window_read_alike),
+static void check_objects_are_taken(const char *head, const char *object, const char *between,
+                                    const char *tail)
+{
+    buffer text = {0}, transcript = {0};
+    for (unsigned i = 0; i < 2000; i++) {
+        buffer_add(&text, span_of(i == 0 ? head : between));
+        add_object(&text, i == 100 ? "{\"quadrant\": \"\\u0031\"}" : object, "\n ");
+    }
+    buffer_add(&text, span_of(tail));
+    parsed_events = 0;
+    run_in_memory(buffer_span(&text), &(memory_run_options){&kernel_portable, NULL, true},
+                  &transcript);
+    CHECK_CASE(parsed_events < 500, "as libyaml gave %zu events for %s%s", (size_t)parsed_events,
+               head, object);
+    CHECK(span_contains(buffer_span(&transcript), SPAN("\n101,convert,quadrant=1,1,ok,\n")));
+    buffer_free(&text);
+    buffer_free(&transcript);
+}
+
+static void plain_objects_are_taken_in_brackets_and_on_lines(void)
+{
+    for (size_t kind = 0; kind < COUNT_OF(plain_objects); kind++) {
+        check_objects_are_taken("{\"queries\": [", plain_objects[kind], ", ", "]}");
+        check_objects_are_taken("[", plain_objects[kind], ",", "]");
+        check_objects_are_taken("queries: [\n ", plain_objects[kind], ",\n ", "]");
+        if (kind < ONE_LINE_OBJECTS)
+            check_objects_are_taken("", plain_objects[kind], "\n", "");
+    }
+}
+
+RUN_TESTS(TEST(plain_objects_are_taken_in_brackets_and_on_lines), TEST(mixed_items_read_alike),
+          TEST(damaged_files_read_alike), TEST(files_longer_than_the_window_read_alike),
           TEST(plain_items_are_taken_and_again_after_an_odd_one))

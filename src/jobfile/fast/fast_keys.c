@@ -1,5 +1,8 @@
 #include "jobfile/fast/fast_keys.h"
 
+#include "core/bits.h"
+#include "jobfile/key_advice.h"
+
 /* With no mask, no text has this word. */
 static const key_text no_guess = {.words = {1}};
 
@@ -11,16 +14,28 @@ void fast_keys_init(fast_keys *self)
                 self->after[style][previous][i] = no_guess;
 }
 
+/* Returns the place after the colon and its space, or NULL. As in JSON, a quoted key in braces
+ * needs no space after its colon. */
+static const char *skip_colon(const char *at, bool is_quoted, bool is_in_braces)
+{
+    if (is_quoted && *at++ != '"')
+        return NULL;
+    at += strspn(at, " ");
+    if (*at++ != ':')
+        return NULL;
+    return *at == ' ' ? at + 1 : is_quoted && is_in_braces ? at : NULL;
+}
+
 const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces)
 {
-    const char *start = at + (is_in_braces ? strspn(at, " ") : 0);
-    const size_t is_quoted = *start == '"';
-    const span name = {start + is_quoted, strspn(start + is_quoted, "abcdefghijklmnopqrstuvwxyz_")};
-    const char *colon = name.data + name.size + is_quoted;
-    const size_t size = (size_t)(colon + 2 - at);
+    const bool is_quoted = *at == '"';
+    const span name = {at + is_quoted, strspn(at + is_quoted, "abcdefghijklmnopqrstuvwxyz_-")};
+    const char *end = skip_colon(name.data + name.size, is_quoted, is_in_braces);
+    if (!end || end - at > UINT8_MAX)
+        return NULL;
+    const size_t size = (size_t)(end - at);
     const key which = key_find(name);
-    if (which == NO_KEY || size > UINT8_MAX || (is_quoted && colon[-1] != '"') || colon[0] != ':' ||
-        colon[1] != ' ')
+    if (which == NO_KEY && !is_ignored_key(name))
         return NULL;
     key_text learnt = no_guess;
     for (size_t i = 0; size <= sizeof learnt.words && i < 2; i++) {

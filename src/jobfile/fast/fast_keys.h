@@ -6,11 +6,13 @@
 #include "query/key.h"
 #include "text/word.h"
 
-/* A key as it was once written: any spaces, its name with any quotes, a colon and a space. */
+_Static_assert(NO_KEY < 64, "the scanner asks a key_set whether it has NO_KEY");
+
+/* A key as it was once written: its name with any quotes, a colon and any space. */
 typedef struct {
     uint64_t words[2], masks[2];
     uint8_t size, name_start, name_size;
-    key key;
+    key key; /* NO_KEY for one that is ignored */
 } key_text;
 
 enum { KEY_GUESSES = 4 };
@@ -25,7 +27,7 @@ void fast_keys_init(fast_keys *self);
 /* Reads a key the slow way, and makes it the first of the guesses. */
 const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at, bool is_in_braces);
 
-/* NULL unless the padded text starts with a known key. Spaces may lead only in braces. */
+/* NULL unless the padded text starts with a key that is known or ignored. */
 static inline const key_text *fast_keys_read(fast_keys *self, const char *at, key previous,
                                              bool is_in_braces)
 {

@@ -3,15 +3,27 @@
 #include "jobfile/yaml/syntax_errors.h"
 #include "text/memory.h"
 
-bool events_open(events *self, const char *path, problem *why)
+static void start_parser(events *self)
 {
-    *self = (events){.input = {.line = 1, .parent_indent = &self->parser.indent}};
-    if (!source_open(&self->input.source, path, source_name(path), why))
-        return false;
     if (!yaml_parser_initialize(&self->parser))
         memory_exhausted();
+    self->input.parent_indent = &self->parser.indent;
     yaml_parser_set_input(&self->parser, yaml_input_feed, &self->input);
-    return true;
+}
+
+void events_open(events *self, source *text, size_t read_size)
+{
+    *self =
+        (events){.input = {.name = text->name, .source = text, .read_size = read_size, .line = 1}};
+    start_parser(self);
+}
+
+void events_open_text(events *self, span text, location where)
+{
+    *self = (events){
+        .input = {.name = where.file, .line = where.line, .skipped_lines = where.line - 1}};
+    buffer_add(&self->input.window, text);
+    start_parser(self);
 }
 
 void events_close(events *self)
@@ -19,6 +31,7 @@ void events_close(events *self)
     yaml_event_delete(&self->raw);
     yaml_parser_delete(&self->parser);
     anchors_clear(&self->anchors);
+    buffer_free(&self->remembered);
     yaml_input_close(&self->input);
 }
 
@@ -124,11 +137,51 @@ static bool take_raw_event(events *self, problem *why)
     }
 }
 
+static void remember(events *self)
+{
+    buffer_add(&self->remembered, (span){(const char *)&self->now, sizeof self->now});
+    buffer_add(&self->remembered, self->now.text);
+    self->next_remembered = self->remembered.size;
+}
+
+static bool recall(events *self)
+{
+    if (self->next_remembered == self->remembered.size)
+        return false;
+    const char *record = self->remembered.data + self->next_remembered;
+    memcpy(&self->now, record, sizeof self->now);
+    self->now.text.data = record + sizeof self->now;
+    self->now.is_direct = false;
+    self->next_remembered += sizeof self->now + self->now.text.size;
+    return true;
+}
+
+void events_remember(events *self)
+{
+    self->is_remembering = true;
+    /* After a rewind, the node's first events are remembered already. */
+    if (self->next_remembered == self->remembered.size) {
+        self->remembered.size = 0;
+        remember(self);
+    }
+}
+
+void events_rewind(events *self)
+{
+    self->is_remembering = false;
+    self->next_remembered = 0;
+    recall(self);
+    self->depth = event_opens(&self->now);
+}
+
 bool events_next(events *self, problem *why)
 {
-    if (!anchors_replay(&self->anchors, &self->now) &&
+    const bool is_recalled = recall(self);
+    if (!is_recalled && !anchors_replay(&self->anchors, &self->now) &&
         !(parse(self, why) && take_raw_event(self, why)))
         return false;
+    if (self->is_remembering && !is_recalled)
+        remember(self);
     const location here = events_place(self, self->now.line);
     if (event_opens(&self->now)) {
         if (self->depth == MAX_NESTING)
@@ -140,7 +193,17 @@ bool events_next(events *self, problem *why)
     if (self->query_line != 0 && self->size - self->query_start > MAX_SCALAR_SIZE)
         return fail(why, events_place(self, self->query_line),
                     "the query is larger than 1 MiB, with any aliases expanded; shorten it");
-    return anchors_record(&self->anchors, &self->now, self->depth, here, why);
+    return is_recalled || anchors_record(&self->anchors, &self->now, self->depth, here, why);
+}
+
+bool events_find_document(events *self, problem *why)
+{
+    while (events_next(self, why)) {
+        const event_type type = self->now.type;
+        if (type != EVENT_DOCUMENT && type != EVENT_DOCUMENT_END && !event_is_null(&self->now))
+            return true;
+    }
+    return false;
 }
 
 bool events_skip_node(events *self, problem *why)

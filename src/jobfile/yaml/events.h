@@ -4,11 +4,22 @@
 
 #include "jobfile/yaml/parser_state.h"
 
-/* It must not move while it is open. */
-bool events_open(events *self, const char *path, problem *why);
+/* It must not move while it is open. The source stays the caller's. */
+void events_open(events *self, source *text, size_t read_size);
+
+/* For a text that stands at this line of a file. */
+void events_open_text(events *self, span text, location where);
+
 void events_close(events *self);
 
 bool events_next(events *self, problem *why);
+
+/* Goes to the first node of the next document that is not empty, or to the end. */
+bool events_find_document(events *self, problem *why);
+
+/* To look ahead from a document's first node, and come back to it. */
+void events_remember(events *self);
+void events_rewind(events *self);
 
 /* Goes to the last event of the node that the current one starts. */
 bool events_skip_node(events *self, problem *why);

@@ -19,6 +19,11 @@ typedef struct {
     size_t depth;
     uint64_t long_quote_line; /* where it began, if it is a quoted scalar of several lines */
 
+    /* Events that are to be given again, each an `event` and then its text */
+    buffer remembered;
+    size_t next_remembered;
+    bool is_remembering;
+
     uint64_t size;       /* of all the events so far, as expanded */
     uint64_t query_line; /* of the query that is being read, or 0 */
     uint64_t query_start;
@@ -27,7 +32,7 @@ typedef struct {
 
 static inline location events_place(const events *self, uint64_t line)
 {
-    return (location){self->input.source.name, line};
+    return (location){self->input.name, line};
 }
 
 #endif

@@ -84,6 +84,8 @@ static const char *general_advice(const events *self, span text)
         return "inside braces or brackets, put quotes around text that has ${";
     if (context_is(self, "quoted scalar"))
         return "put text with backslashes in single quotes";
+    if (self->depth == 0 && span_starts_with(text, SPAN("{")))
+        return "put each query on one line, as jq -c does, or put --- between documents";
     if (self->depth == 0)
         return "if this is a CSV table, name an operation: quadbatch convert FILE";
     return self->open[self->depth - 1].is_block ? "check the indentation, and put quotes around "

@@ -3,8 +3,6 @@
 #include "core/bits.h"
 #include "jobfile/yaml/json_escapes.h"
 
-enum { READ_SIZE = 128 << 10 };
-
 /* libyaml buffers a token whole, and looks a little way past it. */
 enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
 
@@ -21,7 +19,8 @@ bool yaml_input_read_more(yaml_input *self, size_t needed_from)
     self->window_offset += drop;
     self->at -= drop;
     return !problem_is_set(&self->failure) &&
-           source_read(&self->source, &self->window, READ_SIZE, &self->failure);
+           (yaml_input_is_all_read(self) ||
+            source_read(self->source, &self->window, self->read_size, &self->failure));
 }
 
 const item_start *yaml_input_find_start(const yaml_input *self, char sign, uint64_t line,
@@ -118,7 +117,7 @@ static bool pass_byte(yaml_input *self, char byte)
 /* At a backslash, and leaves `at` at one. False if reading fails. */
 static bool join_json_pair(yaml_input *self)
 {
-    while (self->window.size - self->at < JSON_PAIR_SIZE && !self->source.at_end)
+    while (self->window.size - self->at < JSON_PAIR_SIZE && !yaml_input_is_all_read(self))
         if (!yaml_input_read_more(self, self->at))
             return false;
     if (self->window.size - self->at >= JSON_PAIR_SIZE &&
@@ -171,7 +170,7 @@ int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, si
 
 void yaml_input_read_to_line_end(yaml_input *self)
 {
-    while (self->is_past_indent && !self->source.at_end &&
+    while (self->is_past_indent && !yaml_input_is_all_read(self) &&
            self->window.size - self->at < QUOTABLE &&
            span_count_line_ends(span_from(buffer_span(&self->window), self->at)) == 0 &&
            yaml_input_read_more(self, self->at))
@@ -210,7 +209,6 @@ span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
 
 void yaml_input_close(yaml_input *self)
 {
-    source_close(&self->source);
     problem_free(&self->failure);
     buffer_free(&self->window);
     buffer_free(&self->owed);

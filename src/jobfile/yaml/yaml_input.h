@@ -29,7 +29,9 @@ typedef struct {
 enum { KEPT_ITEM_STARTS = 8 };
 
 typedef struct {
-    source source;
+    const char *name;
+    source *source; /* NULL if the window holds the whole text */
+    size_t read_size;
     problem failure; /* of the source */
     buffer window;
     uint64_t window_offset; /* in the text, of the window's start */
@@ -54,6 +56,12 @@ typedef struct {
     bool is_overfed; /* so the feed was cut off */
     bool has_ended;  /* as far as libyaml has been told; the fast items read further ahead */
 } yaml_input;
+
+/* Whether the window reaches the end of the text. */
+static inline bool yaml_input_is_all_read(const yaml_input *self)
+{
+    return !self->source || self->source->at_end;
+}
 
 /* A yaml_read_handler_t. */
 int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size);

@@ -1,0 +1,180 @@
+#include "jobfile/json_lines.h"
+
+#include "jobfile/document_kind.h"
+#include "jobfile/query_parser.h"
+
+enum { MAX_LINE_SIZE = MAX_SCALAR_SIZE };
+
+/* Without its line end. */
+static span first_line(span text)
+{
+    size_t size = 0;
+    while (size < text.size && !is_line_end(text.data[size]))
+        size++;
+    return (span){text.data, size};
+}
+
+static size_t size_with_line_end(span line, span text)
+{
+    const span rest = span_from(text, line.size);
+    return line.size + (span_starts_with(rest, SPAN("\r\n")) ? 2 : rest.size > 0);
+}
+
+/* Blank, a comment, or the ... that may end a document. */
+static bool has_no_query(span line)
+{
+    line = span_trim(line);
+    return line.size == 0 || line.data[0] == '#' || span_equals(line, SPAN("..."));
+}
+
+static bool starts_document(span line)
+{
+    return span_starts_with(line, SPAN("---")) &&
+           (line.size == 3 || line.data[3] == ' ' || line.data[3] == '\t');
+}
+
+static bool opens_object(events *from, problem *why)
+{
+    return events_find_document(from, why) && from->now.type == EVENT_MAPPING &&
+           !from->now.is_block;
+}
+
+static bool has_nothing_more(events *from, problem *why)
+{
+    return events_find_document(from, why) && from->now.type == EVENT_END;
+}
+
+typedef enum { LINE_IS_QUERY, LINE_IS_BROKEN, LINE_IS_OTHER } line_kind;
+
+/* A line that is broken may also be the first of many in a job. */
+static line_kind judge_line(span line)
+{
+    if (!span_starts_with(span_trim(line), SPAN("{")))
+        return LINE_IS_OTHER;
+    events from;
+    problem fault = {0};
+    mapping_keys found = {0};
+    events_open_text(&from, line, (location){NULL, 1});
+    const bool is_whole = opens_object(&from, &fault) &&
+                          document_look_ahead(&from, &found, &fault) && !found.has_work &&
+                          events_skip_node(&from, &fault) && has_nothing_more(&from, &fault);
+    events_close(&from);
+    problem_free(&fault);
+    return found.has_work || found.has_job_setting ? LINE_IS_OTHER
+           : is_whole && found.query_keys != 0     ? LINE_IS_QUERY
+                                                   : LINE_IS_BROKEN;
+}
+
+/* The next line from *at that holds something. Empty if there is none near the file's start. */
+static span peek_line(yaml_input *input, size_t *at)
+{
+    for (size_t searched = *at; searched <= MAX_LINE_SIZE;) {
+        const span window = buffer_span(&input->window);
+        searched += first_line(span_from(window, searched)).size;
+        const span line = {window.data + *at, searched - *at};
+        if (searched == window.size && !yaml_input_is_all_read(input)) {
+            if (!yaml_input_read_more(input, 0))
+                break;
+            continue;
+        }
+        searched = *at += size_with_line_end(line, span_from(window, *at));
+        if (!has_no_query(line) || (*at == window.size && yaml_input_is_all_read(input)))
+            return line;
+    }
+    return SPAN("");
+}
+
+bool json_lines_detect(yaml_input *input)
+{
+    size_t at = 0;
+    const line_kind first = judge_line(peek_line(input, &at));
+    return first == LINE_IS_QUERY ||
+           (first == LINE_IS_BROKEN && judge_line(peek_line(input, &at)) == LINE_IS_QUERY);
+}
+
+/* The size of the whole lines that the text starts with, up to about `most`. */
+static size_t measure_lines(span text, size_t most, bool is_all_read)
+{
+    /* A CR at the very end may be the first half of a CRLF. */
+    const size_t known =
+        text.size - (!is_all_read && text.size > 0 && text.data[text.size - 1] == '\r');
+    size_t end = smaller(known, most);
+    while (end > 0 && !is_line_end(text.data[end - 1]))
+        end--;
+    end = end > 0 ? end - 1 : first_line(text).size;
+    if (end >= known)
+        return is_all_read ? text.size : 0;
+    return size_with_line_end((span){text.data, end}, text);
+}
+
+bool json_lines_lend(chunk_relay *relay, query_list *list, problem *why)
+{
+    yaml_input *input = relay->input;
+    while (!relay->has_stopped) {
+        const span rest = span_from(buffer_span(&input->window), input->at);
+        const size_t size =
+            measure_lines(rest, 2 * input->read_size, yaml_input_is_all_read(input));
+        if (size > 0) {
+            chunk_relay_lend(relay, size, (item_layout){ITEMS_ON_LINES, -1}, list);
+            return true;
+        }
+        if (yaml_input_is_all_read(input) || rest.size > MAX_LINE_SIZE + 1 ||
+            !yaml_input_read_more(input, input->at))
+            break;
+    }
+    const bool has_stopped = chunk_relay_gather(relay);
+    const span line = first_line(span_from(buffer_span(&input->window), input->at));
+    if (line.size > MAX_LINE_SIZE)
+        return fail(why, (location){input->name, input->line},
+                    "the line is longer than 1 MiB; put each query on a line of its own");
+    if (has_stopped)
+        return true;
+    problem_pass_on(&input->failure, why);
+    return !problem_is_set(why);
+}
+
+static phrase explain_broken_line(const events *from, span line)
+{
+    const char *cause = from->parser.problem;
+    return phrase_of(
+        "%s is not one JSON object%s%s%s; %s", quoted(span_trim(line)).text, cause ? " (" : "",
+        cause ? cause : "", cause ? ")" : "",
+        from->parser.error == YAML_READER_ERROR
+            ? "save the file as UTF-8, with control characters escaped"
+            : "write a whole query on each line, like {\"op\":\"move\",\"quadrant\":\"341\"}");
+}
+
+static void parse_line(query_parser *parser, span line, uint64_t number, query_list *list)
+{
+    events from;
+    problem fault = {0};
+    const size_t count = query_count(list);
+    events_open_text(&from, line, (location){NULL, number});
+    if (!opens_object(&from, &fault) || !query_parser_read(parser, &from, list, &fault) ||
+        !has_nothing_more(&from, &fault)) {
+        query_list_keep_first(list, count);
+        query_list_add_faulty(list, span_of(explain_broken_line(&from, line).text), number);
+    }
+    events_close(&from);
+    problem_free(&fault);
+}
+
+void json_lines_scan(text_chunk *chunk, bool uses_fast_items, query_list *list)
+{
+    const span text = text_chunk_text(chunk);
+    item_scan *scan = &chunk->scan;
+    query_parser parser = {0};
+    if (uses_fast_items)
+        item_scanner_load(&chunk->scanner, text);
+    while (scan->at < scan->stop &&
+           !(uses_fast_items && item_scanner_take(&chunk->scanner, scan, list))) {
+        const span rest = span_from(text, scan->at), line = first_line(rest);
+        if (starts_document(line) || line.size > MAX_LINE_SIZE)
+            break;
+        if (!has_no_query(line))
+            parse_line(&parser, line, scan->line, list);
+        scan->at += size_with_line_end(line, rest);
+        scan->line++;
+    }
+    query_parser_free(&parser);
+}
