@@ -53,24 +53,12 @@ static uint64_t scan_rest(void *feed, query_list *list, uint64_t *numbered)
     return query_reader_scan(((const draft_feed *)feed)->rest, list, numbered);
 }
 
-static bool fill_from_rest(query_reader *rest, query_list *list, problem *why)
-{
-    while (query_reader_fill_or_lend(rest, list, why)) {
-        if (!list->unscanned)
-            return true;
-        query_reader_scan(rest, list, &(uint64_t){0});
-        if (query_count(list) > 0)
-            return true;
-    }
-    return false;
-}
-
 static bool fill_from_draft(void *feed, query_list *list, problem *why)
 {
     const draft_feed *self = feed;
     draft_job *draft = self->draft;
     if (draft->held_next == draft->held_count)
-        return !self->rest || fill_from_rest(self->rest, list, why);
+        return !self->rest || query_reader_fill_or_lend(self->rest, list, why);
     query_list_free(list);
     *list = draft->held[draft->held_next];
     draft->held[draft->held_next++] = (query_list){0};

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+/* It belongs to the worker that is filling a list; but while any text is unscanned, `numbered`
+ * belongs to the feed's `scan`. */
 struct list_input {
     const query_feed *feed;
     uint64_t numbered;
@@ -53,8 +55,10 @@ static bool fill_list(void *worker)
     query_list_clear(&self->list);
     /* The queries before a fault in the input are still answered. */
     input->feed->fill(input->feed->self, &self->list, &input->failure);
-    self->numbered = input->numbered;
     self->bytes_read = input->feed->source ? input->feed->source->bytes_read : 0;
+    if (self->list.unscanned)
+        return true;
+    self->numbered = input->numbered;
     input->numbered += query_count(&self->list);
     return query_count(&self->list) > 0;
 }
@@ -80,6 +84,9 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
 {
     list_worker *self = worker;
     placement places[BATCH_ROWS];
+    const query_feed *feed = self->input->feed;
+    if (self->list.unscanned)
+        self->numbered = feed->scan(feed->self, &self->list, &self->input->numbered);
     row_emitter_begin(&self->emitter, slot, turn);
     for (size_t item = 0; item < query_count(&self->list) && !self->emitter.is_stopped;) {
         const size_t taken = plan_cache_evaluate(&self->plans, &self->list, item, places);

@@ -6,7 +6,7 @@
 #include "list/plan_cache.h"
 #include "output/row_emitter.h"
 
-/* It belongs to one thread, but for `input`, which only the pipeline's fill step may use. */
+/* It belongs to one thread, but for `input`, which the workers share. */
 typedef struct {
     row_emitter emitter;
     struct list_input *input;
