@@ -10,6 +10,7 @@ static const char *wanted_for(setting_id id)
     switch (setting_describe(id).type) {
     case SETTING_PAIRS:
         return id == SET_COLUMNS ? "a mapping, like {lon: longitude_deg}"
+               : id == SET_WHERE ? "a mapping of names to values, like {NAME: [Austria, Italy]}"
                                  : "a mapping of names to single values, like {NAME: value}";
     case SETTING_JOINED:
     case SETTING_LIST:
@@ -54,9 +55,10 @@ static bool add_scalar(events *from, setting *into, problem *why)
 
 /* A name of a mapping such as `columns` or `vars`, while the mapping is being read. */
 typedef struct {
-    buffer name, value;
-    uint64_t owner;     /* for claim_key */
-    uint64_t null_line; /* if its value is null, which is a fault unless that is overridden */
+    buffer name;
+    buffer text, values; /* each value is an extent of the text */
+    uint64_t line;
+    uint64_t owner; /* for claim_key */
 } named_value;
 
 typedef struct {
@@ -68,6 +70,9 @@ typedef struct {
 
 /* Each name is compared with all those before it. */
 enum { MAX_NAMES = 4096 };
+
+/* A name is stored again with each of its values. */
+enum { MAX_REPEATED_NAME_SIZE = 16 << 20 };
 
 /* The names in `columns` are keys, which have several spellings. */
 static bool is_same_name(const mapping_reader *self, span a, span b)
@@ -88,6 +93,31 @@ static named_value *find_or_add(mapping_reader *self, span name)
     return added;
 }
 
+static bool add_value(const mapping_reader *self, named_value *pair, problem *why)
+{
+    const size_t start = pair->text.size;
+    buffer_add(&pair->text, self->from->now.text);
+    *(extent *)buffer_push(&pair->values, sizeof(extent)) = buffer_since(&pair->text, start);
+    if (pair->values.size / sizeof(extent) * pair->name.size > MAX_REPEATED_NAME_SIZE)
+        return fail(why, events_place(self->from, pair->line),
+                    "%s has too many values for %s; remove some",
+                    setting_describe(self->into->id).name, quoted(buffer_span(&pair->name)).text);
+    return check_scalar(self->from, self->into, why);
+}
+
+/* Having no value is a fault only if nothing overrides the pair, so that is told at the end. */
+static bool read_values(const mapping_reader *self, named_value *pair, problem *why)
+{
+    events *from = self->from;
+    pair->text.size = pair->values.size = 0;
+    if (from->now.type != EVENT_LIST || self->into->id != SET_WHERE)
+        return event_is_null(&from->now) || add_value(self, pair, why);
+    while (events_next(from, why) && from->now.type != EVENT_CLOSE)
+        if (!add_value(self, pair, why))
+            return false;
+    return !problem_is_set(why);
+}
+
 static bool read_named_value(void *context, uint64_t mapping, problem *why)
 {
     mapping_reader *self = context;
@@ -105,12 +135,22 @@ static bool read_named_value(void *context, uint64_t mapping, problem *why)
         return fail(why, here, "%s has %s twice; keep one", key_name, quoted(from->now.text).text);
     if (standing == CLAIM_LOSES)
         return events_skip_pair(from, why);
-    if (!events_next(from, why))
-        return false;
-    pair->null_line = event_is_null(&from->now) ? here.line : 0;
-    pair->value.size = 0;
-    buffer_add(&pair->value, from->now.text);
-    return pair->null_line != 0 || check_scalar(from, self->into, why);
+    pair->line = here.line;
+    return events_next(from, why) && read_values(self, pair, why);
+}
+
+/* A name with a list stands once for each of its values, as a flag would be repeated. */
+static bool store_pair(const mapping_reader *self, const named_value *pair, problem *why)
+{
+    const extent *values = (const void *)pair->values.data;
+    for (size_t i = 0; i < pair->values.size / sizeof *values; i++) {
+        setting_add(self->into, buffer_span(&pair->name));
+        setting_add(self->into, buffer_part(&pair->text, values[i]));
+    }
+    return pair->values.size > 0 ||
+           fail(why, events_place(self->from, pair->line),
+                "%s has no value for %s; give it one, or remove it",
+                setting_describe(self->into->id).name, quoted(buffer_span(&pair->name)).text);
 }
 
 static bool read_mapping(events *from, setting *into, problem *why)
@@ -119,14 +159,10 @@ static bool read_mapping(events *from, setting *into, problem *why)
     bool ok = events_read_pairs(from, read_named_value, &reader, why);
     for (size_t i = 0; i < reader.count; i++) {
         named_value *pair = &reader.pairs[i];
-        if (pair->null_line != 0)
-            ok = fail(why, events_place(from, pair->null_line),
-                      "%s has no value for %s; give it one, or remove it",
-                      setting_describe(into->id).name, quoted(buffer_span(&pair->name)).text);
-        setting_add(into, buffer_span(&pair->name));
-        setting_add(into, buffer_span(&pair->value));
+        ok = ok && store_pair(&reader, pair, why);
         buffer_free(&pair->name);
-        buffer_free(&pair->value);
+        buffer_free(&pair->text);
+        buffer_free(&pair->values);
     }
     free(reader.pairs);
     return ok;

@@ -215,6 +215,17 @@ test_a_merged_null_counts_only_if_nothing_overrides_it() {
     refuses job.yaml:2: lon 'no value'
 }
 
+test_only_where_takes_a_list_of_values_for_a_name() {
+    job 'where: {NAME: [a, b], CODE: 1}' "queries: [$move]" 'version: 2'
+    refuses job.yaml:3: version
+    job "queries: [$move]" where: '  CODE: 1' '  NAME: []'
+    refuses job.yaml:4: "no value for 'NAME'"
+    job "queries: [$move]" 'where: {NAME: [a, [b]]}'
+    refuses job.yaml:2: '{NAME: [Austria, Italy]}'
+    job 'input: t.csv' 'columns: {lon: [x, y]}'
+    refuses job.yaml:2: '{lon: longitude_deg}'
+}
+
 test_descriptions_and_x_keys_are_ignored() {
     # shellcheck disable=SC2016 # it is a key's name
     job '$schema: quadbatch.schema.json' 'description: two moves' "x-shared: &shared $move" jobs: \
