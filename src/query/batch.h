@@ -111,4 +111,7 @@ static inline qb_box batch_box(const batch *self, size_t row)
                     self->far_corners.col[row], self->cells.depth[row]};
 }
 
+/* Marks a table's row as missing if this value is, or if the row's cell is an off-grid mark. */
+bool batch_mark_if_missing(batch *self, size_t row, key which);
+
 #endif

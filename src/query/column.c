@@ -3,33 +3,6 @@
 
 #include "text/word.h"
 
-/* A move off the grid writes -1 in each of its notation's columns. */
-static bool is_off_grid_mark(const batch *self, size_t row)
-{
-    const notation *from = self->plan->from;
-    key_set marked =
-        self->plan->varying & (from->omits_depth ? notation_own_keys(from) : from->keys);
-    if (from->is_degrees || !self->plan->op->reads->has_off_grid_mark || (marked & PLACE_KEYS) == 0)
-        return false;
-    for (key each; take_key(&marked, &each);) {
-        const span text = span_trim(self->columns[each].fields[row]);
-        if (!span_equals(text, SPAN("-1")) && !span_equals(text, SPAN("-1.0")))
-            return false;
-    }
-    return true;
-}
-
-bool batch_mark_if_missing(batch *self, size_t row, key which)
-{
-    const struct plan *plan = self->plan;
-    const bool missing =
-        plan->origin == ORIGIN_TABLE && has_key(plan->varying, which) &&
-        (is_missing_value(self->columns[which].fields[row]) || is_off_grid_mark(self, row));
-    if (missing && row_is_good(self, row))
-        self->states[row] = ROW_MISSING;
-    return missing;
-}
-
 static void store_value(key_column *into, size_t row, key which, key_value value)
 {
     if (key_table[which].type == TYPE_DEGREES)
