@@ -17,19 +17,19 @@ static bool is_whole_cell(const qb_box *box, unsigned level, unsigned edges)
 
 static uint64_t count_whole_cells(const qb_walk *walk)
 {
-    uint64_t nodes[NODE_KINDS] = {[NODE_KINDS - 1] = 1};
+    census nodes = census_of_top();
     uint64_t total = 0;
-    for (unsigned level = walk->top;; level--) {
-        for (unsigned edges = 0; edges < NODE_KINDS; edges++) {
-            if (nodes[edges] != 0 && is_whole_cell(&walk->box, level, edges)) {
-                total = add_saturating(total, nodes[edges]);
-                nodes[edges] = 0;
-            }
+    /* Every node at level 0 is whole, so none is left after that. */
+    for (unsigned level = walk->top; nodes.kinds != 0; level--) {
+        for (unsigned left = census_restart(&nodes); left != 0; left &= left - 1) {
+            const unsigned edges = (unsigned)__builtin_ctz(left);
+            if (is_whole_cell(&walk->box, level, edges))
+                total = add_saturating(total, census_take(&nodes, edges));
+            else
+                census_split(&nodes, edges, halves_of(&walk->box, level, edges));
         }
-        if (level == 0)
-            return total;
-        census_descend(&walk->box, level, nodes);
     }
+    return total;
 }
 
 qb_status qb_cover_begin(qb_cover *cover, qb_box box, bool compact)

@@ -20,37 +20,54 @@ typedef struct {
     uint8_t level, edges;
 } gap_kind;
 
-static uint128 gap_between_halves(const qb_box *box, unsigned level, unsigned edges)
+/* The Z-order indexes of a box's north-west and south-east cells. */
+typedef struct {
+    uint128 first, last;
+    bool crosses;
+} box_corners;
+
+/* The bits of an index that a node's row edge and column edge decide, of those in `wanted`. */
+static uint128 bits_at_edges(const box_corners *corners, unsigned edges, unsigned wanted)
 {
-    const unsigned low = node_half(box, level, edges, 0);
-    const unsigned high = node_half(box, level, edges, 1);
-    if (low == NO_NODE || high == NO_NODE)
-        return 0;
-    const qb_box before = node_extent(box, level - 1, low);
-    const qb_box after = node_extent(box, level - 1, high);
-    return ((uint128)1 << (level - 1)) + interleave(after.row_min, after.col_min) -
-           interleave(before.row_max, before.col_max) - 1;
+    const uint128 cols = UINT128_MAX / 3;
+    const bool has_col = edges & wanted && !(corners->crosses && (edges & AT_BOTH) == AT_BOTH);
+    return (has_col ? cols : 0) | (edges >> ROW_EDGES_SHIFT & wanted ? ~cols : 0);
+}
+
+/* From the box's last index in a node's low half to its first in the high half. */
+static uint128 gap_between_halves(const box_corners *corners, unsigned level, node_halves halves)
+{
+    const uint128 within_half = ((uint128)1 << (level - 1)) - 1;
+    const uint128 after_last = ~corners->last & bits_at_edges(corners, halves.low, AT_MAX);
+    const uint128 before_first = corners->first & bits_at_edges(corners, halves.high, AT_MIN);
+    return (after_last & within_half) + (before_first & within_half);
 }
 
 /* Lists the gaps, widest first, and marks the kinds of node that each level has. */
 static size_t list_gaps(const qb_walk *walk, gap_kind *gaps, uint16_t *present)
 {
-    uint64_t nodes[NODE_KINDS] = {[NODE_KINDS - 1] = 1};
+    const qb_box *box = &walk->box;
+    const box_corners corners = {interleave(box->row_min, box->col_min),
+                                 interleave(box->row_max, box->col_max),
+                                 box->col_min > box->col_max};
+    census nodes = census_of_top();
     size_t count = 0;
     for (unsigned level = walk->top; level > 0; level--) {
-        for (unsigned edges = 1; edges < NODE_KINDS; edges++) {
-            if (nodes[edges] == 0)
+        present[level] = (uint16_t)nodes.kinds;
+        for (unsigned left = census_restart(&nodes); left != 0; left &= left - 1) {
+            const unsigned edges = (unsigned)__builtin_ctz(left);
+            const node_halves halves = halves_of(box, level, edges);
+            const uint64_t alike = census_split(&nodes, edges, halves);
+            if (halves.low == NO_NODE || halves.high == NO_NODE)
                 continue;
-            present[level] |= (uint16_t)(1U << edges);
-            const uint128 width = gap_between_halves(&walk->box, level, edges);
+            const uint128 width = gap_between_halves(&corners, level, halves);
             if (width == 0)
                 continue;
             size_t place = count++;
             for (; place > 0 && index_value(gaps[place - 1].width) < width; place--)
                 gaps[place] = gaps[place - 1];
-            gaps[place] = (gap_kind){index_of(width), nodes[edges], (uint8_t)level, (uint8_t)edges};
+            gaps[place] = (gap_kind){index_of(width), alike, (uint8_t)level, (uint8_t)edges};
         }
-        census_descend(&walk->box, level, nodes);
     }
     return count;
 }

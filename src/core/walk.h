@@ -15,21 +15,21 @@
 enum { AT_MIN = 1, AT_MAX = 2, AT_BOTH = 3, ROW_EDGES_SHIFT = 2 };
 enum { NODE_KINDS = 16, NO_NODE = NODE_KINDS };
 
-/* The kind of one half of a node, or NO_NODE if the box misses it. */
+/* The kind of one half of a node, or NO_NODE if the box misses it. An edge runs through just one
+ * half. The other half is inside the box or outside it, by which side of the edge it is on. */
 static inline unsigned node_half(const qb_box *box, unsigned level, unsigned edges, unsigned half)
 {
     const bool by_row = level % 2 == 0;
     const unsigned shift = by_row ? ROW_EDGES_SHIFT : 0;
     const uint64_t min = by_row ? box->row_min : box->col_min;
     const uint64_t max = by_row ? box->row_max : box->col_max;
-    const unsigned min_half = min >> (level - 1) / 2 & 1;
-    const unsigned max_half = max >> (level - 1) / 2 & 1;
+    const unsigned bit = (level - 1) / 2;
+    const unsigned in_high = (unsigned)((min >> bit & 1) * AT_MIN | (max >> bit & 1) * AT_MAX);
     const unsigned here = edges >> shift & AT_BOTH;
-    const bool outside = (here & AT_MIN && half < min_half) || (here & AT_MAX && half > max_half);
-    if (outside && !(min > max && here == AT_BOTH))
-        return NO_NODE;
-    const unsigned lost = (half == min_half ? 0U : AT_MIN) | (half == max_half ? 0U : AT_MAX);
-    return edges & ~(lost << shift);
+    const unsigned lost = here & (half ? ~in_high : in_high);
+    const bool has_gap = (min > max) & (here == AT_BOTH);
+    const bool outside = (lost & (half ? AT_MAX : AT_MIN)) != 0 && !has_gap;
+    return outside ? NO_NODE : edges & ~(lost << shift);
 }
 
 /* The first and last row and column that the box holds of a node, from the node's corner. */
@@ -45,20 +45,51 @@ static inline qb_box node_extent(const qb_box *box, unsigned level, unsigned edg
                     .col_max = edges & AT_MAX ? box->col_max & cols : cols};
 }
 
-/* Turns the number of nodes of each kind at a level into those of the level below. */
-static inline void census_descend(const qb_box *box, unsigned level, uint64_t nodes[NODE_KINDS])
+typedef struct {
+    unsigned low, high;
+} node_halves;
+
+static inline node_halves halves_of(const qb_box *box, unsigned level, unsigned edges)
 {
-    /* This works in place. A half has no edge that its node lacks, so its kind is never a higher
-     * number, and that entry has been read and cleared already. */
-    for (unsigned edges = 0; edges < NODE_KINDS; edges++) {
-        const uint64_t count = nodes[edges];
-        nodes[edges] = 0;
-        for (unsigned half = 0; count != 0 && half < 2; half++) {
-            const unsigned kind = node_half(box, level, edges, half);
-            if (kind != NO_NODE)
-                nodes[kind] = add_saturating(nodes[kind], count);
-        }
-    }
+    return (node_halves){node_half(box, level, edges, 0), node_half(box, level, edges, 1)};
+}
+
+typedef struct {
+    unsigned kinds;                  /* a bit for each that the level has */
+    uint64_t counts[NODE_KINDS + 1]; /* the last is for NO_NODE, and is never read */
+} census;
+
+static inline census census_of_top(void)
+{
+    return (census){1U << (NODE_KINDS - 1), {[NODE_KINDS - 1] = 1}};
+}
+
+/* Begins the level below, and returns this level's kinds. Each must then be split or taken, lowest
+ * first. That works in place: a half has no edge that its node lacks, so its kind is never a higher
+ * number, and that count has been taken already. */
+static inline unsigned census_restart(census *self)
+{
+    const unsigned kinds = self->kinds % (1U << NODE_KINDS);
+    self->kinds = 0;
+    return kinds;
+}
+
+/* Removes the nodes of one kind, and returns how many there were. */
+static inline uint64_t census_take(census *self, unsigned edges)
+{
+    const uint64_t count = self->counts[edges];
+    self->counts[edges] = 0;
+    return count;
+}
+
+/* The same, but their halves are put in. */
+static inline uint64_t census_split(census *self, unsigned edges, node_halves halves)
+{
+    const uint64_t count = census_take(self, edges);
+    self->counts[halves.low] = add_saturating(self->counts[halves.low], count);
+    self->counts[halves.high] = add_saturating(self->counts[halves.high], count);
+    self->kinds |= 1U << halves.low | 1U << halves.high;
+    return count;
 }
 
 /* Starts at the smallest cell that holds the whole box. */
