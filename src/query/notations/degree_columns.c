@@ -1,90 +1,53 @@
 #include "query/notations/degree_columns.h"
 
-static void write_centres(results *out, size_t axis, char separator)
+_Static_assert(SLOT_SLACK - PRINTER_OVERRUN >= 0, "a slot has room for a printer's overrun");
+
+typedef void line_finder(const cell_columns *cells, size_t count, cell_line line, double *degrees);
+
+static void write_line(results *out, const struct kernel *kernel, char separator, line_finder *find,
+                       cell_line line)
 {
-    for (size_t i = 0; i < out->count; i++) {
-        double centre[2] = {0};
-        qb_cell_to_point(cell_at(&out->cells, i), &centre[0], &centre[1]);
-        results_end_column(out, i, print_degrees(out->ends[i], centre[axis]), separator);
-    }
+    double degrees[BATCH_ROWS];
+    find(&out->cells, out->count, line, degrees);
+    kernel->print_degrees(degrees, out->count, separator, out->ends);
 }
 
 void write_centre_longitudes(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_centres(out, 0, separator);
+    write_line(out, kernel, separator, find_longitudes, MIDDLE);
 }
 
 void write_centre_latitudes(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_centres(out, 1, separator);
-}
-
-enum { WEST, SOUTH, EAST, NORTH, EDGES };
-
-static void find_edges(const results *out, double edges[][EDGES])
-{
-    for (size_t i = 0; i < out->count; i++) {
-        qb_bounds bounds = {0};
-        qb_cell_to_bounds(cell_at(&out->cells, i), &bounds);
-        memcpy(edges[i], (double[]){bounds.west, bounds.south, bounds.east, bounds.north},
-               sizeof edges[i]);
-    }
-}
-
-static void write_edges(results *out, size_t edge, char separator)
-{
-    double edges[BATCH_ROWS][EDGES];
-    find_edges(out, edges);
-    for (size_t i = 0; i < out->count; i++)
-        results_end_column(out, i, print_degrees(out->ends[i], edges[i][edge]), separator);
+    write_line(out, kernel, separator, find_latitudes, MIDDLE);
 }
 
 void write_west_edges(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_edges(out, WEST, separator);
+    write_line(out, kernel, separator, find_longitudes, WEST_OR_NORTH);
 }
 
 void write_south_edges(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_edges(out, SOUTH, separator);
+    write_line(out, kernel, separator, find_latitudes, EAST_OR_SOUTH);
 }
 
 void write_east_edges(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_edges(out, EAST, separator);
+    write_line(out, kernel, separator, find_longitudes, EAST_OR_SOUTH);
 }
 
 void write_north_edges(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_edges(out, NORTH, separator);
+    write_line(out, kernel, separator, find_latitudes, WEST_OR_NORTH);
 }
 
 void write_wkt(results *out, const struct kernel *kernel, char separator)
 {
-    static const uint8_t ring[] = {WEST, SOUTH, EAST, SOUTH, EAST, NORTH, WEST, NORTH, WEST, SOUTH};
-    static const char opening[] = "POLYGON((";
-    (void)kernel;
-    double edges[BATCH_ROWS][EDGES];
-    find_edges(out, edges);
-    for (size_t i = 0; i < out->count; i++) {
-        char digits[EDGES][2 * DEGREES_WIDTH];
-        span printed[EDGES];
-        for (size_t edge = 0; edge < EDGES; edge++)
-            printed[edge] = span_between(digits[edge], print_degrees(digits[edge], edges[i][edge]));
-        memcpy(out->ends[i], opening, sizeof opening);
-        char *to = out->ends[i] + sizeof opening - 1;
-        for (size_t step = 0; step < sizeof ring; step++) {
-            memcpy(to, printed[ring[step]].data, DEGREES_WIDTH);
-            to += printed[ring[step]].size;
-            *to++ = step % 2 == 0 ? ' ' : ',';
-        }
-        to[-1] = to[0] = ')';
-        results_end_column(out, i, to + 1, separator);
-    }
+    static const char opening[] = "POLYGON((", closing[] = "))";
+    for (size_t i = 0; i < out->count; i++)
+        out->ends[i] = mempcpy(out->ends[i], opening, sizeof opening - 1);
+    print_rings(kernel, &out->cells, out->count, (ring_punctuation){' ', ","}, out->ends);
+    for (size_t i = 0; i < out->count; i++)
+        results_end_column(out, i, mempcpy(out->ends[i], closing, sizeof closing - 1), separator);
 }

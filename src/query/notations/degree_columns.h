@@ -3,9 +3,9 @@
 #define QUERY_NOTATIONS_DEGREE_COLUMNS_H
 
 #include "format/results.h"
-#include "text/print.h"
+#include "kernel/cell_degrees.h"
 
-enum { WKT_WIDTH = 10 * (DEGREES_WIDTH + 1) + sizeof "POLYGON(())" };
+enum { WKT_WIDTH = RING_WIDTH + sizeof "POLYGON(())" };
 
 void write_centre_longitudes(results *out, const struct kernel *kernel, char separator);
 void write_centre_latitudes(results *out, const struct kernel *kernel, char separator);
