@@ -39,6 +39,21 @@ need_library() {
     done
 }
 
+# has_all 'NAME...': each is a program or an optional library.
+has_all() {
+    local name
+    for name in $1; do
+        case $name in
+        yajl | isal | zstd | geos) built_with "$name" ;;
+        *) command -v "$name" >/dev/null ;;
+        esac || return 1
+    done
+}
+
+need_all() {
+    has_all "$1" || skip "this needs all of: $1"
+}
+
 # Sanitizers and emulators have their own ideas of memory.
 need_plain_build() {
     [[ -z $RUNNER && ${CFLAGS:-} != *-fsanitize* ]] || skip "not under a sanitizer or an emulator"

@@ -19,9 +19,9 @@ mentions() {
     done
 }
 
+# A page names the programs and optional libraries that its examples use: <!-- needs: jq yajl -->
 page_holds() {
-    need sqlite3
-    need parallel
+    need_all "$(sed -n 's/^<!-- needs: \(.*\) -->$/\1/p' "$SOURCE_DIR/$1")"
     examples_hold "$1"
 }
 

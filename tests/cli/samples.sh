@@ -3,10 +3,21 @@
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+# A job file names the optional libraries that it uses in a line such as: # Needs: yajl geos
+can_run() {
+    has_all "$(sed -n 's/^# Needs: //p' "$1")"
+}
+
 test_the_samples_pass_on_every_kernel() {
     for kernel in $(kernels); do
-        run --kernel "$kernel" --check "$SOURCE_DIR"/samples/*.yaml
-        exits 0
+        for sample in "$SOURCE_DIR"/samples/*.yaml; do
+            can_run "$sample" || continue
+            run --kernel "$kernel" --check "$sample"
+            exits 0
+            grep -qx '[1-9][0-9]* passed, 0 failed' out || fail "$sample checked nothing"
+        done
+        run --kernel "$kernel" --check \
+            "$SOURCE_DIR"/samples/{bad_queries,lookups,moves,notations,published,regions,tables,tree}.yaml
         equal "$(tail -n 1 out)" '14 passed, 0 failed'
     done
 }
@@ -23,6 +34,7 @@ test_the_generated_samples_are_what_the_reference_gives() {
 test_every_config_runs() {
     cp -r --no-preserve=mode "$SOURCE_DIR"/{configs,samples} .
     for config in configs/*.yaml; do
+        can_run "$config" || continue
         run "$config"
         exits 0
         [ -s out ] || fail "$config printed nothing"
