@@ -11,6 +11,11 @@ names() {
         sort -u
 }
 
+# Without any "no-", as the lists that they are compared with are.
+flag_names() {
+    names flag | sed 's/^no-//' | sort -u | xargs
+}
+
 # mentions FILE FORMAT KIND...
 mentions() {
     [ "$(names "${@:3}" | wc -l)" -gt 1 ] || fail "the tables are empty"
@@ -80,7 +85,7 @@ test_the_man_page_has_every_name_and_no_warnings() {
     holds err
     mentions out '\bNAME\b' operation notation other-key
     equal "$(grep -oE -e '--[a-z][a-z-]*' out | sed 's/^--\(no-\)\?//' | sort -u | xargs)" \
-        "$(names flag | xargs)"
+        "$(flag_names)"
 }
 
 # completes WORD...: the last is being typed.
@@ -95,7 +100,7 @@ completes() {
 
 test_the_completion_offers_the_tables() {
     equal "$(completes '')" "$(names operation | xargs)"
-    equal "$(completes move --)" "$(names flag | xargs)"
+    equal "$(completes move --)" "$(flag_names)"
     equal "$(completes move --to '')" "$(names notation | xargs)"
     equal "$(completes move --to = tile,quadk)" tile,quadkey
 }
