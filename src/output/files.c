@@ -154,7 +154,7 @@ bool file_begin_rows(run_file *self, const struct writer *writer, span header, b
                      location where, problem *why)
 {
     const bool is_first = !self->writer;
-    if (writer == self->writer && span_equals(buffer_span(&self->header), header))
+    if (!is_first && writer == self->writer && span_equals(buffer_span(&self->header), header))
         return resume_rows(self, why);
     if (!is_first && !path_is_standard(self->path))
         return refuse_other_rows(self, writer, header, where, why);
