@@ -1,0 +1,36 @@
+/* Test cases for other people's implementations of a move or a Z-order lookup. */
+#ifndef CHECK_GENERATE_CASES_H
+#define CHECK_GENERATE_CASES_H
+
+#include "quadbatch.h"
+#include "text/buffer.h"
+
+typedef enum { CASES_MOVE, CASES_ZORDER } case_kind;
+
+/* A lookup's offsets are zero. */
+typedef struct {
+    qb_cell cell;
+    qb_offset dx, dy;
+} generated_case;
+
+typedef struct {
+    case_kind kind;
+    unsigned least_depth, most_depth; /* from 1 to 64 */
+    uint64_t seed;
+} case_request;
+
+typedef struct {
+    case_request request;
+    buffer chosen; /* of generated_case: those that come before the random ones */
+    size_t given;
+    uint64_t random_state;
+} case_generator;
+
+void case_generator_begin(case_generator *self, case_request request);
+
+/* There is always another. No offset is past 2^most_depth, as in the judge's problem. */
+generated_case case_generator_next(case_generator *self);
+
+void case_generator_free(case_generator *self);
+
+#endif
