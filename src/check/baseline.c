@@ -1,150 +1,336 @@
+/* While the two sides agree, whole chunks are compared as bytes, or else rows as fields. At the
+ * first row that differs, output is held back until there is a window of it. That is lined up with
+ * a window of the baseline (diff/align.c), and the plain comparison goes on from there.
+ *
+ * Windows with nothing in common mean that more rows were added or removed than one holds. The
+ * baseline is then read once more for landmarks (diff/landmarks.c). If the output's rows are
+ * further down in it, the rows before them were removed; if not, the output's were added. */
 #include "check/baseline.h"
 
-#include "check/match.h"
+#include "check/diff/columns.h"
+#include "check/diff/landmarks.h"
+#include "check/diff/stored_rows.h"
+#include "core/bits.h"
+#include "io/path.h"
 #include "text/memory.h"
-#include "text/print.h"
-#include "text/utf8.h"
 
 #include <stdlib.h>
 
-enum { DIFFERENCES_SHOWN = 10 };
+enum { WINDOW_SIZE = 2 << 20 };
 
 struct baseline {
-    csv_stream stream;
-    char delimiter;
-    csv_record names, wanted, got;
-    buffer rules;
-    uint64_t row; /* the last one compared; the header is row 0 */
-    uint64_t line;
-    uint64_t differences;
-    buffer *findings;
+    char *path;
+    baseline_format format; /* without its header and columns, which the map has */
+    column_map columns;
+    stored_rows stored;
+
+    made_rows waiting; /* in the caller's chunk, or else at the end of the held buffers */
+    buffer held_records, held_sources;
+    uint64_t made_count; /* rows that have come, the waiting ones too */
+    csv_record made;     /* the row that was last parsed */
+    case_source source;  /* and its query */
+    bool is_parted;      /* the next rows differ, and wait for a window */
+
+    buffer stored_hashes, made_hashes;
+    alignment alignment;
+    landmarks landmarks;
+    bool has_landmarks;
+
+    uint64_t differences, unpaired;
+    findings *found;
 };
 
-/* Returns whether to describe it. */
-static bool begin_difference(baseline *self)
+static span take_made(baseline *self, made_rows *rows)
 {
-    if (++self->differences > DIFFERENCES_SHOWN)
-        return false;
-    utf8_add_printable(self->findings, span_of(self->stream.source.name));
-    buffer_printf(self->findings, ":%s: %s%s", index_phrase(self->line).text,
-                  self->row > 0 ? "row " : "header",
-                  self->row > 0 ? index_phrase(self->row).text : "");
+    return made_rows_take(rows, self->format.delimiter, &self->made, &self->source);
+}
+
+static row_pair last_pair(const baseline *self)
+{
+    return (row_pair){&self->stored.fields, &self->made, self->source.digit_words, self->unpaired};
+}
+
+static location stored_place(const baseline *self)
+{
+    return (location){self->stored.stream.source.name, self->stored.line};
+}
+
+static void note_difference(baseline *self, align_step step)
+{
+    self->unpaired += step != STEP_PAIR;
+    if (++self->differences > self->format.most_shown || !findings_have_room(self->found))
+        return;
+    buffer text = {0};
+    const phrase row = grouped(self->made_count - self->waiting.count);
+    if (step == STEP_REMOVED) {
+        buffer_add(&text, SPAN("removed row ("));
+        row_describe(&self->columns, &self->stored.fields, SIDE_STORED, &text);
+    } else {
+        buffer_printf(&text, "%srow %s (", step == STEP_ADDED ? "added " : "", row.text);
+        if (self->source.description.size > 0)
+            buffer_add(&text, self->source.description);
+        else
+            row_describe(&self->columns, &self->made, SIDE_MADE, &text);
+    }
+    buffer_add(&text, SPAN("): "));
+    if (step == STEP_PAIR)
+        rows_describe_difference(&self->columns, last_pair(self), &text);
+    else
+        buffer_add(&text, step == STEP_ADDED
+                              ? SPAN("quadbatch gives it, but the baseline does not have it")
+                              : SPAN("the baseline has it, but quadbatch does not give it"));
+    findings_add(self->found, stored_place(self), buffer_span(&text));
+    buffer_free(&text);
+}
+
+/* Stops early at the baseline's end. */
+static bool take_steps(baseline *self, align_step step, uint64_t count, problem *why)
+{
+    for (; count > 0; count--) {
+        size_t size = 0;
+        if (step != STEP_ADDED && stored_rows_look(&self->stored, &size, why) != STORED_ROW)
+            return !problem_is_set(why);
+        if (step != STEP_REMOVED)
+            take_made(self, &self->waiting);
+        if (step != STEP_PAIR || !rows_match(&self->columns, last_pair(self)))
+            note_difference(self, step);
+        stored_rows_take(&self->stored, size, step != STEP_ADDED);
+    }
     return true;
 }
 
-static bool fields_match(span wanted, span got, baseline_rule rule)
+/* Takes waiting rows for as long as they agree with the baseline's, or it has none left. */
+static bool take_agreeing_rows(baseline *self, problem *why)
 {
-    if (rule == COMPARE_NOTHING || span_equals(wanted, got))
-        return true;
-    const bool has_degrees =
-        rule == COMPARE_DEGREES || (rule == COMPARE_RESULT && span_has(got, '.'));
-    return has_degrees && match_start(&wanted, got, ' ', true) && match_is_over(wanted);
-}
-
-static void compare_fields(baseline *self)
-{
-    const size_t columns = larger(self->wanted.count, self->got.count);
-    for (size_t i = 0; i < columns; i++) {
-        const span wanted = csv_field(&self->wanted, i), got = csv_field(&self->got, i);
-        const baseline_rule rule = self->row > 0 && i < self->rules.size
-                                       ? (baseline_rule)self->rules.data[i]
-                                       : COMPARE_TEXT;
-        if (!fields_match(wanted, got, rule) && begin_difference(self))
-            buffer_printf(self->findings, ", column %s: wanted %s, got %s\n",
-                          i < self->names.count ? quoted(csv_field(&self->names, i)).text
-                                                : index_phrase(i + 1).text,
-                          quoted(wanted).text, quoted(got).text);
+    csv_stream *stream = &self->stored.stream;
+    if (!csv_stream_fill(stream, self->waiting.records.size, why))
+        return false;
+    if (span_starts_with(csv_stream_ahead(stream), self->waiting.records)) {
+        stored_rows_take(&self->stored, self->waiting.records.size, self->waiting.count);
+        self->waiting = (made_rows){SPAN(""), SPAN(""), 0};
     }
-}
-
-/* Reads the baseline's next record into `wanted`. Its text is empty at the end. */
-static bool peek_wanted(baseline *self, span *text, problem *why)
-{
-    csv_status status;
-    if (!csv_stream_peek(&self->stream, 0, self->delimiter, &self->wanted, &status, why))
-        return false;
-    *text = csv_stream_ahead(&self->stream);
-    if (status == CSV_OK)
-        text->size = self->wanted.size + 1;
-    else if (text->size > 0)
-        csv_complain(*text, status, &self->wanted, (location){self->stream.source.name, self->line},
-                     why);
-    return status == CSV_OK || text->size == 0;
-}
-
-static void take(baseline *self, span text)
-{
-    self->line += span_count_line_ends(text);
-    csv_stream_take(&self->stream, text.size);
-}
-
-static bool compare_record(baseline *self, span *records, problem *why)
-{
-    span wanted;
-    if (!peek_wanted(self, &wanted, why))
-        return false;
-    /* Past the limit on columns, what is left counts as another record, and so as a difference. */
-    csv_read(*records, self->delimiter, &self->got);
-    if (wanted.size > 0)
-        compare_fields(self);
-    else if (begin_difference(self))
-        buffer_printf(self->findings, ": wanted no more rows, got %s\n",
-                      quoted((span){records->data, self->got.size}).text);
-    take(self, wanted);
-    *records = span_from(*records, smaller(self->got.size + 1, records->size));
+    while (self->waiting.records.size > 0) {
+        size_t size = 0;
+        const stored_status status = stored_rows_look(&self->stored, &size, why);
+        if (status == STORED_BROKEN)
+            return false;
+        made_rows rest = self->waiting;
+        take_made(self, &rest);
+        /* Queries with one result differ only in their echoes, and one may have been removed. */
+        self->is_parted = status == STORED_ROW && !(rows_match(&self->columns, last_pair(self)) &&
+                                                    echoes_match(&self->columns, last_pair(self)));
+        if (self->is_parted)
+            break;
+        self->waiting = rest;
+        if (status == STORED_END)
+            note_difference(self, STEP_ADDED);
+        stored_rows_take(&self->stored, size, status == STORED_ROW);
+    }
     return true;
 }
 
-baseline *baseline_open(const char *path, const char *name, const baseline_format *format,
-                        buffer *findings, problem *why)
+static void add_hashes(buffer *hashes, row_hashes row)
 {
-    baseline *self = allocate(1, sizeof *self);
-    *self = (baseline){.delimiter = format->delimiter, .line = 1, .findings = findings};
-    if (!csv_stream_open(&self->stream, path, name, why)) {
-        free(self);
-        return NULL;
-    }
-    span header = format->header;
-    csv_read(header, self->delimiter, &self->names);
-    buffer_add(&self->rules, format->rules);
-    if (!format->has_header || compare_record(self, &header, why))
-        return self;
-    baseline_free(self);
-    return NULL;
+    *(row_hashes *)buffer_push(hashes, sizeof row) = row;
 }
 
-bool baseline_compare(baseline *self, span records, uint64_t count, problem *why)
+static row_window window_of(const buffer *hashes, bool has_more)
 {
-    if (!csv_stream_fill(&self->stream, records.size, why))
-        return false;
-    if (span_starts_with(csv_stream_ahead(&self->stream), records)) {
-        take(self, records);
-        self->row += count;
-        return true;
+    return (row_window){(const void *)hashes->data, hashes->size / sizeof(row_hashes), has_more};
+}
+
+static bool is_window_full(uint64_t rows, size_t size)
+{
+    return rows >= WINDOW_ROWS || size >= WINDOW_SIZE;
+}
+
+static row_window hash_stored_window(baseline *self, problem *why)
+{
+    stored_status status = STORED_ROW;
+    self->stored_hashes.size = 0;
+    for (size_t rows = 0, ahead = 0; !is_window_full(rows, ahead); rows++) {
+        status = stored_rows_look(&self->stored, &ahead, why);
+        if (status != STORED_ROW)
+            break;
+        add_hashes(&self->stored_hashes,
+                   row_hash(&self->columns, &self->stored.fields, SIDE_STORED));
     }
-    while (records.size > 0) {
-        self->row++;
-        if (!compare_record(self, &records, why))
+    return window_of(&self->stored_hashes, status != STORED_END);
+}
+
+static row_window hash_made_window(baseline *self, bool more_may_come)
+{
+    made_rows rest = self->waiting;
+    self->made_hashes.size = 0;
+    for (size_t rows = 0, size = 0; rest.records.size > 0 && !is_window_full(rows, size); rows++) {
+        size += take_made(self, &rest).size;
+        add_hashes(&self->made_hashes, row_hash(&self->columns, &self->made, SIDE_MADE));
+    }
+    return window_of(&self->made_hashes, more_may_come || rest.records.size > 0);
+}
+
+/* How many of the next rows match as they stand. */
+static size_t count_matches_in_step(baseline *self, size_t pairs, problem *why)
+{
+    made_rows rest = self->waiting;
+    size_t matches = 0;
+    for (size_t ahead = 0; pairs > 0 && stored_rows_look(&self->stored, &ahead, why) == STORED_ROW;
+         pairs--) {
+        take_made(self, &rest);
+        matches += rows_match(&self->columns, last_pair(self));
+    }
+    return matches;
+}
+
+/* Hashes include a report's echoes, which may be reworded without making a difference. So where
+ * the rows match better as they stand than as they were lined up, they are taken as they stand. */
+static bool is_better_in_step(baseline *self, row_window stored, row_window made, problem *why)
+{
+    const size_t pairs = smaller(stored.count, made.count);
+    const buffer *steps = &self->alignment.steps;
+    const bool is_open = stored.has_more || made.has_more;
+    if (!self->columns.has_echo || (steps->size > 0 && !span_has(buffer_span(steps), STEP_ADDED) &&
+                                    !span_has(buffer_span(steps), STEP_REMOVED)))
+        return false;
+    const size_t matches = count_matches_in_step(self, pairs, why);
+    return (matches == pairs && is_open) ||
+           (matches > self->alignment.equal_pairs && 2 * matches >= pairs);
+}
+
+/* A pipe cannot be read twice, and so has no landmarks. */
+static bool read_landmarks(baseline *self, problem *why)
+{
+    stored_rows again;
+    if (self->has_landmarks || self->stored.stream.source.size == 0 ||
+        path_is_standard(self->path) || path_names_descriptor(self->path))
+        return true;
+    self->has_landmarks = true;
+    if (!stored_rows_open(&again, self->path, stored_place(self).file, self->format.delimiter, why))
+        return false;
+    again.skips_empty_lines = self->stored.skips_empty_lines;
+    for (size_t size = 0; stored_rows_look(&again, &size, why) == STORED_ROW; size = 0) {
+        landmarks_add(&self->landmarks, row_hash(&self->columns, &again.fields, SIDE_STORED));
+        stored_rows_take(&again, size, 1);
+    }
+    landmarks_sort(&self->landmarks);
+    stored_rows_close(&again);
+    return !problem_is_set(why);
+}
+
+/* Half a window is given up at a time, as rows near its end may yet agree with what follows. */
+static bool pass_long_gap(baseline *self, row_window stored, row_window made, problem *why)
+{
+    uint64_t distance = 0;
+    if (!made.has_more)
+        return take_steps(self, STEP_REMOVED, (stored.count + 1) / 2, why);
+    if (stored.has_more && !read_landmarks(self, why))
+        return false;
+    if (landmarks_find(&self->landmarks, made, self->stored.taken, &distance) &&
+        distance > stored.count / 2)
+        return take_steps(self, STEP_REMOVED, distance, why);
+    if (self->format.has_answers)
+        return take_steps(self, STEP_PAIR, smaller(stored.count, made.count), why);
+    return take_steps(self, STEP_ADDED, (made.count + 1) / 2, why);
+}
+
+/* Takes at least one row from one side. */
+static bool compare_windows(baseline *self, bool more_may_come, problem *why)
+{
+    const row_window stored = hash_stored_window(self, why);
+    const row_window made = hash_made_window(self, more_may_come);
+    if (problem_is_set(why))
+        return false;
+    align_windows(&self->alignment, stored, made);
+    if (is_better_in_step(self, stored, made, why))
+        return take_steps(self, STEP_PAIR, smaller(stored.count, made.count), why);
+    const span steps = buffer_span(&self->alignment.steps);
+    for (size_t i = 0; i < steps.size; i++)
+        if (!take_steps(self, (align_step)steps.data[i], 1, why))
+            return false;
+    return steps.size > 0 || pass_long_gap(self, stored, made, why);
+}
+
+static bool compare_waiting(baseline *self, bool more_may_come, problem *why)
+{
+    while (self->waiting.records.size > 0) {
+        if (!self->is_parted && !take_agreeing_rows(self, why))
+            return false;
+        if (!self->is_parted ||
+            (more_may_come && !is_window_full(self->waiting.count, self->waiting.records.size)))
+            return true;
+        self->is_parted = false;
+        if (!compare_windows(self, more_may_come, why))
             return false;
     }
     return true;
 }
 
+static bool compare_header(baseline *self, problem *why)
+{
+    size_t size = 0;
+    buffer text = {0};
+    const stored_status status = stored_rows_look(&self->stored, &size, why);
+    if (status == STORED_END)
+        buffer_add(&text, SPAN("the baseline is empty, but quadbatch gives a header"));
+    else if (status == STORED_ROW)
+        column_map_take_header(&self->columns, &self->stored.fields, &text);
+    if (text.size > 0) {
+        self->differences++;
+        findings_add(self->found, stored_place(self), buffer_span(&text));
+    }
+    stored_rows_take(&self->stored, size, status == STORED_ROW);
+    buffer_free(&text);
+    return status != STORED_BROKEN;
+}
+
+baseline *baseline_open(const char *path, const char *name, const baseline_format *format,
+                        findings *found, problem *why)
+{
+    baseline *self = allocate(1, sizeof *self);
+    if (!stored_rows_open(&self->stored, path, name, format->delimiter, why)) {
+        free(self);
+        return NULL;
+    }
+    self->path = span_copy(span_of(path));
+    self->format = *format;
+    self->found = found;
+    column_map_make(&self->columns, format);
+    self->stored.skips_empty_lines = self->columns.names.count > 1 || format->has_answers;
+    if (!format->has_header || compare_header(self, why))
+        return self;
+    baseline_free(self);
+    return NULL;
+}
+
+/* Makes `held` the waiting text, which is its own end unless it is empty. */
+static span hold(buffer *held, span waiting)
+{
+    if (held->size > 0)
+        buffer_drop(held, held->size - waiting.size);
+    else
+        buffer_add(held, waiting);
+    return buffer_span(held);
+}
+
+bool baseline_compare(baseline *self, made_rows rows, problem *why)
+{
+    self->made_count += rows.count;
+    if (self->held_records.size > 0) {
+        buffer_add(&self->held_records, rows.records);
+        buffer_add(&self->held_sources, rows.sources);
+        rows = (made_rows){buffer_span(&self->held_records), buffer_span(&self->held_sources),
+                           self->waiting.count + rows.count};
+    }
+    self->waiting = rows;
+    const bool ok = compare_waiting(self, true, why);
+    self->waiting.records = hold(&self->held_records, self->waiting.records);
+    self->waiting.sources = hold(&self->held_sources, self->waiting.sources);
+    return ok;
+}
+
 bool baseline_finish(baseline *self, problem *why)
 {
-    span wanted;
-    while (peek_wanted(self, &wanted, why)) {
-        if (wanted.size == 0)
-            return true;
-        self->row++;
-        /* An editor may add empty lines. They are only rows where a row can be one. */
-        const bool is_row = wanted.size > 1 || self->names.count == 1;
-        if (is_row && begin_difference(self))
-            buffer_printf(self->findings, ": wanted %s, got no more rows\n",
-                          quoted((span){wanted.data, wanted.size - 1}).text);
-        take(self, wanted);
-    }
-    return false;
+    return compare_waiting(self, false, why) && take_steps(self, STEP_REMOVED, UINT64_MAX, why);
 }
 
 uint64_t baseline_differences(const baseline *self)
@@ -156,10 +342,15 @@ void baseline_free(baseline *self)
 {
     if (!self)
         return;
-    csv_stream_close(&self->stream);
-    csv_record_free(&self->names);
-    csv_record_free(&self->wanted);
-    csv_record_free(&self->got);
-    buffer_free(&self->rules);
+    free(self->path);
+    column_map_free(&self->columns);
+    stored_rows_close(&self->stored);
+    buffer_free(&self->held_records);
+    buffer_free(&self->held_sources);
+    csv_record_free(&self->made);
+    buffer_free(&self->stored_hashes);
+    buffer_free(&self->made_hashes);
+    buffer_free(&self->alignment.steps);
+    landmarks_free(&self->landmarks);
     free(self);
 }

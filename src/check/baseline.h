@@ -1,33 +1,47 @@
-/* Compares a job's output with its baseline, field by field, as the output is made. */
+/* Compares a job's output with its baseline as the output is made, in bounded memory. A row that
+ * was changed, added or removed is one difference. */
 #ifndef CHECK_BASELINE_H
 #define CHECK_BASELINE_H
 
-#include "format/csv_stream.h"
+#include "check/findings.h"
+#include "check/made_rows.h"
+#include "format/schema.h"
 
+/* What a column tells about its row. */
 typedef enum {
-    COMPARE_TEXT,
-    COMPARE_DEGREES,
-    COMPARE_RESULT, /* a report's, which holds degrees if it has a decimal point */
-    COMPARE_NOTHING,
-} baseline_rule;
+    HOLDS_RESULT,     /* also a status or a message */
+    HOLDS_OTHER_DATA, /* from the input, and not read */
+    HOLDS_INPUT,      /* a query's key, or a table's id */
+    HOLDS_REPORT_ID,
+    HOLDS_OPERATION,
+    HOLDS_ECHO, /* a report's input column */
+} column_role;
+
+typedef struct {
+    column_type type;
+    column_role role;
+} baseline_column;
 
 typedef struct {
     span header; /* a CSV record */
-    span rules;  /* a baseline_rule for each column */
+    const baseline_column *columns;
+    size_t column_count;
     char delimiter;
-    bool has_header; /* whether the baseline starts with the header */
+    bool has_header;  /* whether the baseline starts with the header */
+    bool has_answers; /* another program's: a line for each case, and perhaps all of them wrong */
+    uint64_t most_shown;
 } baseline_format;
 
 typedef struct baseline baseline;
 
-/* The first differences are added to `findings`, a line each. NULL if it cannot be read. */
+/* The first differences are added to `found`. NULL if it cannot be read. */
 baseline *baseline_open(const char *path, const char *name, const baseline_format *format,
-                        buffer *findings, problem *why);
+                        findings *found, problem *why);
 
-/* Takes the next `count` whole records of output. */
-bool baseline_compare(baseline *self, span records, uint64_t count, problem *why);
+/* Takes the next rows of output. Some may be held back until more come. */
+bool baseline_compare(baseline *self, made_rows rows, problem *why);
 
-/* Any rows that are left in the baseline are differences. */
+/* Compares what was held back. Any rows that are then left in the baseline were removed. */
 bool baseline_finish(baseline *self, problem *why);
 
 uint64_t baseline_differences(const baseline *self);

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static bool is_gap(char byte, char separator)
+static bool is_gap(char byte)
 {
-    return byte == ' ' || byte == '\t' || is_line_end(byte) || byte == separator;
+    return byte == ' ' || byte == '\t' || is_line_end(byte);
 }
 
 static bool is_wkt_punctuation(char byte)
@@ -14,14 +14,14 @@ static bool is_wkt_punctuation(char byte)
     return byte == '(' || byte == ')' || byte == ',';
 }
 
-static span take_word(span *text, char separator)
+/* Each of WKT's brackets and commas is a word, so that the spaces around them do not matter. */
+static span take_word(span *text)
 {
     size_t start = 0;
-    while (start < text->size && is_gap(text->data[start], separator))
+    while (start < text->size && is_gap(text->data[start]))
         start++;
     size_t end = start;
-    while (end < text->size && !is_gap(text->data[end], separator) &&
-           !is_wkt_punctuation(text->data[end]))
+    while (end < text->size && !is_gap(text->data[end]) && !is_wkt_punctuation(text->data[end]))
         end++;
     end += end == start && end < text->size;
     const span word = {text->data + start, end - start};
@@ -29,26 +29,85 @@ static span take_word(span *text, char separator)
     return word;
 }
 
-/* Two whole numbers may be keys that stand beside the degrees, so they must be the same text. */
-static bool are_close_degrees(span wanted, span got)
+/* R writes 100000 as 1e+05. An exponent is only read where no digit can have been rounded away. */
+static bool parse_whole(span text, uint128 *magnitude, bool *negative)
 {
-    double a, b;
-    return (span_has(wanted, '.') || span_has(got, '.')) &&
-           parse_real(wanted, false, &a) == PARSE_OK && parse_real(got, false, &b) == PARSE_OK &&
-           fabs(b) <= 180 && fabs(a - b) <= 1e-12;
-}
-
-bool match_start(span *wanted, span got, char separator, bool has_degrees)
-{
-    for (span word; (word = take_word(&got, separator)).size > 0;) {
-        const span other = take_word(wanted, ' ');
-        if (!span_equals(other, word) && !(has_degrees && are_close_degrees(other, word)))
-            return false;
-    }
+    qb_offset small;
+    const parse_status status = parse_index(text, false, magnitude, negative);
+    if (status != PARSE_ROUNDED || parse_integer(text, false, &small) != PARSE_OK)
+        return status == PARSE_OK;
+    *magnitude = small.magnitude;
+    *negative = small.negative;
     return true;
 }
 
-bool match_is_over(span wanted)
+static bool are_same_whole_number(span written, span given)
 {
-    return take_word(&wanted, ' ').size == 0;
+    uint128 a, b;
+    bool a_is_negative, b_is_negative;
+    return parse_whole(written, &a, &a_is_negative) && parse_whole(given, &b, &b_is_negative) &&
+           a == b && a_is_negative == b_is_negative;
+}
+
+static bool are_close_degrees(span written, span given)
+{
+    double a, b;
+    return parse_real(written, false, &a) == PARSE_OK && parse_real(given, false, &b) == PARSE_OK &&
+           fabs(b) <= 180 && fabs(a - b) <= 1e-12;
+}
+
+static bool words_match(span written, span given, column_type type)
+{
+    if (span_equals(written, given))
+        return true;
+    if (type == COLUMN_DEGREES || type == COLUMN_WKT)
+        return are_close_degrees(written, given);
+    return (type == COLUMN_INDEX || type == COLUMN_NUMBER) && are_same_whole_number(written, given);
+}
+
+bool match_next_column(span *written, span given, column_type type)
+{
+    for (span word; (word = take_word(&given)).size > 0;)
+        if (!words_match(take_word(written), word, type))
+            return false;
+    return true;
+}
+
+bool match_is_over(span written)
+{
+    return take_word(&written).size == 0;
+}
+
+bool match_result(span written, span given, uint64_t digit_words)
+{
+    const bool has_degrees = span_has(given, '.');
+    unsigned place = 0;
+    for (span word; (word = take_word(&given)).size > 0; place += place < 63) {
+        const span other = take_word(&written);
+        const bool is_digits = digit_words >> place & 1;
+        if (!words_match(other, word, is_digits ? COLUMN_DIGITS : COLUMN_NUMBER) &&
+            !(has_degrees && (span_has(other, '.') || span_has(word, '.')) &&
+              are_close_degrees(other, word)))
+            return false;
+    }
+    return match_is_over(written);
+}
+
+/* In a column that is only passed through, it may be a quadkey or a postcode that starts with 0. */
+static bool is_plain_number(span text)
+{
+    return text.size > 0 && (is_digit(text.data[0]) || text.data[0] == '-') &&
+           !(text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]));
+}
+
+bool match_field(span written, span given, column_type type)
+{
+    if (type == COLUMN_REMARK || span_equals(written, given))
+        return true;
+    if (type == COLUMN_TEXT)
+        return is_plain_number(written) && is_plain_number(given) &&
+               are_same_whole_number(written, given);
+    if (type == COLUMN_WKT)
+        return match_next_column(&written, given, type) && match_is_over(written);
+    return words_match(written, given, type);
 }

@@ -1,14 +1,22 @@
-/* Compares a result with what was wanted: as text, except that degrees match within 10^-12. */
+/* When a value that someone wrote down is the value that quadbatch gives. Whole numbers match as
+ * numbers, so 11.0 is 11; degrees match within 10^-12; and quadrants, quadkeys and all other text
+ * must be the same to the letter. */
 #ifndef CHECK_MATCH_H
 #define CHECK_MATCH_H
 
-#include "text/span.h"
+#include "format/schema.h"
 
-/* Matches `got` against the start of *wanted, word by word, and takes that much from *wanted.
- * Words are parted by white space, and in `got` by the separator as well. */
-bool match_start(span *wanted, span got, char separator, bool has_degrees);
+/* Matches one column of a result against the first words of *written, and takes them from it. */
+bool match_next_column(span *written, span given, column_type type);
 
 /* Whether there is nothing but white space left. */
-bool match_is_over(span wanted);
+bool match_is_over(span written);
+
+/* A report has all of a result's columns in one field. Bit N of `digit_words` is set if its word N
+ * may be a quadrant or a quadkey; the last bit also stands for the words after it. */
+bool match_result(span written, span given, uint64_t digit_words);
+
+/* A field of a baseline, of any type but a report's result. */
+bool match_field(span written, span given, column_type type);
 
 #endif

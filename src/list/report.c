@@ -194,5 +194,7 @@ size_t report_write_plain_rows(list_worker *self, size_t item, const placement *
     while (self->has_plain_rows && done < count &&
            write_plain_row(self, item + done, places[done], out))
         done++;
+    for (size_t i = 0; to->baseline_needs_sources && i < done; i++)
+        row_emitter_note_source(&self->emitter, &places[i].cached->plan);
     return done;
 }

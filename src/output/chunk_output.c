@@ -25,6 +25,7 @@ void chunk_output_clear(chunk_output *self)
 {
     self->output.size = self->compared.size = self->packed.size = 0;
     self->notes.size = self->note_text.size = self->marks.size = 0;
+    self->sources.size = 0;
     self->counts = (row_counts){0};
     self->lines = self->bytes_read = 0;
     problem_free(&self->failure);
@@ -35,6 +36,7 @@ void chunk_output_free(chunk_output *self)
     buffer_free(&self->output);
     buffer_free(&self->compared);
     buffer_free(&self->packed);
+    buffer_free(&self->sources);
     buffer_free(&self->notes);
     buffer_free(&self->note_text);
     buffer_free(&self->marks);

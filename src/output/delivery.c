@@ -3,7 +3,8 @@
 #include "io/path.h"
 #include "text/memory.h"
 #include "text/print.h"
-#include "text/utf8.h"
+
+#include <stdlib.h>
 
 static bool open_file(delivery *self, const char *path, file_role role, run_file **file)
 {
@@ -25,32 +26,33 @@ static bool begin_rows(delivery *self, run_file *file, const struct writer *writ
     return ok;
 }
 
-static baseline_rule rule_for(column_type type)
-{
-    return type == COLUMN_DEGREES || type == COLUMN_WKT ? COMPARE_DEGREES
-           : type == COLUMN_RESULT                      ? COMPARE_RESULT
-           : type == COLUMN_REMARK                      ? COMPARE_NOTHING
-                                                        : COMPARE_TEXT;
-}
-
 static bool read_baseline(delivery *self, const char *path)
 {
-    const schema *columns = &self->layout->columns;
-    buffer header = {0}, rules = {0};
-    if (self->compared_as->is_bare) {
+    const struct job *job = self->job;
+    const bool is_bare = self->compared_as->is_bare;
+    const size_t count = is_bare ? 1 : schema_count(&self->layout->columns);
+    baseline_column *columns = allocate(count, sizeof *columns);
+    buffer header = {0};
+    if (is_bare) {
         buffer_add(&header, SPAN("result\n"));
-        buffer_add_byte(&rules, COMPARE_RESULT);
+        columns[0] = (baseline_column){COLUMN_RESULT, HOLDS_RESULT};
     } else {
         self->compared_as->write_header(self->layout, &header);
-        for (size_t i = 0; i < schema_count(columns); i++)
-            buffer_add_byte(&rules, (char)rule_for(schema_type(columns, i)));
     }
-    const baseline_format format = {buffer_span(&header), buffer_span(&rules),
-                                    self->layout->delimiter,
-                                    self->job->output_header && self->compared_as->write_header};
-    self->baseline = baseline_open(path, self->job->baseline, &format, &self->findings, self->why);
+    self->baseline_needs_names =
+        is_bare || !compared_columns_describe(columns, self->layout, job->kind, &self->table);
+    self->baseline_needs_sources = self->baseline_needs_names || job->kind == JOB_REPORT;
+    const baseline_format format = {
+        .header = buffer_span(&header),
+        .columns = columns,
+        .column_count = count,
+        .delimiter = self->layout->delimiter,
+        .has_header = job->output_header && self->compared_as->write_header,
+        .has_answers = job->kind == JOB_BARE && !job->has_one_query,
+        .most_shown = self->options.max_messages > 0 ? UINT64_MAX : USUAL_BASELINE_MESSAGES};
+    self->baseline = baseline_open(path, job->baseline, &format, &self->findings, self->why);
     buffer_free(&header);
-    buffer_free(&rules);
+    free(columns);
     return self->baseline != NULL;
 }
 
@@ -69,10 +71,21 @@ static bool open_baseline(delivery *self)
     return read_baseline(self, path);
 }
 
+void delivery_take_header(delivery *self, const csv_record *names, key_set bound,
+                          const uint32_t columns[KEY_COUNT])
+{
+    self->table = (table_keys){.bound = bound, .id_column = NO_ID_COLUMN};
+    memcpy(self->table.columns, columns, sizeof self->table.columns);
+    for (size_t i = self->job->header ? names->count : 0; i-- > 0;)
+        if (span_is(span_trim(csv_field(names, i)), "id"))
+            self->table.id_column = (uint32_t)i;
+}
+
 bool delivery_begin(delivery *self, const row_layout *layout)
 {
     const struct job *job = self->job;
     self->layout = layout;
+    self->findings.most = self->options.max_messages > 0 ? self->options.max_messages : UINT64_MAX;
     if (!open_file(self, job->output, ROLE_OUTPUT, &self->output) ||
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
@@ -115,7 +128,8 @@ bool delivery_shows(const delivery *self, row_state state)
     /* Other kinds of job do not write their bad rows, so no baseline can vouch for one. */
     const bool baseline_decides = self->options.mode != MODE_WRITE && self->job->baseline &&
                                   self->job->kind & (JOB_TABLE | JOB_REPORT);
-    return state != ROW_ERROR || (self->job->on_error != ON_ERROR_SKIP && !baseline_decides);
+    return state != ROW_ERROR || self->options.is_strict ||
+           (self->job->on_error != ON_ERROR_SKIP && !baseline_decides);
 }
 
 static location place_of(const delivery *self, uint64_t line)
@@ -125,16 +139,10 @@ static location place_of(const delivery *self, uint64_t line)
 
 static void show_note(delivery *self, location where, span message)
 {
-    if (self->options.mode == MODE_WRITE) {
+    if (self->options.mode == MODE_WRITE)
         self->options.observer->notice(NOTICE_ERROR, where, message);
-        return;
-    }
-    if (where.file) {
-        utf8_add_printable(&self->findings, span_of(where.file));
-        buffer_printf(&self->findings, ":%s: ", index_phrase(where.line).text);
-    }
-    buffer_add(&self->findings, message);
-    buffer_add_byte(&self->findings, '\n');
+    else
+        findings_add(&self->findings, where, message);
 }
 
 static void add_reject(const delivery *self, buffer *out, location where, span reason, span text)
@@ -155,7 +163,8 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
     for (size_t i = 0; i < arrived->notes.size / sizeof *notes; i++) {
         const location where = place_of(self, notes[i].line);
         const span message = buffer_part(&arrived->note_text, notes[i].message);
-        if (self->shown < MESSAGES_SHOWN && delivery_shows(self, notes[i].state)) {
+        if (self->shown < delivery_most_row_messages(self) &&
+            delivery_shows(self, notes[i].state)) {
             self->shown++;
             show_note(self, where, message);
         }
@@ -189,7 +198,10 @@ static bool deliver_output(delivery *self, const chunk_output *arrived)
            (!self->new_baseline ||
             output_write(&self->new_baseline->output, compared, self->why)) &&
            (!self->baseline ||
-            baseline_compare(self->baseline, compared, arrived->counts.written, self->why));
+            baseline_compare(
+                self->baseline,
+                (made_rows){compared, buffer_span(&arrived->sources), arrived->counts.written},
+                self->why));
 }
 
 bool delivery_commit(delivery *self, chunk_output *arrived)
@@ -234,5 +246,5 @@ void delivery_free(delivery *self)
 {
     baseline_free(self->baseline);
     plot_free(self->plot);
-    buffer_free(&self->findings);
+    findings_free(&self->findings);
 }

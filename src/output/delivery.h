@@ -5,12 +5,14 @@
 #include "check/baseline.h"
 #include "job/job.h"
 #include "output/chunk_output.h"
+#include "output/compared_columns.h"
 #include "output/files.h"
 #include "output/run_options.h"
 #include "plot/plot.h"
 #include <stdatomic.h>
 
-enum { MESSAGES_SHOWN = 20 };
+/* Unless max_messages is set. */
+enum { USUAL_ROW_MESSAGES = 20, USUAL_BASELINE_MESSAGES = 10 };
 
 /* Only delivery.c writes to one, once it is made. */
 typedef struct {
@@ -25,7 +27,9 @@ typedef struct {
     const row_layout *layout;
     const struct writer *compared_as; /* NULL if no baseline is read or written */
     run_file *output, *rejects, *new_baseline, *plot_file;
+    table_keys table;
     baseline *baseline;
+    bool baseline_needs_sources, baseline_needs_names; /* see check/made_rows.h */
     plot *plot;
 
     /* These belong to the thread that is committing a chunk, or else to the main one. */
@@ -34,9 +38,14 @@ typedef struct {
     run_progress progress;
     uint64_t bytes_before; /* in earlier sources */
     row_counts counts;
-    buffer findings;   /* of a check, a line each */
-    atomic_uint shown; /* messages. Workers read it too, to know when they can stop making them */
+    findings findings;
+    _Atomic uint64_t
+        shown; /* messages. Workers read it too, to know when they can stop making them */
 } delivery;
+
+/* For a table, before delivery_begin: its header, and the column of each key that is bound. */
+void delivery_take_header(delivery *self, const csv_record *names, key_set bound,
+                          const uint32_t columns[KEY_COUNT]);
 
 /* Opens the job's files, for rows that have this layout. It must outlive the commits. */
 bool delivery_begin(delivery *self, const row_layout *layout);
@@ -62,6 +71,17 @@ void delivery_free(delivery *self);
 
 /* Whether rows in this state get a message. */
 bool delivery_shows(const delivery *self, row_state state);
+
+static inline uint64_t delivery_most_row_messages(const delivery *self)
+{
+    return self->options.max_messages > 0 ? self->options.max_messages : USUAL_ROW_MESSAGES;
+}
+
+/* Whether the job's rows come from a table that has an expect column. */
+static inline bool delivery_has_expect_column(const delivery *self)
+{
+    return has_key(self->table.bound, KEY_EXPECT);
+}
 
 /* Whether the rows for a baseline are not those of the output, and so are written as well. */
 static inline bool delivery_compares_apart(const delivery *self)

@@ -1,5 +1,6 @@
 #include "output/row_emitter.h"
 
+#include "check/case_name.h"
 #include "output/expectation.h"
 #include "plot/marks.h"
 #include "query/evaluate.h"
@@ -30,7 +31,8 @@ void row_emitter_end(row_emitter *self)
 
 static bool has_room_to_show(const row_emitter *self)
 {
-    return self->noted < MESSAGES_SHOWN && self->delivery->shown < MESSAGES_SHOWN;
+    const uint64_t most = delivery_most_row_messages(self->delivery);
+    return self->noted < most && self->delivery->shown < most;
 }
 
 bool row_emitter_needs_messages(const row_emitter *self)
@@ -42,12 +44,40 @@ bool row_emitter_needs_messages(const row_emitter *self)
 void row_emitter_flush_if_full(row_emitter *self)
 {
     const chunk_output *made = self->made;
-    if (self->is_stopped ||
-        made->output.size + made->compared.size + made->note_text.size + made->marks.size <
-            FULL_SIZE)
+    if (self->is_stopped || made->output.size + made->compared.size + made->sources.size +
+                                    made->note_text.size + made->marks.size <
+                                FULL_SIZE)
         return;
     row_emitter_end(self);
     self->is_stopped = !pipeline_commit_early(self->turn);
+}
+
+/* Valid until the next call. A table's id is a column, and a query's is a label. */
+static span name_case(row_emitter *self, record_block *records, size_t row)
+{
+    const uint32_t id_column = self->delivery->table.id_column;
+    field id = {self->query_id, FIELD_TEXT};
+    if (records && id_column != NO_ID_COLUMN)
+        records->source->reader->read_row(records, row, &id_column, 1, &id);
+    self->case_name.size = 0;
+    if (self->answering)
+        case_name_of_row(&self->case_name, id.text, self->answering, row);
+    return buffer_span(&self->case_name);
+}
+
+void row_emitter_note_source(row_emitter *self, const struct plan *plan)
+{
+    case_source_add(&self->made->sources, (case_source){plan_digit_words(plan), SPAN("")});
+}
+
+static void note_sources(row_emitter *self, const row_block *rows)
+{
+    case_source origin = {self->answering ? plan_digit_words(self->answering->plan) : 0, SPAN("")};
+    for (size_t row = rows->first; row < rows->end; row++) {
+        if (self->delivery->baseline_needs_names)
+            origin.description = name_case(self, rows->records, row_source(rows, row));
+        case_source_add(&self->made->sources, origin);
+    }
 }
 
 void row_emitter_write(row_emitter *self, const row_block *rows)
@@ -58,6 +88,8 @@ void row_emitter_write(row_emitter *self, const row_block *rows)
         to->job->writer->write_rows(&self->output_encoder, rows, &self->made->output);
     if (delivery_compares_apart(to))
         to->compared_as->write_rows(&self->baseline_encoder, rows, &self->made->compared);
+    if (to->baseline_needs_sources)
+        note_sources(self, rows);
 }
 
 void row_emitter_note_results(row_emitter *self, const struct plan *plan, const row_block *rows)
@@ -164,16 +196,49 @@ static void write_results(row_emitter *self, const evaluated_row *asked, const r
     write_rows(self, asked, result, &rows);
 }
 
+static void test_expectation(row_emitter *self, const evaluated_row *asked, row_outcome *result)
+{
+    self->made->counts.expected++;
+    if (expectation_test(*asked->expected, asked->rows, asked->row, result))
+        return;
+    /* A table may have millions of mismatches and shows only a few. A report writes them all. */
+    self->message.size = 0;
+    if (!asked->records || has_room_to_show(self)) {
+        buffer_add(&self->message, name_case(self, asked->records, asked->row));
+        expectation_explain(*asked->expected, asked->rows, asked->row, result->has_cursor,
+                            &self->message);
+    }
+    result->message = buffer_span(&self->message);
+}
+
+/* The row keeps its status, since strictness changes no output. */
+static void note_strict_fault(row_emitter *self, const evaluated_row *asked, row_state state)
+{
+    if (!has_room_to_show(self) ||
+        (state != ROW_MISSING && (asked->expected || !delivery_has_expect_column(self->delivery))))
+        return;
+    self->message.size = 0;
+    buffer_add(&self->message, name_case(self, asked->records, asked->row));
+    buffer_printf(&self->message,
+                  ": %s, which --strict does not allow; fill it in, or remove the row",
+                  state == ROW_MISSING ? "a value is missing" : "expect is blank");
+    note_fault(self, asked->item,
+               &(row_outcome){state, NO_KEY, buffer_span(&self->message), false});
+}
+
 void row_emitter_emit(row_emitter *self, const evaluated_row *asked)
 {
     const struct job *job = self->delivery->job;
     row_outcome result = evaluate(asked);
+    self->answering = asked->rows;
+    self->query_id = asked->label;
     if (asked->expected)
-        expectation_test(*asked->expected, asked->rows, asked->row, &self->message, &result);
-    self->made->counts.expected += asked->expected != NULL;
+        test_expectation(self, asked, &result);
     self->made->counts.states[result.state]++;
     if (result.state >= ROW_MISMATCH)
         note_fault(self, asked->item, &result);
+    else if (self->delivery->options.is_strict)
+        note_strict_fault(self, asked, result.state);
     const bool is_left_out =
         asked->is_unwritten || (result.state >= ROW_ERROR &&
                                 (job->on_error != ON_ERROR_CONTINUE || job->kind == JOB_BARE));
@@ -196,4 +261,5 @@ void row_emitter_free(row_emitter *self)
     row_encoder_free(&self->output_encoder);
     row_encoder_free(&self->baseline_encoder);
     buffer_free(&self->message);
+    buffer_free(&self->case_name);
 }

@@ -24,9 +24,12 @@ struct row_emitter {
     chunk_output *made; /* the one that is being filled */
     pipeline_turn *turn;
     row_encoder output_encoder, baseline_encoder;
-    unsigned noted; /* messages in this chunk */
+    /* Whose rows are being written, so that a difference can name its case. */
+    const batch *answering; /* or NULL */
+    span query_id;
+    uint64_t noted; /* messages in this chunk */
     bool is_stopped;
-    buffer message;
+    buffer message, case_name;
 };
 
 typedef struct {
@@ -54,6 +57,9 @@ void row_emitter_emit(row_emitter *self, const evaluated_row *asked);
 
 /* Writes rows for the output and the baseline, and counts them as written. */
 void row_emitter_write(row_emitter *self, const row_block *rows);
+
+/* For a caller that writes a row by itself, in place of row_emitter_write. */
+void row_emitter_note_source(row_emitter *self, const struct plan *plan);
 
 /* Plots a block's results, and notes whether one is the root, written as an empty field. */
 void row_emitter_note_results(row_emitter *self, const struct plan *plan, const row_block *rows);

@@ -12,6 +12,8 @@ typedef struct {
     unsigned threads;
     run_mode mode;
     const observer *observer;
+    uint64_t max_messages; /* for each job; 0 for the usual numbers */
+    bool is_strict;
 } run_options;
 
 #endif

@@ -34,11 +34,12 @@ static void tell_faults(const delivery *done)
     const row_counts *counts = &done->counts;
     const uint64_t mismatches = counts->states[ROW_MISMATCH];
     const char *listing = done->job->rejects ? "" : "; set rejects (--rejects) to list them all";
-    if (faults(done) > MESSAGES_SHOWN && done->options.mode == MODE_WRITE)
+    if (faults(done) > delivery_most_row_messages(done) && done->options.mode == MODE_WRITE)
         tell(done, NOTICE_ERROR,
-             phrase_of("%s and %s did not match; the first %d are shown%s",
+             phrase_of("%s and %s did not match; the first %s are shown%s",
                        counted(faults(done) - mismatches, "row error").text,
-                       counted(mismatches, "row").text, MESSAGES_SHOWN,
+                       counted(mismatches, "row").text,
+                       grouped(delivery_most_row_messages(done)).text,
                        bad_rows(counts) > 0 ? listing : ""));
     if (done->job->on_error == ON_ERROR_SKIP && bad_rows(counts) > 0)
         tell(done, NOTICE_WARNING,
@@ -107,7 +108,7 @@ static void tell_findings(const delivery *done, uint64_t compared, uint64_t diff
                       is_spoilt ? "; the baseline is left as it was" : "");
     to->notice(NOTICE_VERDICT, NOWHERE, buffer_span(&heading));
     buffer_free(&heading);
-    span rest = buffer_span(&done->findings);
+    span rest = buffer_span(&done->findings.lines);
     for (span line; span_split(&rest, '\n', &line) && line.size > 0;)
         observer_tell(to, NOTICE_VERDICT, NOWHERE, "  %.*s", (int)line.size, line.data);
 }

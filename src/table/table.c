@@ -59,6 +59,8 @@ static bool begin_sink(table_job *self, table_head *first)
 {
     table_input *input = &self->input;
     warn_of_no_header_keys(self);
+    delivery_take_header(self->out, &input->head.names, input->head.binding.keys,
+                         input->head.binding.columns);
     const bool ok = input->sink->begin(self);
     *first = input->head;
     input->head.names = (csv_record){0};

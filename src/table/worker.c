@@ -93,6 +93,7 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
         self->rows = batch_new(input->source.kernel);
     batch_use_plan(self->rows, &input->plan);
     row_emitter_begin(&self->emitter, slot, turn);
+    self->emitter.answering = self->rows;
     self->records.source = &input->source;
     self->records.chunk = &self->chunk;
     self->records_line = 0;

@@ -24,11 +24,14 @@ static const span *expectation_of(const table_worker *self, size_t row)
 static size_t find_plain_end(table_worker *self, size_t row)
 {
     const batch *rows = self->rows;
-    const size_t end = batch_find_state(rows, row, ROW_ERROR);
+    const bool is_strict = self->emitter.delivery->options.is_strict;
+    const size_t end = batch_find_state(rows, row, is_strict ? ROW_MISSING : ROW_ERROR);
     if (!has_key(self->input->head.binding.keys, KEY_EXPECT))
         return end;
     for (; row < end; row++) {
         const span *expected = expectation_of(self, row);
+        if (!expected && is_strict)
+            break;
         if (expected && (rows->states[row] == ROW_MISSING || rows->plan->column_count > 1 ||
                          !span_equals(*expected, results_text(&rows->results, row))))
             break;

@@ -20,7 +20,7 @@ test_an_unmet_expect_is_a_mismatch() {
         '- {op: neighbors, quadkey: 0, expect: [1, 2, 3]}' '- {op: neighbors, quadkey: 0, expect: 1 2}'
     exits 1
     holds out result,status 01,mismatch ,ok 1,mismatch {1,2,3},ok {1,2,3},mismatch
-    says "job.yaml:3: " "wanted '1', got '01'"
+    says "job.yaml:3: " "quadkey=01: expect is '1' in the file, but quadbatch gives '01'"
 }
 
 test_a_table_has_its_expects_in_a_column() {
@@ -75,6 +75,101 @@ test_extra_and_absent_rows_are_differences() {
     sed -i '3,$d' base.csv
     run --check job.yaml
     ends 1 '0 passed, 1 failed'
+}
+
+test_an_unmet_expect_names_its_case() {
+    table 'note,ID,row,col,expect x,a7,3,1,12' zorder --depth 2 --check
+    has out "t.csv:2: id=a7 op=zorder depth=2 row=3 col=1: expect is '12' in the file, but quadbatch gives '11'"
+    job queries: '- {id: two words, op: move, quadrant: 341, dx: 2, dy: 1, expect: 423}'
+    says "job.yaml:2: id='two words' op=move quadrant=341 dx=2 dy=1: expect is '423' in the file"
+}
+
+test_a_difference_names_its_case_even_if_the_output_does_not() {
+    lines zorder 3 12 >base.csv
+    table 'id,depth,row,col a,2,1,1 b,2,3,1' zorder --keep '' --check --baseline base.csv
+    has out "base.csv:3: row 2 (id=b op=zorder depth=2 row=3 col=1): zorder is '12' in the baseline, but quadbatch gives '11'"
+    lines 'baseline: base.csv' 'keep: [result]' 'queries: [{op: zorder, depth: 2, row: 3, col: 1}]' >job.yaml
+    lines result 12 >base.csv
+    run --check job.yaml
+    has out '(op=zorder depth=2 row=3 col=1)'
+}
+
+test_whole_numbers_match_as_numbers_but_keys_do_not() {
+    table 'depth,row,col,expect 2,3,1,11.0' zorder --check
+    exits 0
+    table 'tile,expect 3/5/5,424.0' convert --to quadrant --check
+    exits 1
+    lines 'baseline: base.csv' 'keep: [result]' queries: '- {op: zorder, depth: 2, row: 3, col: 1}' \
+        '- {tile: 2/1/1, to: [quadkey, zorder]}' >job.yaml
+    for keep in result id,op,input,result,status,message; do
+        quadbatch --update-baseline job.yaml --keep $keep >/dev/null
+        sed -i 's/11/11.0/; s/03 3/03 3.0/' base.csv
+        run --check job.yaml --keep $keep
+        exits 0
+        sed -i 's/03 3/3 3/' base.csv
+        run --check job.yaml --keep $keep
+        has out ', 1 difference'
+    done
+}
+
+test_a_removed_and_an_added_row_are_one_difference_each() {
+    { echo id,zorder && seq 1000 | sed 's/.*/r&,&/'; } >t.csv
+    quadbatch convert --depth 9 --to tile --update-baseline --baseline base.csv t.csv >/dev/null
+    sed -i '/^r5,/d; /^r900,/a new,0' t.csv
+    run convert --depth 9 --to tile --check --baseline base.csv t.csv
+    holds out 'FAIL 1,000 rows compared, 2 differences' \
+        '  base.csv:6: removed row (id=r5 zorder=5): the baseline has it, but quadbatch does not give it' \
+        '  base.csv:902: added row 900 (id=new zorder=0): quadbatch gives it, but the baseline does not have it' \
+        '0 passed, 1 failed'
+    sed -i 's/$/\r/' base.csv
+    cp out first
+    run convert --depth 9 --to tile --check --baseline base.csv t.csv
+    same out first
+}
+
+# Every result is the same, and the ids after the deleted query all shift.
+test_a_deleted_query_is_one_difference() {
+    { lines 'name: far' 'baseline: base.csv' 'op: move' queries: && seq 20 | sed 's/.*/- {quadrant: 1, dx: &}/'; } >job.yaml
+    quadbatch --update-baseline job.yaml >/dev/null
+    sed -i '/dx: 3}/d' job.yaml
+    run --check job.yaml
+    has out ', 1 difference' 'base.csv:4: removed row (id=far:3 op=move quadrant=1 dx=3)'
+}
+
+test_an_id_that_changes_by_itself_is_a_difference() {
+    lines id,result 2,1 >base.csv
+    lines 'baseline: base.csv' 'keep: [id, result]' 'queries: [{quadkey: 1}]' >job.yaml
+    run --check job.yaml
+    has out "id is '2' in the baseline, but quadbatch gives '1'"
+}
+
+test_a_long_report_passes_with_every_input_reworded() {
+    { lines 'baseline: base.csv' 'depth: 9' queries: && seq 40000 | sed 's/.*/- {zorder: &}/'; } >job.yaml
+    quadbatch --update-baseline job.yaml >/dev/null
+    sed -i 's/zorder: /zorder: +/' job.yaml
+    run --check job.yaml
+    exits 0
+}
+
+test_another_header_is_one_difference_and_shared_columns_are_still_compared() {
+    start
+    lines dy,dx,quadrant,old,new_quadrant 1,2,341,a,423 0,0,301,b, >base.csv
+    run --check job.yaml
+    has out ', 2 differences' "base.csv:1: the header differs; only the baseline has 'old'" "'423'"
+}
+
+test_a_long_baseline_is_compared_in_bounded_memory() {
+    need_plain_build
+    quadbatch children --quadkey 0 --to-depth 11 | sed '1i quadkey' >t.csv
+    quadbatch convert --to tile --update-baseline --baseline base.csv t.csv >/dev/null
+    for deleted in '5=1 difference' '5,500004=500,000 differences'; do
+        sed "${deleted%=*}d" t.csv >short.csv
+        run convert --to tile --check --baseline base.csv short.csv
+        has out " compared, ${deleted#*=}"
+        [ -x /usr/bin/time ] || skip "GNU time is not installed"
+        try /usr/bin/time -qf %M -o peak quadbatch -j 2 convert --to tile --check --baseline base.csv short.csv
+        [ "$(cat peak)" -le $((24 * 1024)) ] || fail "the peak was $(cat peak) KiB"
+    done
 }
 
 test_a_baseline_may_be_saved_again_by_a_spreadsheet() {
