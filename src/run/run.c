@@ -2,6 +2,7 @@
 
 #include "list/list.h"
 #include "output/delivery.h"
+#include "output/keeping.h"
 #include "run/job_extras.h"
 #include "run/summary.h"
 #include "table/binding.h"
@@ -20,9 +21,12 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
         files_claim(&self->files, path, role, self->admitted, next->where, &self->why);
     if (!file)
         return false;
+    if (role == ROLE_OUTPUT || role == ROLE_REJECTS)
+        buffer_add(&self->outputs, (span){path, strlen(path) + 1});
     if (role == ROLE_BASELINE && self->mode == MODE_CHECK && !file->identity.exists)
         return fail(&self->why, next->where,
-                    "the baseline %s is not there; make it with --update-baseline",
+                    "the baseline %s is not there; to make it, run once with --update-baseline in "
+                    "place of --check",
                     quoted(span_of(path)).text);
     const bool is_written = role != ROLE_BASELINE || self->mode == MODE_UPDATE;
     for (size_t i = 0; is_written && next->inputs && i < next->inputs->count; i++)
@@ -43,37 +47,54 @@ bool run_admit(struct run *self, const struct job *next)
     return ok;
 }
 
+static bool conclude_job(struct run *self, const delivery *done)
+{
+    job_verdict verdict = summary_faults(done) > 0 ? JOB_FAILED : JOB_PASSED;
+    summary_tell(done);
+    if (self->mode != MODE_WRITE && !verdict_give(&self->verdicts, done, &verdict))
+        return false;
+    self->finished++;
+    self->passed += verdict == JOB_PASSED;
+    self->failed += verdict == JOB_FAILED;
+    return true;
+}
+
 bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
     struct job job = *next;
-    delivery out = {.options = {self->kernel, self->threads, self->mode, self->observer},
+    delivery out = {.options = {self->kernel, self->threads, self->mode, self->observer,
+                                self->max_messages, self->is_strict},
                     .job = &job,
                     .job_number = self->finished,
                     .files = &self->files,
                     .why = &self->why};
-    bool has_passed = false;
+    for (size_t i = 0; next->inputs && i < next->inputs->count; i++)
+        verdicts_note_read(&self->verdicts, files_find(&self->files, next->inputs->items[i].data));
     const bool ok =
         job_extras_load(&job, &out) &&
         (job_reads_tables(next) ? table_run(&out, next->op->fold ? &fold_sink : &write_sink, NULL)
                                 : list_run(&out, feed)) &&
-        delivery_finish(&out) && summary_give(&out, &has_passed);
+        delivery_finish(&out) && conclude_job(self, &out);
     delivery_free(&out);
     job_extras_free(&job);
-    self->finished += ok;
-    *(has_passed ? &self->passed : &self->failed) += ok;
     return ok;
 }
 
 bool run_end(struct run *self)
 {
-    files_close(&self->files, problem_is_set(&self->why) ? self->finished : SIZE_MAX, &self->why);
-    const bool ok = !problem_is_set(&self->why);
-    if (!ok)
+    verdicts_check_steps(&self->verdicts, &self->finished, &self->why);
+    const bool is_done = !problem_is_set(&self->why);
+    if (!is_done)
         self->observer->notice(NOTICE_ERROR, problem_location(&self->why),
                                buffer_span(&self->why.text));
-    else if (self->mode != MODE_WRITE)
+    const bool ok =
+        files_keep(&self->files, is_done ? SIZE_MAX : self->finished, self->observer) && is_done;
+    files_free(&self->files);
+    buffer_free(&self->outputs);
+    if (ok && self->mode != MODE_WRITE)
         observer_tell(self->observer, NOTICE_VERDICT, NOWHERE, "%zu passed, %zu failed",
                       self->passed, self->failed);
+    verdicts_end(&self->verdicts, &self->why);
     problem_free(&self->why);
     return ok;
 }

@@ -8,16 +8,22 @@
 #include "output/files.h"
 #include "output/observer.h"
 #include "output/run_options.h"
+#include "run/verdict.h"
 
-/* Set the first four members and zero the rest. */
+/* Set the first four members, and any of the next three; zero the rest. */
 struct run {
     const struct kernel *kernel;
     unsigned threads;
     run_mode mode;
     const observer *observer;
 
+    uint64_t max_messages; /* as in run_options */
+    bool is_strict;
+    run_verdicts verdicts; /* for its `junit` */
+
     run_files files;
     size_t admitted;
+    buffer outputs;        /* the paths that the admitted jobs write, each with its terminator */
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */
     problem why;           /* what ended the run */

@@ -1,22 +1,31 @@
 #include "run/summary.h"
 
-#include "text/print.h"
-
 static uint64_t bad_rows(const row_counts *counts)
 {
     return counts->states[ROW_ERROR] + counts->states[ROW_UNMET];
 }
 
-static uint64_t unmet_expects(const row_counts *counts)
+uint64_t summary_unmet_expects(const delivery *done)
 {
-    return counts->states[ROW_MISMATCH] + counts->states[ROW_UNMET];
+    return done->counts.states[ROW_MISMATCH] + done->counts.states[ROW_UNMET];
 }
 
-/* The rows that have a message, whether or not it was shown. */
-static uint64_t faults(const delivery *done)
+uint64_t summary_blank_expects(const delivery *done)
 {
-    return unmet_expects(&done->counts) +
-           (delivery_shows(done, ROW_ERROR) ? done->counts.states[ROW_ERROR] : 0);
+    return delivery_has_expect_column(done)
+               ? row_counts_total(&done->counts) - done->counts.expected
+               : 0;
+}
+
+/* A bad or missing row that has an expect is counted as that says, so none is counted twice. */
+uint64_t summary_faults(const delivery *done)
+{
+    const uint64_t *states = done->counts.states;
+    const uint64_t unmet = summary_unmet_expects(done);
+    if (!done->options.is_strict)
+        return unmet + (delivery_shows(done, ROW_ERROR) ? states[ROW_ERROR] : 0);
+    return unmet + (delivery_has_expect_column(done) ? summary_blank_expects(done)
+                                                     : states[ROW_ERROR] + states[ROW_MISSING]);
 }
 
 /* Counts are about the job's table if it has just one, and otherwise about the job. */
@@ -32,14 +41,13 @@ static void tell(const delivery *done, notice_level level, phrase text)
 static void tell_faults(const delivery *done)
 {
     const row_counts *counts = &done->counts;
-    const uint64_t mismatches = counts->states[ROW_MISMATCH];
+    const uint64_t faults = summary_faults(done), mismatches = counts->states[ROW_MISMATCH];
     const char *listing = done->job->rejects ? "" : "; set rejects (--rejects) to list them all";
-    if (faults(done) > delivery_most_row_messages(done) && done->options.mode == MODE_WRITE)
+    if (faults > done->shown && done->options.mode == MODE_WRITE)
         tell(done, NOTICE_ERROR,
-             phrase_of("%s and %s did not match; the first %s are shown%s",
-                       counted(faults(done) - mismatches, "row error").text,
-                       counted(mismatches, "row").text,
-                       grouped(delivery_most_row_messages(done)).text,
+             phrase_of("%s and %s did not match; showing %s (--max-messages 0 shows all)%s",
+                       counted(faults - mismatches, "row error").text,
+                       counted(mismatches, "row").text, grouped(done->shown).text,
                        bad_rows(counts) > 0 ? listing : ""));
     if (done->job->on_error == ON_ERROR_SKIP && bad_rows(counts) > 0)
         tell(done, NOTICE_WARNING,
@@ -87,50 +95,23 @@ static void tell_account(const delivery *done)
                    counted(counts->written, "row").text));
 }
 
-static void tell_findings(const delivery *done, uint64_t compared, uint64_t differences)
+/* A baseline vouches for the bad rows in it, so no later check would speak of them. */
+static void tell_recorded_bad_rows(const delivery *done)
 {
-    const observer *to = done->options.observer;
-    const struct job *job = done->job;
-    const bool is_spoilt = done->new_baseline && done->new_baseline->is_spoilt;
-    const bool is_updated = done->new_baseline && !is_spoilt;
-    buffer heading = {0};
-    buffer_printf(&heading, "%s ", differences > 0 ? "FAIL" : is_updated ? "UPDATED" : "PASS");
-    if (job->where.file)
-        buffer_printf(&heading, "%s:%s: ", job->where.file, index_phrase(job->where.line).text);
-    if (job->name)
-        buffer_printf(&heading, "%s: ", job->name);
-    if (is_updated)
-        buffer_printf(&heading, "%s written to %s", counted(compared, "row").text, job->baseline);
-    else
-        buffer_printf(&heading, "%s compared", counted(compared, "row").text);
-    if (differences > 0)
-        buffer_printf(&heading, ", %s%s", counted(differences, "difference").text,
-                      is_spoilt ? "; the baseline is left as it was" : "");
-    to->notice(NOTICE_VERDICT, NOWHERE, buffer_span(&heading));
-    buffer_free(&heading);
-    span rest = buffer_span(&done->findings.lines);
-    for (span line; span_split(&rest, '\n', &line) && line.size > 0;)
-        observer_tell(to, NOTICE_VERDICT, NOWHERE, "  %.*s", (int)line.size, line.data);
+    const uint64_t count = done->counts.states[ROW_ERROR];
+    if (count > 0 && done->job->on_error == ON_ERROR_CONTINUE && !delivery_shows(done, ROW_ERROR))
+        tell(done, NOTICE_WARNING,
+             phrase_of("the baseline records %s, which --check will accept; to see why, run with "
+                       "--check --strict in place of --update-baseline",
+                       counted(count, "bad row").text));
 }
 
-bool summary_give(const delivery *done, bool *has_passed)
+void summary_tell(const delivery *done)
 {
-    const uint64_t differences =
-        faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
     tell_faults(done);
-    if (done->options.mode == MODE_WRITE) {
+    if (done->options.mode == MODE_WRITE)
         tell_warnings(done);
-    } else {
-        const uint64_t compared =
-            done->job->baseline ? done->counts.written : done->counts.expected;
-        if (compared == 0 && !(done->baseline && differences > 0))
-            return fail(done->why, done->job->where,
-                        "the job has no row to compare; give it rows, and a baseline or an expect");
-        if (done->new_baseline)
-            done->new_baseline->is_spoilt = unmet_expects(&done->counts) > 0;
-        tell_findings(done, compared, differences);
-    }
+    if (done->options.mode == MODE_UPDATE)
+        tell_recorded_bad_rows(done);
     tell_account(done);
-    *has_passed = differences == 0;
-    return true;
 }

@@ -1,10 +1,15 @@
-/* What is said of a job that has run to its end, and whether it passed. */
+/* What is said on standard error of a job that has run to its end. */
 #ifndef RUN_SUMMARY_H
 #define RUN_SUMMARY_H
 
 #include "output/delivery.h"
 
-/* False if a check had nothing to compare. */
-bool summary_give(const delivery *done, bool *has_passed);
+void summary_tell(const delivery *done);
+
+/* The rows that fail the job, apart from a baseline's. Each has a message, shown or not. */
+uint64_t summary_faults(const delivery *done);
+
+uint64_t summary_unmet_expects(const delivery *done);
+uint64_t summary_blank_expects(const delivery *done);
 
 #endif
