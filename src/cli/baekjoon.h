@@ -4,8 +4,9 @@
 
 #include "run/run.h"
 
-/* Answers the cases in a file, or on standard input for "-". The flags may say where to write. */
-bool baekjoon_run(struct run *run, const char *format_name, const char *path,
-                  const settings *flags);
+/* Answers the cases in the files or, with none, on standard input. The flags may say where to
+ * write, and name a baseline: another program's answers, a line for each case. */
+bool baekjoon_run(struct run *run, const char *format_name, char *const *paths, size_t path_count,
+                  settings *flags);
 
 #endif

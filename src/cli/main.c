@@ -1,10 +1,13 @@
 #include "cli/baekjoon.h"
 #include "cli/console.h"
 #include "cli/flag_job.h"
+#include "cli/generate.h"
 #include "cli/help.h"
+#include "cli/junit_file.h"
 #include "cli/operand_advice.h"
 #include "cli/process.h"
 #include "jobfile/job_file.h"
+#include "text/memory.h"
 
 #include <unistd.h>
 
@@ -21,20 +24,23 @@ static bool configure(struct run *run, const options *chosen)
             &run->why, NOWHERE,
             "--kernel %s is not in this build, or cannot run on this CPU; use auto or portable",
             quoted(span_of(kernel_name)).text);
-    qb_offset threads = {process_cpu_count(), false};
-    if (given[OPTION_THREADS] &&
-        (parse_integer(span_of(given[OPTION_THREADS]), false, &threads) != PARSE_OK ||
-         threads.negative || threads.magnitude == 0))
-        return fail(&run->why, NOWHERE, "--threads %s is not a count; use 1 or more",
-                    quoted(span_of(given[OPTION_THREADS])).text);
-    run->threads = (unsigned)smaller(threads.magnitude, MAX_THREADS);
+    uint64_t threads = process_cpu_count();
+    if (!option_read_number(chosen, OPTION_THREADS, 1, &threads, &run->why) ||
+        !option_read_number(chosen, OPTION_MAX_MESSAGES, 0, &run->max_messages, &run->why))
+        return false;
+    run->threads = (unsigned)smaller(threads, MAX_THREADS);
+    if (given[OPTION_MAX_MESSAGES] && run->max_messages == 0)
+        run->max_messages = UINT64_MAX;
+    run->is_strict = given[OPTION_STRICT] != NULL;
     return true;
 }
 
 static bool print_about(const struct run *run, const options *chosen)
 {
     buffer text = {0};
-    if (chosen->given[OPTION_HELP])
+    if (chosen->given[OPTION_HELP] && chosen->generates)
+        buffer_add(&text, span_of(generate_help));
+    else if (chosen->given[OPTION_HELP])
         help_write(&text, chosen->op);
     else
         buffer_printf(&text, "quadbatch %s (%s kernel)\n", PACKAGE_VERSION, run->kernel->name);
@@ -43,14 +49,13 @@ static bool print_about(const struct run *run, const options *chosen)
     return true;
 }
 
-static bool run_judge(struct run *run, const options *chosen)
+static bool run_judge(struct run *run, options *chosen)
 {
-    if (chosen->op || chosen->operand_count > 1 || run->mode != MODE_WRITE)
-        return fail(
-            &run->why, NOWHERE,
-            "--judge takes no operation and no check, and one file at most; remove the rest");
-    return baekjoon_run(run, chosen->given[OPTION_JUDGE],
-                        chosen->operand_count > 0 ? chosen->operands[0] : "-", &chosen->flags);
+    if (chosen->op)
+        return fail(&run->why, NOWHERE, "--judge names its own operation; remove the word %s",
+                    chosen->op->name);
+    return baekjoon_run(run, chosen->given[OPTION_JUDGE], chosen->operands, chosen->operand_count,
+                        &chosen->flags);
 }
 
 static bool run_flags(struct run *run, options *chosen)
@@ -71,35 +76,78 @@ static bool run_flags(struct run *run, options *chosen)
     return flag_job_run(run, flags);
 }
 
+static phrase advice_for_command(span typed)
+{
+    suggestion likely = {.typed = typed};
+    suggestion_offer(&likely, "generate");
+    return suggestion_advice(&likely, operation_advice(typed).text);
+}
+
+/* The jobs that were never read would also have written to a file that a flag names. */
+static void mark_files_of_all_jobs(run_files *files, const settings *flags)
+{
+    static const setting_id written[] = {SET_OUTPUT, SET_REJECTS, SET_PLOT, SET_BASELINE};
+    for (size_t i = 0; i < COUNT_OF(written); i++) {
+        const setting *flag = settings_get(flags, written[i]);
+        run_file *file = flag ? files_find(files, flag->items->data) : NULL;
+        if (file)
+            file->is_for_all_jobs = true;
+    }
+}
+
 static bool run_job_files(struct run *run, const options *chosen)
 {
     const char *first = chosen->operands[0];
     if (!strpbrk(first, "./") && !path_is_standard(first) && access(first, F_OK) != 0)
         return fail(&run->why, NOWHERE, "%s is neither an operation nor a job file; %s",
-                    quoted(span_of(first)).text, operation_advice(span_of(first)).text);
+                    quoted(span_of(first)).text, advice_for_command(span_of(first)).text);
     const job_file_options how = {&chosen->flags, chosen->operand_count > 1,
                                   .uses_fast_items = true};
     for (size_t i = 0; i < chosen->operand_count; i++)
         if (!run_protect_job_file(run, chosen->operands[i]))
             return false;
-    for (size_t i = 0; i < chosen->operand_count; i++)
-        if (!job_file_run(run, chosen->operands[i], &how))
+    for (size_t i = 0; i < chosen->operand_count; i++) {
+        if (!job_file_run(run, chosen->operands[i], &how)) {
+            run->files.has_unread_jobs |= i + 1 < chosen->operand_count;
+            mark_files_of_all_jobs(&run->files, &chosen->flags);
             return false;
+        }
+    }
     return true;
 }
 
-static bool dispatch(struct run *run, options *chosen)
+static bool choose_mode(struct run *run, const options *chosen)
 {
     const char *const *given = chosen->given;
-    if (given[OPTION_HELP] || given[OPTION_VERSION])
-        return print_about(run, chosen);
     if (given[OPTION_CHECK] && given[OPTION_UPDATE_BASELINE])
         return fail(&run->why, NOWHERE,
                     "--check and --update-baseline cannot go together; to write the baselines, "
                     "remove --check");
+    if (given[OPTION_JUNIT] && !given[OPTION_CHECK])
+        return fail(&run->why, NOWHERE, "--junit reports on a check; %s",
+                    given[OPTION_UPDATE_BASELINE] ? "remove it while you write the baselines"
+                                                  : "add --check");
+    if (given[OPTION_CASE_COUNT] || given[OPTION_SEED])
+        return fail(&run->why, NOWHERE, "--%s is only for quadbatch generate; remove it",
+                    program_options[given[OPTION_SEED] ? OPTION_SEED : OPTION_CASE_COUNT].name);
     run->mode = given[OPTION_CHECK]             ? MODE_CHECK
                 : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                 : MODE_WRITE;
+    return true;
+}
+
+static bool dispatch(struct run *run, options *chosen, junit_file *junit)
+{
+    const char *const *given = chosen->given;
+    if (given[OPTION_HELP] || given[OPTION_VERSION])
+        return print_about(run, chosen);
+    if (chosen->generates)
+        return generate_run(chosen, &run->why);
+    if (!choose_mode(run, chosen) ||
+        (given[OPTION_JUNIT] && !junit_file_open(junit, given[OPTION_JUNIT], &run->why)))
+        return false;
+    if (junit->is_open)
+        run->verdicts.junit = &junit->report;
     if (given[OPTION_JUDGE])
         return run_judge(run, chosen);
     if (!chosen->op && chosen->operand_count > 0)
@@ -111,20 +159,32 @@ static bool dispatch(struct run *run, options *chosen)
                 "there is nothing to do; name a job file or an operation, or see quadbatch --help");
 }
 
+static bool close_report(junit_file *junit, const struct run *run)
+{
+    problem why = {0};
+    const bool ok = junit_file_close(junit, !run->files.skips_sync, &why);
+    if (!ok)
+        run->observer->notice(NOTICE_ERROR, problem_location(&why), buffer_span(&why.text));
+    problem_free(&why);
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
     process_prepare();
     struct run run = {0};
+    junit_file junit = {0};
     options chosen;
     const bool is_parsed = options_parse(&chosen, argc, argv, &run.why);
     run.observer = console_open(chosen.given[OPTION_QUIET]     ? NOTICE_ERROR
                                 : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
                                                                : NOTICE_WARNING);
     if (is_parsed && configure(&run, &chosen))
-        dispatch(&run, &chosen);
+        dispatch(&run, &chosen, &junit);
     const bool is_done = run_end(&run);
+    const bool is_reported = close_report(&junit, &run);
     settings_free(&chosen.flags);
-    if (!console_close() || !is_done)
+    if (!console_close() || !is_done || !is_reported)
         return EXIT_NOT_DONE;
     return run.failed > 0 ? EXIT_DONE_WITH_FAULTS : EXIT_DONE;
 }

@@ -9,7 +9,13 @@
 const option_info program_options[OPTION_COUNT] = {
     [OPTION_CHECK] = {"check", 0, NULL, "test baselines and expects; write nothing"},
     [OPTION_UPDATE_BASELINE] = {"update-baseline", 0, NULL, "check, and rewrite the baselines"},
+    [OPTION_STRICT] = {"strict", 0, NULL, "fail blank expects, missing values and bad rows"},
+    [OPTION_JUNIT] = {"junit", 0, "FILE", "with --check, also write a JUnit XML report"},
+    [OPTION_MAX_MESSAGES] = {"max-messages", 0, "N",
+                             "errors and differences shown a job; 0 is all"},
     [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
+    [OPTION_CASE_COUNT] = {"count", 0, "N", "for generate: how many cases (default 100)"},
+    [OPTION_SEED] = {"seed", 0, "N", "for generate: which random cases (default 1)"},
     [OPTION_THREADS] = {"threads", 'j', "N", "how many to use (default: one a CPU)"},
     [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable, avx2 or neon"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print errors only"},
@@ -41,8 +47,9 @@ static void copy_with_dashes(char *to, const char *name)
 
 phrase flag_name(setting_id id)
 {
+    const setting_info info = setting_describe(id);
     phrase name;
-    copy_with_dashes(name.text, id == SET_COLUMNS ? "column" : setting_describe(id).name);
+    copy_with_dashes(name.text, info.flag ? info.flag : info.name);
     return name;
 }
 
@@ -68,14 +75,18 @@ static void list_flags(flag_table *table)
         add_flag(table, program_options[i].name,
                  program_options[i].value_name ? required_argument : no_argument, FOR_OPTION + i);
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        const bool is_boolean = setting_describe(id).type == SETTING_BOOLEAN;
+        const setting_info info = setting_describe(id);
+        const bool is_boolean = info.type == SETTING_BOOLEAN;
         add_flag(table, flag_name(id).text, is_boolean ? optional_argument : required_argument,
                  FOR_SETTING + id);
         if (is_boolean)
             add_flag(table, phrase_of("no-%s", flag_name(id).text).text, no_argument,
                      FOR_NEGATION + id);
+        if (info.flag)
+            add_flag(table, info.name, required_argument, FOR_SETTING + id);
+        if (info.other_name)
+            add_flag(table, info.other_name, required_argument, FOR_SETTING + id);
     }
-    add_flag(table, "columns", required_argument, FOR_SETTING + SET_COLUMNS);
     for (const key_spelling *other = key_spellings; other->name; other++)
         add_flag(table, other->name, required_argument, FOR_SETTING + other->key);
 }
@@ -105,9 +116,7 @@ static bool add_pair(setting *entry, span value, problem *why)
     const phrase typed = quoted(value), flag = flag_name(entry->id);
     if (!span_split(&value, '=', &name) || !value.data)
         return fail(why, NOWHERE, "--%s %s has no '='; write it like --%s %s", flag.text,
-                    typed.text, flag.text,
-                    entry->id == SET_COLUMNS ? "lon=longitude_deg"
-                                             : setting_describe(entry->id).value_name);
+                    typed.text, flag.text, setting_describe(entry->id).example_pair);
     setting_add(entry, name);
     setting_add(entry, value);
     return true;
@@ -188,11 +197,29 @@ bool options_parse(options *self, int argc, char **argv, problem *why)
     free_flags(&table);
     if (!ok)
         return false;
-    if (self->operand_count > 0)
+    if (self->operand_count > 0) {
         self->op = operation_find(span_of(self->operands[0]));
-    if (self->op) {
+        self->generates = span_is(span_of(self->operands[0]), "generate");
+    }
+    if (self->op || self->generates) {
         self->operands++;
         self->operand_count--;
     }
+    return true;
+}
+
+bool option_read_number(const options *self, program_option which, uint64_t least, uint64_t *value,
+                        problem *why)
+{
+    qb_offset number;
+    if (!self->given[which])
+        return true;
+    const span text = span_of(self->given[which]);
+    if (parse_integer(text, false, &number) != PARSE_OK || number.negative ||
+        number.magnitude < least)
+        return fail(why, NOWHERE,
+                    "--%s %s is not a whole number from %s to 2^64 - 1; write one in digits alone",
+                    program_options[which].name, quoted(text).text, grouped(least).text);
+    *value = number.magnitude;
     return true;
 }

@@ -7,7 +7,12 @@
 typedef enum {
     OPTION_CHECK,
     OPTION_UPDATE_BASELINE,
+    OPTION_STRICT,
+    OPTION_JUNIT,
+    OPTION_MAX_MESSAGES,
     OPTION_JUDGE,
+    OPTION_CASE_COUNT,
+    OPTION_SEED,
     OPTION_THREADS,
     OPTION_KERNEL,
     OPTION_QUIET,
@@ -31,6 +36,7 @@ typedef struct {
     const char *given[OPTION_COUNT]; /* the value, "" for one that takes none, or NULL */
     settings flags;
     const operation *op; /* the one that the first operand names */
+    bool generates;      /* that is "generate" instead */
     char **operands;     /* after that */
     size_t operand_count;
 } options;
@@ -39,5 +45,9 @@ typedef struct {
 phrase flag_name(setting_id id);
 
 bool options_parse(options *self, int argc, char **argv, problem *why);
+
+/* Leaves *value as it is if the option was not given. */
+bool option_read_number(const options *self, program_option which, uint64_t least, uint64_t *value,
+                        problem *why);
 
 #endif

@@ -67,6 +67,8 @@ typedef struct {
     const char *summary;
     unsigned feature; /* the job_feature that an operation must use, or 0 */
     const char *other_name;
+    const char *flag;         /* if not its name: a flag gives one pair of a mapping */
+    const char *example_pair; /* as a flag's value */
 } setting_info;
 
 setting_info setting_describe(setting_id id);

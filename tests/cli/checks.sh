@@ -227,4 +227,114 @@ test_an_update_rewrites_baselines_unless_an_expect_fails() {
     only_files base.csv job.yaml t.csv wanted.csv
 }
 
+test_a_step_with_nothing_to_compare_runs_if_a_later_job_reads_it() {
+    lines quadkey 231 >t.csv
+    lines 'input: t.csv' 'to: tile' 'keep: []' 'output: mid.csv' >first.yaml
+    lines 'input: ./mid.csv' 'to: quadrant' 'baseline: b.csv' >second.yaml
+    run --update-baseline first.yaml second.yaml
+    ends 0 '1 passed, 0 failed'
+    holds b.csv tile,quadrant 3/3/6,341
+    run --check first.yaml second.yaml
+    ends 0 '1 passed, 0 failed'
+    has out 'RAN first.yaml:1: '
+    only_files b.csv first.yaml second.yaml t.csv
+}
+
+test_a_step_that_no_job_reads_is_exit_2_and_no_later_baseline_is_written() {
+    lines quadkey 231 >t.csv
+    lines jobs: '- {input: t.csv, output: mid.csv}' '- {input: t.csv, baseline: b.csv}' >job.yaml
+    run --update-baseline job.yaml
+    exits 2
+    says job.yaml:2: 'baseline: FILE'
+    lacks err --check
+    only_files job.yaml t.csv
+}
+
+test_an_update_warns_of_the_bad_rows_that_it_records() {
+    start
+    run --update-baseline job.yaml
+    exits 0
+    says 'moves: the baseline records 1 bad row' '--check --strict'
+    run --check --strict job.yaml
+    ends 1 '0 passed, 1 failed'
+    has out "t.csv:3: quadrant '301'"
+}
+
+test_blank_expects_are_counted_and_strictness_fails_them() {
+    table 'quadkey,expect 1,1 2, 9,error 3,NA' convert --check
+    ends 0 '1 passed, 0 failed'
+    has out '2 rows compared, 2 rows with a blank expect'
+    run convert --check --strict t.csv
+    ends 1 '0 passed, 1 failed'
+    has out ', 2 differences' 't.csv:3: op=convert quadkey=2: expect is blank' t.csv:5:
+    table 'quadkey,expect 1,1 9,error' convert --check --strict
+    exits 0
+}
+
+test_strictness_fails_missing_values_and_skipped_rows_and_changes_no_output() {
+    table 'quadkey,n NA,1 9,2 1,3' convert --status --on-error skip
+    exits 0
+    cp out lenient
+    run convert --status --on-error skip --strict t.csv
+    exits 1
+    same out lenient
+    says 't.csv:2: ' 'a value is missing' "t.csv:3: quadkey '9'"
+    table 'quadkey,n NA,1 1,3' count --strict
+    exits 1
+}
+
+test_max_messages_sets_how_many_are_shown() {
+    { echo zorder,expect && seq 3000 | sed 's/$/,0/'; } >t.csv
+    for shown in =20 --max-messages=3=3 --max-messages=0=3000; do
+        # shellcheck disable=SC2086
+        run convert --depth 9 t.csv ${shown%=*}
+        equal "$(grep -c 'expect is' err)" "${shown##*=}"
+    done
+    cut -d, -f1 t.csv >plain.csv
+    sed '1s/expect/new_zorder/' t.csv >base.csv
+    for shown in =10 --max-messages=25=25 --max-messages=0=3000; do
+        # shellcheck disable=SC2086
+        run convert --depth 9 --check --baseline base.csv plain.csv ${shown%=*}
+        has out '3,000 differences'
+        equal "$(grep -c '^  ' out)" "${shown##*=}"
+    done
+    run convert --max-messages -1 t.csv
+    refuses --max-messages
+}
+
+# Each test case of report.xml, as a parser reads it.
+junit_cases() {
+    need python3
+    python3 -X utf8 -c 'import xml.etree.ElementTree as tree
+suite = tree.parse("report.xml").find("testsuite")
+print(*(suite.get(name) for name in ("tests", "failures", "errors", "skipped")))
+for case in suite:
+    print(case.get("name"), *(f"{each.tag} {each.text}" for each in case))' >cases
+}
+
+test_junit_has_a_case_for_each_job_and_keeps_text_as_text() {
+    lines jobs: '- {queries: [{quadkey: 1, expect: 1}]}' '- name: "<a b=\"&\">한글\x01"' \
+        '  queries: [{id: "]]></failure>", quadkey: 1, expect: 2}]' >job.yaml
+    run --check --junit report.xml job.yaml
+    ends 1 '1 passed, 1 failed'
+    junit_cases
+    holds cases '2 1 0 0' job.yaml:2 \
+        "<a b=\"&\">한글\\x01 failure job.yaml:4: id=]]></failure> op=convert quadkey=1: expect is '2' in the file, but quadbatch gives '1'" ''
+}
+
+test_junit_replaces_an_old_report_when_the_run_fails_and_never_a_job_file() {
+    start
+    quadbatch --check --junit report.xml job.yaml >/dev/null
+    rm t.csv
+    run --check --junit report.xml job.yaml
+    exits 2
+    junit_cases
+    has cases '1 0 1 0' 'error cannot read'
+    run --check --junit job.yaml job.yaml
+    refuses 'not XML'
+    has job.yaml moves
+    run --junit report.xml job.yaml
+    refuses 'add --check'
+}
+
 run_tests

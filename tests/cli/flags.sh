@@ -118,6 +118,51 @@ test_a_bad_judge_case_ends_the_run() {
     refuses "row '4'"
 }
 
+test_advice_for_a_judge_case_can_be_followed_in_its_format() {
+    for case in '2 341 2 1' '4 341 2 1' '341 2 1 1' '3 301 0 0'; do
+        echo "$case" | run --judge move
+        refuses 'standard input:1:' number
+        lacks err 'leave depth out'
+        lacks err quadkey
+    done
+}
+
+test_the_judge_reads_files_as_one_job() {
+    lines '2 3 1' '1 0 0' '' >a.txt
+    lines '' '1 1 1' >b.txt
+    run --judge zorder a.txt b.txt
+    gives 11 0 3
+    lines 11 0 3 >answers.txt
+    run --judge zorder --check --baseline answers.txt a.txt b.txt
+    gives 'PASS 3 rows compared' '1 passed, 0 failed'
+    echo '1 2 2' >>b.txt
+    run --judge zorder a.txt b.txt a.txt
+    exits 2
+    says 'b.txt:3: ' "row '2'"
+    run --judge zorder a.txt none.txt
+    exits 2
+    says 'none.txt: cannot read'
+}
+
+test_the_judge_checks_a_file_of_answers() {
+    lines '3 341' '2 1' '1 1' '1 0' '1 2' '1 0' >cases.txt
+    printf '424 \r\n-1\r\n1\r\n\r\n' >answers.txt
+    run --judge move --check --baseline answers.txt cases.txt
+    exits 0
+    lines 424 2 1 | run --judge move --check --baseline - cases.txt
+    exits 1
+    has out ', 1 difference' '/dev/stdin:2: row 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
+    lines 424 1 >answers.txt
+    run --judge move --check --baseline answers.txt cases.txt
+    has out ', 1 difference' 'added row 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
+    run --judge move --check cases.txt
+    refuses --baseline
+    run --judge move --baseline answers.txt cases.txt
+    refuses 'add --check'
+    run --judge move --check --baseline none.txt cases.txt
+    refuses none.txt "your program's output"
+}
+
 test_the_version_names_the_kernel() {
     for kernel in $(kernels); do
         run --kernel "$kernel" --version

@@ -1,0 +1,160 @@
+#include "cli/generate.h"
+
+#include "check/generate/case_text.h"
+#include "cli/lone_output.h"
+#include "io/path.h"
+#include "text/memory.h"
+
+enum { DEFAULT_COUNT = 100, DEFAULT_SEED = 1, WRITE_SIZE = 128 << 10 };
+
+const char generate_help[] =
+    "Usage: quadbatch generate move|zorder [OPTION]...\n"
+    "Write test cases with their answers, to test another program with.\n"
+    "Corners, edges, steps just off the grid and the depths at which 32-bit, 53-bit\n"
+    "and 64-bit arithmetic fail come first, then random cases. The same arguments\n"
+    "give the same bytes on every machine and in every release.\n"
+    "\n"
+    "Options:\n"
+    "  --count N          how many cases (default 100)\n"
+    "  --seed N           which random cases (default 1)\n"
+    "  --depth A-B        from 1 to 64 (default 1-50 for move, 1-15 for zorder)\n"
+    "  --format FORMAT    csv (default): id,quadrant,dx,dy,expect for move,\n"
+    "                       and id,depth,row,col,expect for zorder\n"
+    "                     jsonl: the same, an object a line\n"
+    "                     yaml: the same, as a job file\n"
+    "                     judge: the input of Baekjoon 1891 or 1074, and no answers\n"
+    "  -o, --output FILE  write here, not to standard output\n"
+    "\n"
+    "Example:\n"
+    "  quadbatch generate zorder --depth 1-32 --count 1000\n";
+
+/* The default depths are the limits of the judge's problems. */
+static const struct {
+    const char *name;
+    unsigned most_depth;
+} kinds[] = {[CASES_MOVE] = {"move", 50}, [CASES_ZORDER] = {"zorder", 15}};
+
+static bool read_kind(const options *chosen, case_request *request, problem *why)
+{
+    if (chosen->operand_count == 0)
+        return fail(why, NOWHERE,
+                    "generate needs a kind of case; use generate move or generate zorder");
+    const span name = span_of(chosen->operands[0]);
+    for (case_kind kind = 0; kind < COUNT_OF(kinds); kind++)
+        if (span_is(name, kinds[kind].name))
+            *request = (case_request){kind, 1, kinds[kind].most_depth, DEFAULT_SEED};
+    if (request->most_depth == 0)
+        return fail(why, NOWHERE, "generate has no cases for %s; use move or zorder",
+                    quoted(name).text);
+    return chosen->operand_count == 1 ||
+           fail(why, NOWHERE,
+                "generate has no use for %s; give a number of cases with --count, or a file to "
+                "write with -o",
+                quoted(span_of(chosen->operands[1])).text);
+}
+
+static bool refuse_other_flags(const options *chosen, problem *why)
+{
+    static const program_option others[] = {OPTION_CHECK, OPTION_UPDATE_BASELINE, OPTION_STRICT,
+                                            OPTION_JUNIT, OPTION_MAX_MESSAGES,    OPTION_JUDGE};
+    static const char complaint[] =
+        "generate has no use for --%s; it takes --count, --seed, --depth, --format and --output";
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (chosen->given[others[i]])
+            return fail(why, NOWHERE, complaint, program_options[others[i]].name);
+    for (size_t i = 0; i < chosen->flags.count; i++) {
+        const setting_id id = chosen->flags.entries[i].id;
+        if (id != KEY_DEPTH && id != SET_OUTPUT_FORMAT && id != SET_OUTPUT)
+            return fail(why, NOWHERE, complaint, flag_name(id).text);
+    }
+    return true;
+}
+
+static bool parse_depth(span text, unsigned *depth)
+{
+    qb_offset number;
+    if (parse_integer(text, false, &number) != PARSE_OK || number.negative ||
+        number.magnitude < 1 || number.magnitude > QB_MAX_DEPTH)
+        return false;
+    *depth = (unsigned)number.magnitude;
+    return true;
+}
+
+static bool read_depths(const setting *flag, case_request *request, problem *why)
+{
+    if (!flag)
+        return true;
+    const span text = buffer_span(flag->items);
+    span most = text, least;
+    span_split(&most, '-', &least);
+    if (!parse_depth(least, &request->least_depth) ||
+        !parse_depth(most.data ? most : least, &request->most_depth))
+        return fail(why, NOWHERE,
+                    "--depth %s is not a depth from 1 to 64 or a range of them; write it like "
+                    "--depth 12 or --depth 1-32",
+                    quoted(text).text);
+    return request->least_depth <= request->most_depth ||
+           fail(why, NOWHERE, "--depth %s runs backwards; write --depth %u-%u", quoted(text).text,
+                request->most_depth, request->least_depth);
+}
+
+/* Without the flag, the format is the one that the output's name has as an extension. */
+static bool read_format(const setting *flag, const char *path, case_format *format, problem *why)
+{
+    static const struct {
+        const char *extension;
+        case_format format;
+    } by_name[] = {{".jsonl", CASES_JSONL},
+                   {".ndjson", CASES_JSONL},
+                   {".yaml", CASES_YAML},
+                   {".yml", CASES_YAML}};
+    if (!flag) {
+        for (size_t i = 0; i < COUNT_OF(by_name); i++)
+            if (strstr(path + path_directory(path).size, by_name[i].extension))
+                *format = by_name[i].format;
+        return true;
+    }
+    for (*format = 0; *format < CASE_FORMAT_COUNT; ++*format)
+        if (span_is(buffer_span(flag->items), case_format_names[*format]))
+            return true;
+    return fail(why, NOWHERE, "generate cannot write the format %s; use csv, jsonl, yaml or judge",
+                quoted(buffer_span(flag->items)).text);
+}
+
+static void write_cases(output *to, case_format format, case_request request, uint64_t count,
+                        problem *why)
+{
+    case_generator cases;
+    buffer text = {0};
+    bool ok = true;
+    case_generator_begin(&cases, request);
+    case_text_begin(&text, format, request.kind);
+    for (uint64_t done = 0; ok && done < count;) {
+        case_text_add(&text, format, &request, ++done, case_generator_next(&cases));
+        if (text.size >= WRITE_SIZE || done == count) {
+            ok = output_write(to, buffer_span(&text), why);
+            text.size = 0;
+        }
+    }
+    case_generator_free(&cases);
+    buffer_free(&text);
+}
+
+bool generate_run(const options *chosen, problem *why)
+{
+    const setting *output_flag = settings_get(&chosen->flags, SET_OUTPUT);
+    const char *path = output_flag ? output_flag->items->data : "-";
+    case_request request = {0};
+    case_format format = CASES_CSV;
+    uint64_t count = DEFAULT_COUNT;
+    output to;
+    if (!read_kind(chosen, &request, why) || !refuse_other_flags(chosen, why) ||
+        !option_read_number(chosen, OPTION_CASE_COUNT, 1, &count, why) ||
+        !option_read_number(chosen, OPTION_SEED, 0, &request.seed, why) ||
+        !read_depths(settings_get(&chosen->flags, KEY_DEPTH), &request, why) ||
+        !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why) ||
+        !output_open(&to, path, why))
+        return false;
+    write_cases(&to, format, request, count, why);
+    return lone_output_close(&to, true, why);
+}
