@@ -118,6 +118,17 @@ test_a_missing_value_does_not_excuse_one_that_is_no_number() {
     holds out quadkey,status ,error ,error ,missing
 }
 
+test_a_missing_value_does_not_excuse_junk_in_any_notation() {
+    for name in quadrant quadkey tile tms pmtiles quadbin; do
+        table "$name,dx,dy xyz,NA,1 NA,NA,1 -1,NA,1" move --status --keep '' --to tile
+        exits 1
+        holds out tile,status ,error ,missing ,missing
+        says "t.csv:2: $name 'xyz'"
+    done
+    table 'quadkey,dx,dy 19,,1 1.2E+11,,1 12,,1' move --status --keep '' --to tile
+    holds out tile,status ,error ,error ,missing
+}
+
 test_an_input_of_blank_lines_is_counted() {
     lines '' '' >a.csv
     table 1 convert --no-header --from quadkey a.csv

@@ -1,5 +1,6 @@
 /* A digit a level: quadrant strings and quadkeys. */
 #include "query/column.h"
+#include "query/junk.h"
 
 typedef struct {
     key key;
@@ -42,12 +43,12 @@ static qb_cell read_odd_key(batch *rows, size_t row, const digit_code *code)
         batch_mark_if_missing(rows, row, code->key))
         return cell;
     if (spelling != PARSE_OK)
-        REFUSE_ROW(rows, row, code->key, "%s", key_complaint(code->key, text, spelling).text);
+        REFUSE_JUNK(rows, row, code->key, "%s", key_complaint(code->key, text, spelling).text);
     else if (digits.size == 0 && rows->plan->origin == ORIGIN_FLAGS)
         REFUSE_ROW(rows, row, code->key, "%s is empty; for the root, add --depth 0", name);
     else if (code->parse(digits.data, digits.size, &cell) != QB_OK)
-        REFUSE_ROW(rows, row, code->key, "%s %s %s", name, quoted(text).text,
-                   complaint(code, digits).text);
+        REFUSE_JUNK(rows, row, code->key, "%s %s %s", name, quoted(text).text,
+                    complaint(code, digits).text);
     return cell;
 }
 

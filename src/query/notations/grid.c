@@ -1,5 +1,6 @@
 /* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
 #include "query/column.h"
+#include "query/junk.h"
 
 #include "text/print.h"
 
@@ -103,8 +104,8 @@ static qb_cell read_odd_tile(batch *rows, size_t row, key which, span parts[][BA
     }
     const unsigned depth = (unsigned)values[TILE_Z];
     if (!is_numeric)
-        REFUSE_ROW(rows, row, which, "%s %s is not z/x/y; write three whole numbers, like 3/3/6",
-                   name, batch_quote(rows, row, which).text);
+        REFUSE_JUNK(rows, row, which, "%s %s is not z/x/y; write three whole numbers, like 3/3/6",
+                    name, batch_quote(rows, row, which).text);
     else if (values[TILE_Z] > QB_MAX_DEPTH)
         REFUSE_ROW(rows, row, which, "%s %s is too deep; z comes first, and can be 0 to %d", name,
                    batch_quote(rows, row, which).text, QB_MAX_DEPTH);

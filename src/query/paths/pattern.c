@@ -4,6 +4,7 @@
 #include "query/paths/pattern.h"
 
 #include "query/column.h"
+#include "query/junk.h"
 #include "query/paths/path_form.h"
 #include "text/memory.h"
 
@@ -259,10 +260,10 @@ void path_pattern_read(const path_pattern *self, batch *rows)
         if (status == PATTERN_FOUND || batch_mark_if_missing(rows, row, KEY_TILE))
             continue;
         if (status == PATTERN_NO_MATCH)
-            REFUSE_ROW(rows, row, KEY_TILE,
-                       "%s has no match for the pattern %s; change the pattern, or leave the row "
-                       "out",
-                       batch_quote(rows, row, KEY_TILE).text, self->shown.text);
+            REFUSE_JUNK(rows, row, KEY_TILE,
+                        "%s has no match for the pattern %s; change the pattern, or leave the row "
+                        "out",
+                        batch_quote(rows, row, KEY_TILE).text, self->shown.text);
         else
             REFUSE_ROW(rows, row, KEY_TILE,
                        "the pattern %s first matches %s, which is %s; if the tile comes later, "
