@@ -69,7 +69,7 @@ static void map_cells(batch *self)
         set_text_without_result(self, row, self->states[row] == ROW_OFF_GRID);
 }
 
-void batch_evaluate(batch *self)
+void batch_read_cells(batch *self)
 {
     const struct plan *plan = self->plan;
     key_set left = plan->varying | plan->fixed;
@@ -82,6 +82,12 @@ void batch_evaluate(batch *self)
         path_pattern_read(plan->extras->pattern, self);
     else
         plan->from->read(self);
+}
+
+void batch_evaluate(batch *self)
+{
+    const struct plan *plan = self->plan;
+    batch_read_cells(self);
     if (plan_has(plan, KEY_DEPTH) && !has_key(plan->from->keys, KEY_DEPTH))
         check_stated_depth(self);
     if (!batch_uses_cursor(self))

@@ -4,6 +4,9 @@
 
 #include "query/batch.h"
 
+/* The first two stages alone. */
+void batch_read_cells(batch *self);
+
 /* Reads the rows' cells. With a map it also finds their results and, unless the operation folds,
  * their text; rows with no result get empty columns. */
 void batch_evaluate(batch *self);
