@@ -13,12 +13,14 @@ bool setting_read_delimiter(const setting *entry, char fallback, char *delimiter
     *delimiter = fallback;
     if (!entry)
         return true;
-    const span text = span_is(setting_text(entry), "tab") || span_is(setting_text(entry), "\\t")
-                          ? SPAN("\t")
-                          : setting_text(entry);
+    const span given = setting_text(entry);
+    const span text = span_is(given, "tab") || span_is(given, "\\t") ? SPAN("\t")
+                      : span_is(given, "space")                      ? SPAN(" ")
+                                                                     : given;
     *delimiter = text.data[0];
     return (text.size == 1 && !span_has(SPAN("\"\r\n\0"), *delimiter) && !(*delimiter & 0x80)) ||
            fail(why, entry->where,
-                "%s %s cannot be used; give one ASCII character that is not a quote, or tab",
+                "%s %s cannot be used; give one ASCII character that is not a quote, or tab or "
+                "space",
                 setting_describe(entry->id).name, quoted(text).text);
 }

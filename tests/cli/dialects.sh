@@ -46,6 +46,13 @@ test_delimiters_are_detected_or_declared() {
     holds err
 }
 
+test_a_space_can_be_named() {
+    lines 'name quadkey' '"a b" 1' | run convert --delimiter space --to tile
+    gives name,quadkey,tile 'a b,1,1/1/0'
+    table 'name,quadkey a,1' convert --output-delimiter space --to tile
+    gives 'name quadkey tile' 'a 1 1/1/0'
+}
+
 test_title_lines_and_blank_rows_are_dropped_with_one_note() {
     { lines 'Cities; "our" list, 2024' '' && clean | sed '2s/$/\n,,\n/' && lines '' ,,; } |
         gives_the_clean_answer
