@@ -24,3 +24,15 @@ bool setting_read_delimiter(const setting *entry, char fallback, char *delimiter
                 "space",
                 setting_describe(entry->id).name, quoted(text).text);
 }
+
+bool setting_read_count(const setting *entry, uint64_t most, uint64_t *count, problem *why)
+{
+    qb_offset number = {0};
+    const bool ok =
+        !entry || (parse_integer(setting_text(entry), false, &number) == PARSE_OK &&
+                   !number.negative && number.magnitude >= 1 && number.magnitude <= most);
+    *count = number.magnitude;
+    return ok || fail(why, entry->where, "%s %s cannot be used; give a whole number from 1 to %s",
+                      setting_describe(entry->id).name, quoted(setting_text(entry)).text,
+                      grouped(most).text);
+}

@@ -17,4 +17,7 @@ static inline const char *setting_string(const setting *entry, const char *fallb
 bool setting_read_boolean(const setting *entry, bool fallback, bool *value, problem *why);
 bool setting_read_delimiter(const setting *entry, char fallback, char *delimiter, problem *why);
 
+/* From 1 to `most`; or 0 if it is not set. */
+bool setting_read_count(const setting *entry, uint64_t most, uint64_t *count, problem *why);
+
 #endif

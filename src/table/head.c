@@ -1,5 +1,6 @@
 #include "table/head.h"
 
+#include "job/setting_values.h"
 #include "text/memory.h"
 
 enum { HEADER_LINES = 50 };
@@ -203,8 +204,16 @@ static bool read_first_row(table_head *head, head_reader *reader)
             is_clean = clean;
         }
     }
-    head->column_count = larger(head->names.count, binding_width(&head->binding));
-    return true;
+    const setting *given = reader->job->settings[SET_WIDTH];
+    const size_t least = binding_width(&head->binding);
+    uint64_t width;
+    if (!setting_read_count(given, MAX_COLUMNS, &width, reader->why))
+        return false;
+    head->has_no_rows = head->has_no_rows && !given;
+    head->column_count = given ? width : larger(head->names.count, least);
+    return head->column_count >= least ||
+           fail(reader->why, given->where, "width is %zu, but column %zu is read; raise it",
+                head->column_count, least);
 }
 
 bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,

@@ -77,6 +77,21 @@ test_any_run_of_lines_is_a_table() {
     gives 1,1/1/0
 }
 
+test_width_gives_the_number_of_columns() {
+    lines '2,1,1,Smith, John' | run zorder --no-header --from grid --width 4
+    exits 1
+    holds out '2,1,1,"Smith, John",'
+    says 'input:1:' '5 fields, not 4'
+    lines 2,1,1,a 2,1,2 2,1,3 | run zorder --no-header --from grid --width 4 --on-error skip
+    holds out 2,1,1,a,3
+    lines 2,1,1 | run zorder --no-header --from grid --width 2
+    refuses 'width is 2' 'column 3'
+    for width in 0 x 65537; do
+        run zorder --no-header --from grid --width $width
+        refuses "width '$width'"
+    done
+}
+
 test_leading_columns_are_not_guessed_beside_columns_that_clash() {
     echo 341,2,1 | run move --no-header --from quadrant --column dx=2 --column dy=3
     gives 341,2,1,424
