@@ -28,7 +28,7 @@ static uint64_t heaviest(const plot *scene)
 {
     uint64_t most = 1;
     for (size_t i = 0; i < scene->cells.count; i++)
-        most = larger(most, scene->cells.entries[i].weight);
+        most = larger(most, scene->cells.items[i].count);
     return most;
 }
 
@@ -72,25 +72,25 @@ static void add_name(const plot *scene, qb_cell cell, buffer *out)
     }
 }
 
-static void draw_cell(const canvas *page, const tally_entry *entry, uint64_t most)
+static void draw_cell(const canvas *page, const plot_cell *entry, uint64_t most)
 {
     const plot *scene = page->scene;
     buffer *out = page->out;
-    const qb_cell cell = tally_entry_cell(entry);
+    const qb_cell cell = entry->cell;
     const area place = view_cell(&page->view, cell);
     const double side = fmax(place.width, least_side), shift = (side - place.width) / 2;
     const bool is_even =
-        scene->has_runs && scene->depth_limit >= scene->deepest && entry->weight % 2 == 0;
+        scene->has_runs && scene->depth_limit >= scene->deepest && entry->is_in_even_run;
     buffer_printf(out, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
                   place.x - shift, place.y - shift, side, side);
     if (is_even || side >= 7)
         buffer_printf(out, " class=\"%s%s\"", side >= 7 ? "edged" : "", is_even ? " even" : "");
     if (scene->has_counts)
-        buffer_printf(out, " fill=\"%s\"", heat_colour(heat_of(entry->weight, most)).text);
+        buffer_printf(out, " fill=\"%s\"", heat_colour(heat_of(entry->count, most)).text);
     buffer_add(out, SPAN("><title>"));
     add_name(scene, cell, out);
     if (scene->has_counts)
-        buffer_printf(out, ": %s", counted(entry->weight, "row").text);
+        buffer_printf(out, ": %s", counted(entry->count, "row").text);
     if (scene->labelled_in->omits_depth)
         buffer_printf(out, " (depth %u)", cell.depth);
     buffer_add(out, SPAN("</title></rect>\n"));
@@ -102,7 +102,7 @@ void draw_cells(const canvas *page)
     const uint64_t most = heaviest(scene);
     buffer_printf(page->out, "<g class=\"cells %s\">\n", scene->has_counts ? "heat" : "plain");
     for (size_t i = 0; i < scene->cells.count; i++)
-        draw_cell(page, &scene->cells.entries[i], most);
+        draw_cell(page, &scene->cells.items[i], most);
     buffer_add(page->out, SPAN("</g>\n"));
     if (scene->has_counts)
         draw_legend(page, most);
@@ -130,17 +130,17 @@ void draw_labels(const canvas *page)
     buffer text = {0};
     buffer_add(page->out, SPAN("<g class=\"labels\">\n"));
     for (size_t i = 0; i < scene->cells.count; i++) {
-        const tally_entry *entry = &scene->cells.entries[i];
+        const plot_cell *entry = &scene->cells.items[i];
         /* The curve has its own labels. */
-        if (scene->curve == scene->labelled_in && entry->depth == scene->curve_depth)
+        if (scene->curve == scene->labelled_in && entry->cell.depth == scene->curve_depth)
             continue;
         text.size = 0;
         if (scene->has_counts)
-            buffer_printf(&text, "%s", grouped(entry->weight).text);
+            buffer_printf(&text, "%s", grouped(entry->count).text);
         else
-            add_name(scene, tally_entry_cell(entry), &text);
-        draw_label(page, tally_entry_cell(entry), buffer_span(&text),
-                   scene->has_counts && heat_of(entry->weight, most) > 0.4);
+            add_name(scene, entry->cell, &text);
+        draw_label(page, entry->cell, buffer_span(&text),
+                   scene->has_counts && heat_of(entry->count, most) > 0.4);
     }
     size_t count;
     const plot_mark *queries = plot_queries(scene, &count);

@@ -1,6 +1,7 @@
 #include "plot/draw.h"
 
 #include "text/print.h"
+#include "text/xml.h"
 
 #include <math.h>
 
@@ -47,7 +48,7 @@ static void add_tooltip(const canvas *page, const plot_mark *mark, const char *e
 {
     buffer *out = page->out;
     buffer_add(out, SPAN("><title>"));
-    svg_escape(out, span_of(mark->id));
+    xml_add_text(out, span_of(mark->id));
     buffer_printf(out, "%s%s ", mark->id[0] ? ": " : "", mark->op->name);
     if (mark->kind != MARK_BOX)
         buffer_add(out, plot_print_cell(page->scene, mark->labelled_in, mark->cell));

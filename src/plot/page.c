@@ -38,8 +38,8 @@ static void describe_cells(const plot *scene, buffer *note)
 {
     unsigned least = QB_MAX_DEPTH, most = 0;
     for (size_t i = 0; i < scene->cells.count; i++) {
-        least = (unsigned)smaller(least, scene->cells.entries[i].depth);
-        most = (unsigned)larger(most, scene->cells.entries[i].depth);
+        least = (unsigned)smaller(least, scene->cells.items[i].cell.depth);
+        most = (unsigned)larger(most, scene->cells.items[i].cell.depth);
     }
     if (scene->op)
         buffer_printf(note, "%s: ", scene->op->name);
@@ -94,7 +94,7 @@ static void draw_heading(const canvas *page)
 
 void plot_draw(plot *self, buffer *out)
 {
-    tally_sort(&self->cells);
+    cell_table_sort(&self->cells);
     const canvas page = {self, view_fit(self), out};
     const area frame = page.view.frame;
     const area paper = {0, 0, 900, ceil(frame.y + frame.height) + (self->has_counts ? 100 : 44)};

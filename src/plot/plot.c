@@ -14,41 +14,39 @@ plot *plot_new(const struct kernel *kernel, const char *title)
     return self;
 }
 
-static void add_within_limit(cell_tally *cells, unsigned depth_limit, qb_cell cell, uint64_t weight)
+static void add_within_limit(plot *self, plot_cell added)
 {
-    const tally_entry entry =
-        tally_entry_of(cell_ancestor(cell, (unsigned)smaller(cell.depth, depth_limit)), weight);
-    tally_add(cells, &entry, 1);
+    const unsigned depth = (unsigned)smaller(added.cell.depth, self->depth_limit);
+    plot_cell *into = cell_table_get(&self->cells, cell_ancestor(added.cell, depth));
+    into->is_in_even_run |= added.is_in_even_run;
+    into->count += added.count;
 }
 
 static void go_up_a_level(plot *self)
 {
-    cell_tally fewer = {0};
+    cell_table deeper = self->cells;
+    self->cells = (cell_table){0};
     self->depth_limit = (unsigned)smaller(self->depth_limit, self->deepest) - 1;
-    for (size_t i = 0; i < self->cells.capacity; i++) {
-        const tally_entry *entry = &self->cells.entries[i];
-        if (entry->weight != 0)
-            add_within_limit(&fewer, self->depth_limit, tally_entry_cell(entry), entry->weight);
-    }
-    tally_free(&self->cells);
-    self->cells = fewer;
+    for (size_t i = 0; i < deeper.count; i++)
+        add_within_limit(self, deeper.items[i]);
+    cell_table_free(&deeper);
 }
 
-static void add_cell(plot *self, qb_cell cell, uint64_t weight)
+static void add_cell(plot *self, plot_cell added)
 {
-    self->deepest = (unsigned)larger(self->deepest, cell.depth);
-    add_within_limit(&self->cells, self->depth_limit, cell, weight);
+    self->deepest = (unsigned)larger(self->deepest, added.cell.depth);
+    add_within_limit(self, added);
     while (self->cells.count > MAX_PLOT_CELLS)
         go_up_a_level(self);
 }
 
-/* A run is drawn as the largest cells that it holds. Their weight tells odd runs from even. */
+/* A run is drawn as the largest cells that it holds. */
 static void add_run(plot *self, const plot_mark *mark)
 {
     const unsigned depth = (unsigned)smaller(mark->cell.depth, self->depth_limit);
     const qb_cell from = cell_ancestor(mark->cell, depth), to = cell_ancestor(mark->other, depth);
     const uint128 last = interleave(to.row, to.col);
-    const uint64_t weight = 1 + self->runs++ % 2;
+    const bool is_even = ++self->runs % 2 == 0;
     self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
     for (uint128 first = interleave(from.row, from.col);; first++) {
         unsigned levels = 0;
@@ -56,7 +54,8 @@ static void add_run(plot *self, const plot_mark *mark)
                last - first >= last_curve_index(levels + 1))
             levels++;
         const qb_cell corner = {odd_bits(first), even_bits(first), (uint8_t)depth};
-        add_cell(self, cell_ancestor(corner, depth - levels), weight);
+        add_cell(self, (plot_cell){.cell = cell_ancestor(corner, depth - levels),
+                                   .is_in_even_run = is_even});
         first += last_curve_index(levels);
         if (first == last)
             return;
@@ -86,7 +85,7 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
         if (mark->kind == MARK_RUN)
             add_run(self, mark);
         else if (mark->kind == MARK_CELL || mark->kind == MARK_COUNT)
-            add_cell(self, mark->cell, mark->weight);
+            add_cell(self, (plot_cell){.cell = mark->cell, .count = mark->weight});
         else if (self->query_count++ < MAX_PLOT_QUERIES)
             *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
     }
@@ -113,7 +112,7 @@ void plot_free(plot *self)
     buffer_free(&self->title);
     buffer_free(&self->queries);
     buffer_free(&self->printing->text);
-    tally_free(&self->cells);
+    cell_table_free(&self->cells);
     free(self->printing);
     free(self);
 }

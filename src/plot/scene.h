@@ -2,10 +2,10 @@
 #ifndef PLOT_SCENE_H
 #define PLOT_SCENE_H
 
+#include "plot/cell_table.h"
 #include "plot/plot.h"
-#include "query/cell_tally.h"
 
-enum { MAX_PLOT_CELLS = 65536, MAX_PLOT_QUERIES = 500, MAX_CURVE_DEPTH = 5 };
+enum { MAX_PLOT_QUERIES = 500, MAX_CURVE_DEPTH = 5 };
 
 struct plot {
     const struct kernel *kernel;
@@ -14,7 +14,7 @@ struct plot {
     const notation *labelled_in;
     bool is_on_map, has_counts, has_runs;
 
-    cell_tally cells;
+    cell_table cells;
     unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
     unsigned deepest;     /* before that */
     uint64_t runs;

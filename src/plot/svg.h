@@ -4,9 +4,6 @@
 
 #include "plot/view.h"
 
-/* Any bytes, as character data. */
-void svg_escape(buffer *out, span text);
-
 void svg_text(buffer *out, const char *class_name, double x, double y, span text);
 
 /* A rectangle that is not a cell. The attributes are written as they are. */

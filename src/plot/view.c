@@ -40,7 +40,7 @@ static view enclose(const plot *scene, uint64_t turn)
         include(&self, queries[i].cell,
                 queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
     for (size_t i = 0; i < scene->cells.count; i++) {
-        const qb_cell cell = tally_entry_cell(&scene->cells.entries[i]);
+        const qb_cell cell = scene->cells.items[i].cell;
         include(&self, cell, cell);
     }
     return self;

@@ -1,0 +1,31 @@
+/* The distinct cells of a plot, with what is drawn for each. A zeroed table is empty and ready. */
+#ifndef PLOT_CELL_TABLE_H
+#define PLOT_CELL_TABLE_H
+
+#include "quadbatch.h"
+
+#include <stdbool.h>
+
+enum { MAX_PLOT_CELLS = 65536 };
+
+typedef struct {
+    qb_cell cell;
+    bool is_in_even_run;
+    uint64_t count;
+} plot_cell;
+
+typedef struct {
+    plot_cell *items;
+    size_t count;
+    uint32_t *slots; /* a hash table of places in `items`, from 1 */
+} cell_table;
+
+/* Finds a cell, or adds it with nothing to draw. There is room for one past MAX_PLOT_CELLS. */
+plot_cell *cell_table_get(cell_table *self, qb_cell cell);
+
+/* Into Z order, with each cell before those that it holds. No more cells may be added. */
+void cell_table_sort(cell_table *self);
+
+void cell_table_free(cell_table *self);
+
+#endif
