@@ -1,6 +1,5 @@
 #include "plot/cell_table.h"
 
-#include "core/bits.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

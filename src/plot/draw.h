@@ -10,16 +10,31 @@ typedef struct {
     buffer *out;
 } canvas;
 
+/* The title and the notes. It moves the view's frame down to make room for them. */
+void draw_heading(canvas *page, double paper_width);
+
 /* Grid lines, and rows and columns or degrees along the frame. */
 void draw_axes(const canvas *page);
 
 /* The cells, and the legend of a heat map. */
 void draw_cells(const canvas *page);
 
+/* The curve of lookups, with each cell's index. */
+void draw_curve(const canvas *page);
+
+/* The queries' own cells, arrows and boxes. */
+void draw_queries(const canvas *page);
+
+/* The names of the quadrants that are passed on the way down to each end of a move. */
+void draw_quadrants(const canvas *page);
+
 /* Over everything else, so that no line hides them. */
 void draw_labels(const canvas *page);
 
-/* The curve of lookups, and the queries' own cells, arrows and boxes. */
-void draw_queries(const canvas *page);
+/* Beside a diagram: where the view lies in the whole grid, or else how a cell gets its digits. */
+void draw_side_panel(const canvas *page);
+
+/* The room that it takes, which is 0 if there is none. */
+double side_panel_width(const canvas *page);
 
 #endif

@@ -7,17 +7,6 @@
 
 enum { MOST_GRID_LINES = 64, MOST_DEGREE_LINES = 8 };
 
-static void draw_line(const canvas *page, bool is_column, double at)
-{
-    const area frame = page->view.frame;
-    if (is_column)
-        buffer_printf(page->out, "<path class=\"grid\" d=\"M%.2f %.2fv%.2f\"/>\n", at, frame.y,
-                      frame.height);
-    else
-        buffer_printf(page->out, "<path class=\"grid\" d=\"M%.2f %.2fh%.2f\"/>\n", frame.x, at,
-                      frame.width);
-}
-
 static void draw_tick(const canvas *page, bool is_column, double at, phrase text)
 {
     const area frame = page->view.frame;
@@ -42,26 +31,28 @@ static phrase short_number(uint64_t number, uint64_t step)
     if (length <= 8)
         return digits;
     return step > number / 100 ? phrase_of("%.3g", (double)number)
-                               : phrase_of("...%s", digits.text + length - 6);
+                               : phrase_of(ELLIPSIS "%s", digits.text + length - 6);
 }
 
 static void draw_grid_axis(const canvas *page, bool is_column)
 {
-    const unsigned depth = page->scene->curve
-                               ? page->scene->curve_depth
-                               : (unsigned)smaller(page->scene->deepest, page->scene->depth_limit);
+    const unsigned depth = plot_grid_depth(page->scene);
     const qb_cell first = view_corner(&page->view, false, depth),
                   last = view_corner(&page->view, true, depth);
     const uint64_t longest =
         larger((last.col - first.col) & last_index(depth), last.row - first.row);
     const uint64_t step = UINT64_C(1) << bit_length(longest / MOST_GRID_LINES);
-    const uint64_t label_step = UINT64_C(1) << bit_length(longest / (last.col > 99999 ? 8 : 16));
+    const unsigned levels = bit_length(longest);
+    const double label_room = is_column && last.col > 9999 ? 72 : 36;
+    const double labels = fmax(page->view.frame.width, page->view.frame.height) / label_room;
+    const uint64_t label_step = UINT64_C(1) << bit_length(longest / (uint64_t)labels);
     uint64_t index = (is_column ? first.col : first.row) & ~(step - 1);
     for (uint64_t left = longest / step + 2; left > 0 && index <= last_index(depth); left--) {
         const area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
         const double edge = is_column ? place.x : place.y, middle = edge + place.width / 2;
         if (is_in_frame(page, is_column, edge))
-            draw_line(page, is_column, edge);
+            svg_rule(page->out, page->view.frame, is_column, edge,
+                     plot_is_diagram(page->scene) ? rule_class(index, levels) : "grid");
         if (index % label_step == 0 && is_in_frame(page, is_column, middle))
             draw_tick(page, is_column, middle, short_number(index, label_step));
         if (__builtin_add_overflow(index, step, &index))
@@ -99,17 +90,20 @@ static void draw_degree_axis(const canvas *page, bool is_column)
                            : is_column                          ? (degrees > 0 ? "E" : "W")
                                                                 : (degrees > 0 ? "N" : "S");
         if (is_in_frame(page, is_column, at)) {
-            draw_line(page, is_column, at);
+            svg_rule(page->out, page->view.frame, is_column, at, "grid");
             draw_tick(page, is_column, at,
-                      phrase_of("%.*f\xc2\xb0%s", places, fabs(degrees), side));
+                      phrase_of("%.*f" DEGREE "%s", places, fabs(degrees), side));
         }
     }
 }
 
 void draw_axes(const canvas *page)
 {
-    const bool in_degrees = page->scene->is_on_map && !page->scene->curve;
+    const bool in_degrees = page->scene->is_on_map;
     (in_degrees ? draw_degree_axis : draw_grid_axis)(page, true);
     (in_degrees ? draw_degree_axis : draw_grid_axis)(page, false);
-    svg_panel(page->out, page->view.frame, "fill=\"none\" stroke=\"#aaa\"");
+    svg_panel(page->out, page->view.frame,
+              plot_is_diagram(page->scene) && view_is_whole(&page->view)
+                  ? "class=\"level1\""
+                  : "fill=\"none\" stroke=\"#aaa\"");
 }

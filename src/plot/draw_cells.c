@@ -79,8 +79,7 @@ static void draw_cell(const canvas *page, const plot_cell *entry, uint64_t most)
     const qb_cell cell = entry->cell;
     const area place = view_cell(&page->view, cell);
     const double side = fmax(place.width, least_side), shift = (side - place.width) / 2;
-    const bool is_even =
-        scene->has_runs && scene->depth_limit >= scene->deepest && entry->is_in_even_run;
+    const bool is_even = !plot_draws_ancestors(scene) && entry->is_in_even_run;
     buffer_printf(out, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
                   place.x - shift, place.y - shift, side, side);
     if (is_even || side >= 7)
@@ -108,19 +107,21 @@ void draw_cells(const canvas *page)
         draw_legend(page, most);
 }
 
-/* Above the middle if there are arrows, which end there. */
+/* Above the middle if a curve goes through there. A diagram gives the end of a long name, which is
+ * where neighbours differ. */
 static void draw_label(const canvas *page, qb_cell cell, span text, bool is_light)
 {
     const area place = view_cell(&page->view, cell);
-    const double size = fmin(fmin(18, place.width / 3), place.width * 1.4 / (double)text.size);
-    const bool is_raised =
-        page->scene->curve || !page->scene->op || page->scene->op->plot == PLOT_MOVES;
-    if (size < 7.5)
-        return;
-    buffer_printf(page->out, "<text%s x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\">%.*s</text>\n",
-                  is_light ? " class=\"light\"" : "", place.x + place.width / 2,
-                  place.y + (is_raised ? size * 1.15 : place.height / 2 + size * 0.35), size,
-                  (int)text.size, text.data);
+    const bool is_cut = plot_is_diagram(page->scene) && text.size > 6 &&
+                        notation_hides_root(page->scene->labelled_in);
+    const phrase label = is_cut ? phrase_of(ELLIPSIS "%.3s", text.data + text.size - 3)
+                                : phrase_of("%.*s", (int)text.size, text.data);
+    const double size =
+        fmin(fmin(18, place.width / 3), place.width * 1.4 / (is_cut ? 5 : (double)text.size));
+    point at = area_middle(place);
+    at.y = page->scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
+    if (size >= 7.5)
+        svg_sized_text(page->out, is_light ? "light" : "dark", at, size, span_of(label.text));
 }
 
 void draw_labels(const canvas *page)
@@ -132,7 +133,8 @@ void draw_labels(const canvas *page)
     for (size_t i = 0; i < scene->cells.count; i++) {
         const plot_cell *entry = &scene->cells.items[i];
         /* The curve has its own labels. */
-        if (scene->curve == scene->labelled_in && entry->cell.depth == scene->curve_depth)
+        if (scene->curve == scene->labelled_in && scene->curve_depth > 0 &&
+            entry->cell.depth == scene->curve_depth)
             continue;
         text.size = 0;
         if (scene->has_counts)

@@ -5,40 +5,6 @@
 
 #include <math.h>
 
-typedef struct {
-    double x, y;
-} point;
-
-static point middle_of(const canvas *page, qb_cell cell)
-{
-    const area place = view_cell(&page->view, cell);
-    return (point){place.x + place.width / 2, place.y + place.height / 2};
-}
-
-static qb_cell cell_on_curve(const plot *scene, uint64_t index)
-{
-    qb_cell cell = {0};
-    (scene->curve == &hilbert_notation ? qb_cell_from_hilbert : qb_cell_from_zorder)(
-        index_of(index), scene->curve_depth, &cell);
-    return cell;
-}
-
-static void draw_curve(const canvas *page)
-{
-    const uint64_t last = (uint64_t)last_curve_index(page->scene->curve_depth);
-    buffer_add(page->out, SPAN("<polyline class=\"curve\" points=\""));
-    for (uint64_t index = 0; index <= last; index++) {
-        const point at = middle_of(page, cell_on_curve(page->scene, index));
-        buffer_printf(page->out, "%s%.1f,%.1f", index > 0 ? " " : "", at.x, at.y);
-    }
-    buffer_add(page->out, SPAN("\"/>\n"));
-    for (uint64_t index = 0; index <= last; index++) {
-        const area place = view_cell(&page->view, cell_on_curve(page->scene, index));
-        svg_text(page->out, place.width > 48 ? "index large" : "index", place.x + place.width / 2,
-                 place.y + place.height * 0.94, span_of(index_phrase(index).text));
-    }
-}
-
 static double signed_size(qb_offset offset)
 {
     return offset.negative ? -(double)offset.magnitude : (double)offset.magnitude;
@@ -71,13 +37,25 @@ static point exit_point(area frame, point from, double dx, double dy)
     return (point){from.x + dx * fmin(across, down), from.y + dy * fmin(across, down)};
 }
 
+/* The share of a line from a cell's middle that would run through the cell's name. */
+static double share_in_label(area place, double dx, double dy)
+{
+    const double half_width = fmin(0.44 * place.width, 28),
+                 half_height = fmin(0.3 * place.height, 14);
+    return dx == 0 && dy == 0 ? 0 : 1 / hypot(dx / half_width, dy / half_height);
+}
+
 static void draw_move(const canvas *page, const plot_mark *mark)
 {
-    const point from = middle_of(page, mark->cell);
-    const point to =
-        mark->kind == MARK_MOVE
-            ? middle_of(page, mark->other)
-            : exit_point(page->view.frame, from, signed_size(mark->dx), -signed_size(mark->dy));
+    const area start = view_cell(&page->view, mark->cell);
+    point from = area_middle(start);
+    point to = mark->kind == MARK_MOVE ? area_middle(view_cell(&page->view, mark->other))
+                                       : exit_point(page->view.frame, from, signed_size(mark->dx),
+                                                    -signed_size(mark->dy));
+    const double dx = to.x - from.x, dy = to.y - from.y, share = share_in_label(start, dx, dy);
+    from = (point){from.x + dx * share, from.y + dy * share};
+    if (mark->kind == MARK_MOVE)
+        to = (point){to.x - dx * share, to.y - dy * share};
     buffer_printf(page->out, "<line class=\"%s\" x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\"",
                   mark->kind == MARK_MOVE ? "move" : "off-grid", from.x, from.y, to.x, to.y);
     add_tooltip(page, mark, "line");
@@ -103,11 +81,10 @@ static void draw_box(const canvas *page, const plot_mark *mark)
 
 static void draw_origin(const canvas *page, const plot_mark *mark)
 {
-    const area place = view_cell(&page->view, mark->cell);
-    const double side = fmax(place.width, 3), shift = (side - place.width) / 2;
-    buffer_printf(page->out,
-                  "<rect class=\"origin\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
-                  place.x - shift, place.y - shift, side, side);
+    const area place = area_at_least(view_cell(&page->view, mark->cell), 3);
+    buffer_printf(
+        page->out, "<rect class=\"origin%s\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
+        plot_only_move(page->scene) ? " start" : "", place.x, place.y, place.width, place.height);
     add_tooltip(page, mark, "rect");
 }
 
@@ -115,8 +92,6 @@ void draw_queries(const canvas *page)
 {
     size_t count;
     const plot_mark *queries = plot_queries(page->scene, &count);
-    if (page->scene->curve)
-        draw_curve(page);
     for (size_t i = 0; i < count; i++)
         (queries[i].kind == MARK_BOX ? draw_box : draw_origin)(page, &queries[i]);
     for (size_t i = 0; i < count; i++)

@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+/* The curve is drawn through a whole grid that is this shallow, and otherwise through a block of
+ * so many levels. */
+enum { WHOLE_CURVE_DEPTH = 5, LEAST_BLOCK_LEVELS = 3, MOST_BLOCK_LEVELS = 4 };
+
 plot *plot_new(const struct kernel *kernel, const char *title)
 {
     plot *self = allocate(1, sizeof *self);
@@ -72,7 +76,14 @@ static void note_style(plot *self, const plot_mark *mark)
     self->is_on_map |= mark->is_on_map;
     self->has_counts |= mark->kind == MARK_COUNT;
     self->has_runs |= mark->kind == MARK_RUN;
-    if (is_lookup && mark->cell.depth <= MAX_CURVE_DEPTH && mark->cell.depth > self->curve_depth) {
+    if (mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID) {
+        self->has_moves = true;
+        self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
+    }
+    if (is_lookup && !self->curve)
+        self->curve = mark->labelled_in;
+    if (is_lookup && mark->cell.depth <= WHOLE_CURVE_DEPTH &&
+        mark->cell.depth > self->curve_depth) {
         self->curve = mark->labelled_in;
         self->curve_depth = mark->cell.depth;
     }
@@ -89,6 +100,35 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
         else if (self->query_count++ < MAX_PLOT_QUERIES)
             *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
     }
+}
+
+void plot_settle(plot *self)
+{
+    cell_table_sort(&self->cells);
+    if (!self->curve || self->deepest <= WHOLE_CURVE_DEPTH || self->curve_depth > 0 || !self->op ||
+        self->cells.count == 0)
+        return;
+    const qb_cell first = self->cells.items[0].cell;
+    const qb_cell last = self->cells.items[self->cells.count - 1].cell;
+    for (unsigned levels = MOST_BLOCK_LEVELS; levels >= LEAST_BLOCK_LEVELS; levels--) {
+        const qb_cell block =
+            cell_ancestor(first, (unsigned)smaller(first.depth, self->deepest - levels));
+        if (block.depth + levels == self->deepest && plot_cell_holds(block, last)) {
+            self->curve_block = block;
+            self->curve_depth = self->deepest;
+        }
+    }
+}
+
+const plot_mark *plot_only_move(const plot *self)
+{
+    return self->has_moves && self->op && self->query_count == 1 ? (const void *)self->queries.data
+                                                                 : NULL;
+}
+
+const qb_cell *plot_only_lookup(const plot *self)
+{
+    return self->curve && self->op && self->cells.count == 1 ? &self->cells.items[0].cell : NULL;
 }
 
 span plot_print_cell(const plot *self, const notation *in, qb_cell cell)

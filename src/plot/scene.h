@@ -5,14 +5,14 @@
 #include "plot/cell_table.h"
 #include "plot/plot.h"
 
-enum { MAX_PLOT_QUERIES = 500, MAX_CURVE_DEPTH = 5 };
+enum { MAX_PLOT_QUERIES = 500 };
 
 struct plot {
     const struct kernel *kernel;
     buffer title;
     const operation *op; /* NULL if there are several */
     const notation *labelled_in;
-    bool is_on_map, has_counts, has_runs;
+    bool is_on_map, has_counts, has_runs, has_moves;
 
     cell_table cells;
     unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
@@ -22,17 +22,44 @@ struct plot {
     buffer queries; /* the first marks that are not results */
     uint64_t query_count;
 
-    const notation *curve; /* zorder or hilbert, if lookups were made on a small grid */
-    unsigned curve_depth;
+    /* For lookups: zorder or hilbert. It is drawn through the cells of one block, at one depth. */
+    const notation *curve;
+    qb_cell curve_block;
+    unsigned curve_depth; /* 0 if it is not drawn */
 
     results *printing;
 };
+
+/* Ends the adding of marks: sorts the cells, and chooses the curve's block. */
+void plot_settle(plot *self);
 
 static inline const plot_mark *plot_queries(const plot *self, size_t *count)
 {
     *count = self->queries.size / sizeof(plot_mark);
     return (const void *)self->queries.data;
 }
+
+static inline bool plot_draws_ancestors(const plot *self)
+{
+    return self->depth_limit < QB_MAX_DEPTH;
+}
+
+/* The depth whose rows and columns are ruled. */
+static inline unsigned plot_grid_depth(const plot *self)
+{
+    return self->curve_depth > 0 ? self->curve_depth
+                                 : (unsigned)smaller(self->deepest, self->depth_limit);
+}
+
+/* Moves and lookups are drawn so as to explain the grid, unless they are on a map. */
+static inline bool plot_is_diagram(const plot *self)
+{
+    return !self->is_on_map && (self->has_moves || self->curve);
+}
+
+/* Each is NULL unless that one move or lookup is all that the plot holds. */
+const plot_mark *plot_only_move(const plot *self);
+const qb_cell *plot_only_lookup(const plot *self);
 
 /* Valid until the next call. */
 span plot_print_cell(const plot *self, const notation *in, qb_cell cell);

@@ -1,5 +1,6 @@
 #include "plot/svg.h"
 
+#include "text/word.h"
 #include "text/xml.h"
 
 void svg_text(buffer *out, const char *class_name, double x, double y, span text)
@@ -7,6 +8,30 @@ void svg_text(buffer *out, const char *class_name, double x, double y, span text
     buffer_printf(out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", class_name, x, y);
     xml_add_text(out, text);
     buffer_add(out, SPAN("</text>\n"));
+}
+
+void svg_sized_text(buffer *out, const char *class_name, point at, double size, span text)
+{
+    buffer_printf(out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\">", class_name,
+                  at.x, at.y, size);
+    xml_add_text(out, text);
+    buffer_add(out, SPAN("</text>\n"));
+}
+
+void svg_rule(buffer *out, area across, bool is_column, double at, const char *class_name)
+{
+    buffer_printf(out, "<path class=\"%s\" d=\"M%.2f %.2f%c%.2f\"/>\n", class_name,
+                  is_column ? at : across.x, is_column ? across.y : at, is_column ? 'v' : 'h',
+                  is_column ? across.height : across.width);
+}
+
+const char *rule_class(uint64_t index, unsigned levels)
+{
+    const unsigned zeros = index == 0 ? levels : lowest_bit(index);
+    return zeros + 1 >= levels                ? "level1"
+           : zeros > 0 && zeros + 2 == levels ? "level2"
+           : zeros > 0 && zeros + 3 == levels ? "level3"
+                                              : "grid";
 }
 
 void svg_panel(buffer *out, area place, const char *attributes)

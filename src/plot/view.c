@@ -4,7 +4,10 @@
 
 #include <math.h>
 
-enum { FRAME_LEFT = 64, FRAME_TOP = 84, FRAME_SIZE = 800 };
+enum { FRAME_LEFT = 64, FRAME_SIZE = 800 };
+
+/* A diagram shows at least so many cells across, at this many pixels each while they fit. */
+enum { DIAGRAM_CELLS = 8, DIAGRAM_CELL_SIZE = 40 };
 
 /* A grid this small is shown whole. */
 enum { WHOLE_GRID_DEPTH = 4 };
@@ -62,7 +65,29 @@ static void widen(uint64_t *min, uint64_t *max, uint64_t margin)
     *max = add_saturating(*max, margin);
 }
 
-view view_fit(const plot *scene)
+/* A little room all round, and more beside a thin strip. */
+static void add_margins(view *self)
+{
+    const uint64_t width = self->right - self->left, height = self->bottom - self->top;
+    const uint64_t longest = larger(width, height);
+    widen(&self->left, &self->right, 1 + longest / (width < longest / 4 ? 8 : 25));
+    widen(&self->top, &self->bottom, 1 + longest / (height < longest / 4 ? 8 : 25));
+}
+
+/* To the edges of whole cells, and to as many of them as a diagram needs. */
+static void widen_to_cells(uint64_t *min, uint64_t *max, unsigned depth)
+{
+    uint64_t first = shift_down(*min, QB_MAX_DEPTH - depth);
+    uint64_t last = shift_down(*max, QB_MAX_DEPTH - depth);
+    while (last - first < smaller(DIAGRAM_CELLS - 1, last_index(depth))) {
+        first -= first > 0;
+        last += last < last_index(depth) && last - first < DIAGRAM_CELLS - 1;
+    }
+    *min = start_of(first, depth);
+    *max = end_of(last, depth);
+}
+
+static view choose_extent(const plot *scene)
 {
     view self = enclose(scene, 0);
     if (has_crossing_box(scene)) {
@@ -70,19 +95,43 @@ view view_fit(const plot *scene)
         if (turned.right - turned.left < self.right - self.left)
             self = turned;
     }
-    const bool is_small = scene->deepest <= WHOLE_GRID_DEPTH && !scene->is_on_map &&
-                          self.right - self.left >= UINT64_MAX >> MAX_CURVE_DEPTH;
-    if (self.left > self.right || scene->curve || is_small)
-        self = (view){.right = UINT64_MAX, .bottom = UINT64_MAX};
-    /* A little room all round, and more beside a thin strip. */
-    const uint64_t longest = larger(self.right - self.left, self.bottom - self.top);
-    widen(&self.left, &self.right, 1 + longest / (self.right - self.left < longest / 4 ? 8 : 25));
-    widen(&self.top, &self.bottom, 1 + longest / (self.bottom - self.top < longest / 4 ? 8 : 25));
+    if (self.left > self.right || scene->curve_depth > 0 ||
+        (scene->deepest <= WHOLE_GRID_DEPTH && !scene->is_on_map)) {
+        self = (view){.left = UINT64_MAX, .top = UINT64_MAX};
+        include(&self, scene->curve_block, scene->curve_block);
+        return self;
+    }
+    add_margins(&self);
+    if (plot_is_diagram(scene)) {
+        widen_to_cells(&self.left, &self.right, plot_grid_depth(scene));
+        widen_to_cells(&self.top, &self.bottom, plot_grid_depth(scene));
+    }
+    return self;
+}
+
+view view_fit(const plot *scene)
+{
+    view self = choose_extent(scene);
     const double width = (double)(self.right - self.left) + 1;
     const double height = (double)(self.bottom - self.top) + 1;
-    self.scale = FRAME_SIZE / fmax(width, height);
-    self.frame = (area){FRAME_LEFT, FRAME_TOP, width * self.scale, height * self.scale};
+    const double longest = fmax(width, height);
+    const double cells = ldexp(longest, (int)plot_grid_depth(scene) - QB_MAX_DEPTH);
+    /* Long labels and several queries need more room. */
+    const bool is_simple = view_is_whole(&self) && scene->op && scene->query_count <= 1;
+    const double least_size = DIAGRAM_CELLS * DIAGRAM_CELL_SIZE * (is_simple ? 1 : 1.5);
+    const double size = plot_is_diagram(scene)
+                            ? fmin(FRAME_SIZE, fmax(least_size, DIAGRAM_CELL_SIZE * cells))
+                            : FRAME_SIZE;
+    self.scale = size / longest;
+    self.frame = (area){FRAME_LEFT, 0, width * self.scale, height * self.scale};
     return self;
+}
+
+area area_at_least(area place, double side)
+{
+    const double width = fmax(place.width, side), height = fmax(place.height, side);
+    return (area){place.x - (width - place.width) / 2, place.y - (height - place.height) / 2, width,
+                  height};
 }
 
 static double distance_from(uint64_t origin, uint64_t position)

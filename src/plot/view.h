@@ -10,6 +10,18 @@ typedef struct {
 } area;
 
 typedef struct {
+    double x, y;
+} point;
+
+static inline point area_middle(area place)
+{
+    return (point){place.x + place.width / 2, place.y + place.height / 2};
+}
+
+/* Grown about its middle, if it is too small to see. */
+area area_at_least(area place, double side);
+
+typedef struct {
     uint64_t turn;      /* added to columns, to keep a box over the 180th meridian in one piece */
     uint64_t left, top; /* after the turn */
     uint64_t right, bottom;
@@ -17,8 +29,13 @@ typedef struct {
     area frame;
 } view;
 
-/* Fits the plot's sorted cells and its queries. */
+/* Fits a settled plot's cells and queries. */
 view view_fit(const plot *scene);
+
+static inline bool view_is_whole(const view *self)
+{
+    return self->right - self->left == UINT64_MAX && self->bottom - self->top == UINT64_MAX;
+}
 
 area view_cell(const view *self, qb_cell cell);
 

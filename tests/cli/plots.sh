@@ -28,6 +28,56 @@ test_moves_are_arrows_and_off_grid_ones_are_marked() {
     has p.svg marker-end 'off the grid'
 }
 
+# says_in_plot TEXT...: each is the whole of a piece of text.
+says_in_plot() {
+    for text in "$@"; do
+        has p.svg ">$text</text>"
+    done
+}
+
+test_the_manuals_pictures_are_what_the_program_draws() {
+    run move --quadrant 341 --dx 2 --dy 1 --plot move.svg
+    same move.svg "$SOURCE_DIR/docs/move.svg"
+    run zorder --depth 2 --row 3 --col 1 --plot zorder.svg
+    same zorder.svg "$SOURCE_DIR/docs/zorder.svg"
+}
+
+test_a_move_names_the_quadrants_on_the_way_down() {
+    plots 2 move --quadrant 341 --dx 2 --dy 1
+    says_in_plot '341 → 424' 31 32 33 342 343 344 41 43 44 421 422 423
+    lacks p.svg '>11<'
+    # The middle lines are the heaviest, and a grid of 8 has two more between them and each edge.
+    has p.svg '"level1" d="M224.00 ' '"level2" d="M144.00 ' '"level2" d="M304.00 ' '"grid" d="M104.00 '
+    plots 2 move --quadkey 231 --dx 2 --dy 1
+    says_in_plot '231 → 303' 20 21 22 230 232 233
+}
+
+test_a_move_off_the_smallest_grid_shows_that_grid() {
+    plots 1 move --quadrant 1 --dx 1
+    says_in_plot '1 → off the grid' '1 right, at depth 1, a grid of 2 × 2' 2 3 4
+}
+
+test_a_lookup_is_spelt_out_in_base_4() {
+    plots 1 zorder --depth 2 --row 3 --col 1
+    says_in_plot 'row 3, column 1 → 11' '2 × 4' '3 × 1' 0 15
+}
+
+test_a_deep_query_shows_where_it_lies_in_the_whole_grid() {
+    plots 1 zorder --depth 15 --row 24576 --col 8192
+    # 24,576 and 8,192 interleave to 0b1011 << 26, which starts a block of 64.
+    says_in_plot 'row 24576, column 8192 → 738197504' '25.0% across, 75.0% down' …504 …567
+    plots 1 convert --to hilbert --depth 64 --row 18446744073709551615 --col 0
+    says_in_plot '0.0% across, 100.0% down'
+    plots 2 move --quadrant "4$(repeat 49 2)" --dx -1
+    says_in_plot '50.0% across, 50.0% down' …222 …111
+}
+
+test_the_root_can_be_drawn() {
+    plots 1 zorder --depth 0 --row 0 --col 0
+    plots 1 move --tile 0/0/0 --dx 1
+    plots 2 move --quadkey '' --depth 0 --dx 0
+}
+
 test_counts_have_a_legend() {
     lines quadkey 1 1 2 >t.csv
     plots 2 count t.csv
