@@ -1,6 +1,7 @@
 #include "plot/scene.h"
 
 #include "core/cell.h"
+#include "io/path.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -16,6 +17,11 @@ plot *plot_new(const struct kernel *kernel, const char *title)
         .kernel = kernel, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
     buffer_printf(&self->title, "%s", title);
     return self;
+}
+
+plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
+{
+    return plot_new(kernel, job->name ? job->name : file ? file + path_directory(file).size : "");
 }
 
 static void add_within_limit(plot *self, plot_cell added)

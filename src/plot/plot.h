@@ -2,12 +2,17 @@
 #ifndef PLOT_PLOT_H
 #define PLOT_PLOT_H
 
+#include "job/job.h"
+#include "plot/file_name.h"
 #include "plot/marks.h"
 
 typedef struct plot plot;
 
 /* The title may be empty. */
 plot *plot_new(const struct kernel *kernel, const char *title);
+
+/* Its title is the job's name, or else that of the file being read, which may be NULL. */
+plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file);
 
 void plot_add(plot *self, const plot_mark *marks, size_t count);
 
