@@ -82,6 +82,7 @@ bool match_result(span written, span given, uint64_t digit_words)
 {
     const bool has_degrees = span_has(given, '.');
     unsigned place = 0;
+    written = match_unwrap(written);
     for (span word; (word = take_word(&given)).size > 0; place += place < 63) {
         const span other = take_word(&written);
         const bool is_digits = digit_words >> place & 1;
@@ -100,8 +101,15 @@ static bool is_plain_number(span text)
            !(text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]));
 }
 
+span match_unwrap(span text)
+{
+    return span_starts_with(text, SPAN("=\"")) ? parse_unwrap(text) : text;
+}
+
 bool match_field(span written, span given, column_type type)
 {
+    written = match_unwrap(written);
+    given = match_unwrap(given);
     if (type == COLUMN_REMARK || span_equals(written, given))
         return true;
     if (type == COLUMN_TEXT)

@@ -19,4 +19,7 @@ bool match_result(span written, span given, uint64_t digit_words);
 /* A field of a baseline, of any type but a report's result. */
 bool match_field(span written, span given, column_type type);
 
+/* The text of a field that was written as ="0231" for a spreadsheet. Any other is as it was. */
+span match_unwrap(span text);
+
 #endif

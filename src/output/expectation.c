@@ -40,14 +40,15 @@ bool expectation_test(span expected, batch *rows, size_t row, row_outcome *resul
     else if (result->state == ROW_ERROR)
         result->state = ROW_UNMET;
     else if (result->state == ROW_MISSING ||
-             !results_match(expected, rows, row, result->has_cursor))
+             !results_match(match_unwrap(expected), rows, row, result->has_cursor))
         *result = (row_outcome){ROW_MISMATCH, KEY_EXPECT, SPAN(""), result->has_cursor};
     return result->state != ROW_MISMATCH;
 }
 
 void expectation_explain(span expected, batch *rows, size_t row, bool has_cursor, buffer *message)
 {
-    buffer_printf(message, ": expect is %s%s, but quadbatch gives ", quoted(expected).text,
+    buffer_printf(message, ": expect is %s%s, but quadbatch gives ",
+                  quoted(match_unwrap(expected)).text,
                   rows->plan->origin == ORIGIN_FLAGS ? "" : " in the file");
     if (rows->states[row] == ROW_MISSING) {
         buffer_add(message, SPAN("nothing, as a value is missing"));

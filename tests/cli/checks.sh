@@ -179,6 +179,44 @@ test_a_baseline_may_be_saved_again_by_a_spreadsheet() {
     ends 0 '1 passed, 0 failed'
 }
 
+test_a_value_that_was_written_for_a_spreadsheet_compares_as_its_text() {
+    lines id,quadkey,dx,dy 007,0230,1,0 008,0231,0,0 009,0232,0,0 >t.csv
+    quadbatch move t.csv --to quadkey,tile --spreadsheet -o base.csv
+    has base.csv '"=""0231"""' '"=""4/3/6"""'
+    run move t.csv --to quadkey,tile --check --baseline base.csv
+    ends 0 '1 passed, 0 failed'
+    sed 2d t.csv | run move --to quadkey,tile --check --baseline base.csv
+    has out ', 1 difference' 'base.csv:2: removed row'
+    quadbatch move t.csv --spreadsheet | sed 1s/new_quadkey/expect/ >expects.csv
+    run move --check expects.csv
+    gives 'PASS 3 rows compared' '1 passed, 0 failed'
+    table 'quadkey,expect 0231,="231"' convert --check
+    has out "expect is '231' in the file, but quadbatch gives '0231'"
+    lines 'queries: [{quadkey: "0231"}, {quadkey: "0231", to: [quadkey, tile]}]' >job.yaml
+    quadbatch job.yaml --spreadsheet -o base.csv
+    run job.yaml --check --baseline base.csv
+    ends 0 '1 passed, 0 failed'
+}
+
+test_a_baseline_is_csv_whatever_the_output_is() {
+    lines id,quadkey 'a b,0231' >t.csv
+    lines 'queries: [{quadkey: "0231", to: tile}]' >job.yaml
+    for format in --spreadsheet --format={csv,jsonl,json,geojson,lines} --output=o.json; do
+        for job in 'convert --to tile t.csv' 'count t.csv' job.yaml; do
+            read -ra words <<<"$job"
+            quadbatch "${words[@]}" >plain.csv
+            run "${words[@]}" "$format" --update-baseline --baseline base.csv
+            same base.csv plain.csv
+            run "${words[@]}" "$format" --check --baseline base.csv
+            ends 0 '1 passed, 0 failed'
+            sed -i 's/0231/231/; s,4/3/6,4/3/7,' base.csv
+            run "${words[@]}" "$format" --check --baseline base.csv
+            ends 1 '0 passed, 1 failed'
+        done
+    done
+    only_files base.csv job.yaml plain.csv t.csv
+}
+
 test_a_reports_input_and_message_are_not_compared_and_degrees_are_close() {
     lines id,op,input,result,status,message '1,convert,x,-22.5 -74.0195433115027,ok,y' >base.csv
     lines 'baseline: base.csv' 'queries: [{quadkey: 231, to: point}]' >job.yaml

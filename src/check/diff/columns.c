@@ -125,7 +125,7 @@ static bool column_matches(const column_map *self, row_pair rows, size_t i)
     if (i >= self->names.count)
         return false;
     const baseline_column column = self->columns[i];
-    if (column.role == HOLDS_REPORT_ID && are_renumbered(stored, made, rows.id_drift))
+    if (column.role == HOLDS_REPORT_ID && are_renumbered(match_unwrap(stored), made, rows.id_drift))
         return true;
     return column.type == COLUMN_RESULT ? match_result(stored, made, rows.digit_words)
                                         : match_field(stored, made, column.type);
@@ -171,7 +171,7 @@ row_hashes row_hash(const column_map *self, const csv_record *row, row_side side
     bool has_inputs = false;
     for (size_t i = 0; i < self->names.count; i++) {
         const baseline_column column = self->columns[i];
-        const span text = field_of(self, row, side, i);
+        const span text = match_unwrap(field_of(self, row, side, i));
         span job_name;
         uint64_t number;
         if (!is_shared(self, i) || (column.type == COLUMN_REMARK && column.role != HOLDS_ECHO) ||
