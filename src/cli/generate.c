@@ -156,5 +156,5 @@ bool generate_run(const options *chosen, problem *why)
         !output_open(&to, path, why))
         return false;
     write_cases(&to, format, request, count, why);
-    return lone_output_close(&to, true, why);
+    return lone_output_close(&to, !chosen->given[OPTION_NO_SYNC], why);
 }

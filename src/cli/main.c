@@ -31,6 +31,7 @@ static bool configure(struct run *run, const options *chosen)
     run->threads = (unsigned)smaller(threads, MAX_THREADS);
     if (given[OPTION_MAX_MESSAGES] && run->max_messages == 0)
         run->max_messages = UINT64_MAX;
+    run->files.skips_sync = given[OPTION_NO_SYNC] != NULL;
     run->is_strict = given[OPTION_STRICT] != NULL;
     return true;
 }
@@ -108,7 +109,7 @@ static bool run_job_files(struct run *run, const options *chosen)
             return false;
     for (size_t i = 0; i < chosen->operand_count; i++) {
         if (!job_file_run(run, chosen->operands[i], &how)) {
-            run->files.has_unread_jobs |= i + 1 < chosen->operand_count;
+            run->files.has_unread_jobs |= !run->ended_in_a_job || i + 1 < chosen->operand_count;
             mark_files_of_all_jobs(&run->files, &chosen->flags);
             return false;
         }

@@ -18,6 +18,7 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_SEED] = {"seed", 0, "N", "for generate: which random cases (default 1)"},
     [OPTION_THREADS] = {"threads", 'j', "N", "how many to use (default: one a CPU)"},
     [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable, avx2 or neon"},
+    [OPTION_NO_SYNC] = {"no-sync", 0, NULL, "do not wait for new files to reach the disk"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print errors only"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, "account for every row"},
     [OPTION_HELP] = {"help", 'h', NULL, "show help; after an operation, its own"},

@@ -77,6 +77,7 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
         delivery_finish(&out) && conclude_job(self, &out);
     delivery_free(&out);
     job_extras_free(&job);
+    self->ended_in_a_job = !ok;
     return ok;
 }
 

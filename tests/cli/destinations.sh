@@ -168,6 +168,7 @@ test_a_file_is_synced_before_it_replaces_an_old_one() {
     start
     equal "$(calls_of convert t.csv -o o.csv)" 'fsync rename'
     equal "$(calls_of convert t.csv -o new.csv)" rename
+    equal "$(calls_of convert t.csv -o o.csv --no-sync)" rename
 }
 
 two_linked_outputs() {
@@ -206,6 +207,86 @@ test_thousands_of_destinations_are_told_apart() {
     run_under -n 64 job.yaml
     gives_nothing
     equal "$(cat d/* | sort | uniq -c | xargs)" '6000 1,1/1/0 3000 quadkey,tile'
+}
+
+test_a_file_that_a_missing_job_file_would_share_is_left_alone() {
+    start
+    lines 'input: t.csv' >a.yaml
+    run a.yaml missing.yaml -o o.csv
+    refuses missing.yaml 'o.csv: left as it was'
+    run a.yaml missing.yaml -o new.csv
+    refuses 'new.csv: not made'
+    lines 'input: missing.csv' >b.yaml
+    run a.yaml b.yaml -o o.csv
+    refuses 'o.csv: left as it was'
+    same o.csv old
+    only_files a.yaml b.yaml o.csv old t.csv
+}
+
+test_a_file_that_an_unread_job_may_share_is_left_alone() {
+    start
+    good='{input: t.csv, to: tile, output: o.csv}'
+    for bad in '{input: t.csv, tp: tile, output: o.csv}' '{input: t.csv, to: title, output: o.csv}' \
+        '{input: ['; do
+        job "$good" --- "$bad" --- "$good"
+        refuses 'o.csv: left as it was'
+        same o.csv old
+    done
+    lines jobs: "- $good" '- input: missing.csv' >a.yaml
+    lines "$good" >b.yaml
+    run a.yaml b.yaml
+    refuses 'o.csv: left as it was'
+    same o.csv old
+}
+
+test_an_earlier_jobs_own_file_is_kept_when_that_loses_nothing() {
+    start
+    job '{input: t.csv, to: tile, output: new.csv}' --- '{inptu: t.csv}'
+    exits 2
+    holds new.csv "${answer[@]}"
+    job '{input: t.csv, to: tile, output: o.csv}' --- '{input: missing.csv}'
+    exits 2
+    holds o.csv "${answer[@]}"
+}
+
+test_a_later_job_may_replace_an_earlier_jobs_input() {
+    start
+    job jobs: '- {input: t.csv, to: tile, output: o.csv}' '- {input: o.csv, keep: [], from: tile, to: quadrant, output: t.csv}'
+    gives_nothing
+    holds t.csv quadrant 1
+}
+
+test_only_baselines_that_are_in_place_are_called_updated() {
+    start
+    mkfifo pipe
+    lines jobs: '- {input: t.csv, baseline: '{a,b,c}'.csv}' '- {input: pipe, baseline: d.csv}' >job.yaml
+    quadbatch job.yaml --to tile --update-baseline >out 2>err &
+    exec 3>pipe
+    # The first three have been written, and no file can be renamed over a folder.
+    mkdir a.csv c.csv
+    cat t.csv >&3
+    exec 3>&-
+    status=0
+    wait $! || status=$?
+    exits 2
+    equal "$(grep UPDATED out | grep -o '[a-d].csv' | xargs)" 'b.csv d.csv'
+    says {a,c}'.csv: cannot write' {a,c}'.csv: not made'
+    holds b.csv "${answer[@]}"
+    only_files {a,b,c,d}.csv job.yaml o.csv old pipe t.csv
+}
+
+test_a_signal_does_not_stop_the_renames_half_way() {
+    need_strace
+    start
+    cp old r.csv
+    try strace -o calls -e inject=fsync:signal=TERM:when=2 quadbatch convert t.csv -o o.csv --rejects r.csv
+    exits 143
+    same o.csv old
+    same r.csv old
+    try strace -o calls -e inject=/^rename:signal=TERM:when=1 quadbatch convert --to tile t.csv -o o.csv --rejects r.csv
+    exits 143
+    holds o.csv "${answer[@]}"
+    holds r.csv source,line,reason,text
 }
 
 run_tests
