@@ -76,43 +76,90 @@ static void write_operation_help(buffer *out, const operation *op)
     add_inputs(out, operation_inputs(op));
     buffer_add(out, SPAN("\nOptions:\n"));
     add_settings(out, op->keys | (op->begin ? KEY_BIT(KEY_MAX_CELLS) : 0));
-    add_setting(out, SET_COLUMNS);
-    add_setting(out, SET_OUTPUT);
-    add_setting(out, SET_PLOT);
+    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
+        if (setting_describe(id).feature & op->uses)
+            add_setting(out, id);
     if (has_key(op->keys, KEY_TO))
         add_notation_names(out, op);
-    buffer_printf(out,
-                  "For the other options, see quadbatch --help.\n\nExample:\n  quadbatch %s %s\n",
-                  op->name, op->example);
+    buffer_printf(
+        out,
+        "For -o FILE, --column KEY=COLUMN, --plot FILE and more, see quadbatch --help.\n\n"
+        "Example:\n  quadbatch %s %s\n",
+        op->name, op->example);
+}
+
+static const char introduction[] =
+    "Usage: quadbatch [OPTION]... JOB.yaml...       '-' is standard input\n"
+    "       quadbatch OP [OPTION]... [TABLE.csv]... one job, from flags\n"
+    "       quadbatch generate move|zorder          test cases, with answers\n"
+    "       quadbatch --judge move|zorder [CASES]...\n"
+    "Answer batches of queries about quadtree cells, and write CSV or JSON.\n"
+    "\n"
+    "Examples:\n"
+    "  quadbatch move --quadrant 341 --dx 2 --dy 1   2 right and 1 up from 341: 424\n"
+    "  quadbatch zorder --depth 2 --row 3 --col 1    its place in Z order: 11\n"
+    "  quadbatch jobs.yaml                           run a job file\n"
+    "  quadbatch --check jobs.yaml                   test it against saved answers\n"
+    "  quadbatch convert --depth 12 --to quadkey,tile points.csv\n"
+    "\n"
+    "Operations (see quadbatch OP --help):\n";
+
+/* Each stands above its row of a table, and so heads the rows down to the next. */
+static const char *const setting_headings[SETTING_COUNT] = {
+    [KEY_DEPTH] = "A query's cell or point (in a job file, write zoom_level for --zoom-level)",
+    [KEY_SHAPE] = "Or its shape or box",
+    [KEY_DX] = "What the query asks",
+    [SET_NAME] = "A job's files (flags override a job file's keys)",
+    [SET_FROM] = "Its columns and fields",
+    [SET_REGION] = "Its region",
+    [SET_SUM] = "What count adds up",
+    [SET_ON_ERROR] = "Bad rows, baselines and plots",
+};
+
+static const char *const option_headings[OPTION_COUNT] = {
+    [OPTION_CHECK] = "Checks",
+    [OPTION_JUDGE] = "Testing another program (see quadbatch generate --help)",
+    [OPTION_THREADS] = "Other options",
+};
+
+static void add_heading(buffer *out, const char *heading)
+{
+    if (heading)
+        buffer_printf(out, "\n%s:\n", heading);
+}
+
+static void add_other_spellings(buffer *out)
+{
+    buffer_add(out, SPAN("\nOther spellings:"));
+    for (const key_spelling *other = key_spellings; other->name; other++)
+        add_word(out, phrase_of("%s (%s)", other->name, key_table[other->key].name).text);
+    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++) {
+        const char *other = setting_describe(id).other_name;
+        if (other)
+            add_word(out, phrase_of("--%s (--%s)", other, flag_name(id).text).text);
+    }
+    buffer_add_byte(out, '\n');
 }
 
 static void write_program_help(buffer *out)
 {
-    buffer_add(out, SPAN("Usage: quadbatch [OPTION]... JOB.yaml...       '-' is standard input\n"
-                         "       quadbatch OP [OPTION]... [TABLE.csv]... one job, from flags\n"
-                         "       quadbatch --judge move|zorder\n"
-                         "Answer batches of queries about quadtree cells, and write CSV.\n\n"
-                         "Operations (see quadbatch OP --help):\n"));
+    buffer_add(out, span_of(introduction));
     for (const operation *const *each = operations; *each; each++)
         buffer_printf(out, "  %-11s%s\n", (*each)->name, (*each)->summary);
-    buffer_add(out, SPAN("\nKeys of a query (in a job file, write to_depth for --to-depth):\n"));
-    add_settings(out, KEY_BIT(KEY_COUNT) - 1);
-    add_notation_names(out, NULL);
-    buffer_add(out, SPAN("Other spellings:"));
-    for (const key_spelling *other = key_spellings; other->name; other++)
-        add_word(out, phrase_of("%s (%s)", other->name, key_table[other->key].name).text);
-    buffer_add(out, SPAN("\n\nKeys of a job (flags override a job file's):\n"));
-    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        if (id == KEY_COUNT)
+            add_notation_names(out, NULL);
+        add_heading(out, setting_headings[id]);
         add_setting(out, id);
-    buffer_add(out, SPAN("\nOptions:\n"));
-    for (const option_info *each = program_options; each < program_options + OPTION_COUNT; each++)
+    }
+    for (program_option i = 0; i < OPTION_COUNT; i++) {
+        const option_info *each = &program_options[i];
+        add_heading(out, option_headings[i]);
         add_flag(out, each->letter, each->name, each->value_name, each->summary);
-    buffer_add(out,
-               SPAN("\nExit status: 0 done; 1 done, with a bad row or a difference; 2 not done.\n"
-                    "\nExamples:\n"
-                    "  quadbatch jobs.yaml\n"
-                    "  quadbatch move --quadrant 341 --dx 2 --dy 1\n"
-                    "  quadbatch convert --depth 12 --to quadkey,tile points.csv\n"));
+    }
+    add_other_spellings(out);
+    buffer_add(
+        out, SPAN("\nExit status: 0 done; 1 done, with a bad row or a difference; 2 not done.\n"));
 }
 
 void help_write(buffer *out, const operation *op)

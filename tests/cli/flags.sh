@@ -163,6 +163,32 @@ test_the_judge_checks_a_file_of_answers() {
     refuses none.txt "your program's output"
 }
 
+test_a_setting_is_a_flag_under_each_of_its_names() {
+    for flag in --format --output-format; do
+        run convert --quadkey 1 --to tile $flag jsonl
+        gives '{"tile":"1/1/0"}'
+    done
+    for flag in --column --columns; do
+        table 'k 1' convert --to tile $flag quadkey=k
+        gives k,tile 1,1/1/0
+    done
+}
+
+test_a_pair_with_no_equals_sign_gets_an_example_of_its_own() {
+    run cover --where Austria
+    refuses "--where 'Austria'" '--where NAME=Austria'
+    run convert --column lon
+    refuses '--column lon=longitude_deg'
+}
+
+test_the_help_leads_with_a_move_and_a_lookup_and_their_true_answers() {
+    quadbatch --help >help
+    [ "$(wc -L <help)" -le 80 ] || fail "the help is too wide"
+    grep -A2 '^Examples' <(head -n 10 help) | sed 1d >examples
+    equal "$(sed 's/   .*//' examples | sh | xargs)" '424 11'
+    equal "$(sed 's/.* //' examples | xargs)" '424 11'
+}
+
 test_the_version_names_the_kernel() {
     for kernel in $(kernels); do
         run --kernel "$kernel" --version

@@ -43,6 +43,10 @@ static void list_setting(setting_id id)
                               : "")
              .text);
     list("other-job-key", info.other_name, info.name);
+    list("flag", info.other_name,
+         phrase_of("the same as --%s\t%s\t\tjob", flag_name(id).text,
+                   info.value_name ? info.value_name : "")
+             .text);
     for (const char *const *choice = as_key->choices; choice && *choice; choice++)
         list("choice", *choice, info.name);
     list("flag", flag_name(id).text,
