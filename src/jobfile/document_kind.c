@@ -36,6 +36,8 @@ static bool look_at_pair(void *context, uint64_t mapping, problem *why)
     found->has_job_setting |= (id >= KEY_COUNT && id != NO_SETTING) || span_is(name, "version");
     if (id < KEY_COUNT)
         found->query_keys |= KEY_BIT(id);
+    else if (!found->foreign_key.text[0] && !is_ignored_key(name) && !is_like_a_query_key(name))
+        found->foreign_key = quoted(name);
     if (!pass_node(self, why) || !events_next(self->from, why))
         return false;
     found->has_job_setting |= is_unknown && event_opens(&self->from->now);

@@ -9,8 +9,8 @@
 typedef struct {
     key_set query_keys;
     bool has_work;        /* queries, jobs or input; or more data than any query has */
-    bool has_job_setting; /* or an unknown key with a list or a mapping, as a misspelt `queries` is
-                           */
+    bool has_job_setting; /* or an unknown key with a list or a mapping, like a misspelt queries */
+    phrase foreign_key;   /* the first that is not even like a query's key, quoted; or empty */
 } mapping_keys;
 
 /* The current event starts a document's mapping, and does so again afterwards. It looks no further

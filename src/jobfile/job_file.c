@@ -90,12 +90,8 @@ static bool read_job_pair(void *context, uint64_t mapping, problem *why)
     const phrase name = quoted(from->now.text);
     if (is_ignored_key(from->now.text))
         return events_skip_pair(from, why);
-    if (part == NO_SETTING) {
-        const phrase advice = advice_for_key(from->now.text, false);
-        /* A limit that its value breaks is the more useful thing to hear of. */
-        return events_skip_pair(from, why) &&
-               fail(why, where, "the key %s is not known; %s", name.text, advice.text);
-    }
+    if (part == NO_SETTING)
+        return refuse_unknown_key(from, why);
     const claim standing = claim_key(&self->owners[part], mapping);
     if (standing == CLAIM_REPEATS)
         return fail(why, where,
@@ -202,9 +198,9 @@ static bool run_next(document *doc)
 static bool run_first(document *doc)
 {
     events *from = events_of(doc);
-    if (may_hold_bare_queries(doc->flags) && json_lines_detect(&from->input))
+    if (may_hold_bare_queries(doc->flags) && json_lines_detect(&from->input, &doc->run->why))
         return run_stream(doc, LIST_OF_LINES, 1);
-    if (!events_find_document(from, &doc->run->why))
+    if (problem_is_set(&doc->run->why) || !events_find_document(from, &doc->run->why))
         return false;
     if (from->now.type == EVENT_END)
         return fail(&doc->run->why, events_place(from, 0),

@@ -44,25 +44,36 @@ static bool has_nothing_more(events *from, problem *why)
     return events_find_document(from, why) && from->now.type == EVENT_END;
 }
 
-typedef enum { LINE_IS_QUERY, LINE_IS_BROKEN, LINE_IS_OTHER } line_kind;
+typedef struct {
+    bool opens_object;
+    bool is_whole; /* it is one object, and that has no work */
+    mapping_keys keys;
+} line_facts;
 
-/* A line that is broken may also be the first of many in a job. */
-static line_kind judge_line(span line)
+static line_facts look_at(span line)
 {
-    if (!span_starts_with(span_trim(line), SPAN("{")))
-        return LINE_IS_OTHER;
+    line_facts found = {.opens_object = span_starts_with(span_trim(line), SPAN("{"))};
+    if (!found.opens_object)
+        return found;
     events from;
     problem fault = {0};
-    mapping_keys found = {0};
     events_open_text(&from, line, (location){NULL, 1});
-    const bool is_whole = opens_object(&from, &fault) &&
-                          document_look_ahead(&from, &found, &fault) && !found.has_work &&
-                          events_skip_node(&from, &fault) && has_nothing_more(&from, &fault);
+    found.is_whole = opens_object(&from, &fault) &&
+                     document_look_ahead(&from, &found.keys, &fault) && !found.keys.has_work &&
+                     events_skip_node(&from, &fault) && has_nothing_more(&from, &fault);
     events_close(&from);
     problem_free(&fault);
-    return found.has_work || found.has_job_setting ? LINE_IS_OTHER
-           : is_whole && found.query_keys != 0     ? LINE_IS_QUERY
-                                                   : LINE_IS_BROKEN;
+    return found;
+}
+
+static bool is_query(line_facts line)
+{
+    return line.is_whole && !line.keys.has_job_setting && line.keys.query_keys != 0;
+}
+
+static bool is_table_row(line_facts line)
+{
+    return line.is_whole && line.keys.foreign_key.text[0] && !has_key(line.keys.query_keys, KEY_OP);
 }
 
 /* The next line from *at that holds something. Empty if there is none near the file's start. */
@@ -84,12 +95,25 @@ static span peek_line(yaml_input *input, size_t *at)
     return SPAN("");
 }
 
-bool json_lines_detect(yaml_input *input)
+/* A second line is read only if the first leaves a doubt, since its sender may be waiting. */
+bool json_lines_detect(yaml_input *input, problem *why)
 {
     size_t at = 0;
-    const line_kind first = judge_line(peek_line(input, &at));
-    return first == LINE_IS_QUERY ||
-           (first == LINE_IS_BROKEN && judge_line(peek_line(input, &at)) == LINE_IS_QUERY);
+    const line_facts first = look_at(peek_line(input, &at));
+    if (!first.opens_object || first.keys.has_work)
+        return false;
+    /* A line that is not whole may be the first of many in a job. */
+    if (!first.is_whole)
+        return !first.keys.has_job_setting && is_query(look_at(peek_line(input, &at)));
+    /* In YAML, one object cannot follow another. */
+    if (!is_query(first) && !look_at(peek_line(input, &at)).opens_object &&
+        !(is_table_row(first) && first.keys.query_keys & PLACE_KEYS))
+        return false;
+    return !is_table_row(first) ||
+           fail(why, (location){input->name, 0},
+                "this looks like a table, since its first line has no op and %s is not a key of a "
+                "query; name an operation: quadbatch convert FILE",
+                first.keys.foreign_key.text);
 }
 
 /* The size of the whole lines that the text starts with, up to about `most`. */

@@ -8,8 +8,9 @@
 
 #include "jobfile/fast/chunk_relay.h"
 
-/* Reads ahead from the start of a file, as little as it can, and takes nothing. */
-bool json_lines_detect(yaml_input *input);
+/* Reads ahead from the start of a file, as little as it can, and takes nothing. It fails if the
+ * lines are the rows of a table. */
+bool json_lines_detect(yaml_input *input, problem *why);
 
 /* Gives an empty list the next lines, unscanned. If there are none, the input is left at the end or
  * at a ---, for libyaml. */

@@ -100,6 +100,17 @@ static bool belongs_to_a_job(span name)
            is_among(name, "queries jobs version");
 }
 
+bool is_like_a_query_key(span name)
+{
+    suggestion likely = {.typed = name};
+    key_offer_all(&likely);
+    /* A short word is near some key by chance, and a table's names may have capitals or spaces. */
+    bool is_slip = likely.best && likely.distance == 1 && name.size > 3;
+    for (size_t i = 0; i < name.size; i++)
+        is_slip &= name.data[i] != ' ' && to_lower(name.data[i]) == name.data[i];
+    return is_slip || find_cramped_key(name).size > 0;
+}
+
 static const char *find_near_spelling(span name, bool in_query)
 {
     suggestion likely = {.typed = name};

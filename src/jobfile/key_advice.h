@@ -7,6 +7,9 @@
 /* description, $schema, and any that starts with x-. */
 bool is_ignored_key(span name);
 
+/* Whether it is spelt nearly as one is. */
+bool is_like_a_query_key(span name);
+
 phrase advice_for_key(span name, bool in_query);
 
 /* The first known key that has a value straight after its colon or an equals sign; or empty. */

@@ -190,3 +190,35 @@ bool read_setting(events *from, setting *into, problem *why)
     return takes_list && from->now.type == EVENT_LIST ? read_items(from, into, why)
                                                       : add_scalar(from, into, why);
 }
+
+/* GeoJSON's members come in any order. */
+static bool is_geojson_member(span name)
+{
+    return span_is(name, "features") || span_is(name, "geometry") || span_is(name, "coordinates");
+}
+
+static bool is_geojson_type(span value)
+{
+    return span_starts_with(value, SPAN("Feature")) || span_contains(value, SPAN("Polygon")) ||
+           span_contains(value, SPAN("LineString")) || span_contains(value, SPAN("Point")) ||
+           span_equals(value, SPAN("GeometryCollection"));
+}
+
+bool refuse_unknown_key(events *from, problem *why)
+{
+    const location where = events_place(from, from->now.line);
+    const phrase name = quoted(from->now.text), advice = advice_for_key(from->now.text, false);
+    const bool is_type = span_is(from->now.text, "type");
+    const bool is_geojson = is_geojson_member(from->now.text);
+    /* A limit that its value breaks is the more useful thing to hear of. */
+    if (!is_geojson && !events_skip_pair(from, why))
+        return false;
+    if (is_geojson || (is_type && is_geojson_type(from->now.text)))
+        return fail(why, where,
+                    "this looks like GeoJSON, not a job file; name an operation: quadbatch cover "
+                    "--depth 9 FILE");
+    const bool may_be_row = from->depth == 1 && !from->open[0].is_block;
+    return fail(why, where, "the key %s is not known; %s%s", name.text, advice.text,
+                may_be_row ? " (if this is a table, name an operation: quadbatch convert FILE)"
+                           : "");
+}

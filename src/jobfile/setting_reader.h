@@ -8,4 +8,7 @@
 /* The current event starts the value. */
 bool read_setting(events *from, setting *into, problem *why);
 
+/* The current event starts a key that no job has. Always false. */
+bool refuse_unknown_key(events *from, problem *why);
+
 #endif

@@ -279,6 +279,57 @@ test_a_broken_json_line_is_a_row_error_and_the_next_is_read() {
     refuses input:2: '1 MiB'
 }
 
+test_a_json_table_with_no_operation_gets_one_message() {
+    for row in '{"name":"a","lon":1.5,"lat":2}' '{"city":"a","x":1,"y":2,"z":3}' '[1, 2, 3]' \
+        '{"Tile X":1,"Tile Y":2,"zoom":3}' '{"input":"a","quadkey":"1"}' $'{\n"city": "a"}'; do
+        job "$row" "$row" "$row"
+        refuses 'name an operation: quadbatch convert FILE'
+        equal "$(wc -l <err)" 1
+    done
+    job '{"city":"a","quadkey":"1"}'
+    refuses "'city'" 'name an operation'
+    job '{"inptu":"t.csv"}'
+    refuses "did you mean 'input'?"
+    job '{"quadkye":"1","id":"a"}' "$json_move"
+    exits 1
+    has out "2,$moved"
+    job '{"op":"parent","name":"a","quadkey":"1"}' "$json_move"
+    says job.yaml:1: "did you mean 'id'?"
+    has out "2,$moved"
+}
+
+test_geojson_with_no_operation_gets_one_message() {
+    for text in '{"type": "FeatureCollection", "features": []}' '{"features": [], "type": "x"}' \
+        $'{\n"type": "Feature",\n"id": 1, "geometry": null, "properties": {}}' \
+        '{"type":"Point","coordinates":[1,2]}'; do
+        job "$text"
+        refuses GeoJSON 'name an operation'
+    done
+}
+
+test_a_job_file_given_as_a_table_gets_one_message() {
+    for text in "queries: [$move]" "- $move" $'- op: move\n  quadrant: 341' $'# a job\ninput: t.csv' \
+        "{\"queries\": [$json_move]}" $'{\n  "queries": [\n'"$json_move"$'\n  ]\n}'; do
+        lines "$text" | run move
+        refuses 'run it with no operation'
+        equal "$(wc -l <err)" 1
+    done
+}
+
+test_a_job_file_may_be_compressed() {
+    need_library isal zstd
+    need zstd
+    lines "$json_move" | gzip >job.gz
+    lines "- $move" | zstd -q >job.zst
+    { cat job.gz job.gz; } | run - job.zst job.gz
+    gives $header {1,2,1,1}",$moved"
+    for text in "$json_move" "- $move"; do
+        lines "$text" "$text" | gzip | head -c -6 | run - -o o.csv
+        refuses 'cut short'
+    done
+    only_files job.gz job.zst
+}
+
 test_json_lines_are_answered_as_they_arrive() {
     for threads in 1 4; do
         coproc quadbatch - -j $threads --keep id,result,status --no-header 2>err
@@ -293,6 +344,18 @@ test_json_lines_are_answered_as_they_arrive() {
         try wait "$child"
         exits 1
     done
+}
+
+test_json_lines_are_answered_in_json_as_they_arrive() {
+    coproc quadbatch - --format jsonl --keep id,result
+    child=$COPROC_PID to=${COPROC[1]}
+    for id in 1 2 3; do
+        echo "$json_move" >&"$to"
+        read -r -t 60 answer <&"${COPROC[0]}" || fail "no answer to query $id"
+        equal "$answer" "{\"id\":\"$id\",\"result\":\"424\"}"
+    done
+    exec {to}>&-
+    wait "$child"
 }
 
 test_documents_that_are_each_one_query_make_one_list() {
