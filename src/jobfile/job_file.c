@@ -227,6 +227,7 @@ bool job_file_run(struct run *run, const char *path, const job_file_options *opt
         ok = is_first ? run_first(&doc) : run_next(&doc);
         document_free(&doc);
     }
+    run->files.has_unread_jobs |= !ok && from.now.type != EVENT_END;
     query_reader_free(&queries);
     events_close(&from);
     source_close(&text);
