@@ -3,6 +3,7 @@
 #include "io/path.h"
 #include "job/output_settings.h"
 #include "job/path_settings.h"
+#include "job/resolve.h"
 #include "job/setting_values.h"
 #include "job/table_settings.h"
 #include "text/memory.h"
@@ -90,6 +91,18 @@ static bool choose_kind(struct job *self, const job_sources *from, problem *why)
     return true;
 }
 
+static const setting *vars_of(const settings *layer)
+{
+    return layer ? settings_get(layer, SET_VARS) : NULL;
+}
+
+static bool resolve(struct job *self, const job_sources *from, problem *why)
+{
+    const resolve_context context = {
+        {{vars_of(from->flags), vars_of(from->own), vars_of(from->shared)}}, from->earlier_outputs};
+    return !from->resolved || resolve_settings(self->settings, &context, from->resolved, why);
+}
+
 static bool check_paths(const struct job *self, problem *why)
 {
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++) {
@@ -133,7 +146,8 @@ bool job_prepare(struct job *self, const job_sources *from, problem *why)
 {
     *self = (struct job){.where = from->where};
     choose_settings(self, from);
-    return read_values(self, from, why) && choose_kind(self, from, why) && check_paths(self, why) &&
-           read_common(self, why) && job_read_output_settings(self, why) &&
+    return read_values(self, from, why) && choose_kind(self, from, why) &&
+           resolve(self, from, why) && check_paths(self, why) && read_common(self, why) &&
+           job_read_output_settings(self, why) &&
            (!job_reads_tables(self) || job_read_table_settings(self, from, why));
 }

@@ -16,6 +16,11 @@ typedef struct {
     bool has_queries;
     bool is_bare; /* its query comes from the command line, and only results are written */
     bool is_one_of_several; /* so the flag for output only replaces standard output */
+
+    /* Where the job keeps what its name and paths stand for; see job/resolve.h. The caller frees
+     * it. With NULL they are taken as written. */
+    settings *resolved;
+    span earlier_outputs; /* the paths that earlier jobs write, each with its terminator */
 } job_sources;
 
 struct job {

@@ -1,6 +1,5 @@
 #include "job/settings.h"
 
-#include "io/path.h"
 #include "query/operation.h"
 #include "text/memory.h"
 
@@ -14,6 +13,9 @@ enum {
 static const setting_info job_settings[SETTING_COUNT] = {
     [SET_NAME] = {"name", SETTING_TEXT, ALL_JOBS, "TEXT",
                   .summary = "the job's name in messages and ids"},
+    [SET_VARS] = {"vars", SETTING_PAIRS, ALL_JOBS, "NAME=VALUE",
+                  .summary = "fill ${NAME} in paths and names", .flag = "set",
+                  .example_pair = "DAY=2026-01-31"},
     [SET_INPUT] = {"input", SETTING_PATHS, TABLES, "FILES",
                    .summary = "the tables to read; - is standard input"},
     [SET_OUTPUT] = {"output", SETTING_PATH, ALL_JOBS, "FILE",
@@ -164,10 +166,6 @@ void setting_add(setting *self, span item)
         self->items[self->count++] = (buffer){0};
     }
     buffer *text = &self->items[self->count - 1];
-    if ((type == SETTING_PATH || type == SETTING_PATHS) && self->where.file && item.size > 0 &&
-        item.data[0] != '/' && !span_equals(item, SPAN("-")) &&
-        !path_names_descriptor(self->where.file))
-        buffer_add(text, path_directory(self->where.file));
     buffer_add(text, item);
     buffer_string(text);
 }

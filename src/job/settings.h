@@ -9,6 +9,7 @@ typedef unsigned setting_id;
 
 enum {
     SET_NAME = KEY_COUNT,
+    SET_VARS,
     SET_INPUT,
     SET_OUTPUT,
     SET_INPUT_FORMAT,
@@ -96,7 +97,6 @@ const setting *settings_get(const settings *self, setting_id id);
 /* The setting, with no items unless `keep_items`. It moves when another is added. */
 setting *settings_open(settings *self, setting_id id, location where, bool keep_items);
 
-/* A path is taken from the directory of the file that the setting is in. */
 void setting_add(setting *self, span item);
 
 void settings_free(settings *self);

@@ -19,6 +19,7 @@ static void free_draft(draft_job *draft)
 {
     drop_held_queries(draft);
     settings_free(&draft->settings);
+    settings_free(&draft->resolved);
 }
 
 static void drop_jobs(document *self, size_t count)
@@ -65,14 +66,16 @@ static bool fill_from_draft(void *feed, query_list *list, problem *why)
     return true;
 }
 
-static bool prepare(const document *self, const draft_job *draft, struct job *job)
+static bool prepare(const document *self, draft_job *draft, struct job *job)
 {
     const job_sources sources = {.flags = self->flags,
                                  .own = &draft->settings,
                                  .shared = draft == &self->top ? NULL : &self->top.settings,
                                  .where = draft->where,
                                  .has_queries = draft->has_queries,
-                                 .is_one_of_several = self->is_one_of_several};
+                                 .is_one_of_several = self->is_one_of_several,
+                                 .resolved = &draft->resolved,
+                                 .earlier_outputs = buffer_span(&self->run->outputs)};
     return job_prepare(job, &sources, &self->run->why);
 }
 

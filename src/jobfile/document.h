@@ -6,7 +6,7 @@
 #include "run/run.h"
 
 typedef struct {
-    settings settings;
+    settings settings, resolved;
     location where;
     bool has_queries;
     query_list *held;

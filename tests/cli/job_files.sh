@@ -215,6 +215,83 @@ test_a_merged_null_counts_only_if_nothing_overrides_it() {
     refuses job.yaml:2: lon 'no value'
 }
 
+# shellcheck disable=SC2016 # quadbatch fills these in
+test_variables_fill_paths_and_names() {
+    mkdir data
+    lines quadkey 1 >data/mon.csv
+    lines quadkey 2 >data/tue.csv
+    lines 'vars: {DAY: mon, KIND: tile}' 'to: tile' jobs: '- input: ${DAY}.csv' \
+        '  output: ${KIND}-${DAY}.csv' '- {vars: {KIND: own}, name: "${KIND}${DAY}", queries: [{quadkey: 3}]}' \
+        >data/job.yaml
+    run data/job.yaml
+    gives $header ownmon:1,convert,quadkey=3,1/1/1,ok,
+    holds data/tile-mon.csv quadkey,tile 1,1/1/0
+    run data/job.yaml --set DAY=wed --set KIND=a=b --set DAY=tue
+    gives $header a=btue:1,convert,quadkey=3,1/1/1,ok,
+    holds data/a=b-tue.csv quadkey,tile 2,1/0/1
+    lines 'input: ${FILE}' 'to: tile' >data/job.yaml
+    run data/job.yaml --set "FILE=$PWD/data/mon.csv"
+    gives quadkey,tile 1,1/1/0
+}
+
+# shellcheck disable=SC2016 # quadbatch fills these in
+test_an_unset_variable_is_refused_unless_there_are_none() {
+    job 'output: ${DAY}.csv' 'name: ${' "queries: [$move]"
+    gives_nothing
+    only_files '${DAY}.csv' job.yaml
+    run job.yaml --set DAY=1
+    refuses job.yaml:2: 'not closed'
+    job jobs: "- {queries: [$move], output: a.csv}" "- queries: [$move]" '  output: ${DYA}.csv' 'vars: {DAY: 1}'
+    refuses job.yaml:4: "'DYA'" --set "'DAY'"
+    only_files '${DAY}.csv' job.yaml
+    job 'vars: {A: "${B}", B: 1}' 'name: ${A}' 'keep: [id]' 'queries: [{quadkey: 1}, {id: "${B}", quadkey: 1}]'
+    gives id '${B}:1' '${B}'
+    job '{vars: {A: 1}, output: ${A}.csv, queries: []}'
+    refuses job.yaml:1: quotes
+}
+
+test_an_input_pattern_gives_its_files_in_byte_order() {
+    mkdir -p 'in[1]/d.csv'
+    for pair in b:3 B:0 a10:1 a9:2 .hidden:33; do
+        lines quadkey "${pair#*:}" >"in[1]/${pair%:*}.csv"
+    done
+    lines 'input: ["*.csv", "a?.csv"]' 'to: tile' 'keep: []' >'in[1]/job.yaml'
+    run 'in[1]/job.yaml'
+    gives tile 1/0/0 1/1/0 1/0/1 1/1/1 1/0/1
+    lines quadkey 11 >'in[1]/a?.csv'
+    sed -i '1s/.*/input: a?.csv/' 'in[1]/job.yaml'
+    run 'in[1]/job.yaml'
+    gives tile 2/3/0
+    job 'to: tile' 'input: day-*.csv'
+    refuses job.yaml:2: "'day-*.csv'" 'no file matches'
+    job 'input: day-*.csv' "jobs: [{queries: [$move]}]"
+    gives $header "1,$moved"
+}
+
+test_an_input_pattern_matches_what_earlier_jobs_write() {
+    lines quadkey 1 >t.csv
+    for _ in first again; do
+        job 'keep: []' jobs: '- {input: t.csv, op: parent, to: tile, output: ./part-2.csv}' \
+            '- {input: t.csv, to: tile, output: part-1.csv}' '- {input: part-*.csv, to: tms}'
+        gives tms 1/1/1 0/0/0
+    done
+    job '{input: "part-*.csv", to: tms, output: part-2.csv}'
+    refuses part-2.csv "job's input"
+}
+
+test_a_later_job_may_replace_an_earlier_jobs_input() {
+    lines quadkey 12 >t.csv
+    job jobs: '- {input: t.csv, to: tile, keep: [], output: mid.csv}' '- {input: mid.csv, to: tms, output: t.csv}'
+    gives_nothing
+    holds t.csv tile,tms 2/2/1,2/2/2
+}
+
+test_rejects_lists_errors_and_no_mismatches() {
+    job 'rejects: r.csv' queries: '- {quadkey: 1, expect: 2}' '- {quadkey: 9}'
+    exits 1
+    equal "$(cut -d , -f 1,2 r.csv | xargs)" 'source,line job.yaml,4'
+}
+
 test_only_where_takes_a_list_of_values_for_a_name() {
     job 'where: {NAME: [a, b], CODE: 1}' "queries: [$move]" 'version: 2'
     refuses job.yaml:3: version
