@@ -9,7 +9,10 @@ import yaml
 
 schema = json.loads(Path(sys.argv[1]).read_text())
 jsonschema.Draft7Validator.check_schema(schema)
-for path in sys.argv[2:]:
-    for document in yaml.safe_load_all(Path(path).read_bytes()):
-        for error in jsonschema.Draft7Validator(schema).iter_errors(document):
-            sys.exit(f"{path}: {error.message}")
+faults = [
+    f"{path}: {error.message}"
+    for path in sys.argv[2:]
+    for document in yaml.safe_load_all(Path(path).read_bytes())
+    for error in jsonschema.Draft7Validator(schema).iter_errors(document)
+]
+sys.exit("\n".join(faults) or None)
