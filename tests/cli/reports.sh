@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# A report's columns, and output that is meant for a spreadsheet or a terminal.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+bom=$'\xef\xbb\xbf'
+
+test_keep_names_query_keys_and_result_columns() {
+    job 'keep: [id, depth, row, col, expect, result.zorder, result.quadrant]' 'depth: 2' queries: \
+        '- {op: zorder, row: 3, col: 1, expect: 11}' '- {op: move, depth: 3, quadrant: 341, dx: 2, dy: 1}'
+    gives id,depth,row,col,expect,result.zorder,result.quadrant 1,2,3,1,11,11, 2,3,,,,,424
+}
+
+test_keep_refuses_a_name_that_no_report_has() {
+    job 'keep: [id, reslt]' 'queries: [{quadrant: 1}]'
+    refuses "'reslt'" "'result'"
+    job 'keep: [result.zordr]' 'queries: [{quadrant: 1}]'
+    refuses zordr zorder
+}
+
+test_a_spreadsheet_gets_digits_that_it_would_change_as_text() {
+    job 'spreadsheet: true' 'keep: [id, result]' queries: \
+        '- {id: 서울, quadkey: "0231", to: quadkey}' \
+        '- {id: =1+1, quadrant: 3413413413414322, to: quadrant}' \
+        '- {id: "007", quadrant: 341, to: tile}' '- {id: 12, op: zorder, quadrant: 341}'
+    gives "${bom}id,result" '서울,"=""0231"""' "'=1+1,\"=\"\"3413413413414322\"\"\"" \
+        '"=""007""","=""3/3/6"""' 12,45
+}
+
+test_what_was_written_for_a_spreadsheet_is_read_back() {
+    table 'tile 4/3/6 1/0/0' convert --to quadkey --keep '' --spreadsheet -o sheet.csv
+    holds sheet.csv "${bom}quadkey" '"=""0231"""' 0
+    run convert --to tile --keep '' sheet.csv
+    gives tile 4/3/6 1/0/0
+}
+
+test_jobs_that_share_a_spreadsheet_give_it_one_bom() {
+    job 'spreadsheet: true' 'output: o.csv' 'keep: [result]' \
+        'jobs: [{queries: [{quadrant: 1, to: zorder}]}, {queries: [{quadrant: 4, to: zorder}]}]'
+    holds o.csv "${bom}result" 1 3
+}
+
+test_a_spreadsheet_is_csv() {
+    table 'tile 1/0/0' convert --spreadsheet -o o.jsonl
+    refuses 'spreadsheet is for CSV'
+}
+
+test_a_terminal_gets_no_escape_codes_from_a_report() {
+    need script
+    lines 'name: "n\e[2J"' 'queries: [{id: "a\e]0;b\a\x9b", quadrant: 341}, {quadrant: 1}]' >job.yaml
+    script -qec 'quadbatch job.yaml' /dev/null >shown
+    has shown 'quadrant=341' '[2J'
+    for code in $'\e' $'\a' $'\xc2\x9b'; do
+        lacks shown "$code"
+    done
+    run job.yaml
+    has out $'a\e]0;b\a'
+}
+
+test_a_row_whose_only_field_is_empty_is_quoted() {
+    table 'id,quadrant a,341 b,NA c,1' zorder --keep '' -q
+    gives zorder 45 '""' 1
+}
+
+test_sixty_thousand_columns_can_be_kept() {
+    { seq -f c%g 60000 && echo quadrant; } | paste -sd , >t.csv
+    { seq 60000 && echo 341; } | paste -sd , >>t.csv
+    job 'input: t.csv' 'op: zorder' keep: "$(seq -f '- c%g' 60000 -1 1)"
+    exits 0
+    equal "$(tail -n 1 out)" "$({ seq 60000 -1 1 && echo 45; } | paste -sd ,)"
+}
+
+run_tests
