@@ -49,6 +49,7 @@ typedef struct {
     span text; /* all that it has taken, from the start of what it was given */
     size_t count;
     uint64_t lines;
+    bool has_late_fields;      /* in any row */
     uint64_t blank;            /* records that it dropped */
     buffer faults, fault_text; /* in the order of their rows */
     problem failure;           /* ends the table after these rows; its line counts from 0 */

@@ -17,7 +17,8 @@ struct writer {
     const char *name;
     const char *suffixes[2]; /* of the files that it is the default for */
     bool needs_utf8;
-    bool is_bare; /* it writes results alone, with spaces between their columns */
+    bool writes_late_fields; /* those that a row has beyond its table's columns */
+    bool is_bare;            /* it writes results alone, with spaces between their columns */
 
     /* Optional: the line that names the columns. Jobs can share a file only if theirs are equal. */
     void (*write_header)(const row_layout *layout, buffer *out);

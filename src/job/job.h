@@ -45,6 +45,7 @@ struct job {
 
     /* For a table */
     const setting *inputs, *keep;
+    const struct reader *reader; /* NULL to choose by content */
     const notation *from;
     key_texts columns;
     const char *prefix;

@@ -1,6 +1,7 @@
 #include "job/table_settings.h"
 
 #include "job/setting_values.h"
+#include "text/memory.h"
 
 static bool refuse_column_key(const setting *entry, span name, problem *why)
 {
@@ -52,10 +53,31 @@ static bool read_column_layer(struct job *self, const settings *layer, bool insi
                 key_table[first_key(both)].name);
 }
 
+static bool choose_reader(struct job *self, problem *why)
+{
+    static const setting_id for_csv[] = {SET_DELIMITER, SET_HEADER_LINE, SET_WIDTH};
+    const setting *named = self->settings[SET_INPUT_FORMAT];
+    if (!named)
+        return true;
+    self->reader = reader_find(span_trim(setting_text(named)));
+    if (!self->reader)
+        return fail(why, named->where,
+                    "input_format %s is not a format; use one of %s, or leave it out, as all but "
+                    "lines are known by their content",
+                    quoted(setting_text(named)).text, reader_names().text);
+    for (size_t i = 0; self->reader != &csv_reader && i < COUNT_OF(for_csv); i++)
+        if (self->settings[for_csv[i]] && !self->is_shared[for_csv[i]])
+            return fail(why, self->settings[for_csv[i]]->where,
+                        "%s is for CSV, but input_format is %s; remove one of them",
+                        setting_describe(for_csv[i]).name, self->reader->name);
+    return true;
+}
+
 bool job_read_table_settings(struct job *self, const job_sources *from, problem *why)
 {
     const bool has_own_columns = from->own && settings_get(from->own, SET_COLUMNS);
-    if (!setting_read_delimiter(self->settings[SET_DELIMITER], 0, &self->delimiter, why) ||
+    if (!choose_reader(self, why) ||
+        !setting_read_delimiter(self->settings[SET_DELIMITER], 0, &self->delimiter, why) ||
         !read_column_layer(self, has_own_columns ? NULL : from->shared, false, why) ||
         !read_column_layer(self, from->own, true, why) ||
         !read_column_layer(self, from->flags, true, why))

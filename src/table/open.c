@@ -1,19 +1,34 @@
 #include "table/open.h"
 
+#include "format/readers/json_table.h"
+#include "table/formats/lines_head.h"
+
+/* A job that gives a delimiter of its own has said that the table is CSV. */
+static bool choose_reader(table_source *from, const struct job *job, problem *why)
+{
+    from->reader = job->reader ? job->reader : &csv_reader;
+    return job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]) ||
+           json_table_recognise(from, why);
+}
+
 bool table_open(table_input *input, const char *path, const char *name, const observer *to,
                 problem *why)
 {
+    const struct job *job = input->job;
     table_source *from = &input->source;
     table_head *head = &input->head;
     *from = (table_source){.kernel = from->kernel};
     *head = (table_head){0};
-    if (!csv_stream_open(&from->stream, path, name, why))
+    if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, job, why))
         return false;
-    from->reader = &csv_reader;
-    if (!table_head_read(head, input->job, &from->stream, to, why))
-        return false;
-    from->delimiter = head->delimiter;
-    return true;
+    if (from->reader == &csv_reader) {
+        const bool ok = table_head_read(head, job, &from->stream, to, why);
+        from->delimiter = head->delimiter;
+        return ok;
+    }
+    *head = (table_head){.where = {from->stream.source.name, 1}, .first_row_line = 1};
+    return from->reader == &lines_reader ? lines_head_read(head, job, to, why)
+                                         : json_head_read(head, job, from, &input->json, to, why);
 }
 
 void table_close(table_input *input)

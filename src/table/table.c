@@ -143,13 +143,15 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
         self.input.is_last = i + 1 == inputs->count;
         ok = read_table(&self, inputs->items[i].data, &first);
     }
-    ok = ok && (!sink->finish || sink->finish(&self));
+    ok = ok && late_keys_check(&self.input.json.late_keys, out->why) &&
+         (!sink->finish || sink->finish(&self));
     if (first.where.file && sink->end)
         sink->end(&self);
     for (unsigned i = 0; i < threads; i++)
         table_worker_free(&self.workers[i]);
     free(self.workers);
     row_layout_free(&self.layout);
+    json_inputs_free(&self.input.json);
     csv_record_free(&first.names);
     return ok;
 }

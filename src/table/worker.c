@@ -71,6 +71,8 @@ static size_t work_on_block(table_worker *self, span text)
     records_split(records, text);
     made->counts.blank += records->blank;
     if (records->count > 0) {
+        late_keys_sight(&self->input->json.late_keys, self->input->job, records, self->records_line,
+                        &self->late_keys_noted, &self->sightings[self->slot]);
         fill_batch(self);
         batch_evaluate(self->rows);
         self->input->sink->take(self);
@@ -97,6 +99,7 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     self->records.source = &input->source;
     self->records.chunk = &self->chunk;
     self->records_line = 0;
+    self->slot = slot;
     buffer_string(&self->chunk.text);
     for (span rest = buffer_span(&self->chunk.text); rest.size > 0 && !self->emitter.is_stopped;)
         rest = span_from(rest, work_on_block(self, rest));
@@ -114,7 +117,16 @@ static void drain(void *worker)
         self->input->sink->drain(self);
 }
 
-const pipeline_steps table_steps = {fill_chunk, work_on_chunk, row_emitter_commit, drain};
+static bool commit(void *worker, unsigned slot)
+{
+    table_worker *self = worker;
+    const delivery *out = self->emitter.delivery;
+    late_keys_tell(&self->input->json.late_keys, out->job, &self->sightings[slot], out->reading,
+                   out->options.observer);
+    return row_emitter_commit(worker, slot);
+}
+
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, commit, drain};
 
 static uint64_t line_of_row(const row_emitter *worker, size_t row, key blamed)
 {
@@ -145,6 +157,9 @@ void table_count_plain_rows(table_worker *self, size_t first, size_t end)
 void table_worker_free(table_worker *self)
 {
     row_emitter_free(&self->emitter);
-    buffer_free(&self->chunk.text);
+    input_chunk_free(&self->chunk);
+    csv_record_free(&self->late_keys_noted);
+    for (size_t slot = 0; slot < PIPELINE_SLOTS; slot++)
+        key_sightings_free(&self->sightings[slot]);
     batch_free(self->rows);
 }

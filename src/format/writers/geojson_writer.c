@@ -82,6 +82,7 @@ const struct writer geojson_writer = {
     .name = "geojson",
     .suffixes = {".geojson"},
     .needs_utf8 = true,
+    .writes_late_fields = true,
     .write_rows = write_rows,
     .opening = "{\"type\":\"FeatureCollection\",\"features\":[",
     .between = ",",

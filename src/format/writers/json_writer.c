@@ -13,6 +13,7 @@ const struct writer json_writer = {
     .name = "json",
     .suffixes = {".json"},
     .needs_utf8 = true,
+    .writes_late_fields = true,
     .write_rows = write_rows,
     .opening = "[",
     .between = ",",

@@ -13,5 +13,6 @@ const struct writer jsonl_writer = {
     .name = "jsonl",
     .suffixes = {".jsonl", ".ndjson"},
     .needs_utf8 = true,
+    .writes_late_fields = true,
     .write_rows = write_rows,
 };

@@ -68,6 +68,7 @@ static inline void json_rows_end_row(record_block *rows, span record)
 {
     json_rows *self = rows->splitter;
     self->texts[rows->count] = record;
+    rows->has_late_fields = self->late_fields.size > 0;
     self->late_ends[rows->count++] = self->late_fields.size;
 }
 

@@ -1,0 +1,178 @@
+#!/usr/bin/env bash
+# Reading JSON Lines, JSON, plain lines and tiles inside text.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# json 'LINE|LINE...' ARGUMENT...: writes t.json and runs on it.
+json() {
+    need_library yajl
+    tr '|' '\n' <<<"$1" >t.json
+    run "${@:2}" t.json
+}
+
+test_each_layout_of_json_gives_the_same_rows() {
+    a='{"id": "a", "quadrant": 341}' b='{"quadrant": "4", "id": "b"}'
+    for text in "$a|$b" "$a||$b|" "[$a, $b]" "[|$a,|$b|]" "${a//, /,|}|${b//, /,|}" "$a$b" \
+        $'\xef\xbb\xbf'"$a"$'\r|'"$b"$'\r' $'\x1e'"$a|"$'\x1e'"$b"; do
+        json "$text" zorder -q
+        gives id,quadrant,zorder a,341,45 b,4,3
+    done
+}
+
+test_values_pass_through_as_they_were() {
+    row='"n":1.50,"big":340282366920938463463374607431768211455,"s":"a\"\\\n","o":{"a":[1,null]},"t":true,"z0":null'
+    json "{${row//,\"/, \"}, \"quadrant\": 4}" zorder --format jsonl
+    gives "{$row,\"quadrant\":4,\"zorder\":\"3\"}"
+    json '{"o": {"a": [1, 2]}, "s": "\u00e9", "z0": null, "quadrant": 4}' zorder
+    gives o,s,z0,quadrant,zorder '"{""a"":[1,2]}",é,,4,3'
+}
+
+test_an_absent_key_or_null_is_missing() {
+    json '{"id":1,"quadrant":341}|{"id":2}|{"id":3,"quadrant":null}' zorder --status -q
+    gives id,quadrant,zorder,status 1,341,45,ok 2,,,missing 3,,,missing
+}
+
+test_mercantiles_arrays_are_tiles() {
+    json '[262, 170, 9]|[263, 170, 9]' convert --to quadkey
+    gives x,y,z,quadkey 262,170,9,120202130 263,170,9,120202131
+}
+
+test_a_broken_line_is_a_row_error_and_the_next_is_read() {
+    json '{"quadrant":1}|{"quadrant":2|{"quadrant":4}|7|{"quadrant":1,"quadrant":2}' zorder --rejects r.csv
+    exits 1
+    holds out quadrant,zorder 1,1 , 4,3 , 1,
+    says t.json:2: t.json:4: t.json:5: twice
+    has r.csv '{""quadrant"":2'
+}
+
+test_a_broken_array_or_deep_nesting_leaves_the_old_output() {
+    echo old >o.csv
+    json '[{"quadrant":1},|{"quadrant":2}' zorder -o o.csv
+    refuses t.json
+    json '[{"quadrant":1},|{"quadrant":2,,}]' zorder -o o.csv
+    refuses t.json:2:
+    json "{\"quadrant\":1}|{\"quadrant\":1,\"a\":$(repeat 64 '[')$(repeat 64 ']')}" zorder -o o.csv
+    refuses t.json:2: 64
+    holds o.csv old
+}
+
+late='{"quadrant":1}|{"quadrant":4,"note":"a"}|{"quadrant":4,"note":"b"}'
+
+test_a_late_key_passes_through_to_json() {
+    json "$late" zorder --format jsonl
+    gives '{"quadrant":1,"zorder":"1"}' '{"quadrant":4,"zorder":"3","note":"a"}' \
+        '{"quadrant":4,"zorder":"3","note":"b"}'
+}
+
+test_a_late_key_gets_one_warning_in_csv_unless_keep_settles_it() {
+    json "$late" zorder
+    exits 0
+    equal "$(wc -l <err)" 1
+    says t.json:2: "'note'" --keep
+    json "$late" zorder --keep note
+    gives note,zorder ,1 a,3 b,3
+    json "$late" zorder --keep quadrant
+    gives quadrant,zorder 1,1 4,3 4,3
+}
+
+test_the_warning_names_the_first_line_on_any_threads() {
+    need_library yajl
+    { yes '{"quadrant":1}' | head -n 70000 && yes '{"quadrant":1,"a":1}' | head -n 70000; } >t.json
+    run zorder -j 4 t.json
+    equal "$(cut -d ' ' -f 2 err)" t.json:70001:
+}
+
+test_a_late_key_that_would_have_been_read_is_never_passed_over_in_silence() {
+    json '{"quadrant":1}|{"quadrant":4,"expect":2}' zorder --format jsonl
+    says t.json:2: '--column expect=expect'
+    json '{"quadrant":1}|{"quadrant":4,"expect":2}' zorder --format jsonl --column expect=expect
+    exits 1
+}
+
+test_a_key_that_no_row_has_is_refused() {
+    echo old >o.csv
+    json '{"name":"a","quadrant":1}' zorder --keep nmae -o o.csv
+    refuses "'nmae'" "did you mean 'name'"
+    holds o.csv old
+}
+
+test_later_files_may_order_their_keys_in_another_way() {
+    echo '[{"quadrant": 4, "id": "b"}]' >b.json
+    echo '[]' >none.json
+    echo '{"tile": "1/0/0"}' >other.json
+    json '{"id":"a","quadrant":1}' zorder none.json b.json none.json
+    gives quadrant,id,zorder 4,b,3 1,a,1
+    run zorder t.json other.json
+    exits 2
+    says other.json 'a job of its own'
+}
+
+test_no_rows_is_no_error() {
+    json '[]' zorder --format json
+    gives '[' ']'
+    json '' move --input-format jsonl --format jsonl
+    gives_nothing
+}
+
+test_a_job_file_is_not_a_table() {
+    json '{"queries": [{"quadrant": 1}]}' zorder
+    refuses 'job file' 'quadbatch FILE'
+    json '{"rows": [{"quadrant": 1}]}' zorder
+    refuses 'jq -c'
+}
+
+test_csv_that_starts_with_a_bracket_is_csv() {
+    table '[a],quadrant [1],4' zorder
+    gives '[a],quadrant,zorder' '[1],4,3'
+    table '{"a":1};4 {"a":2};1' zorder --no-header --column quadrant=2 --keep ''
+    gives 3 1
+}
+
+test_a_coprocess_gets_each_answer_before_it_asks_again() {
+    need_library yajl
+    coproc quadbatch zorder --keep '' --format jsonl
+    for pair in 341:45 4:3 1:1; do
+        echo "{\"quadrant\": ${pair%:*}}" >&"${COPROC[1]}"
+        read -r -t 60 answer <&"${COPROC[0]}"
+        equal "$answer" "{\"zorder\":\"${pair#*:}\"}"
+    done
+}
+
+test_a_long_json_table_takes_16_mib() {
+    need_library yajl
+    yes '{"id":12345,"lon":-122.3321,"lat":47.6062}' | head -n 1000000 |
+        peaks_below 16 convert --depth 18 --format jsonl
+    holds out 1000000
+}
+
+test_a_line_is_one_field_whatever_it_holds() {
+    lines '1.2.3.4 - "GET /osm/3/3/6.png?a=1,2 HTTP/1.1" 200' '"GET /robots.txt' '/osm/13/3/61' >t.log
+    run convert --input-format lines --pattern '/osm/{z}/{x}/{y}' --keep '' t.log
+    exits 1
+    holds out tile 3/3/6 '""' 13/3/61
+    says t.log:2: robots
+    lines 231 0 | run convert --input-format lines --from quadkey --to tile
+    gives line,tile 231,3/3/6 0,1/0/0
+    run convert --input-format lines --from grid t.log
+    refuses 'one field' --no-header
+}
+
+test_a_pattern_finds_the_tile_in_a_column() {
+    table 'task,n 3-3-6,a' convert --to quadkey --column tile=task --pattern '{z}-{x}-{y}'
+    gives task,n,quadkey 3-3-6,a,231
+}
+
+test_an_input_format_must_be_known_and_suit_the_settings() {
+    table 'quadrant 1' zorder --input-format xml
+    refuses "'xml'" jsonl
+    table 'quadrant 1' zorder --input-format jsonl --delimiter ';'
+    refuses 'delimiter is for CSV'
+}
+
+test_a_build_without_yajl_says_so() {
+    ! built_with yajl || skip "built with yajl"
+    echo '{"quadrant": 1}' | run zorder
+    refuses yajl
+}
+
+run_tests
