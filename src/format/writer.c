@@ -51,4 +51,5 @@ void row_encoder_free(row_encoder *self)
 {
     csv_record_free(&self->labels);
     buffer_free(&self->fields);
+    buffer_free(&self->scratch);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const struct kernel *kernel;
     csv_record labels; /* the columns' names, if the writer wants them at hand in its own form */
     buffer fields;
+    buffer scratch; /* for the writer, within one call */
 } row_encoder;
 
 struct writer {

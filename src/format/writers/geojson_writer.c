@@ -1,31 +1,51 @@
 /* A GeoJSON FeatureCollection (RFC 7946), with a feature on each line. */
 #include "format/writers/json_rows.h"
 
-#include "text/print.h"
+#include "kernel/cell_degrees.h"
 
 #include <math.h>
 
-enum { WEST, SOUTH, EAST, NORTH, EDGES };
+/* The outlines of a block's cells, in the order of their rows. */
+typedef struct {
+    char *slots;
+    char *ends[BATCH_ROWS];
+    size_t taken;
+} cell_rings;
 
-static void add_cell(buffer *out, qb_cell cell)
+enum { RING_SLOT = RING_WIDTH + PRINTER_OVERRUN };
+
+static geometry_kind geometry_of(const row_block *rows, size_t row)
 {
-    /* Counter-clockwise, from the south-west. */
-    static const uint8_t ring[] = {WEST, SOUTH, EAST, SOUTH, EAST, NORTH, WEST, NORTH, WEST, SOUTH};
-    qb_bounds bounds;
-    if (qb_cell_to_bounds(cell, &bounds) != QB_OK) {
-        buffer_add(out, SPAN("null"));
-        return;
+    if (!row_has_result(rows, row) || row_evaluated(rows, row) == ROW_OFF_GRID)
+        return GEOMETRY_NONE;
+    const results *found = rows->found;
+    const bool is_too_deep =
+        found->geometry == GEOMETRY_CELL && found->cells.depth[row] > QB_MAX_DEGREES_DEPTH;
+    return is_too_deep ? GEOMETRY_NONE : found->geometry;
+}
+
+static void print_cell_rings(row_encoder *self, const row_block *rows, cell_rings *rings)
+{
+    cell_columns cells;
+    size_t count = 0;
+    rings->slots = buffer_reserve(&self->scratch, (rows->end - rows->first) * RING_SLOT);
+    rings->taken = 0;
+    for (size_t row = rows->first; row < rows->end; row++) {
+        if (geometry_of(rows, row) == GEOMETRY_CELL) {
+            cell_put(&cells, count, cell_at(&rows->found->cells, row));
+            rings->ends[count] = rings->slots + count * RING_SLOT;
+            count++;
+        }
     }
-    const double edges[EDGES] = {bounds.west, bounds.south, bounds.east, bounds.north};
-    char digits[EDGES][2 * DEGREES_WIDTH];
-    span printed[EDGES];
-    for (size_t edge = 0; edge < EDGES; edge++)
-        printed[edge] = span_between(digits[edge], print_degrees(digits[edge], edges[edge]));
+    if (count > 0)
+        print_rings(self->kernel, &cells, count, (ring_punctuation){',', "],["}, rings->ends);
+}
+
+static void add_next_ring(buffer *out, cell_rings *rings)
+{
+    const size_t i = rings->taken++;
     buffer_add(out, SPAN("{\"type\":\"Polygon\",\"coordinates\":[[["));
-    for (size_t step = 0; step < sizeof ring; step++) {
-        buffer_add(out, step == 0 ? SPAN("") : step % 2 == 1 ? SPAN(",") : SPAN("],["));
-        buffer_add(out, printed[ring[step]]);
-    }
+    buffer_add(out, span_between(rings->slots + i * RING_SLOT, rings->ends[i]));
     buffer_add(out, SPAN("]]]}"));
 }
 
@@ -47,13 +67,12 @@ static void add_point(buffer *out, double lon, double lat)
     buffer_add(out, SPAN("]}"));
 }
 
-static void add_geometry(buffer *out, const row_block *rows, size_t row)
+static void add_geometry(buffer *out, const row_block *rows, size_t row, cell_rings *rings)
 {
     const results *found = rows->found;
-    const bool has_place = row_has_result(rows, row) && row_evaluated(rows, row) != ROW_OFF_GRID;
-    switch (has_place ? found->geometry : GEOMETRY_NONE) {
+    switch (geometry_of(rows, row)) {
     case GEOMETRY_CELL:
-        add_cell(out, cell_at(&found->cells, row));
+        add_next_ring(out, rings);
         break;
     case GEOMETRY_POINT:
         add_point(out, found->lon[row], found->lat[row]);
@@ -68,10 +87,12 @@ static void add_geometry(buffer *out, const row_block *rows, size_t row)
 
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
+    cell_rings rings;
+    print_cell_rings(self, rows, &rings);
     for (size_t row = rows->first; row < rows->end; row++) {
         buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
         buffer_add(out, SPAN("{\"type\":\"Feature\",\"geometry\":"));
-        add_geometry(out, rows, row);
+        add_geometry(out, rows, row, &rings);
         buffer_add(out, SPAN(",\"properties\":"));
         json_add_row(self, rows, row, out);
         buffer_add_byte(out, '}');
