@@ -1,0 +1,56 @@
+/* The cover of a shape or a region: as cells, compact cells or ranges, or only its size.
+ *
+ * All of these are made from one stream of runs, so no cell is sorted or held. */
+#ifndef REGION_AREA_COVER_H
+#define REGION_AREA_COVER_H
+
+#include "kernel/kernel.h"
+#include "region/cell_set.h"
+#include "region/shape_walk.h"
+
+/* What to cover, and how. One of the pointers is set. An outline goes to depth 32. */
+typedef struct {
+    const outline *outline;
+    const cell_set *cells;
+    unsigned depth;
+    cover_rule rule;
+} area;
+
+/* A zeroed cover is ready. It keeps its memory until it is freed, and belongs to one thread. */
+typedef struct {
+    area area;
+    shape_walk walk;
+    size_t next_piece;
+    index_run ahead, current; /* the next run to join, and what is left of the last to be joined */
+    bool has_ahead, has_current;
+    uint128 narrowest_gap;   /* between ranges; narrower ones are filled */
+    uint64_t narrowest_left; /* how many gaps of just that width stay open */
+} area_cover;
+
+/* A number of cells. It wraps to 0 for the whole grid at depth 64 alone. */
+typedef struct {
+    uint128 count;
+    bool wrapped;
+} cover_size;
+
+void area_cover_free(area_cover *self);
+
+cover_size area_size(area_cover *self, area what);
+
+/* How many cells the cover has, or UINT64_MAX as soon as that is known to be above the limit. */
+uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit);
+
+/* The smallest cell that holds the cover. False if that is empty. */
+bool area_enclose(area_cover *self, area what, qb_cell *cell);
+
+/* After this, the next two add cells to the `count` that a batch has, in Z order, and return the
+ * new count. The cover has ended if the batch is not full. */
+void area_cover_begin(area_cover *self, area what);
+size_t area_cover_next_cells(area_cover *self, cell_columns *cells, size_t count);
+size_t area_cover_next_compact(area_cover *self, cell_columns *cells, size_t count);
+
+/* Ranges are chosen as qb_ranges_begin does, and counted as area_count does. */
+uint64_t area_ranges_begin(area_cover *self, area what, uint64_t max_ranges, uint64_t limit);
+bool area_cover_next_range(area_cover *self, index_run *range);
+
+#endif

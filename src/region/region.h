@@ -1,0 +1,45 @@
+/* Features that are all shapes or all cells, numbered from 0 in the order that they are added.
+ *
+ * One thread adds the features and finishes the region. After that, any thread may ask it. */
+#ifndef REGION_REGION_H
+#define REGION_REGION_H
+
+#include "region/area_cover.h"
+#include "region/shape_index.h"
+
+/* A zeroed region is empty. A finished one must not move. */
+typedef struct region {
+    uint32_t feature_count;
+    shape shapes; /* each path has its feature's number */
+    cell_set cells;
+    outline outline;
+    shape_index index;
+} region;
+
+void region_add_shape(region *self, const shape *settled);
+void region_add_cell(region *self, qb_cell cell);
+
+/* The index is needed to ask about points and cells, but not for a cover. */
+void region_finish(region *self, bool with_index);
+void region_free(region *self);
+
+static inline bool region_is_of_cells(const region *self)
+{
+    return self->cells.count > 0;
+}
+
+/* The greatest depth at which it can be covered, or asked about a cell. */
+static inline unsigned region_deepest(const region *self)
+{
+    return region_is_of_cells(self) ? QB_MAX_DEPTH : QB_MAX_DEGREES_DEPTH;
+}
+
+area region_area(const region *self, unsigned depth, cover_rule rule);
+
+/* The first feature that holds a point of the world, or NO_FEATURE. Its boundary counts. */
+uint32_t region_first_at(const region *self, double lon, double lat);
+
+/* The first feature whose cover would have the cell, or NO_FEATURE. */
+uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule);
+
+#endif

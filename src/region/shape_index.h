@@ -1,0 +1,42 @@
+/* The tree that a walk goes down, kept, so that a point or a cell is tested against only the few
+ * edges near it. */
+#ifndef REGION_SHAPE_INDEX_H
+#define REGION_SHAPE_INDEX_H
+
+#include "region/outline.h"
+
+#include <stdatomic.h>
+
+/* What a descent reads is kept apart from the rest, so that more of it fits in the cache. */
+typedef struct {
+    double centre_latitude;
+    uint32_t quarters; /* the first of four nodes, or 0 in a leaf */
+    uint32_t list_size;
+} index_branch;
+
+typedef struct {
+    lon_lat corner;
+    uint32_t list_start;
+    uint32_t whole; /* the first feature that holds the whole cell; the list has earlier ones */
+    /* The answer for this very cell under each rule, plus 2, or 0 until it is asked for. Any thread
+     * may store it, as all would store the same. */
+    _Atomic uint32_t answers[RULE_COUNT];
+} index_node;
+
+/* Once it is built, any thread may ask it. The outline must outlive it. */
+typedef struct {
+    const outline *outline;
+    index_branch *branches;
+    index_node *nodes;
+    size_t count;
+    edge_lists lists;
+} shape_index;
+
+void shape_index_build(shape_index *self, const outline *edges);
+void shape_index_free(shape_index *self);
+
+/* The point is within the world, and the cell at depth 32 or less. */
+uint32_t shape_index_first_at(const shape_index *self, lon_lat point);
+uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_rule rule);
+
+#endif
