@@ -99,6 +99,14 @@ static inline unsigned batch_shallowest(const batch *self, size_t row, key which
     return (unsigned)(values->forms[row] == FORM_RANGE ? values->high : values->low)[row];
 }
 
+/* "9" or "9-12", for a message. */
+static inline phrase batch_depths(const batch *self, size_t row, key which)
+{
+    const unsigned first = batch_shallowest(self, row, which);
+    const unsigned last = (unsigned)self->columns[which].low[row];
+    return first == last ? phrase_of("%u", last) : phrase_of("%u-%u", first, last);
+}
+
 /* An operation with both a map and a cursor needs the cursor only for ranges of depths. */
 static inline bool batch_uses_cursor(const batch *self)
 {
