@@ -2,12 +2,31 @@
 
 #include "text/print.h"
 
+typedef struct {
+    qb_neighbors around;
+    bool owes_centre;
+} square;
+
 static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
 {
-    qb_neighbors *neighbors = cursor;
-    qb_neighbors_begin(neighbors, cell_at(&rows->cells, row), rows->columns[KEY_RADIUS].low[row],
-                       rows->columns[KEY_WRAP].low[row]);
-    return (forecast){neighbors->total, rows->cells.depth[row]};
+    square *self = cursor;
+    qb_neighbors_begin(&self->around, cell_at(&rows->cells, row),
+                       rows->columns[KEY_RADIUS].low[row], rows->columns[KEY_WRAP].low[row]);
+    self->owes_centre = rows->columns[KEY_INCLUDE_SELF].low[row];
+    return (forecast){add_saturating(self->around.total, self->owes_centre),
+                      rows->cells.depth[row]};
+}
+
+/* The cell itself comes in its place, just before the library steps over it. */
+static bool next_in_square(square *self, qb_cell *cell, qb_offset *dx, qb_offset *dy)
+{
+    const qb_neighbors *around = &self->around;
+    if (!self->owes_centre || around->row != around->centre.row || around->step != around->west)
+        return qb_neighbors_next(&self->around, cell, dx, dy);
+    self->owes_centre = false;
+    *cell = around->centre;
+    *dx = *dy = (qb_offset){0};
+    return true;
 }
 
 enum { OFFSET_DX, OFFSET_DY };
@@ -22,7 +41,7 @@ static void next_neighbors(void *cursor, results *out)
 {
     qb_cell cell;
     qb_offset dx, dy;
-    for (; out->count < BATCH_ROWS && qb_neighbors_next(cursor, &cell, &dx, &dy); out->count++) {
+    for (; out->count < BATCH_ROWS && next_in_square(cursor, &cell, &dx, &dy); out->count++) {
         cell_put(&out->cells, out->count, cell);
         put_offset(&out->numbers[OFFSET_DX], out->count, dx);
         put_offset(&out->numbers[OFFSET_DY], out->count, dy);
@@ -62,11 +81,10 @@ const operation neighbors_operation = {
     .other_name = "neighbours",
     .summary = "list the square around a cell, row by row from the north-west",
     .example = "--quadkey 00 --to quadkey,offset",
-    .keys = KEY_BIT(KEY_RADIUS) | KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_TO),
+    .keys = KEY_BIT(KEY_RADIUS) | KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_INCLUDE_SELF) | KEY_BIT(KEY_TO),
     .reads = &cell_input,
-
     .plot = PLOT_FAMILY,
-    .cursor_size = sizeof(qb_neighbors),
+    .cursor_size = sizeof(square),
     .begin = begin_neighbors,
     .next = next_neighbors,
     .fewer = "lower radius",
