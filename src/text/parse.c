@@ -4,6 +4,7 @@
 #include "text/decimal.h"
 #include "text/memory.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -197,6 +198,35 @@ parse_status parse_real(span text, bool decimal_comma, double *value)
     if (isinf(magnitude))
         return PARSE_TOO_LARGE;
     *value = parts.negative ? -magnitude : magnitude;
+    return PARSE_OK;
+}
+
+parse_status parse_decimal(span text, bool decimal_comma, parsed_decimal *value)
+{
+    numeral parts;
+    const parse_status status = split_numeral(text, &parts);
+    if (status != PARSE_OK)
+        return status;
+    if (parts.mark == ',' && !decimal_comma)
+        return PARSE_GROUPED;
+    const size_t written = parts.whole.size + parts.fraction.size;
+    size_t first = 0;
+    while (first < written && digit_at(&parts, first) == 0)
+        first++;
+    *value = (parsed_decimal){.negative = parts.negative,
+                              .mark = parts.mark,
+                              .looks_grouped = first == 0 && parts.whole.size - 1 < 3 &&
+                                               parts.fraction.size == 3 && !parts.has_exponent};
+    const int64_t units = (int64_t)parts.whole.size + parts.exponent;
+    const int64_t top_place = units - 1 - (int64_t)first;
+    if (first == written || top_place < DECIMAL_LEAST_PLACE)
+        return PARSE_OK;
+    if (top_place >= DBL_MAX_10_EXP && isinf(ask_libc(&parts)))
+        return PARSE_TOO_LARGE;
+    const size_t end = smaller(written, first + DECIMAL_DIGITS);
+    for (size_t place = first; place < end; place++)
+        value->digits = value->digits * 10 + digit_at(&parts, place);
+    value->exponent = (int)(units - (int64_t)end);
     return PARSE_OK;
 }
 

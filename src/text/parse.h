@@ -31,6 +31,21 @@ parse_status parse_key_digits(span text, span *digits);
 /* Correctly rounded. */
 parse_status parse_real(span text, bool decimal_comma, double *value);
 
+/* Past these, a number's digits are dropped. One with none above the least place is 0. */
+enum { DECIMAL_DIGITS = 33, DECIMAL_LEAST_PLACE = -330 };
+
+/* digits * 10^exponent */
+typedef struct {
+    uint128 digits;
+    int exponent;
+    bool negative;
+    char mark;          /* '.', ',' or 0 */
+    bool looks_grouped; /* like 1,234, whose mark might separate thousands */
+} parsed_decimal;
+
+/* Takes what parse_real does, and keeps the decimal digits. */
+parse_status parse_decimal(span text, bool decimal_comma, parsed_decimal *value);
+
 /* true, yes, on, 1 and their opposites, in any case. */
 bool parse_boolean(span text, bool *value);
 
