@@ -1,24 +1,44 @@
-/* How an operation gives results for a whole table. Each worker adds its rows to a state of its
- * own, which starts zeroed. The states are then merged into one, which gives the results. */
+/* How an operation gives results for a whole table.
+ *
+ * Workers add their rows to one state. Once it is finished, its results are cut into pieces, in
+ * order, and the workers turn those into text side by side. */
 #ifndef QUERY_FOLD_H
 #define QUERY_FOLD_H
 
 #include "format/results.h"
+#include "query/aggregates/aggregate_set.h"
 
 typedef struct batch batch;
+struct plan;
+
+/* A batch, after the operation's map, with a value for each of the job's measures. */
+typedef struct {
+    const batch *rows;
+    const measure_values *measures;
+    size_t first, end; /* these rows are all good */
+} fold_rows;
 
 typedef struct {
-    size_t size; /* of a state */
-    /* On a worker's thread. Takes the good rows among these, after the operation's map. */
-    void (*add)(void *state, const batch *rows, size_t first, size_t end);
-    /* On a worker's thread, once it has added all that it will. Optional, and not always called. */
-    void (*seal)(void *state);
-    /* Takes all that the other has. */
-    void (*merge)(void *state, void *other);
-    /* After the last merge. */
-    void (*finish)(void *state);
-    /* Adds results until there is no room. */
-    void (*next)(void *state, results *out);
+    /* Makes the state, or gives NULL and a problem that has no place. */
+    void *(*begin)(const struct plan *plan, unsigned workers, problem *why);
+    /* These two are on that worker's thread. It is not always sealed, once it has added its last.
+     */
+    void (*add)(void *state, unsigned worker, const fold_rows *added);
+    void (*seal)(void *state, unsigned worker);
+    /* After the last row, and before any result. */
+    bool (*finish)(void *state, problem *why);
+
+    /* Each worker has a piece, which starts zeroed and is cut many times, so it may keep memory.
+     * `cut` is on one thread at a time, and is false at the end. `next` adds results until there is
+     * no room, and may only read the state. */
+    size_t piece_size;
+    bool (*cut)(void *state, void *piece);
+    void (*next)(void *piece, results *out);
+    void (*end_piece)(void *piece); /* optional */
+
+    /* Optional, for results that are not cells: the cell to plot, from 0 on. False at the end. */
+    bool (*plotted_cell)(const void *state, size_t i, qb_cell *cell);
+
     void (*end)(void *state);
 } fold;
 

@@ -17,7 +17,7 @@ typedef struct {
     const struct path_template *template;
     const struct path_pattern *pattern;
     const struct region *region;
-    const struct aggregate_set *aggregates;
+    struct aggregate_set *aggregates; /* empty until the first table's header is known */
 } plan_extras;
 
 typedef struct {

@@ -1,50 +1,54 @@
 #include "query/batch.h"
-#include "query/tally_fold.h"
+#include "query/tally/area_fold.h"
 
-/* The bits of a path below a depth. */
-static uint128 bits_below(unsigned depth)
+typedef struct {
+    area_fold area;
+    size_t uncut; /* the first cell that is in no piece */
+} compaction;
+
+typedef struct {
+    const area_fold *area;
+    size_t next, end;
+} cell_run;
+
+static void *begin(const struct plan *plan, unsigned workers, problem *why)
 {
-    return last_curve_index(QB_MAX_DEPTH - depth);
+    (void)plan, (void)why;
+    return area_fold_new(sizeof(compaction), workers);
 }
 
-static bool holds(const tally_entry *outer, const tally_entry *inner)
+static bool finish(void *state, problem *why)
 {
-    return (inner->path & ~bits_below(outer->depth)) == outer->path;
+    (void)why;
+    area_fold_finish(state);
+    return true;
 }
 
-/* The cells are sorted and none overlap, so four of one depth that span a parent fill it. */
-static bool fill_their_parent(const tally_entry *four)
+static bool cut(void *state, void *piece)
 {
-    const unsigned depth = four[0].depth;
-    return depth > 0 && four[1].depth == depth && four[2].depth == depth &&
-           four[3].depth == depth && four[0].path == (four[3].path & ~bits_below(depth - 1));
+    compaction *self = state;
+    const size_t first = self->uncut;
+    self->uncut = smaller(first + PIECE_CELLS, self->area.count);
+    *(cell_run *)piece = (cell_run){&self->area, first, self->uncut};
+    return first < self->uncut;
 }
 
-/* An ancestor sorts just before its descendants, and siblings end up side by side. */
-static void keep_fewest_cells(void *state)
+static void next(void *piece, results *out)
 {
-    cell_tally *sorted = &((tally_fold *)state)->cells;
-    tally_sort(sorted);
-    tally_entry *cells = sorted->entries;
-    size_t kept = 0;
-    for (size_t i = 0; i < sorted->count; i++) {
-        if (kept > 0 && holds(&cells[kept - 1], &cells[i]))
-            continue;
-        cells[kept++] = cells[i];
-        for (; kept >= 4 && fill_their_parent(&cells[kept - 4]); kept -= 3)
-            cells[kept - 4].depth--;
-    }
-    sorted->count = kept;
+    cell_run *run = piece;
+    while (out->count < BATCH_ROWS && run->next < run->end)
+        cell_put(&out->cells, out->count++, area_cell(run->area, run->next++));
 }
 
 static const fold compact_fold = {
-    .size = sizeof(tally_fold),
-    .add = tally_fold_add,
-    .seal = tally_fold_sort,
-    .merge = tally_fold_merge,
-    .finish = keep_fewest_cells,
-    .next = tally_fold_next,
-    .end = tally_fold_end,
+    .begin = begin,
+    .add = area_fold_add,
+    .seal = area_fold_seal,
+    .finish = finish,
+    .piece_size = sizeof(cell_run),
+    .cut = cut,
+    .next = next,
+    .end = area_fold_end,
 };
 
 const operation compact_operation = {

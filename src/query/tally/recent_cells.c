@@ -1,0 +1,84 @@
+#include "query/tally/recent_cells.h"
+
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+recent_cells recent_cells_make(size_t capacity, size_t entry_size)
+{
+    return (recent_cells){.entries = allocate_scattered(capacity, entry_size),
+                          .capacity = capacity,
+                          .entry_size = entry_size,
+                          .slots = allocate(2 * capacity, sizeof(uint32_t)),
+                          .slot_bits = bit_length(capacity)};
+}
+
+static uint32_t home_of(qb_cell cell, unsigned bits)
+{
+    const uint64_t mixed = cell.row * 0xc13fa9a902a6328f + cell.col * 0x91e10da5c79e7b1d +
+                           cell.depth * 0x9e3779b97f4a7c15;
+    return (uint32_t)(mixed >> (64 - bits));
+}
+
+/* The table may be larger than the cache, so the slots and then the entries of all the rows are
+ * asked for before any is needed. */
+void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                      char **states)
+{
+    recent_cells table = *self;
+    const uint32_t last_slot = (uint32_t)last_index(table.slot_bits);
+    const size_t size = table.entry_size;
+    uint32_t homes[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        homes[i] = home_of(cell_at(cells, first + i), table.slot_bits);
+        __builtin_prefetch(&table.slots[homes[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t number = table.slots[homes[i]];
+        const char *entry = table.entries + (number - (number > 0)) * size;
+        __builtin_prefetch(entry);
+        __builtin_prefetch(entry + size - 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const qb_cell cell = cell_at(cells, first + i);
+        const tally_entry wanted = {cell.row, cell.col, cell.depth};
+        tally_entry *entry;
+        for (uint32_t at = homes[i];; at = (at + 1) & last_slot) {
+            if (table.slots[at] == 0) {
+                entry = entry_at(table.entries, table.count, size);
+                table.slots[at] = (uint32_t)++table.count;
+                *entry = wanted;
+                if (size > sizeof *entry)
+                    memset(entry_states(entry), 0, size - sizeof *entry);
+                break;
+            }
+            entry = entry_at(table.entries, table.slots[at] - 1, size);
+            if (entry_is_same_cell(entry, &wanted))
+                break;
+        }
+        entry->tail += ONE_ROW;
+        states[i] = entry_states(entry);
+    }
+    self->count = table.count;
+}
+
+size_t recent_cells_take(recent_cells *self)
+{
+    const size_t count = self->count;
+    for (size_t i = 0; i < count; i++) {
+        tally_entry *entry = entry_at(self->entries, i, self->entry_size);
+        *entry = entry_of((qb_cell){entry->high, entry->low, (uint8_t)entry_depth(entry)},
+                          entry_rows(entry));
+    }
+    if (count > 0)
+        memset(self->slots, 0, sizeof *self->slots << self->slot_bits);
+    self->count = 0;
+    return count;
+}
+
+void recent_cells_free(recent_cells *self)
+{
+    free(self->entries);
+    free(self->slots);
+    *self = (recent_cells){0};
+}

@@ -1,0 +1,301 @@
+/* Each worker counts rows in a small hash table of its own. Those tables share a fixed budget, and
+ * one that fills is emptied into partitions that all the workers share. So memory follows the
+ * distinct cells, however many threads there are.
+ *
+ * A partition has a range of cells, in order. It sorts its new entries in once they are as many as
+ * its old ones, and is cut up once it is too large to sort within the cache. The ranges thus fit
+ * the data, even if it is all in one town, and at the end they need only be read one after another.
+ */
+#include "query/tally/tally.h"
+
+#include "io/pipeline.h"
+#include "query/tally/recent_cells.h"
+#include "text/memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 13};
+
+/* Any more would not stay in the cache. */
+enum { MOST_TABLE_CELLS = 1 << 17 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    partition cells;
+} shared_partition;
+
+struct tally {
+    /* These do not change. */
+    const aggregate_set *aggregates;
+    size_t entry_size, table_cells, partition_cells;
+    unsigned workers;
+
+    recent_cells *tables; /* each belongs to its worker */
+
+    /* Held for reading while a table is emptied, and for writing to cut partitions up. */
+    pthread_rwlock_t lock;
+    shared_partition **partitions;
+    tally_entry *starts; /* the first cell that each may have */
+    size_t count;
+};
+
+static void add_partition(tally *self, tally_entry start, partition cells)
+{
+    shared_partition *added = allocate(1, sizeof *added);
+    pthread_mutex_init(&added->lock, NULL);
+    added->cells = cells;
+    self->partitions[self->count] = added;
+    self->starts[self->count++] = start;
+}
+
+static void free_partition(const tally *self, shared_partition *shared)
+{
+    partition_free(&shared->cells, self->aggregates);
+    pthread_mutex_destroy(&shared->lock);
+    free(shared);
+}
+
+tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes sizes)
+{
+    static const aggregate_set none = {0};
+    tally *self = allocate(1, sizeof *self);
+    self->aggregates = aggregates ? aggregates : &none;
+    self->entry_size = entry_size(self->aggregates);
+    self->table_cells = MOST_TABLE_CELLS;
+    while (self->table_cells > BATCH_ROWS &&
+           self->table_cells * self->entry_size * workers > sizes.table_bytes)
+        self->table_cells /= 2;
+    self->partition_cells = sizes.partition_cells;
+    self->workers = workers;
+    self->tables = allocate(workers, sizeof *self->tables);
+    pthread_rwlock_init(&self->lock, NULL);
+    self->partitions = allocate(1, sizeof(shared_partition *));
+    self->starts = allocate(1, sizeof *self->starts);
+    add_partition(self, (tally_entry){0}, (partition){0});
+    return self;
+}
+
+/* Finds each entry's partition by bisection. Each step is taken for a whole batch, and with no
+ * branch, so that the searches overlap. */
+static void find_partitions(const tally *self, const void *entries, size_t count, uint32_t *found)
+{
+    for (size_t first = 0; first < count; first += BATCH_ROWS) {
+        const size_t end = smaller(first + BATCH_ROWS, count);
+        for (size_t left = self->count, half; (half = left / 2) > 0; left -= half) {
+            const tally_entry *middles = self->starts + half;
+            for (size_t i = first; i < end; i++)
+                found[i] +=
+                    (uint32_t)half *
+                    !entry_comes_before(entry_at(entries, i, self->entry_size), &middles[found[i]]);
+        }
+    }
+}
+
+/* Returns whether the partition is now too large. */
+static bool hand_over(const tally *self, shared_partition *to, const void *entries,
+                      const uint32_t *chosen, size_t count)
+{
+    const size_t size = self->entry_size;
+    partition *cells = &to->cells;
+    pthread_mutex_lock(&to->lock);
+    void *added = buffer_push(&cells->waiting, count * size);
+    for (size_t i = 0; i < count; i++)
+        entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
+    if (cells->waiting.size >= cells->count * size)
+        partition_settle(cells, self->aggregates);
+    const bool is_too_large = cells->count > self->partition_cells;
+    pthread_mutex_unlock(&to->lock);
+    return is_too_large;
+}
+
+/* Returns whether any partition is now too large. */
+static bool share_out(const tally *self, const void *entries, size_t count, unsigned worker)
+{
+    uint32_t *homes = allocate(2 * count + self->count + 1, sizeof *homes);
+    uint32_t *order = homes + count, *starts = order + count;
+    find_partitions(self, entries, count, homes);
+    for (size_t i = 0; i < count; i++)
+        starts[homes[i]]++;
+    for (size_t i = 0; i < self->count; i++)
+        starts[i + 1] += starts[i];
+    for (size_t i = count; i-- > 0;)
+        order[--starts[homes[i]]] = (uint32_t)i;
+    /* Workers start far apart, so as not to wait for each other at every partition. */
+    bool has_too_large = false;
+    for (size_t step = 0; step < self->count; step++) {
+        const size_t i = (step + self->count * worker / self->workers) % self->count;
+        if (starts[i + 1] > starts[i])
+            has_too_large |= hand_over(self, self->partitions[i], entries, order + starts[i],
+                                       starts[i + 1] - starts[i]);
+    }
+    free(homes);
+    return has_too_large;
+}
+
+static size_t pieces_of(const tally *self, const partition *cells)
+{
+    return larger((cells->count + self->partition_cells - 1) / self->partition_cells, 1);
+}
+
+/* The first piece stays in the partition that it was. */
+static void cut_up(tally *self, partition *cells)
+{
+    const size_t size = self->entry_size, pieces = pieces_of(self, cells);
+    for (size_t piece = 1; piece < pieces; piece++) {
+        const size_t first = cells->count * piece / pieces;
+        const size_t count = cells->count * (piece + 1) / pieces - first;
+        const tally_entry *start = entry_at(cells->sorted, first, size);
+        add_partition(
+            self, *start,
+            (partition){.sorted = memcpy(reallocate(NULL, count, size), start, count * size),
+                        .count = count});
+    }
+    cells->count /= pieces;
+    cells->sorted = reallocate(cells->sorted, cells->count, size);
+}
+
+static void cut_up_large_partitions(tally *self)
+{
+    shared_partition **old = self->partitions;
+    tally_entry *old_starts = self->starts;
+    const size_t old_count = self->count;
+    size_t count = 0;
+    for (size_t i = 0; i < old_count; i++) {
+        if (old[i]->cells.count > self->partition_cells)
+            partition_settle(&old[i]->cells, self->aggregates);
+        count += pieces_of(self, &old[i]->cells);
+    }
+    self->partitions = allocate(count, sizeof(shared_partition *));
+    self->starts = allocate(count, sizeof *self->starts);
+    self->count = 0;
+    for (size_t i = 0; i < old_count; i++) {
+        self->partitions[self->count] = old[i];
+        self->starts[self->count++] = old_starts[i];
+        if (old[i]->cells.count > self->partition_cells)
+            cut_up(self, &old[i]->cells);
+    }
+    free(old);
+    free(old_starts);
+}
+
+static void empty_table(tally *self, unsigned worker)
+{
+    recent_cells *table = &self->tables[worker];
+    const size_t count = recent_cells_take(table);
+    pthread_rwlock_rdlock(&self->lock);
+    const bool has_too_large = share_out(self, table->entries, count, worker);
+    pthread_rwlock_unlock(&self->lock);
+    if (has_too_large) {
+        pthread_rwlock_wrlock(&self->lock);
+        cut_up_large_partitions(self);
+        pthread_rwlock_unlock(&self->lock);
+    }
+}
+
+void tally_add(tally *self, unsigned worker, const cell_columns *cells,
+               const measure_values *measures, size_t first, size_t end)
+{
+    recent_cells *table = &self->tables[worker];
+    if (!table->entries)
+        *table = recent_cells_make(self->table_cells, self->entry_size);
+    if (table->count + (end - first) > table->capacity)
+        empty_table(self, worker);
+    char *states[BATCH_ROWS];
+    recent_cells_add(table, cells, first, end - first, states);
+    if (self->aggregates->use_count > 0)
+        aggregates_add_rows(self->aggregates, measures, first, end - first, states);
+}
+
+/* A thread that takes numbered tasks until there are none. */
+typedef struct {
+    tally *whole;
+    void (*run)(tally *self, size_t task);
+    size_t *left; /* shared, under the pipeline's input lock */
+    size_t task;
+} finisher;
+
+static bool take_task(void *worker)
+{
+    finisher *self = worker;
+    if (*self->left == 0)
+        return false;
+    self->task = --*self->left;
+    return true;
+}
+
+static void run_task(void *worker, unsigned slot, pipeline_turn *turn)
+{
+    (void)slot, (void)turn;
+    const finisher *self = worker;
+    self->run(self->whole, self->task);
+}
+
+static bool commit_nothing(void *worker, unsigned slot)
+{
+    (void)worker, (void)slot;
+    return true;
+}
+
+static void run_tasks(tally *self, size_t count, void (*run)(tally *self, size_t task))
+{
+    static const pipeline_steps steps = {take_task, run_task, commit_nothing, NULL};
+    finisher *threads = allocate(self->workers, sizeof *threads);
+    for (unsigned i = 0; i < self->workers; i++)
+        threads[i] = (finisher){self, run, &count, 0};
+    pipeline_run(&steps, threads, sizeof *threads, self->workers);
+    free(threads);
+}
+
+static void settle_partition(tally *self, size_t i)
+{
+    partition_settle(&self->partitions[i]->cells, self->aggregates);
+}
+
+void tally_seal(tally *self, unsigned worker)
+{
+    if (self->tables[worker].count > 0)
+        empty_table(self, worker);
+    recent_cells_free(&self->tables[worker]);
+}
+
+void tally_finish(tally *self)
+{
+    for (unsigned i = 0; i < self->workers; i++)
+        tally_seal(self, i);
+    run_tasks(self, self->count, settle_partition);
+}
+
+const aggregate_set *tally_aggregates(const tally *self)
+{
+    return self->aggregates;
+}
+
+size_t tally_partition_count(const tally *self)
+{
+    return self->partitions[0]->cells.count > 0 ? self->count : 0;
+}
+
+const partition *tally_partition(const tally *self, size_t i)
+{
+    return &self->partitions[i]->cells;
+}
+
+void tally_free(tally *self)
+{
+    if (!self)
+        return;
+    for (recent_cells *table = self->tables; table < self->tables + self->workers; table++) {
+        for (size_t i = 0; i < table->count; i++)
+            aggregates_end(self->aggregates,
+                           entry_states(entry_at(table->entries, i, self->entry_size)));
+        recent_cells_free(table);
+    }
+    for (size_t i = 0; i < self->count; i++)
+        free_partition(self, self->partitions[i]);
+    pthread_rwlock_destroy(&self->lock);
+    free(self->tables);
+    free(self->partitions);
+    free(self->starts);
+    free(self);
+}

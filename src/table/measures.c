@@ -1,0 +1,235 @@
+#include "table/measures.h"
+
+#include "format/name_index.h"
+#include "table/layout.h"
+#include "text/memory.h"
+#include "text/print.h"
+
+#include <stdlib.h>
+
+/* In the order of their columns. */
+static const struct {
+    setting_id setting;
+    const aggregate *kind;
+} aggregate_settings[] = {
+    {SET_SUM, &sum_aggregate},
+    {SET_MEAN, &mean_aggregate},
+    {SET_MIN, &min_aggregate},
+    {SET_MAX, &max_aggregate},
+};
+
+typedef struct {
+    csv_record names;
+    name_index index;
+    location where;
+} table_columns;
+
+static bool refuse_name(const table_columns *columns, const char *wanted_by, span name,
+                        problem *why)
+{
+    buffer terminated = {0};
+    for (size_t i = 0; i < columns->names.count; i++) {
+        buffer_add(&terminated, span_trim(csv_field(&columns->names, i)));
+        buffer_add_byte(&terminated, '\0');
+    }
+    suggestion likely = {.typed = name};
+    for (size_t at = 0; at < terminated.size; at += strlen(terminated.data + at) + 1)
+        suggestion_offer(&likely, terminated.data + at);
+    problem_set(why, columns->where, "%s has %s, which is not a column of the table (%s); %s",
+                wanted_by, quoted(name).text, header_listing(&columns->names).text,
+                suggestion_advice(&likely, "give a column's name, or its position from 1").text);
+    buffer_free(&terminated);
+    return false;
+}
+
+static bool find_column(const table_columns *columns, const setting *entry, size_t item,
+                        uint32_t *column, problem *why)
+{
+    const char *wanted_by = setting_describe(entry->id).name;
+    const span name = buffer_span(&entry->items[item]);
+    bool is_repeated;
+    const size_t named = name_index_find(&columns->index, name, &is_repeated);
+    *column = named != NO_NAME ? (uint32_t)named : header_position(&columns->names, name);
+    if (*column == NO_COLUMN)
+        return refuse_name(columns, wanted_by, name, why);
+    return !is_repeated ||
+           fail(why, columns->where,
+                "%s has %s, which names more than one column (%s); give its position from 1",
+                wanted_by, quoted(name).text, header_listing(&columns->names).text);
+}
+
+static bool bind_list(aggregate_set *set, const table_columns *columns, const setting *entry,
+                      const aggregate *kind, problem *why)
+{
+    for (size_t i = 0; entry && i < entry->count; i++) {
+        uint32_t column;
+        if (!find_column(columns, entry, i, &column, why))
+            return false;
+        const span name = span_trim(csv_field(&columns->names, column));
+        if (!aggregate_set_add(set, kind, column, name))
+            return fail(why, entry->where, "%s has the column %s twice; name it once", kind->name,
+                        quoted(name).text);
+    }
+    return true;
+}
+
+static bool bind_weight(const struct job *job, const table_columns *columns, const observer *to,
+                        problem *why)
+{
+    const setting *entry = job->settings[SET_WEIGHT];
+    uint32_t column;
+    bool is_repeated;
+    if (entry && !find_column(columns, entry, 0, &column, why))
+        return false;
+    if (entry)
+        aggregate_set_add_weight(job->extras.aggregates, column,
+                                 span_trim(csv_field(&columns->names, column)));
+    else if (name_index_find(&columns->index, SPAN("count"), &is_repeated) != NO_NAME)
+        observer_tell(to, NOTICE_WARNING, columns->where,
+                      "the table has a column named count, but each row counts as one; to roll up "
+                      "an earlier count, set weight (--weight count)");
+    return true;
+}
+
+bool measures_bind(const table_input *input, const observer *to, problem *why)
+{
+    const struct job *job = input->job;
+    if (!(job->op->uses & USES_AGGREGATES))
+        return true;
+    table_columns columns = {.where = input->head.where};
+    table_name_columns(input, &columns.names);
+    columns.index = name_index_make(&columns.names);
+    bool ok = bind_weight(job, &columns, to, why);
+    for (size_t i = 0; ok && i < COUNT_OF(aggregate_settings); i++)
+        ok = bind_list(job->extras.aggregates, &columns,
+                       job->settings[aggregate_settings[i].setting], aggregate_settings[i].kind,
+                       why);
+    name_index_free(&columns.index);
+    csv_record_free(&columns.names);
+    return ok;
+}
+
+/* The bits of a reader's marks. A mark is certain once it stands where no separator could. */
+enum { DOUBTFUL_POINT = 1, DOUBTFUL_COMMA = 2, CERTAIN_SHIFT = 2 };
+
+/* The fast twin of parse_decimal, for a word's worth of digits with a point among them. */
+static bool read_plain_fraction(span text, decimal *value)
+{
+    const bool negative = text.size > 0 && text.data[0] == '-';
+    if (text.size - negative - 2 > COUNT_OF(powers_of_ten) - 2)
+        return false;
+    uint64_t digits = 0;
+    size_t at = negative;
+    for (; at < text.size && is_digit(text.data[at]); at++)
+        digits = digits * 10 + (uint64_t)(text.data[at] - '0');
+    const size_t point = at++;
+    if (point == text.size || text.data[point] != '.')
+        return false;
+    for (; at < text.size && is_digit(text.data[at]); at++)
+        digits = digits * 10 + (uint64_t)(text.data[at] - '0');
+    *value = decimal_signed(digits, negative, -(int)(text.size - point - 1));
+    return at == text.size;
+}
+
+static const char *fault_of(parse_status status)
+{
+    return status == PARSE_TOO_LARGE ? "is too large; keep numbers below 1.8e308"
+           : status == PARSE_GROUPED ? "has a thousands separator; write only digits and one point"
+                                     : "is not a number; write one, or leave it empty or NA";
+}
+
+/* A missing value in another column does not excuse a bad one. */
+static void refuse_value(batch *rows, size_t row, const measure *column, span text,
+                         const char *fault)
+{
+    if (rows->states[row] == ROW_MISSING)
+        rows->states[row] = ROW_OK;
+    REFUSE_ROW(rows, row, NO_KEY, "%s %s %s", column->name, quoted(text).text, fault);
+}
+
+static decimal read_odd_value(batch *rows, size_t row, const measure *column, span text,
+                              uint8_t *marks)
+{
+    const number_rules rules = rows->plan->rules;
+    decimal plain;
+    if (!rules.dot_groups && read_plain_fraction(text, &plain))
+        return plain;
+    if (is_missing_value(text))
+        return NO_DECIMAL;
+    parsed_decimal value;
+    const parse_status status = parse_decimal(text, rules.decimal_comma, &value);
+    if (status != PARSE_OK) {
+        refuse_value(rows, row, column, text, fault_of(status));
+        return NO_DECIMAL;
+    }
+    const unsigned mark = value.mark == ','                       ? DOUBTFUL_COMMA
+                          : value.mark == '.' && rules.dot_groups ? DOUBTFUL_POINT
+                                                                  : 0;
+    *marks |= (uint8_t)(value.looks_grouped ? mark : mark << CERTAIN_SHIFT);
+    return decimal_signed(value.digits, value.negative, value.exponent);
+}
+
+static void check_weights(batch *rows, const measure *column, const span *fields,
+                          const decimal *weights)
+{
+    for (size_t row = 0; row < rows->count; row++) {
+        if (weights[row] < 0)
+            refuse_value(rows, row, column, fields[row], "is negative; a weight is 0 or more");
+        else if (weights[row] == NO_DECIMAL && row_is_good(rows, row))
+            rows->states[row] = ROW_MISSING;
+    }
+}
+
+void measures_read(measure_reader *self, table_worker *worker)
+{
+    batch *rows = worker->rows;
+    const aggregate_set *set = rows->plan->extras->aggregates;
+    if (!self->columns) {
+        self->columns = allocate(set->measure_count, sizeof *self->columns);
+        self->marks = allocate(set->measure_count, sizeof *self->marks);
+    }
+    const size_t count = rows->count;
+    for (size_t i = 0; i < set->measure_count; i++) {
+        const measure *column = &set->measures[i];
+        decimal *values = self->columns[i].values;
+        span fields[BATCH_ROWS];
+        uint64_t wholes[BATCH_ROWS];
+        uint8_t forms[BATCH_ROWS];
+        worker->records.source->reader->read_column(&worker->records, column->column, false,
+                                                    fields);
+        const unsigned all_forms = rows->kernel->parse_integers(fields, count, wholes, forms);
+        for (size_t row = 0; all_forms == FORM_PLAIN && row < count; row++)
+            values[row] = decimal_of(wholes[row], 0);
+        for (size_t row = 0; all_forms != FORM_PLAIN && row < count; row++)
+            values[row] = forms[row] == FORM_ODD
+                              ? read_odd_value(rows, row, column, fields[row], &self->marks[i])
+                              : decimal_signed(wholes[row], forms[row] == FORM_NEGATIVE, 0);
+        if (i == 0 && set->has_weight && all_forms != FORM_PLAIN)
+            check_weights(rows, column, fields, values);
+    }
+}
+
+void measures_warn_of_marks(const table_input *input, const measure_reader *readers, size_t count,
+                            location where, const observer *to)
+{
+    const aggregate_set *set = input->job->extras.aggregates;
+    for (size_t i = 0; i < set->measure_count; i++) {
+        unsigned marks = 0;
+        for (size_t k = 0; k < count; k++)
+            marks |= readers[k].marks ? readers[k].marks[i] : 0;
+        const unsigned doubtful =
+            marks & ~(marks >> CERTAIN_SHIFT) & (DOUBTFUL_POINT | DOUBTFUL_COMMA);
+        const char mark = doubtful & DOUBTFUL_COMMA ? ',' : '.';
+        if (doubtful != 0)
+            observer_tell(to, NOTICE_WARNING, where,
+                          "%s has values like 1%c234, which are read as decimals; if they are "
+                          "thousands, save the table without separators",
+                          set->measures[i].name, mark);
+    }
+}
+
+void measure_reader_free(measure_reader *self)
+{
+    free(self->columns);
+    free(self->marks);
+}

@@ -1,0 +1,218 @@
+#!/usr/bin/env bash
+# Aggregates, ranges of depths, expand and dissolve.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+VALUES='quadkey,kbps,tests 1202000,10,1 1202001,20,1 1202010,90,8 1202011,NA,2 0313111,5,4'
+
+# seeded KIND SEED: writes the files that roll_ups.py does, and fills `arguments`.
+seeded() {
+    need python3
+    python3 "$SOURCE_DIR/tests/support/roll_ups.py" "$@"
+    mapfile -t arguments <arguments
+}
+
+# totals 'VALUE...' RESULT: the sum, mean, min and max of one cell's values.
+totals() {
+    table "quadkey,v 0,${1// / 0,}" count --sum v --mean v --min v --max v --no-output-header
+    exits 0
+    holds err
+    equal "$(cut -d , -f 3- out)" "$2"
+}
+
+test_sums_and_means_leave_out_missing_values() {
+    table "$VALUES" count --to-depth 5 --mean kbps --sum kbps
+    gives quadkey,count,kbps_sum,kbps_mean 03131,1,5,5 12020,4,120,40
+    table "$VALUES" count --to-depth 5 --sum kbps --mean kbps --weight tests
+    gives quadkey,count,kbps_sum,kbps_mean 03131,4,5,5 12020,12,120,75
+    table "$VALUES" count --max kbps,tests --min tests --max 1 --to-depth 0 --to tile
+    gives tile,count,tests_min,kbps_max,tests_max,quadkey_max 0/0/0,5,1,90,8,1202011
+    totals 'NA null' ,,,
+}
+
+test_arithmetic_is_decimal_and_exact() {
+    totals '0.1 0.2' 0.3,0.15,0.1,0.2
+    totals '1 1 0' 2,0.666666666666667,0,1
+    totals '1e300 1 -1e300' 1,0.333333333333333,-1e+300,1e+300
+    totals '9007199254740993 9007199254740992' \
+        18014398509481985,9.00719925474099e+15,9007199254740992,9007199254740993
+    totals "$(repeat 30 9) 1" "1$(repeat 30 0),5e+29,1,$(repeat 30 9)"
+    totals '0.0001 0.00001' 0.00011,5.5e-05,1e-05,0.0001
+    totals '-0.0 1e-999' 0,0,0,0
+}
+
+test_aggregates_match_fractions_in_any_order_on_any_threads() {
+    for seed in 0 1 2 3; do
+        seeded count $seed
+        for way in '1 t.csv' '2 shuffled.csv' '7 shuffled.csv'; do
+            run "${arguments[@]}" -j "${way% *}" "${way#* }"
+            exits 0
+            same out wanted.csv
+        done
+    done
+}
+
+test_an_earlier_count_rolls_up_by_its_weight() {
+    table 'quadkey,Count,v_sum 00,3,1 01,4,2 10,5,3' count --to-depth 1
+    exits 0
+    holds out quadkey,count 0,2 1,1
+    says 't.csv:1: ' '--weight count'
+    run count --to-depth 1 --weight count --sum v_sum t.csv
+    gives quadkey,count,v_sum_sum 0,7,3 1,5,3
+    run compact t.csv
+    gives quadkey 00 01 10
+}
+
+test_weights_may_be_fractions_or_zero_or_missing() {
+    table 'quadkey,v,w 0,1,0.5 0,4,1.25 1,9,0 2,1,NA 0,100,' count --weight w --mean v --max v
+    exits 0
+    holds out quadkey,count,v_mean,v_max 0,1.75,3.14285714285714,4 1,0,,9
+    run count --weight w --strict t.csv
+    exits 1
+    says 't.csv:5: ' 't.csv:6: '
+}
+
+test_a_row_with_text_is_in_no_aggregate() {
+    table 'quadkey,a,b,w 0,1,2,1 0,10,many,1 0,100,200,-1 NA,x,1,1 0,1e999,1,1 0,1.000.000,1,1' \
+        count --sum a,b --weight w --rejects bad.csv
+    exits 1
+    holds out quadkey,count,a_sum,b_sum 0,1,1,2
+    says "t.csv:3: b 'many' is not a number" "t.csv:4: w '-1' is negative" "t.csv:5: a 'x'" \
+        "t.csv:6: a '1e999' is too large" "t.csv:7: a '1.000.000' has a thousands separator"
+    equal "$(grep -c t.csv bad.csv)" 5
+    run count --sum b --on-error stop t.csv
+    exits 2
+}
+
+test_an_unknown_column_is_refused_with_the_nearest_name() {
+    table "$VALUES" count --mean kpbs
+    refuses "t.csv:1: mean has 'kpbs'" "did you mean 'kbps'?"
+    run count --weight 4 t.csv
+    refuses "weight has '4'" 'position from 1'
+    run count --sum kbps,KBPS t.csv
+    refuses "'kbps' twice"
+    run compact --sum kbps t.csv
+    refuses 'compact has no use for sum'
+    table 'quadkey,v,v 0,1,2' count --sum v
+    refuses 'more than one column'
+    run count --sum 3 t.csv
+    gives quadkey,count,v_sum 0,1,2
+}
+
+test_decimal_commas_are_read_and_doubtful_ones_are_reported() {
+    table 'quadkey;v 0;1,5 0;1,250' count --sum v --output-delimiter ,
+    gives quadkey,count,v_sum 0,2,2.75
+    for rows in 'quadkey,v 0,"1,250" 0,3' 'quadkey;v 0;1.250 0;3'; do
+        table "$rows" count --sum v --output-delimiter ,
+        exits 0
+        holds out quadkey,count,v_sum 0,2,4.25
+        says 'v has values like 1' thousands
+    done
+}
+
+test_aggregates_are_numbers_in_json() {
+    table 'quadkey,v 0,1.50 1,NA' count --mean v --format jsonl
+    gives '{"quadkey":"0","count":1,"v_mean":1.5}' '{"quadkey":"1","count":1,"v_mean":null}'
+}
+
+test_several_tables_and_none() {
+    table "$VALUES" count --to-depth 1 --sum tests t.csv
+    gives quadkey,count,tests_sum 0,2,8 1,8,24
+    table quadkey,v count --to-depth 1-3 --sum v
+    gives quadkey,count,v_sum
+    table '0,5 0,6' count --no-header --column quadkey=1 --sum 2 --output-header
+    gives quadkey,count,column2_sum 0,2,11
+}
+
+test_a_range_gives_the_depths_that_a_cell_reaches_shallowest_first() {
+    run parent --quadkey 0123 --to-depth 2-9
+    gives 01 012 0123
+    run children --quadkey 01 --to-depth 0-3
+    gives 01 010 011 012 013
+    table 'quadkey 10 012 013' count --to-depth 1-3
+    gives quadkey,count 0,2 1,1 01,2 10,1 012,1 013,1
+    table 'quadkey,d 012,1-2 012,2' parent --column to_depth=d --keep d
+    gives d,quadkey 1-2,0 1-2,01 2,01
+    run count --column to_depth=d t.csv
+    exits 1
+    says "t.csv:2: to_depth '1-2' is a range"
+}
+
+test_a_cell_that_reaches_none_of_a_range_is_an_error() {
+    table 'quadkey 01 0123' count --to-depth 3-4
+    exits 1
+    holds out quadkey,count 012,1 0123,1
+    says 't.csv:2: to_depth 3-4 is deeper than the cell'
+    run parent --quadkey 01 --to-depth 3-4
+    exits 1
+    run children --quadkey 012 --to-depth 1-2
+    exits 1
+    says 'to_depth 1-2 is above the cell'
+}
+
+test_max_cells_is_for_a_whole_range() {
+    run children --quadkey 0 --to-depth 1-3 --max-cells 20
+    exits 1
+    says '21 rows'
+    run children --tile 0/0/0 --to-depth 0-64
+    exits 1
+    says 'at least'
+    run parent --quadkey 0123 --to-depth 0-4 --max-cells 4
+    exits 1
+    says '5 rows'
+}
+
+test_a_backwards_range_is_refused() {
+    for op in count parent children; do
+        table 'quadkey 0123' $op --to-depth 3-1
+        refuses 'runs backwards; write 1-3'
+    done
+}
+
+test_include_self_puts_the_cell_in_its_place() {
+    run neighbors --tile 2/1/0 --include-self --to tile,offset
+    gives '2/0/0 -1 0' '2/1/0 0 0' '2/2/0 1 0' '2/0/1 -1 -1' '2/1/1 0 -1' '2/2/1 1 -1'
+    run neighbors --tile 1/1/1 --include-self --wrap
+    gives 1/0/0 1/1/0 1/0/1 1/1/1
+    run neighbors --tile 0/0/0 --include-self
+    gives 0/0/0
+    run neighbors --tile 3/3/3 --include-self --max-cells 8
+    exits 1
+}
+
+# Writes t.csv: each of so many cells, so many times over.
+many_cells() {
+    awk -v cells="$1" -v times="$2" 'BEGIN {
+        print "zorder,v"
+        for (i = 0; i < cells * times; i++) printf "%d,%d\n", i % cells * 7919 % cells, i % 10
+    }' >t.csv
+}
+
+test_memory_follows_the_cells_and_not_the_threads() {
+    many_cells 200000 15
+    peaks_below 128 count --depth 12 -j 64 t.csv
+    holds out 200001
+}
+
+test_many_cells_come_out_in_order_from_any_threads() {
+    many_cells 150000 2
+    awk 'BEGIN { print "depth,zorder,count"
+        for (i = 0; i < 37500; i++) print 11 "," i "," 8
+        for (i = 0; i < 150000; i++) print 12 "," i "," 2 }' >wanted.csv
+    for threads in 1 2 7; do
+        run count --depth 12 --to-depth 11-12 -j $threads t.csv
+        same out wanted.csv
+    done
+}
+
+test_running_out_of_memory_leaves_the_old_output() {
+    need_plain_build
+    many_cells 1000000 1
+    lines old >counts.csv
+    run_under -v 60000 count --depth 12 --sum v --mean v --min v -j 2 -o counts.csv t.csv
+    refuses memory
+    holds counts.csv old
+    only_files counts.csv t.csv
+}
+
+run_tests
