@@ -9,7 +9,7 @@ enum { MOST_GRID_LINES = 64, MOST_DEGREE_LINES = 8 };
 
 static void draw_tick(const canvas *page, bool is_column, double at, phrase text)
 {
-    const area frame = page->view.frame;
+    const page_area frame = page->view.frame;
     if (is_column)
         svg_text(page->out, "across", at, frame.y + frame.height + 16, span_of(text.text));
     else
@@ -18,7 +18,7 @@ static void draw_tick(const canvas *page, bool is_column, double at, phrase text
 
 static bool is_in_frame(const canvas *page, bool is_column, double at)
 {
-    const area frame = page->view.frame;
+    const page_area frame = page->view.frame;
     const double offset = at - (is_column ? frame.x : frame.y);
     return offset > -0.5 && offset < (is_column ? frame.width : frame.height) + 0.5;
 }
@@ -48,7 +48,7 @@ static void draw_grid_axis(const canvas *page, bool is_column)
     const uint64_t label_step = UINT64_C(1) << bit_length(longest / (uint64_t)labels);
     uint64_t index = (is_column ? first.col : first.row) & ~(step - 1);
     for (uint64_t left = longest / step + 2; left > 0 && index <= last_index(depth); left--) {
-        const area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
+        const page_area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
         const double edge = is_column ? place.x : place.y, middle = edge + place.width / 2;
         if (is_in_frame(page, is_column, edge))
             svg_rule(page->out, page->view.frame, is_column, edge,
@@ -84,7 +84,7 @@ static void draw_degree_axis(const canvas *page, bool is_column)
         const double degrees = (double)line * step - ((double)line * step > 180 ? 360 : 0);
         qb_cell cell = {0};
         qb_cell_from_point(degrees, is_column ? 0 : degrees, QB_MAX_DEGREES_DEPTH, &cell);
-        const area place = view_cell(&page->view, cell);
+        const page_area place = view_cell(&page->view, cell);
         const double at = is_column ? place.x : place.y;
         const char *side = degrees == 0 || fabs(degrees) == 180 ? ""
                            : is_column                          ? (degrees > 0 ? "E" : "W")

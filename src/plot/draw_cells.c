@@ -41,13 +41,14 @@ static double heat_of(uint64_t weight, uint64_t most)
 static void draw_legend(const canvas *page, uint64_t most)
 {
     enum { STEPS = 64 };
-    const area frame = page->view.frame;
-    const area bar = {frame.x, frame.y + frame.height + 56, 384, 14};
+    const page_area frame = page->view.frame;
+    const page_area bar = {frame.x, frame.y + frame.height + 56, 384, 14};
     buffer_add(page->out, SPAN("<g class=\"legend\" shape-rendering=\"crispEdges\">\n"));
     svg_text(page->out, "note", bar.x, bar.y - 8, SPAN("rows in a cell (log scale)"));
     for (unsigned i = 0; i < STEPS; i++)
         svg_panel(
-            page->out, (area){bar.x + bar.width * i / STEPS, bar.y, bar.width / STEPS, bar.height},
+            page->out,
+            (page_area){bar.x + bar.width * i / STEPS, bar.y, bar.width / STEPS, bar.height},
             phrase_of("fill=\"%s\"", heat_colour(most == 1 ? 0.5 : i / (STEPS - 1.0)).text).text);
     const size_t stride = most > 1000000 ? 3 : 1;
     for (size_t i = 0; i < COUNT_OF(powers_of_ten) && most > 1; i += stride)
@@ -77,7 +78,7 @@ static void draw_cell(const canvas *page, const plot_cell *entry, uint64_t most)
     const plot *scene = page->scene;
     buffer *out = page->out;
     const qb_cell cell = entry->cell;
-    const area place = view_cell(&page->view, cell);
+    const page_area place = view_cell(&page->view, cell);
     const double side = fmax(place.width, least_side), shift = (side - place.width) / 2;
     const bool is_even = !plot_draws_ancestors(scene) && entry->is_in_even_run;
     buffer_printf(out, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
@@ -111,14 +112,14 @@ void draw_cells(const canvas *page)
  * where neighbours differ. */
 static void draw_label(const canvas *page, qb_cell cell, span text, bool is_light)
 {
-    const area place = view_cell(&page->view, cell);
+    const page_area place = view_cell(&page->view, cell);
     const bool is_cut = plot_is_diagram(page->scene) && text.size > 6 &&
                         notation_hides_root(page->scene->labelled_in);
     const phrase label = is_cut ? phrase_of(ELLIPSIS "%.3s", text.data + text.size - 3)
                                 : phrase_of("%.*s", (int)text.size, text.data);
     const double size =
         fmin(fmin(18, place.width / 3), place.width * 1.4 / (is_cut ? 5 : (double)text.size));
-    point at = area_middle(place);
+    page_point at = area_middle(place);
     at.y = page->scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
     if (size >= 7.5)
         svg_sized_text(page->out, is_light ? "light" : "dark", at, size, span_of(label.text));

@@ -37,14 +37,14 @@ void draw_curve(const canvas *page)
     const unsigned count = 1U << 2 * (scene->curve_depth - scene->curve_block.depth);
     buffer_add(page->out, SPAN("<polyline class=\"curve\" points=\""));
     for (unsigned i = 0; i < count; i++) {
-        const point at = area_middle(view_cell(&page->view, cell_on_curve(scene, first + i)));
+        const page_point at = area_middle(view_cell(&page->view, cell_on_curve(scene, first + i)));
         buffer_printf(page->out, "%s%.1f,%.1f", i > 0 ? " " : "", at.x, at.y);
     }
     buffer_add(page->out, SPAN("\"/>\n<g class=\"labels\">\n"));
     for (unsigned i = 0; i < count; i++) {
-        const area place = view_cell(&page->view, cell_on_curve(scene, first + i));
+        const page_area place = view_cell(&page->view, cell_on_curve(scene, first + i));
         const double size = fmin(18, 6.5 + place.width / 9);
-        point at = area_middle(place);
+        page_point at = area_middle(place);
         at.y += size * 0.35 + place.height / 4;
         svg_sized_text(page->out, "index", at, size, span_of(short_index(first + i).text));
     }

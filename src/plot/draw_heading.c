@@ -100,7 +100,7 @@ static double letters_in(span text)
 static void draw_note(canvas *page, buffer *note, double room)
 {
     span rest = buffer_span(note), word;
-    area *frame = &page->view.frame;
+    page_area *frame = &page->view.frame;
     while (rest.data && rest.size > 0) {
         span line = {rest.data, 0};
         for (span ahead = rest; span_split(&ahead, ' ', &word); rest = ahead) {
@@ -136,7 +136,7 @@ void draw_heading(canvas *page, double paper_width)
         title = buffer_span(&answer);
         answer.size = 0;
     }
-    svg_sized_text(page->out, "title", (point){page->view.frame.x, 30},
+    svg_sized_text(page->out, "title", (page_point){page->view.frame.x, 30},
                    fmax(NOTE_SIZE, TITLE_SIZE * fmin(1, title_letters / letters_in(title))), title);
     page->view.frame.y = 48;
     draw_note(page, &answer, room);

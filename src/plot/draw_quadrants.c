@@ -17,15 +17,16 @@ static bool holds_any(qb_cell quadrant, const qb_cell *cells, size_t count)
 
 static void draw_name(const canvas *page, qb_cell quadrant)
 {
-    const area place = view_cell(&page->view, quadrant);
+    const page_area place = view_cell(&page->view, quadrant);
     const span name = plot_print_cell(page->scene, page->scene->labelled_in, quadrant);
     const double size = fmin(7 + place.width / 7, place.width * 1.35 / (double)name.size);
-    const point middle = area_middle(place);
+    const page_point middle = area_middle(place);
     /* A larger quadrant has grid lines through its middle. */
     if (quadrant.depth < plot_grid_depth(page->scene))
         buffer_printf(page->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"#fff\"/>\n",
                       middle.x, middle.y, size * (0.45 + 0.2 * (double)name.size));
-    svg_sized_text(page->out, "quadrant", (point){middle.x, middle.y + size * 0.35}, size, name);
+    svg_sized_text(page->out, "quadrant", (page_point){middle.x, middle.y + size * 0.35}, size,
+                   name);
 }
 
 /* Each quadrant that holds an end is split in four, and the parts that hold none are named. */

@@ -30,15 +30,15 @@ static void add_tooltip(const canvas *page, const plot_mark *mark, const char *e
 }
 
 /* Where a line from a point in the frame leaves it. */
-static point exit_point(area frame, point from, double dx, double dy)
+static page_point exit_point(page_area frame, page_point from, double dx, double dy)
 {
     const double across = dx == 0 ? HUGE_VAL : (frame.x + (dx > 0 ? frame.width : 0) - from.x) / dx;
     const double down = dy == 0 ? HUGE_VAL : (frame.y + (dy > 0 ? frame.height : 0) - from.y) / dy;
-    return (point){from.x + dx * fmin(across, down), from.y + dy * fmin(across, down)};
+    return (page_point){from.x + dx * fmin(across, down), from.y + dy * fmin(across, down)};
 }
 
 /* The share of a line from a cell's middle that would run through the cell's name. */
-static double share_in_label(area place, double dx, double dy)
+static double share_in_label(page_area place, double dx, double dy)
 {
     const double half_width = fmin(0.44 * place.width, 28),
                  half_height = fmin(0.3 * place.height, 14);
@@ -47,22 +47,23 @@ static double share_in_label(area place, double dx, double dy)
 
 static void draw_move(const canvas *page, const plot_mark *mark)
 {
-    const area start = view_cell(&page->view, mark->cell);
-    point from = area_middle(start);
-    point to = mark->kind == MARK_MOVE ? area_middle(view_cell(&page->view, mark->other))
-                                       : exit_point(page->view.frame, from, signed_size(mark->dx),
-                                                    -signed_size(mark->dy));
+    const page_area start = view_cell(&page->view, mark->cell);
+    page_point from = area_middle(start);
+    page_point to =
+        mark->kind == MARK_MOVE
+            ? area_middle(view_cell(&page->view, mark->other))
+            : exit_point(page->view.frame, from, signed_size(mark->dx), -signed_size(mark->dy));
     const double dx = to.x - from.x, dy = to.y - from.y, share = share_in_label(start, dx, dy);
-    from = (point){from.x + dx * share, from.y + dy * share};
+    from = (page_point){from.x + dx * share, from.y + dy * share};
     if (mark->kind == MARK_MOVE)
-        to = (point){to.x - dx * share, to.y - dy * share};
+        to = (page_point){to.x - dx * share, to.y - dy * share};
     buffer_printf(page->out, "<line class=\"%s\" x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\"",
                   mark->kind == MARK_MOVE ? "move" : "off-grid", from.x, from.y, to.x, to.y);
     add_tooltip(page, mark, "line");
 }
 
 static void draw_box_part(const canvas *page, const plot_mark *mark, double left, double right,
-                          area place)
+                          page_area place)
 {
     buffer_printf(page->out, "<path class=\"box\" d=\"M%.2f %.2fH%.2fv%.2fH%.2fz\"", left, place.y,
                   right, place.height, left);
@@ -72,7 +73,8 @@ static void draw_box_part(const canvas *page, const plot_mark *mark, double left
 /* A box that runs off the east edge comes back from the west. */
 static void draw_box(const canvas *page, const plot_mark *mark)
 {
-    const area place = view_box(&page->view, mark->cell, mark->other), frame = page->view.frame;
+    const page_area place = view_box(&page->view, mark->cell, mark->other),
+                    frame = page->view.frame;
     const double overrun = place.x + place.width - (frame.x + frame.width);
     draw_box_part(page, mark, place.x, place.x + place.width - fmax(overrun, 0), place);
     if (overrun > 0.01)
@@ -81,7 +83,7 @@ static void draw_box(const canvas *page, const plot_mark *mark)
 
 static void draw_origin(const canvas *page, const plot_mark *mark)
 {
-    const area place = area_at_least(view_cell(&page->view, mark->cell), 3);
+    const page_area place = area_at_least(view_cell(&page->view, mark->cell), 3);
     buffer_printf(
         page->out, "<rect class=\"origin%s\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
         plot_only_move(page->scene) ? " start" : "", place.x, place.y, place.width, place.height);

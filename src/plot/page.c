@@ -46,7 +46,7 @@ void plot_draw(plot *self, buffer *out)
     plot_settle(self);
     buffer layers = {0};
     canvas page = {self, view_fit(self), &layers};
-    const area *frame = &page.view.frame;
+    const page_area *frame = &page.view.frame;
     const double width = fmax(plot_is_diagram(self) ? 0 : MAP_PAPER_WIDTH,
                               ceil(frame->x + frame->width + side_panel_width(&page)) + 24);
     draw_heading(&page, width);
@@ -64,7 +64,7 @@ void plot_draw(plot *self, buffer *out)
                   "viewBox=\"0 0 %.0f %.0f\">\n%s",
                   width, height, width, height, style);
     /* Its own paper keeps it readable on a dark page. */
-    svg_panel(out, (area){0, 0, width, height}, "fill=\"#fff\"");
+    svg_panel(out, (page_area){0, 0, width, height}, "fill=\"#fff\"");
     buffer_add(out, buffer_span(&layers));
     buffer_add(out, SPAN("</svg>\n"));
     buffer_free(&layers);

@@ -10,7 +10,7 @@ void svg_text(buffer *out, const char *class_name, double x, double y, span text
     buffer_add(out, SPAN("</text>\n"));
 }
 
-void svg_sized_text(buffer *out, const char *class_name, point at, double size, span text)
+void svg_sized_text(buffer *out, const char *class_name, page_point at, double size, span text)
 {
     buffer_printf(out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\">", class_name,
                   at.x, at.y, size);
@@ -18,7 +18,7 @@ void svg_sized_text(buffer *out, const char *class_name, point at, double size, 
     buffer_add(out, SPAN("</text>\n"));
 }
 
-void svg_rule(buffer *out, area across, bool is_column, double at, const char *class_name)
+void svg_rule(buffer *out, page_area across, bool is_column, double at, const char *class_name)
 {
     buffer_printf(out, "<path class=\"%s\" d=\"M%.2f %.2f%c%.2f\"/>\n", class_name,
                   is_column ? at : across.x, is_column ? across.y : at, is_column ? 'v' : 'h',
@@ -34,7 +34,7 @@ const char *rule_class(uint64_t index, unsigned levels)
                                               : "grid";
 }
 
-void svg_panel(buffer *out, area place, const char *attributes)
+void svg_panel(buffer *out, page_area place, const char *attributes)
 {
     buffer_printf(out, "<path d=\"M%.2f %.2fh%.2fv%.2fh%.2fz\" %s/>\n", place.x, place.y,
                   place.width, place.height, -place.width, attributes);

@@ -10,14 +10,14 @@
 #define ELLIPSIS "\xe2\x80\xa6"
 #define TIMES "\xc3\x97"
 
-void svg_sized_text(buffer *out, const char *class_name, point at, double size, span text);
+void svg_sized_text(buffer *out, const char *class_name, page_point at, double size, span text);
 void svg_text(buffer *out, const char *class_name, double x, double y, span text);
 
 /* A rectangle that is not a cell. The attributes are written as they are. */
-void svg_panel(buffer *out, area place, const char *attributes);
+void svg_panel(buffer *out, page_area place, const char *attributes);
 
 /* A line down or across the whole of an area. */
-void svg_rule(buffer *out, area across, bool is_column, double at, const char *class_name);
+void svg_rule(buffer *out, page_area across, bool is_column, double at, const char *class_name);
 
 /* For the line before a row or column, among 2^levels of them. The larger the quadrants that it
  * parts, the heavier it is. */

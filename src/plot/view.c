@@ -123,15 +123,15 @@ view view_fit(const plot *scene)
                             ? fmin(FRAME_SIZE, fmax(least_size, DIAGRAM_CELL_SIZE * cells))
                             : FRAME_SIZE;
     self.scale = size / longest;
-    self.frame = (area){FRAME_LEFT, 0, width * self.scale, height * self.scale};
+    self.frame = (page_area){FRAME_LEFT, 0, width * self.scale, height * self.scale};
     return self;
 }
 
-area area_at_least(area place, double side)
+page_area area_at_least(page_area place, double side)
 {
     const double width = fmax(place.width, side), height = fmax(place.height, side);
-    return (area){place.x - (width - place.width) / 2, place.y - (height - place.height) / 2, width,
-                  height};
+    return (page_area){place.x - (width - place.width) / 2, place.y - (height - place.height) / 2,
+                       width, height};
 }
 
 static double distance_from(uint64_t origin, uint64_t position)
@@ -139,16 +139,16 @@ static double distance_from(uint64_t origin, uint64_t position)
     return position >= origin ? (double)(position - origin) : -(double)(origin - position);
 }
 
-area view_box(const view *self, qb_cell first, qb_cell last)
+page_area view_box(const view *self, qb_cell first, qb_cell last)
 {
     const uint64_t left = start_of(first.col, first.depth), top = start_of(first.row, first.depth);
-    return (area){self->frame.x + distance_from(self->left, left + self->turn) * self->scale,
-                  self->frame.y + distance_from(self->top, top) * self->scale,
-                  ((double)(end_of(last.col, last.depth) - left) + 1) * self->scale,
-                  ((double)(end_of(last.row, last.depth) - top) + 1) * self->scale};
+    return (page_area){self->frame.x + distance_from(self->left, left + self->turn) * self->scale,
+                       self->frame.y + distance_from(self->top, top) * self->scale,
+                       ((double)(end_of(last.col, last.depth) - left) + 1) * self->scale,
+                       ((double)(end_of(last.row, last.depth) - top) + 1) * self->scale};
 }
 
-area view_cell(const view *self, qb_cell cell)
+page_area view_cell(const view *self, qb_cell cell)
 {
     return view_box(self, cell, cell);
 }

@@ -7,26 +7,26 @@
 
 typedef struct {
     double x, y, width, height;
-} area;
+} page_area;
 
 typedef struct {
     double x, y;
-} point;
+} page_point;
 
-static inline point area_middle(area place)
+static inline page_point area_middle(page_area place)
 {
-    return (point){place.x + place.width / 2, place.y + place.height / 2};
+    return (page_point){place.x + place.width / 2, place.y + place.height / 2};
 }
 
 /* Grown about its middle, if it is too small to see. */
-area area_at_least(area place, double side);
+page_area area_at_least(page_area place, double side);
 
 typedef struct {
     uint64_t turn;      /* added to columns, to keep a box over the 180th meridian in one piece */
     uint64_t left, top; /* after the turn */
     uint64_t right, bottom;
     double scale; /* pixels for one position */
-    area frame;
+    page_area frame;
 } view;
 
 /* Fits a settled plot's cells and queries. */
@@ -37,10 +37,10 @@ static inline bool view_is_whole(const view *self)
     return self->right - self->left == UINT64_MAX && self->bottom - self->top == UINT64_MAX;
 }
 
-area view_cell(const view *self, qb_cell cell);
+page_area view_cell(const view *self, qb_cell cell);
 
 /* From one cell to another, going east and south. */
-area view_box(const view *self, qb_cell first, qb_cell last);
+page_area view_box(const view *self, qb_cell first, qb_cell last);
 
 /* The cell that holds the view's north-west or south-east corner. */
 qb_cell view_corner(const view *self, bool south_east, unsigned depth);
