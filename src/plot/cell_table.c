@@ -2,6 +2,7 @@
 
 #include "text/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SLOT_BITS = 18, SLOT_COUNT = 1 << SLOT_BITS };
@@ -28,7 +29,7 @@ plot_cell *cell_table_get(cell_table *self, qb_cell cell)
             item->cell.depth == cell.depth)
             return item;
     }
-    self->items[self->count].cell = cell;
+    self->items[self->count] = (plot_cell){.cell = cell, .value = NAN};
     self->slots[slot] = (uint32_t)++self->count;
     return &self->items[self->count - 1];
 }
@@ -50,6 +51,9 @@ void cell_table_sort(cell_table *self)
 {
     if (self->count > 1)
         qsort(self->items, self->count, sizeof *self->items, compare_cells);
+    for (size_t i = 1; i < self->count; i++)
+        self->items[i - 1].holds_others =
+            plot_cell_holds(self->items[i - 1].cell, self->items[i].cell);
 }
 
 void cell_table_free(cell_table *self)

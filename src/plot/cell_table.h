@@ -9,7 +9,10 @@ enum { MAX_PLOT_CELLS = 65536 };
 typedef struct {
     qb_cell cell;
     bool is_in_even_run;
-    uint64_t count;
+    bool holds_others; /* known once the table is sorted */
+    double count;
+    double value;        /* that gives it its colour, or NaN */
+    double valued_count; /* the part of the count that is behind the value */
 } plot_cell;
 
 typedef struct {

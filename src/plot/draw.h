@@ -2,11 +2,13 @@
 #ifndef PLOT_DRAW_H
 #define PLOT_DRAW_H
 
+#include "plot/color_scale.h"
 #include "plot/svg.h"
 
 typedef struct {
     const plot *scene;
     view view;
+    color_scale scale;
     buffer *out;
 } canvas;
 
@@ -16,8 +18,13 @@ void draw_heading(canvas *page, double paper_width);
 /* Grid lines, and rows and columns or degrees along the frame. */
 void draw_axes(const canvas *page);
 
-/* The cells, and the legend of a heat map. */
+/* The least of 1, 2 and 5 times a power of ten that is no less than a positive number. */
+double round_step(double least);
+
 void draw_cells(const canvas *page);
+
+/* Of a heat map. */
+void draw_legend(const canvas *page);
 
 /* The curve of lookups, with each cell's index. */
 void draw_curve(const canvas *page);

@@ -60,15 +60,20 @@ static void draw_grid_axis(const canvas *page, bool is_column)
     }
 }
 
-static double round_step(double range)
+double round_step(double least)
 {
-    static const double large[] = {60, 30, 15};
-    for (size_t i = 0; i < COUNT_OF(large); i++)
-        if (range / large[i] > MOST_DEGREE_LINES / 2.0)
-            return large[i];
-    const double unit = pow(10, floor(log10(range / MOST_DEGREE_LINES)));
-    const double units = range / MOST_DEGREE_LINES / unit;
+    const double unit = pow(10, floor(log10(least))), units = least / unit;
     return unit * (units <= 1 ? 1 : units <= 2 ? 2 : units <= 5 ? 5 : 10);
+}
+
+/* Steps of 20 reach 80 degrees north and south, near the top and bottom of the map. */
+static double degree_step(double range, bool is_column)
+{
+    const double large[] = {is_column ? 30 : 20, 15};
+    for (size_t i = 0; i < COUNT_OF(large); i++)
+        if (range / large[i] > MOST_DEGREE_LINES * 0.6)
+            return large[i];
+    return round_step(range / MOST_DEGREE_LINES);
 }
 
 static void draw_degree_axis(const canvas *page, bool is_column)
@@ -78,7 +83,7 @@ static void draw_degree_axis(const canvas *page, bool is_column)
     qb_cell_to_bounds(view_corner(&page->view, true, QB_MAX_DEGREES_DEPTH), &last);
     const double min = is_column ? first.west : last.south;
     const double max = !is_column ? first.north : last.east + (last.east <= first.west ? 360 : 0);
-    const double step = round_step(max - min);
+    const double step = degree_step(max - min, is_column);
     const int places = (int)fmax(0, ceil(-log10(step) - 1e-9));
     for (int64_t line = (int64_t)ceil(min / step); (double)line * step <= max; line++) {
         const double degrees = (double)line * step - ((double)line * step > 180 ? 360 : 0);

@@ -2,62 +2,13 @@
 
 #include "text/memory.h"
 #include "text/print.h"
+#include "text/xml.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* Smaller cells are drawn at this size, so that none is lost to sight. */
-static const double least_side = 3;
-
-/* Lightness falls steadily from yellow to purple, so the order survives any colour blindness and
- * the busiest cells stand out on white. */
-static phrase heat_colour(double heat)
-{
-    static const double stops[][3] = {
-        {240, 200, 30}, {94, 201, 98}, {33, 145, 140}, {59, 82, 139}, {68, 1, 84}};
-    const size_t steps = COUNT_OF(stops) - 1;
-    const double place = heat * (double)steps;
-    const size_t below = smaller((size_t)place, steps - 1);
-    unsigned parts[3];
-    for (size_t i = 0; i < 3; i++)
-        parts[i] = (unsigned)lround(stops[below][i] + (stops[below + 1][i] - stops[below][i]) *
-                                                          (place - (double)below));
-    return phrase_of("#%02x%02x%02x", parts[0], parts[1], parts[2]);
-}
-
-static uint64_t heaviest(const plot *scene)
-{
-    uint64_t most = 1;
-    for (size_t i = 0; i < scene->cells.count; i++)
-        most = larger(most, scene->cells.items[i].count);
-    return most;
-}
-
-/* On a log scale, since a few cells often hold most rows. */
-static double heat_of(uint64_t weight, uint64_t most)
-{
-    return most == 1 ? 0.5 : log((double)weight) / log((double)most);
-}
-
-static void draw_legend(const canvas *page, uint64_t most)
-{
-    enum { STEPS = 64 };
-    const page_area frame = page->view.frame;
-    const page_area bar = {frame.x, frame.y + frame.height + 56, 384, 14};
-    buffer_add(page->out, SPAN("<g class=\"legend\" shape-rendering=\"crispEdges\">\n"));
-    svg_text(page->out, "note", bar.x, bar.y - 8, SPAN("rows in a cell (log scale)"));
-    for (unsigned i = 0; i < STEPS; i++)
-        svg_panel(
-            page->out,
-            (page_area){bar.x + bar.width * i / STEPS, bar.y, bar.width / STEPS, bar.height},
-            phrase_of("fill=\"%s\"", heat_colour(most == 1 ? 0.5 : i / (STEPS - 1.0)).text).text);
-    const size_t stride = most > 1000000 ? 3 : 1;
-    for (size_t i = 0; i < COUNT_OF(powers_of_ten) && most > 1; i += stride)
-        if (heat_of(powers_of_ten[i], most) < 0.87)
-            svg_text(page->out, "across", bar.x + bar.width * heat_of(powers_of_ten[i], most),
-                     bar.y + 28, span_of(grouped(powers_of_ten[i]).text));
-    svg_text(page->out, "across", bar.x + bar.width, bar.y + 28, span_of(grouped(most).text));
-    buffer_add(page->out, SPAN("</g>\n"));
-}
+/* Smaller cells are drawn at the least side, so that none is lost to sight. */
+enum { LEAST_SIDE = 3, LEAST_EDGED_SIDE = 7 };
 
 /* A run's cell is named by the indexes that it holds. */
 static void add_name(const plot *scene, qb_cell cell, buffer *out)
@@ -73,84 +24,126 @@ static void add_name(const plot *scene, qb_cell cell, buffer *out)
     }
 }
 
-static void draw_cell(const canvas *page, const plot_cell *entry, uint64_t most)
+static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)
+{
+    add_name(scene, item->cell, out);
+    if (scene->has_counts)
+        buffer_printf(out,
+                      scene->is_weighted ? ": count %s"
+                      : item->count == 1 ? ": %s row"
+                                         : ": %s rows",
+                      svg_number(item->count, 15).text);
+    if (scene->color.name) {
+        buffer_add(out, SPAN(", "));
+        xml_add_text(out, span_of(scene->color.name));
+        buffer_printf(out, " %s", isnan(item->value) ? "empty" : svg_number(item->value, 15).text);
+    }
+    if (scene->labelled_in->omits_depth)
+        buffer_printf(out, " (depth %u)", item->cell.depth);
+}
+
+static void draw_cell(const canvas *page, const plot_cell *item)
 {
     const plot *scene = page->scene;
     buffer *out = page->out;
-    const qb_cell cell = entry->cell;
-    const page_area place = view_cell(&page->view, cell);
-    const double side = fmax(place.width, least_side), shift = (side - place.width) / 2;
-    const bool is_even = !plot_draws_ancestors(scene) && entry->is_in_even_run;
-    buffer_printf(out, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"",
-                  place.x - shift, place.y - shift, side, side);
-    if (is_even || side >= 7)
-        buffer_printf(out, " class=\"%s%s\"", side >= 7 ? "edged" : "", is_even ? " even" : "");
-    if (scene->has_counts)
-        buffer_printf(out, " fill=\"%s\"", heat_colour(heat_of(entry->count, most)).text);
+    page_area place;
+    if (!view_clip_cell(&page->view, item->cell, &place))
+        return;
+    place = area_at_least(place, LEAST_SIDE);
+    const bool is_even = item->is_in_even_run && !plot_draws_ancestors(scene);
+    const char *look = item->holds_others                ? "holder"
+                       : place.width >= LEAST_EDGED_SIDE ? "edged"
+                                                         : "";
+    buffer_printf(out, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"", place.x,
+                  place.y, place.width, place.height);
+    if (is_even || look[0])
+        buffer_printf(out, " class=\"%s%s\"", look, is_even ? " even" : "");
+    if (item->holds_others)
+        buffer_printf(out, " stroke-width=\"%.2f\"",
+                      fmin(1.5, fmax(place.width, place.height) / 80));
+    if (scene->has_counts && !item->holds_others)
+        buffer_printf(out, " fill=\"%s\"", color_of(&page->scale, item->value).text);
     buffer_add(out, SPAN("><title>"));
-    add_name(scene, cell, out);
-    if (scene->has_counts)
-        buffer_printf(out, ": %s", counted(entry->count, "row").text);
-    if (scene->labelled_in->omits_depth)
-        buffer_printf(out, " (depth %u)", cell.depth);
+    add_tooltip(scene, item, out);
     buffer_add(out, SPAN("</title></rect>\n"));
+}
+
+/* Cells that are grown to be seen may overlap, so the deepest and then the highest go on top. The
+ * edges of those that hold others go over them all. */
+static int compare_layers(const void *left, const void *right)
+{
+    const plot_cell *a = *(const plot_cell *const *)left, *b = *(const plot_cell *const *)right;
+    const double a_size = fmax(fabs(a->value), -1), b_size = fmax(fabs(b->value), -1);
+    if (a->holds_others != b->holds_others)
+        return a->holds_others - b->holds_others;
+    if (a->cell.depth != b->cell.depth)
+        return a->cell.depth - b->cell.depth;
+    return a_size != b_size ? (a_size > b_size) - (a_size < b_size) : (a > b) - (a < b);
 }
 
 void draw_cells(const canvas *page)
 {
-    const plot *scene = page->scene;
-    const uint64_t most = heaviest(scene);
-    buffer_printf(page->out, "<g class=\"cells %s\">\n", scene->has_counts ? "heat" : "plain");
-    for (size_t i = 0; i < scene->cells.count; i++)
-        draw_cell(page, &scene->cells.items[i], most);
+    const cell_table *cells = &page->scene->cells;
+    const plot_cell **order = allocate(cells->count + 1, sizeof(const plot_cell *));
+    for (size_t i = 0; i < cells->count; i++)
+        order[i] = &cells->items[i];
+    qsort(order, cells->count, sizeof(const plot_cell *), compare_layers);
+    buffer_printf(page->out, "<g class=\"cells %s\" clip-path=\"url(#frame)\">\n",
+                  page->scene->has_counts ? "heat" : "plain");
+    for (size_t i = 0; i < cells->count; i++)
+        draw_cell(page, order[i]);
     buffer_add(page->out, SPAN("</g>\n"));
-    if (scene->has_counts)
-        draw_legend(page, most);
+    free(order);
 }
 
-/* Above the middle if a curve goes through there. A diagram gives the end of a long name, which is
- * where neighbours differ. */
+/* Above the middle if a curve goes through there. */
 static void draw_label(const canvas *page, qb_cell cell, span text, bool is_light)
 {
-    const page_area place = view_cell(&page->view, cell);
-    const bool is_cut = plot_is_diagram(page->scene) && text.size > 6 &&
-                        notation_hides_root(page->scene->labelled_in);
-    const phrase label = is_cut ? phrase_of(ELLIPSIS "%.3s", text.data + text.size - 3)
-                                : phrase_of("%.*s", (int)text.size, text.data);
+    page_area place;
+    if (!view_clip_cell(&page->view, cell, &place))
+        return;
     const double size =
-        fmin(fmin(18, place.width / 3), place.width * 1.4 / (is_cut ? 5 : (double)text.size));
+        fmin(fmin(18, fmin(place.width, place.height) / 3), place.width * 1.4 / svg_letters(text));
     page_point at = area_middle(place);
     at.y = page->scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
     if (size >= 7.5)
-        svg_sized_text(page->out, is_light ? "light" : "dark", at, size, span_of(label.text));
+        svg_sized_text(page->out, is_light ? "light" : "dark", at, size, text);
+}
+
+/* A diagram gives the end of a long key, which is where neighbours differ. */
+static void draw_name(const canvas *page, qb_cell cell, buffer *name)
+{
+    const plot *scene = page->scene;
+    name->size = 0;
+    add_name(scene, cell, name);
+    if (plot_is_diagram(scene) && notation_hides_root(scene->labelled_in) && name->size > 6)
+        draw_label(page, cell,
+                   span_of(phrase_of(ELLIPSIS "%.3s", name->data + name->size - 3).text), false);
+    else
+        draw_label(page, cell, buffer_span(name), false);
 }
 
 void draw_labels(const canvas *page)
 {
     const plot *scene = page->scene;
-    const uint64_t most = heaviest(scene);
-    buffer text = {0};
+    buffer name = {0};
     buffer_add(page->out, SPAN("<g class=\"labels\">\n"));
     for (size_t i = 0; i < scene->cells.count; i++) {
-        const plot_cell *entry = &scene->cells.items[i];
-        /* The curve has its own labels. */
-        if (scene->curve == scene->labelled_in && scene->curve_depth > 0 &&
-            entry->cell.depth == scene->curve_depth)
+        const plot_cell *item = &scene->cells.items[i];
+        const bool is_on_curve = scene->curve_depth > 0 && item->cell.depth == scene->curve_depth;
+        if (item->holds_others || (is_on_curve && scene->curve == scene->labelled_in))
             continue;
-        text.size = 0;
-        if (scene->has_counts)
-            buffer_printf(&text, "%s", grouped(entry->count).text);
-        else
-            add_name(scene, entry->cell, &text);
-        draw_label(page, entry->cell, buffer_span(&text),
-                   scene->has_counts && heat_of(entry->count, most) > 0.4);
+        if (!scene->has_counts)
+            draw_name(page, item->cell, &name);
+        else if (!isnan(item->value))
+            draw_label(page, item->cell, span_of(svg_number(item->value, 3).text),
+                       color_of(&page->scale, item->value).is_dark);
     }
     size_t count;
     const plot_mark *queries = plot_queries(scene, &count);
     for (const plot_mark *each = queries; count > 0; each++, count--)
-        if (each->kind == MARK_MOVE || each->kind == MARK_OFF_GRID)
-            draw_label(page, each->cell, plot_print_cell(scene, scene->labelled_in, each->cell),
-                       false);
+        if (mark_is_move(each))
+            draw_name(page, each->cell, &name);
     buffer_add(page->out, SPAN("</g>\n"));
-    buffer_free(&text);
+    buffer_free(&name);
 }

@@ -9,12 +9,15 @@ enum { TITLE_SIZE = 20, NOTE_SIZE = 13, LINE_HEIGHT = 18, RIGHT_MARGIN = 12 };
 /* Of the font's size. An SVG cannot measure its text, so these allow for a wide font. */
 static const double letter_width = 0.56, bold_letter_width = 0.68;
 
-static void describe_cells(const plot *scene, buffer *note)
+static void describe_cells(const canvas *page, buffer *note)
 {
+    const plot *scene = page->scene;
+    size_t outside = 0;
     unsigned least = QB_MAX_DEPTH, most = 0;
     for (size_t i = 0; i < scene->cells.count; i++) {
         least = (unsigned)smaller(least, scene->cells.items[i].cell.depth);
         most = (unsigned)larger(most, scene->cells.items[i].cell.depth);
+        outside += !view_clip_cell(&page->view, scene->cells.items[i].cell, &(page_area){0});
     }
     if (scene->op)
         buffer_printf(note, "%s: ", scene->op->name);
@@ -31,6 +34,8 @@ static void describe_cells(const plot *scene, buffer *note)
     if (plot_draws_ancestors(scene))
         buffer_printf(note, "; these are ancestors, as there are more than %s",
                       counted(MAX_PLOT_CELLS, "cell").text);
+    if (outside > 0)
+        buffer_printf(note, "; the view leaves out %s", counted(outside, "far larger cell").text);
 }
 
 static void describe_queries(const plot *scene, buffer *note)
@@ -47,6 +52,11 @@ static void describe_queries(const plot *scene, buffer *note)
     for (mark_kind kind = MARK_ORIGIN; kind <= MARK_BOX; kind++)
         if (kinds >> kind & 1)
             buffer_add_listed(note, legends[kind]);
+    bool has_holder = false;
+    for (size_t i = 0; i < scene->cells.count; i++)
+        has_holder |= scene->cells.items[i].holds_others;
+    if (has_holder)
+        buffer_add_listed(note, "unfilled: a cell that holds others");
     if (scene->curve_depth > 0)
         buffer_add_listed(note, phrase_of("line: the %s curve at depth %u", scene->curve->name,
                                           scene->curve_depth)
@@ -88,14 +98,6 @@ static void describe_lookup(const plot *scene, qb_cell cell, buffer *answer, buf
     describe_grid(cell.depth, note);
 }
 
-static double letters_in(span text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += (text.data[i] & 0xc0) != 0x80;
-    return (double)count;
-}
-
 /* Breaks it at spaces, and empties it. */
 static void draw_note(canvas *page, buffer *note, double room)
 {
@@ -105,7 +107,7 @@ static void draw_note(canvas *page, buffer *note, double room)
         span line = {rest.data, 0};
         for (span ahead = rest; span_split(&ahead, ' ', &word); rest = ahead) {
             const span longer = span_between(line.data, word.data + word.size);
-            if (line.size > 0 && letters_in(longer) * letter_width * NOTE_SIZE > room)
+            if (line.size > 0 && svg_letters(longer) * letter_width * NOTE_SIZE > room)
                 break;
             line = longer;
         }
@@ -126,18 +128,19 @@ void draw_heading(canvas *page, double paper_width)
     } else if (plot_only_lookup(scene)) {
         describe_lookup(scene, *plot_only_lookup(scene), &answer, &note);
     } else {
-        describe_cells(scene, &note);
+        describe_cells(page, &note);
         describe_queries(scene, &symbols);
     }
     /* A short answer is the best title for a job that has no name. */
     span title = scene->title.size > 0 ? buffer_span(&scene->title) : SPAN("quadbatch");
     if (scene->title.size == 0 && answer.size > 0 &&
-        letters_in(buffer_span(&answer)) <= title_letters) {
+        svg_letters(buffer_span(&answer)) <= title_letters) {
         title = buffer_span(&answer);
         answer.size = 0;
     }
     svg_sized_text(page->out, "title", (page_point){page->view.frame.x, 30},
-                   fmax(NOTE_SIZE, TITLE_SIZE * fmin(1, title_letters / letters_in(title))), title);
+                   fmax(NOTE_SIZE, TITLE_SIZE * fmin(1, title_letters / svg_letters(title))),
+                   title);
     page->view.frame.y = 48;
     draw_note(page, &answer, room);
     draw_note(page, &note, room);

@@ -18,7 +18,7 @@ static void add_tooltip(const canvas *page, const plot_mark *mark, const char *e
     buffer_printf(out, "%s%s ", mark->id[0] ? ": " : "", mark->op->name);
     if (mark->kind != MARK_BOX)
         buffer_add(out, plot_print_cell(page->scene, mark->labelled_in, mark->cell));
-    if (mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID) {
+    if (mark_is_move(mark)) {
         buffer_printf(out, " by %s%s, %s%s: ", mark->dx.negative ? "-" : "",
                       index_phrase(mark->dx.magnitude).text, mark->dy.negative ? "-" : "",
                       index_phrase(mark->dy.magnitude).text);
@@ -97,6 +97,6 @@ void draw_queries(const canvas *page)
     for (size_t i = 0; i < count; i++)
         (queries[i].kind == MARK_BOX ? draw_box : draw_origin)(page, &queries[i]);
     for (size_t i = 0; i < count; i++)
-        if (queries[i].kind == MARK_MOVE || queries[i].kind == MARK_OFF_GRID)
+        if (mark_is_move(&queries[i]))
             draw_move(page, &queries[i]);
 }

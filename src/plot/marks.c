@@ -13,12 +13,12 @@ static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kin
 {
     plot_mark *mark = buffer_push(marks, sizeof *mark);
     *mark = (plot_mark){.kind = kind,
-                        .is_on_map = plan->from->is_degrees,
+                        .is_on_map = plan->from->is_degrees || plan->has_degrees,
                         .op = plan->op,
                         .labelled_in = label_notation(plan),
                         .cell = cell,
                         .other = cell,
-                        .weight = 1};
+                        .count = 1};
     return mark;
 }
 
@@ -71,7 +71,7 @@ void marks_add_result(buffer *marks, const struct plan *plan, const results *fou
     plot_mark *mark = add_mark(marks, plan, MARK_CELL, cell_at(&found->cells, i));
     if (plan->op->plot == PLOT_COUNTS) {
         mark->kind = MARK_COUNT;
-        mark->weight = found->numbers[0].low[i];
+        mark->value = mark->count = (double)found->numbers[0].low[i];
     } else if (plan->op->plot == PLOT_RANGES) {
         mark->kind = MARK_RUN;
         qb_cell_from_zorder(number_at(&found->numbers[0], i), mark->cell.depth, &mark->cell);

@@ -7,7 +7,7 @@
 
 typedef enum {
     MARK_CELL,
-    MARK_COUNT,    /* a cell with a weight */
+    MARK_COUNT,    /* a cell with a count and a value */
     MARK_RUN,      /* from `cell` to `other` in Z order */
     MARK_ORIGIN,   /* the cell that a query started from */
     MARK_MOVE,     /* from `cell` to `other` */
@@ -21,10 +21,15 @@ typedef struct {
     const operation *op;
     const notation *labelled_in;
     qb_cell cell, other;
-    uint64_t weight;
+    double count, value; /* the value gives the colour, and is NaN if there is none */
     qb_offset dx, dy;
     char id[40]; /* the start of the query's */
 } plot_mark;
+
+static inline bool mark_is_move(const plot_mark *mark)
+{
+    return mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID;
+}
 
 /* These append to an array of plot_mark. A query's marks come before those of its results. */
 void marks_add_query(buffer *marks, const batch *rows, size_t row, span id);

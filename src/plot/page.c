@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { MAP_PAPER_WIDTH = 900 };
+/* Room for a legend, beside a narrow frame. */
+enum { LEAST_MAP_WIDTH = 640 };
 
 /* The colours are from the Okabe-Ito set, which colour-blind readers can tell apart. */
 static const char style[] =
@@ -27,6 +28,7 @@ static const char style[] =
     ".plain rect{fill:#56b4e9;fill-opacity:.6}\n"
     ".plain .even{fill:#e69f00}\n"
     ".edged{stroke:#fff}\n"
+    ".cells .holder{fill:none;stroke:#003f63}\n"
     ".origin{fill:none;stroke:#222;stroke-width:1.5;pointer-events:all}\n"
     ".origin.start{fill:#e69f00;fill-opacity:.4}\n"
     ".box{fill:none;stroke:#222;stroke-width:2;stroke-dasharray:7 4}\n"
@@ -45,11 +47,14 @@ void plot_draw(plot *self, buffer *out)
 {
     plot_settle(self);
     buffer layers = {0};
-    canvas page = {self, view_fit(self), &layers};
+    canvas page = {self, view_fit(self), color_scale_fit(&self->cells), &layers};
     const page_area *frame = &page.view.frame;
-    const double width = fmax(plot_is_diagram(self) ? 0 : MAP_PAPER_WIDTH,
+    const double width = fmax(plot_is_diagram(self) ? 0 : LEAST_MAP_WIDTH,
                               ceil(frame->x + frame->width + side_panel_width(&page)) + 24);
     draw_heading(&page, width);
+    buffer_add(&layers, SPAN("<clipPath id=\"frame\">"));
+    svg_panel(&layers, *frame, "");
+    buffer_add(&layers, SPAN("</clipPath>\n"));
     draw_axes(&page);
     draw_cells(&page);
     draw_quadrants(&page);
@@ -57,6 +62,8 @@ void plot_draw(plot *self, buffer *out)
     draw_queries(&page);
     draw_labels(&page);
     draw_side_panel(&page);
+    if (self->has_counts)
+        draw_legend(&page);
     const double height = ceil(frame->y + fmax(frame->height, side_panel_width(&page))) +
                           (self->has_counts ? 100 : 32);
     buffer_printf(out,

@@ -30,6 +30,7 @@ static void add_within_limit(plot *self, plot_cell added)
     plot_cell *into = cell_table_get(&self->cells, cell_ancestor(added.cell, depth));
     into->is_in_even_run |= added.is_in_even_run;
     into->count += added.count;
+    into->value = into->count;
 }
 
 static void go_up_a_level(plot *self)
@@ -82,7 +83,7 @@ static void note_style(plot *self, const plot_mark *mark)
     self->is_on_map |= mark->is_on_map;
     self->has_counts |= mark->kind == MARK_COUNT;
     self->has_runs |= mark->kind == MARK_RUN;
-    if (mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID) {
+    if (mark_is_move(mark)) {
         self->has_moves = true;
         self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
     }
@@ -102,7 +103,8 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
         if (mark->kind == MARK_RUN)
             add_run(self, mark);
         else if (mark->kind == MARK_CELL || mark->kind == MARK_COUNT)
-            add_cell(self, (plot_cell){.cell = mark->cell, .count = mark->weight});
+            add_cell(self,
+                     (plot_cell){.cell = mark->cell, .count = mark->count, .value = mark->value});
         else if (self->query_count++ < MAX_PLOT_QUERIES)
             *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
     }

@@ -3,6 +3,8 @@
 #include "text/word.h"
 #include "text/xml.h"
 
+#include <math.h>
+
 void svg_text(buffer *out, const char *class_name, double x, double y, span text)
 {
     buffer_printf(out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", class_name, x, y);
@@ -32,6 +34,22 @@ const char *rule_class(uint64_t index, unsigned levels)
            : zeros > 0 && zeros + 2 == levels ? "level2"
            : zeros > 0 && zeros + 3 == levels ? "level3"
                                               : "grid";
+}
+
+phrase svg_number(double value, int digits)
+{
+    const double size = fabs(value);
+    if (size >= 1e15 || (size != floor(size) && size < pow(10, digits) - 0.5))
+        return phrase_of("%.*g", digits, value);
+    return phrase_of("%s%s", value < 0 ? "-" : "", grouped((uint64_t)llround(size)).text);
+}
+
+double svg_letters(span text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += (text.data[i] & 0xc0) != 0x80;
+    return (double)count;
 }
 
 void svg_panel(buffer *out, page_area place, const char *attributes)

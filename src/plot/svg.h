@@ -13,6 +13,12 @@
 void svg_sized_text(buffer *out, const char *class_name, page_point at, double size, span text);
 void svg_text(buffer *out, const char *class_name, double x, double y, span text);
 
+/* To so many significant digits, or else as a whole number with thousands separators. */
+phrase svg_number(double value, int digits);
+
+/* How many characters some UTF-8 has, to estimate its width. */
+double svg_letters(span text);
+
 /* A rectangle that is not a cell. The attributes are written as they are. */
 void svg_panel(buffer *out, page_area place, const char *attributes);
 

@@ -12,6 +12,9 @@ enum { DIAGRAM_CELLS = 8, DIAGRAM_CELL_SIZE = 40 };
 /* A grid this small is shown whole. */
 enum { WHOLE_GRID_DEPTH = 4 };
 
+/* A cell is far larger than something if it is wider by more than this many doublings. */
+enum { FAR_LARGER_LEVELS = 3 };
+
 static const uint64_t half_way = UINT64_C(1) << 63;
 
 static uint64_t start_of(uint64_t index, unsigned depth)
@@ -34,7 +37,8 @@ static void include(view *self, qb_cell first, qb_cell last)
     self->bottom = larger(self->bottom, end_of(last.row, last.depth));
 }
 
-static view enclose(const plot *scene, uint64_t turn)
+/* The queries, and the cells from a depth down. Those that hold others may be left out. */
+static view enclose(const plot *scene, uint64_t turn, unsigned least_depth, bool with_holders)
 {
     view self = {.turn = turn, .left = UINT64_MAX, .top = UINT64_MAX};
     size_t count;
@@ -43,10 +47,42 @@ static view enclose(const plot *scene, uint64_t turn)
         include(&self, queries[i].cell,
                 queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
     for (size_t i = 0; i < scene->cells.count; i++) {
-        const qb_cell cell = scene->cells.items[i].cell;
-        include(&self, cell, cell);
+        const plot_cell *item = &scene->cells.items[i];
+        if (item->cell.depth >= least_depth && (with_holders || !item->holds_others))
+            include(&self, item->cell, item->cell);
     }
     return self;
+}
+
+static uint64_t longest_side(const view *self)
+{
+    return larger(self->right - self->left, self->bottom - self->top);
+}
+
+/* Of the cells that hold no others. */
+static unsigned median_depth(const cell_table *cells)
+{
+    size_t at_depth[QB_MAX_DEPTH + 1] = {0}, count = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        at_depth[cells->items[i].cell.depth] += !cells->items[i].holds_others;
+        count += !cells->items[i].holds_others;
+    }
+    unsigned depth = 0;
+    for (size_t so_far = at_depth[0]; 2 * so_far < count;)
+        so_far += at_depth[++depth];
+    return depth;
+}
+
+/* A few shallow cells would shrink the rest to specks. So the view is fitted to the deeper half,
+ * and then takes in the cells that are not far larger than all of those together. */
+static view enclose_most(const plot *scene, uint64_t turn)
+{
+    const view deeper = enclose(scene, turn, median_depth(&scene->cells), false);
+    const unsigned bits = bit_length(longest_side(&deeper)) + FAR_LARGER_LEVELS;
+    const view most =
+        enclose(scene, turn, QB_MAX_DEPTH - (unsigned)smaller(bits, QB_MAX_DEPTH), false);
+    const view all = enclose(scene, turn, 0, true);
+    return longest_side(&all) / 2 <= longest_side(&most) ? all : most;
 }
 
 static bool has_crossing_box(const plot *scene)
@@ -89,12 +125,13 @@ static void widen_to_cells(uint64_t *min, uint64_t *max, unsigned depth)
 
 static view choose_extent(const plot *scene)
 {
-    view self = enclose(scene, 0);
-    if (has_crossing_box(scene)) {
-        const view turned = enclose(scene, half_way);
-        if (turned.right - turned.left < self.right - self.left)
-            self = turned;
-    }
+    view self = enclose_most(scene, 0);
+    const view turned = enclose_most(scene, half_way);
+    const uint64_t width = self.right - self.left, turned_width = turned.right - turned.left;
+    /* A map is centred on the Pacific only if that makes it much narrower. */
+    if (has_crossing_box(scene) ? turned_width < width
+                                : scene->is_on_map && turned_width < width / 3 * 2)
+        self = turned;
     if (self.left > self.right || scene->curve_depth > 0 ||
         (scene->deepest <= WHOLE_GRID_DEPTH && !scene->is_on_map)) {
         self = (view){.left = UINT64_MAX, .top = UINT64_MAX};
@@ -151,6 +188,24 @@ page_area view_box(const view *self, qb_cell first, qb_cell last)
 page_area view_cell(const view *self, qb_cell cell)
 {
     return view_box(self, cell, cell);
+}
+
+bool view_clip_cell(const view *self, qb_cell cell, page_area *part)
+{
+    enum { OVERHANG = 2 }; /* hides the edges that clipping makes */
+    const uint64_t left = cell.depth == 0 ? 0 : start_of(cell.col, cell.depth) + self->turn;
+    const uint64_t right = left | last_index(QB_MAX_DEPTH - cell.depth);
+    const uint64_t top = start_of(cell.row, cell.depth), bottom = end_of(cell.row, cell.depth);
+    if (left > self->right || right < self->left || top > self->bottom || bottom < self->top)
+        return false;
+    const page_area frame = self->frame;
+    const double x = fmax(distance_from(self->left, left) * self->scale, -OVERHANG);
+    const double y = fmax(distance_from(self->top, top) * self->scale, -OVERHANG);
+    *part = (page_area){
+        frame.x + x, frame.y + y,
+        fmin(((double)(right - self->left) + 1) * self->scale, frame.width + OVERHANG) - x,
+        fmin(((double)(bottom - self->top) + 1) * self->scale, frame.height + OVERHANG) - y};
+    return true;
 }
 
 qb_cell view_corner(const view *self, bool south_east, unsigned depth)

@@ -39,6 +39,9 @@ static inline bool view_is_whole(const view *self)
 
 page_area view_cell(const view *self, qb_cell cell);
 
+/* The part of a cell that is in the frame, or just beyond it. False if there is none. */
+bool view_clip_cell(const view *self, qb_cell cell, page_area *part);
+
 /* From one cell to another, going east and south. */
 page_area view_box(const view *self, qb_cell first, qb_cell last);
 

@@ -84,6 +84,51 @@ test_counts_have_a_legend() {
     has p.svg '2 rows' 'class="legend"'
 }
 
+test_only_skewed_counts_get_a_log_scale() {
+    { lines quadkey 0 1 1 && yes 2 | head -n 4; } >t.csv
+    plots 3 count t.csv
+    says_in_plot 'rows in a cell' 3
+    yes 3 | head -n 2500 >>t.csv
+    plots 4 count t.csv
+    says_in_plot 'rows in a cell (log scale)' 1 10 100 2,500
+}
+
+test_axes_are_in_degrees_if_the_input_or_output_is() {
+    lines quadkey 120 123 >t.csv
+    plots 2 count t.csv
+    lacks p.svg °
+    for to in quadkey,wkt bounds point; do
+        plots 2 count t.csv --to $to
+        says_in_plot 30°E 60°N
+    done
+    plots 1 zorder --lon 1 --lat 1 --depth 2
+    says_in_plot 30°E
+}
+
+test_cells_on_both_sides_of_the_180th_meridian_are_drawn_together() {
+    lines lon,lat 179,-17 -179,-17 >t.csv
+    plots 2 count t.csv --depth 10
+    says_in_plot 179.0°E 179.0°W
+}
+
+# width_of KEY: of its cell, in whole pixels.
+width_of() {
+    sed -nE "s/^<rect .* width=\"([0-9]+)[^>]*><title>$1[:<].*/\1/p" p.svg
+}
+
+test_a_few_shallow_cells_do_not_hide_the_rest() {
+    lines quadkey 1 2 1202102{0,1,2,3}{0,3} >t.csv
+    for op in convert count; do
+        plots 9 $op t.csv
+        [ "$(width_of 120210200)" -gt 150 ] || fail "a deep cell is $(width_of 120210200) wide"
+        has p.svg 'the view leaves out 1 far larger cell'
+        equal "$(grep '"holder"' p.svg | grep -o '<title>[0-9]*')" '<title>1'
+    done
+    lines quadkey 120210 12021130 12021131 >t.csv
+    plots 3 convert t.csv
+    lacks p.svg 'leaves out'
+}
+
 test_a_job_with_no_cells_still_gets_a_plot() {
     lines quadkey >t.csv
     plots 0 convert t.csv
