@@ -2,7 +2,7 @@
 
 #include "check/generate/case_text.h"
 #include "cli/lone_output.h"
-#include "io/path.h"
+#include "format/writer.h"
 #include "text/memory.h"
 
 enum { DEFAULT_COUNT = 100, DEFAULT_SEED = 1, WRITE_SIZE = 128 << 10 };
@@ -110,9 +110,14 @@ static bool read_format(const setting *flag, const char *path, case_format *form
                    {".yml", CASES_YAML}};
     if (!flag) {
         for (size_t i = 0; i < COUNT_OF(by_name); i++)
-            if (strstr(path + path_directory(path).size, by_name[i].extension))
+            if (path_has_format_suffix(path, by_name[i].extension))
                 *format = by_name[i].format;
-        return true;
+        const struct writer *named = writer_for_path(path);
+        return *format != CASES_CSV || !named || named == &csv_writer ||
+               fail(
+                   why, NOWHERE,
+                   "generate cannot write %s, as the name %s asks; end it in .csv, .jsonl or .yaml",
+                   named->name, quoted(span_of(path)).text);
     }
     for (*format = 0; *format < CASE_FORMAT_COUNT; ++*format)
         if (span_is(buffer_span(flag->items), case_format_names[*format]))
