@@ -79,6 +79,9 @@ static bool run_flags(struct run *run, options *chosen)
 
 static phrase advice_for_command(span typed)
 {
+    for (const option_info *each = program_options; each < program_options + OPTION_COUNT; each++)
+        if (span_is(typed, each->name))
+            return phrase_of("did you mean --%s?", each->name);
     suggestion likely = {.typed = typed};
     suggestion_offer(&likely, "generate");
     return suggestion_advice(&likely, operation_advice(typed).text);
@@ -134,6 +137,12 @@ static bool choose_mode(struct run *run, const options *chosen)
     run->mode = given[OPTION_CHECK]             ? MODE_CHECK
                 : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                 : MODE_WRITE;
+    /* A script that lacks --check would pass for ever. --judge refuses this itself. */
+    if (run->mode == MODE_WRITE && !given[OPTION_JUDGE] &&
+        settings_get(&chosen->flags, SET_BASELINE))
+        observer_tell(run->observer, NOTICE_WARNING, NOWHERE,
+                      "the baseline is not used; add --check to compare with it, or "
+                      "--update-baseline to write it");
     return true;
 }
 
