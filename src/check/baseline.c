@@ -55,18 +55,33 @@ static location stored_place(const baseline *self)
     return (location){self->stored.stream.source.name, self->stored.line};
 }
 
+/* A message has an opening, then the row's case, then what is wrong. */
+typedef struct {
+    const char *file;
+    const char *added, *lacks_row;
+    const char *removed, *has_extra_row;
+} wording;
+
+static const wording of_baseline = {
+    "the baseline", "added row", "quadbatch gives it, but the baseline does not have it",
+    "removed row", "the baseline has it, but quadbatch does not give it"};
+
+static const wording of_answers = {"the answers", "row", "there is no answer for it",
+                                   "extra answer", "there is no case for it"};
+
 static void note_difference(baseline *self, align_step step)
 {
     self->unpaired += step != STEP_PAIR;
     if (++self->differences > self->format.most_shown || !findings_have_room(self->found))
         return;
+    const wording *words = self->format.has_answers ? &of_answers : &of_baseline;
     buffer text = {0};
-    const phrase row = grouped(self->made_count - self->waiting.count);
     if (step == STEP_REMOVED) {
-        buffer_add(&text, SPAN("removed row ("));
+        buffer_printf(&text, "%s (", words->removed);
         row_describe(&self->columns, &self->stored.fields, SIDE_STORED, &text);
     } else {
-        buffer_printf(&text, "%srow %s (", step == STEP_ADDED ? "added " : "", row.text);
+        buffer_printf(&text, "%s %s (", step == STEP_ADDED ? words->added : "row",
+                      grouped(self->made_count - self->waiting.count).text);
         if (self->source.description.size > 0)
             buffer_add(&text, self->source.description);
         else
@@ -74,11 +89,9 @@ static void note_difference(baseline *self, align_step step)
     }
     buffer_add(&text, SPAN("): "));
     if (step == STEP_PAIR)
-        rows_describe_difference(&self->columns, last_pair(self), &text);
+        rows_describe_difference(&self->columns, last_pair(self), words->file, &text);
     else
-        buffer_add(&text, step == STEP_ADDED
-                              ? SPAN("quadbatch gives it, but the baseline does not have it")
-                              : SPAN("the baseline has it, but quadbatch does not give it"));
+        buffer_add(&text, span_of(step == STEP_ADDED ? words->lacks_row : words->has_extra_row));
     findings_add(self->found, stored_place(self), buffer_span(&text));
     buffer_free(&text);
 }

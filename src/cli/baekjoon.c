@@ -200,10 +200,9 @@ static bool take_answers(const judge_reader *reader, run_mode mode, settings *fl
 {
     const setting *answers = settings_get(flags, SET_BASELINE);
     if (!answers)
-        return mode == MODE_WRITE ||
-               fail(why, NOWHERE,
-                    "the cases have no answers in them; name a file of answers, a "
-                    "line each, with --baseline FILE");
+        return mode == MODE_WRITE || fail(why, NOWHERE,
+                                          "--judge has no answers to compare; put --baseline "
+                                          "before the name of a file that has them, a line each");
     const char *path = answers->items->data;
     if (mode == MODE_WRITE)
         return fail(why, NOWHERE, "--baseline is only compared in a check; add --check");

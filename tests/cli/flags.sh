@@ -154,7 +154,10 @@ test_the_judge_checks_a_file_of_answers() {
     has out ', 1 difference' '/dev/stdin:2: row 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
     lines 424 1 >answers.txt
     run --judge move --check --baseline answers.txt cases.txt
-    has out ', 1 difference' 'added row 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
+    has out ', 1 difference' 'row 2 (op=move depth=1 quadrant=1 dx=1 dy=0): there is no answer'
+    lines 424 -1 1 'done' >answers.txt
+    run --judge move --check --baseline answers.txt cases.txt
+    has out ', 1 difference' 'answers.txt:4: extra answer (result=done)'
     run --judge move --check cases.txt
     refuses --baseline
     run --judge move --baseline answers.txt cases.txt
@@ -179,6 +182,20 @@ test_a_pair_with_no_equals_sign_gets_an_example_of_its_own() {
     refuses "--where 'Austria'" '--where NAME=Austria'
     run convert --column lon
     refuses '--column lon=longitude_deg'
+}
+
+test_an_option_typed_as_a_command_gets_its_dashes() {
+    for word in check help version; do
+        run $word job.yaml
+        refuses "did you mean --$word?"
+    done
+}
+
+test_a_baseline_flag_outside_a_check_gets_a_warning() {
+    run convert --quadkey 1 --baseline base.csv
+    exits 0
+    holds out 1
+    says 'add --check'
 }
 
 test_the_help_leads_with_a_move_and_a_lookup_and_their_true_answers() {

@@ -11,7 +11,7 @@ solve() {
 
 # The message is all that this is given. It asks the solution and quadbatch that case again.
 reproduce() {
-    local pattern="op=$1 (.*)\\): result is '(.*)' in the baseline, but quadbatch gives '(.*)'$"
+    local pattern="op=$1 (.*)\\): result is '(.*)' in the answers, but quadbatch gives '(.*)'$"
     [[ $3 =~ $pattern ]] || fail "no case in: $3"
     read -ra values <<<"${BASH_REMATCH[1]}"
     equal "$(echo "${values[@]#*=}" | solve "$1" "$2")" "${BASH_REMATCH[2]}"
@@ -90,6 +90,11 @@ for line in open("cases.jsonl"):
     done
 }
 
+test_only_the_end_of_a_name_chooses_the_format() {
+    quadbatch generate move --count 1 -o from.yaml.csv
+    has from.yaml.csv id,quadrant,dx,dy,expect
+}
+
 test_a_count_only_cuts_the_cases_short_and_a_seed_changes_the_last() {
     quadbatch generate move --depth 1-64 >hundred
     quadbatch generate move --depth 1-64 --count 300 | head -n 101 >start
@@ -116,6 +121,8 @@ test_mistaken_usage_is_exit_2_with_the_fix() {
     refuses --count
     run generate move --format geojson
     refuses 'csv, jsonl, yaml or judge'
+    run generate move -o cases.json
+    refuses cases.json .jsonl
     run generate move --dx 1
     refuses --dx
     run move --quadrant 1 --seed 2

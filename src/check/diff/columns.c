@@ -207,7 +207,8 @@ void row_describe(const column_map *self, const csv_record *row, row_side side, 
     }
 }
 
-void rows_describe_difference(const column_map *self, row_pair rows, buffer *out)
+void rows_describe_difference(const column_map *self, row_pair rows, const char *stored_name,
+                              buffer *out)
 {
     for (size_t i = 0, shown = 0; i < count_compared(self, rows) && shown < COLUMNS_SHOWN; i++) {
         if (column_matches(self, rows, i))
@@ -217,8 +218,8 @@ void rows_describe_difference(const column_map *self, row_pair rows, buffer *out
             buffer_add(out, csv_field(&self->names, i));
         else
             buffer_printf(out, "column %s", index_phrase(i + 1).text);
-        buffer_printf(out, " is %s in the baseline, but quadbatch gives %s",
-                      quoted(field_of(self, rows.stored, SIDE_STORED, i)).text,
+        buffer_printf(out, " is %s in %s, but quadbatch gives %s",
+                      quoted(field_of(self, rows.stored, SIDE_STORED, i)).text, stored_name,
                       quoted(csv_field(rows.made, i)).text);
     }
 }

@@ -41,7 +41,8 @@ row_hashes row_hash(const column_map *self, const csv_record *row, row_side side
 void row_describe(const column_map *self, const csv_record *row, row_side side, buffer *out);
 
 /* Each column that differs, with both its values. */
-void rows_describe_difference(const column_map *self, row_pair rows, buffer *out);
+void rows_describe_difference(const column_map *self, row_pair rows, const char *stored_name,
+                              buffer *out);
 
 void column_map_free(column_map *self);
 
