@@ -81,6 +81,15 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
             self->table.id_column = (uint32_t)i;
 }
 
+static void begin_plot(delivery *self)
+{
+    const struct job *job = self->job;
+    const phrase warning = plot_name_warning(job->plot);
+    if (warning.text[0])
+        observer_tell(self->options.observer, NOTICE_WARNING, job->where, "%s", warning.text);
+    self->plot = plot_for_job(job, self->options.kernel, self->reading.file);
+}
+
 bool delivery_begin(delivery *self, const row_layout *layout)
 {
     const struct job *job = self->job;
@@ -90,10 +99,8 @@ bool delivery_begin(delivery *self, const row_layout *layout)
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
-    const char *file = self->reading.file ? self->reading.file : "";
     if (self->plot_file)
-        self->plot = plot_new(self->options.kernel,
-                              job->name ? job->name : file + path_directory(file).size);
+        begin_plot(self);
     return (!self->rejects ||
             file_begin_rows(self->rejects, &csv_writer, SPAN("source,line,reason,text\n"), true,
                             job->where, self->why)) &&
