@@ -58,9 +58,10 @@ static bool fill_query(void *feed, query_list *list, problem *why)
     return true;
 }
 
-bool flag_job_run(struct run *run, const settings *flags)
+static bool prepare_and_run(struct run *run, const settings *flags, settings *resolved)
 {
-    const job_sources sources = {.flags = flags, .is_bare = !settings_get(flags, SET_INPUT)};
+    const job_sources sources = {
+        .flags = flags, .is_bare = !settings_get(flags, SET_INPUT), .resolved = resolved};
     struct job job;
     if (!job_prepare(&job, &sources, &run->why))
         return false;
@@ -69,4 +70,12 @@ bool flag_job_run(struct run *run, const settings *flags)
     job.query_keys = keys_of(flags);
     return run_admit(run, &job) &&
            run_job(run, &job, &(query_feed){.fill = fill_query, .self = &asked});
+}
+
+bool flag_job_run(struct run *run, const settings *flags)
+{
+    settings resolved = {0};
+    const bool ok = prepare_and_run(run, flags, &resolved);
+    settings_free(&resolved);
+    return ok;
 }

@@ -227,7 +227,7 @@ test_a_file_that_an_unread_job_may_share_is_left_alone() {
     start
     good='{input: t.csv, to: tile, output: o.csv}'
     for bad in '{input: t.csv, tp: tile, output: o.csv}' '{input: t.csv, to: title, output: o.csv}' \
-        '{input: ['; do
+        '{input: [' '{input: missing.csv}'; do
         job "$good" --- "$bad" --- "$good"
         refuses 'o.csv: left as it was'
         same o.csv old

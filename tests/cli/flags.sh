@@ -177,9 +177,25 @@ test_a_setting_is_a_flag_under_each_of_its_names() {
     done
 }
 
+test_a_job_from_flags_has_variables_and_patterns() {
+    lines quadkey 1 >a1.csv
+    lines quadkey 2 >a2.csv
+    # shellcheck disable=SC2016 # quadbatch fills them
+    local input='${N}?.csv' output='${OUT}.csv'
+    run convert --to tile --set N=b --set N=a "$input" --set OUT=x=y -o "$output"
+    gives_nothing
+    holds x=y.csv quadkey,tile 1,1/1/0 2,1/0/1
+    run convert --set M=a "$input"
+    refuses "'N'" '--set NAME=VALUE'
+    run convert --set N=b "$input"
+    refuses 'b?.csv'
+}
+
 test_a_pair_with_no_equals_sign_gets_an_example_of_its_own() {
     run cover --where Austria
     refuses "--where 'Austria'" '--where NAME=Austria'
+    run convert --set DAY
+    refuses '--set DAY=2026-01-31'
     run convert --column lon
     refuses '--column lon=longitude_deg'
 }
