@@ -237,7 +237,7 @@ bool baekjoon_run(struct run *run, const char *format_name, char *const *paths, 
                     quoted(span_of(format_name)).text);
     reader.first_lines = allocate(reader.path_count, sizeof *reader.first_lines);
     const bool ok = check_flags(flags, &run->why) &&
-                    take_answers(&reader, run->mode, flags, &run->why) &&
+                    take_answers(&reader, run->options.mode, flags, &run->why) &&
                     open_next_file(&reader, &run->why) && answer_cases(run, &reader, flags);
     if (reader.is_open)
         source_close(&reader.source);

@@ -18,21 +18,21 @@ static bool configure(struct run *run, const options *chosen)
 {
     const char *const *given = chosen->given;
     const char *kernel_name = given[OPTION_KERNEL] ? given[OPTION_KERNEL] : "auto";
-    run->kernel = kernel_find(kernel_name);
-    if (!run->kernel)
+    run->options.kernel = kernel_find(kernel_name);
+    if (!run->options.kernel)
         return fail(
             &run->why, NOWHERE,
             "--kernel %s is not in this build, or cannot run on this CPU; use auto or portable",
             quoted(span_of(kernel_name)).text);
     uint64_t threads = process_cpu_count();
     if (!option_read_number(chosen, OPTION_THREADS, 1, &threads, &run->why) ||
-        !option_read_number(chosen, OPTION_MAX_MESSAGES, 0, &run->max_messages, &run->why))
+        !option_read_number(chosen, OPTION_MAX_MESSAGES, 0, &run->options.max_messages, &run->why))
         return false;
-    run->threads = (unsigned)smaller(threads, MAX_THREADS);
-    if (given[OPTION_MAX_MESSAGES] && run->max_messages == 0)
-        run->max_messages = UINT64_MAX;
+    run->options.threads = (unsigned)smaller(threads, MAX_THREADS);
+    if (given[OPTION_MAX_MESSAGES] && run->options.max_messages == 0)
+        run->options.max_messages = UINT64_MAX;
     run->files.skips_sync = given[OPTION_NO_SYNC] != NULL;
-    run->is_strict = given[OPTION_STRICT] != NULL;
+    run->options.is_strict = given[OPTION_STRICT] != NULL;
     return true;
 }
 
@@ -44,7 +44,8 @@ static bool print_about(const struct run *run, const options *chosen)
     else if (chosen->given[OPTION_HELP])
         help_write(&text, chosen->op);
     else
-        buffer_printf(&text, "quadbatch %s (%s kernel)\n", PACKAGE_VERSION, run->kernel->name);
+        buffer_printf(&text, "quadbatch %s (%s kernel)\n", PACKAGE_VERSION,
+                      run->options.kernel->name);
     console_print(buffer_span(&text));
     buffer_free(&text);
     return true;
@@ -134,13 +135,13 @@ static bool choose_mode(struct run *run, const options *chosen)
     if (given[OPTION_CASE_COUNT] || given[OPTION_SEED])
         return fail(&run->why, NOWHERE, "--%s is only for quadbatch generate; remove it",
                     program_options[given[OPTION_SEED] ? OPTION_SEED : OPTION_CASE_COUNT].name);
-    run->mode = given[OPTION_CHECK]             ? MODE_CHECK
-                : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
-                                                : MODE_WRITE;
+    run->options.mode = given[OPTION_CHECK]             ? MODE_CHECK
+                        : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
+                                                        : MODE_WRITE;
     /* A script that lacks --check would pass for ever. --judge refuses this itself. */
-    if (run->mode == MODE_WRITE && !given[OPTION_JUDGE] &&
+    if (run->options.mode == MODE_WRITE && !given[OPTION_JUDGE] &&
         settings_get(&chosen->flags, SET_BASELINE))
-        observer_tell(run->observer, NOTICE_WARNING, NOWHERE,
+        observer_tell(run->options.observer, NOTICE_WARNING, NOWHERE,
                       "the baseline is not used; add --check to compare with it, or "
                       "--update-baseline to write it");
     return true;
@@ -174,7 +175,7 @@ static bool close_report(junit_file *junit, const struct run *run)
     problem why = {0};
     const bool ok = junit_file_close(junit, !run->files.skips_sync, &why);
     if (!ok)
-        run->observer->notice(NOTICE_ERROR, problem_location(&why), buffer_span(&why.text));
+        run->options.observer->notice(NOTICE_ERROR, problem_location(&why), buffer_span(&why.text));
     problem_free(&why);
     return ok;
 }
@@ -186,9 +187,9 @@ int main(int argc, char **argv)
     junit_file junit = {0};
     options chosen;
     const bool is_parsed = options_parse(&chosen, argc, argv, &run.why);
-    run.observer = console_open(chosen.given[OPTION_QUIET]     ? NOTICE_ERROR
-                                : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
-                                                               : NOTICE_WARNING);
+    run.options.observer = console_open(chosen.given[OPTION_QUIET]     ? NOTICE_ERROR
+                                        : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
+                                                                       : NOTICE_WARNING);
     if (is_parsed && configure(&run, &chosen))
         dispatch(&run, &chosen, &junit);
     const bool is_done = run_end(&run);

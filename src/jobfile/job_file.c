@@ -216,7 +216,7 @@ bool job_file_run(struct run *run, const char *path, const job_file_options *opt
     events from;
     query_reader queries;
     events_open(&from, &text, options->chunk_size > 0 ? options->chunk_size : CHUNK_SIZE);
-    query_reader_init(&queries, &from, run->kernel, options->uses_fast_items);
+    query_reader_init(&queries, &from, run->options.kernel, options->uses_fast_items);
     bool ok = true;
     for (bool is_first = true; ok && (is_first || from.now.type != EVENT_END); is_first = false) {
         document doc = {.run = run,

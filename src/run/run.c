@@ -23,12 +23,12 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
         return false;
     if (role == ROLE_OUTPUT || role == ROLE_REJECTS)
         buffer_add(&self->outputs, (span){path, strlen(path) + 1});
-    if (role == ROLE_BASELINE && self->mode == MODE_CHECK && !file->identity.exists)
+    if (role == ROLE_BASELINE && self->options.mode == MODE_CHECK && !file->identity.exists)
         return fail(&self->why, next->where,
                     "the baseline %s is not there; to make it, run once with --update-baseline in "
                     "place of --check",
                     quoted(span_of(path)).text);
-    const bool is_written = role != ROLE_BASELINE || self->mode == MODE_UPDATE;
+    const bool is_written = role != ROLE_BASELINE || self->options.mode == MODE_UPDATE;
     for (size_t i = 0; is_written && next->inputs && i < next->inputs->count; i++)
         if (!file_check_not_input(file, next->inputs->items[i].data, next->where, &self->why))
             return false;
@@ -51,7 +51,7 @@ static bool conclude_job(struct run *self, const delivery *done)
 {
     job_verdict verdict = summary_faults(done) > 0 ? JOB_FAILED : JOB_PASSED;
     summary_tell(done);
-    if (self->mode != MODE_WRITE && !verdict_give(&self->verdicts, done, &verdict))
+    if (self->options.mode != MODE_WRITE && !verdict_give(&self->verdicts, done, &verdict))
         return false;
     self->finished++;
     self->passed += verdict == JOB_PASSED;
@@ -62,8 +62,7 @@ static bool conclude_job(struct run *self, const delivery *done)
 bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
     struct job job = *next;
-    delivery out = {.options = {self->kernel, self->threads, self->mode, self->observer,
-                                self->max_messages, self->is_strict},
+    delivery out = {.options = self->options,
                     .job = &job,
                     .job_number = self->finished,
                     .files = &self->files,
@@ -86,14 +85,15 @@ bool run_end(struct run *self)
     verdicts_check_steps(&self->verdicts, &self->finished, &self->why);
     const bool is_done = !problem_is_set(&self->why);
     if (!is_done)
-        self->observer->notice(NOTICE_ERROR, problem_location(&self->why),
-                               buffer_span(&self->why.text));
+        self->options.observer->notice(NOTICE_ERROR, problem_location(&self->why),
+                                       buffer_span(&self->why.text));
     const bool ok =
-        files_keep(&self->files, is_done ? SIZE_MAX : self->finished, self->observer) && is_done;
+        files_keep(&self->files, is_done ? SIZE_MAX : self->finished, self->options.observer) &&
+        is_done;
     files_free(&self->files);
     buffer_free(&self->outputs);
-    if (ok && self->mode != MODE_WRITE)
-        observer_tell(self->observer, NOTICE_VERDICT, NOWHERE, "%zu passed, %zu failed",
+    if (ok && self->options.mode != MODE_WRITE)
+        observer_tell(self->options.observer, NOTICE_VERDICT, NOWHERE, "%zu passed, %zu failed",
                       self->passed, self->failed);
     verdicts_end(&self->verdicts, &self->why);
     problem_free(&self->why);

@@ -10,18 +10,11 @@
 #include "output/run_options.h"
 #include "run/verdict.h"
 
-/* Set the first four members, and any of the next three; zero the rest. */
+/* Set `options`, and perhaps `verdicts.junit` and `files.skips_sync`. Zero the rest. */
 struct run {
-    const struct kernel *kernel;
-    unsigned threads;
-    run_mode mode;
-    const observer *observer;
-
-    uint64_t max_messages; /* as in run_options */
-    bool is_strict;
-    run_verdicts verdicts; /* for its `junit` */
-
+    run_options options;
     run_files files;
+    run_verdicts verdicts;
     size_t admitted;
     buffer outputs;        /* the paths that the admitted jobs write, each with its terminator */
     size_t finished;       /* files that the jobs after these were to write are left as they were */

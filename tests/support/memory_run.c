@@ -72,10 +72,10 @@ static void run_text(span text, const memory_run_options *options, size_t chunk_
     current.job_file = options->job_file ? span_of(options->job_file) : text;
     current.table = options->job_file ? text : SPAN("depth,row,col\n2,3,1\n");
     current.output = transcript;
-    struct run run = {.kernel = options->kernel,
-                      .threads = chunk_size > 0 && options->uses_fast_items ? 3 : 1,
-                      .mode = MODE_WRITE,
-                      .observer = &recorder};
+    struct run run = {.options = {.kernel = options->kernel,
+                                  .threads = chunk_size > 0 && options->uses_fast_items ? 3 : 1,
+                                  .mode = MODE_WRITE,
+                                  .observer = &recorder}};
     job_file_run(&run, job_name,
                  &(job_file_options){.flags = &no_flags,
                                      .uses_fast_items = options->uses_fast_items,
