@@ -50,7 +50,10 @@ struct job {
     key_texts columns;
     const char *prefix;
     bool header, status;
-    char delimiter; /* 0 to detect it */
+    bool may_lack_header; /* nothing says that it has one, so a first line may prove to be a row */
+    uint64_t header_line; /* 0 to find it */
+    size_t width;         /* 0 to count the columns */
+    char delimiter;       /* 0 to detect it */
 
     /* For a single query: the keys that it was given. A judge's cases are many, and have none. */
     bool has_one_query;

@@ -73,10 +73,24 @@ static bool choose_reader(struct job *self, problem *why)
     return true;
 }
 
+static bool read_header_settings(struct job *self, problem *why)
+{
+    const setting *const *of = self->settings;
+    uint64_t width;
+    if (!setting_read_count(of[SET_HEADER_LINE], UINT32_MAX, &self->header_line, why) ||
+        !setting_read_count(of[SET_WIDTH], MAX_COLUMNS, &width, why))
+        return false;
+    self->width = width;
+    self->may_lack_header = !of[SET_HEADER] && !of[SET_HEADER_LINE];
+    return self->header || !of[SET_HEADER_LINE] || self->is_shared[SET_HEADER_LINE] ||
+           fail(why, of[SET_HEADER_LINE]->where,
+                "header_line is set, but header is false; keep one of them");
+}
+
 bool job_read_table_settings(struct job *self, const job_sources *from, problem *why)
 {
     const bool has_own_columns = from->own && settings_get(from->own, SET_COLUMNS);
-    if (!choose_reader(self, why) ||
+    if (!choose_reader(self, why) || !read_header_settings(self, why) ||
         !setting_read_delimiter(self->settings[SET_DELIMITER], 0, &self->delimiter, why) ||
         !read_column_layer(self, has_own_columns ? NULL : from->shared, false, why) ||
         !read_column_layer(self, from->own, true, why) ||

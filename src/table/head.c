@@ -1,6 +1,5 @@
 #include "table/head.h"
 
-#include "job/setting_values.h"
 #include "text/memory.h"
 
 enum { HEADER_LINES = 50 };
@@ -204,15 +203,11 @@ static bool read_first_row(table_head *head, head_reader *reader)
             is_clean = clean;
         }
     }
-    const setting *given = reader->job->settings[SET_WIDTH];
-    const size_t least = binding_width(&head->binding);
-    uint64_t width;
-    if (!setting_read_count(given, MAX_COLUMNS, &width, reader->why))
-        return false;
-    head->has_no_rows = head->has_no_rows && !given;
-    head->column_count = given ? width : larger(head->names.count, least);
+    const size_t width = reader->job->width, least = binding_width(&head->binding);
+    head->has_no_rows = head->has_no_rows && width == 0;
+    head->column_count = width ? width : larger(head->names.count, least);
     return head->column_count >= least ||
-           fail(reader->why, given->where, "width is %zu, but column %zu is read; raise it",
+           fail(reader->why, reader->job->where, "width is %zu, but column %zu is read; raise it",
                 head->column_count, least);
 }
 
