@@ -1,116 +1,94 @@
+/* A header is matched in two rounds. The first takes only the names of keys. The second, for a
+ * header in which that finds no notation, takes looser names and the notations that are fallbacks.
+ * So a looser name never changes how a header with the proper ones is read. */
 #include "table/binding.h"
 
-static uint32_t position_of(span text)
-{
-    qb_offset number;
-    const bool is_position = parse_integer(text, false, &number) == PARSE_OK && !number.negative &&
-                             number.magnitude >= 1 && number.magnitude <= MAX_COLUMNS;
-    return is_position ? (uint32_t)number.magnitude - 1 : NO_COLUMN;
-}
-
-/* Keeps the first column with the best fit so far, and whether another fits as well. */
+/* The notations that a header offers, and the round in which it does. */
 typedef struct {
-    uint32_t column;
-    unsigned fit;
-    bool is_repeated;
-} best_column;
+    const notation *first, *second;
+    name_match round;
+} offers;
 
-static void consider(best_column *best, uint32_t column, unsigned fit)
+/* With a pattern, the tile may be anywhere in a line of text. */
+static found_column find_key(const struct job *job, const csv_record *names, key which,
+                             name_match least, const notation *from)
 {
-    if (fit > best->fit)
-        *best = (best_column){column, fit, false};
-    else if (fit == best->fit && fit > 0)
-        best->is_repeated = true;
+    const found_column found = header_find_key(names, which, least, from->binds_depth_header);
+    const bool may_be_line = which == KEY_TILE && job->extras.pattern;
+    return may_be_line && found.column == NO_COLUMN ? header_find_name(names, SPAN("line")) : found;
 }
 
-uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
-{
-    best_column best = {.column = position_of(name)};
-    for (uint32_t i = 0; i < names->count; i++) {
-        const span text = csv_field(names, i);
-        consider(&best, i,
-                 span_equals(text, name) ? 2
-                                         : span_equals_any_case(span_trim(text), span_trim(name)));
-    }
-    *is_repeated = best.is_repeated;
-    return best.column < names->count ? best.column : NO_COLUMN;
-}
-
-uint32_t header_position(const csv_record *names, span text)
-{
-    const uint32_t column = position_of(text);
-    return column < names->count ? column : NO_COLUMN;
-}
-
-phrase header_listing(const csv_record *names)
-{
-    buffer list = {0};
-    size_t listed = 0;
-    for (; listed < names->count && list.size < 220; listed++)
-        buffer_add_listed(&list, quoted(csv_field(names, listed)).text);
-    const phrase result =
-        phrase_of("%.300s%s", buffer_string(&list), listed < names->count ? ", ..." : "");
-    buffer_free(&list);
-    return result;
-}
-
-/* A key's own name beats its other spellings. In a table of earthquakes `depth` is kilometres, so
- * that name binds only for some notations. */
-static best_column find_key(const csv_record *names, key which, const notation *from)
-{
-    best_column best = {.column = NO_COLUMN};
-    for (uint32_t i = 0; i < names->count; i++) {
-        const span name = span_trim(csv_field(names, i));
-        if (span_is(name, key_table[which].name))
-            consider(&best, i, which != KEY_DEPTH || from->binds_depth_header ? 2 : 0);
-        else
-            consider(&best, i, key_find(name) == which);
-    }
-    return best;
-}
-
-static key_set keys_in_header(const csv_record *names)
-{
-    key_set keys = 0;
-    for (size_t i = 0; i < names->count; i++)
-        keys |= KEY_BIT(key_find(span_trim(csv_field(names, i))));
-    return keys & ~KEY_BIT(NO_KEY);
-}
-
-/* The notations that the job allows and that have all their keys. Those that the job gives a key
- * of rule out the others. */
-static size_t list_offers(const struct job *job, key_set in_header,
-                          const notation *offers[KEY_COUNT])
+/* The keys of a place that decide its notation, whatever the header has. */
+static key_set chosen_keys(const struct job *job)
 {
     const key_set given = (job->values.given | job->columns.given) & PLACE_KEYS;
-    const key_set chosen =
-        job->insisted & given ? job->insisted & given : given & operation_keys(job->op, NULL);
-    size_t count = 0;
-    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
-        const key_set own = notation_own_keys(*each);
-        const bool is_allowed = job->from     ? *each == job->from
-                                : chosen != 0 ? (own & chosen) != 0
-                                              : !(*each)->is_fallback;
-        if (is_allowed && own != 0 && (own & ~(given | in_header)) == 0)
-            offers[count++] = *each;
-    }
-    return count;
+    return job->insisted & given ? job->insisted & given : given & operation_keys(job->op, NULL);
 }
 
-bool binding_fits(const struct job *job, const csv_record *names, size_t *matches)
+static offers offers_in_round(const struct job *job, const csv_record *names, name_match round)
 {
-    const key_set in_header = keys_in_header(names);
-    const notation *offers[KEY_COUNT];
-    bool fits = list_offers(job, in_header, offers) > 0;
-    *matches = (size_t)__builtin_popcountll(in_header);
-    key_set mapped = job->columns.given;
-    for (key each; take_key(&mapped, &each);) {
-        bool is_repeated;
-        const bool found = header_find(names, job->columns.text[each], &is_repeated) != NO_COLUMN;
-        fits = fits && found;
-        *matches += found;
+    const key_set chosen = chosen_keys(job);
+    key_set present = job->values.given | job->columns.given | header_keys(names, round);
+    if (round == MATCH_LOOSE && job->extras.pattern &&
+        header_find_name(names, SPAN("line")).column != NO_COLUMN)
+        present |= KEY_BIT(KEY_TILE);
+    offers found = {.round = round};
+    const notation *fallback = NULL;
+    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
+        const key_set own = notation_own_keys(*each);
+        const bool is_allowed = job->from ? *each == job->from : chosen == 0 || (own & chosen) != 0;
+        if (!is_allowed || own == 0 || (own & ~present) != 0)
+            continue;
+        if ((*each)->is_fallback && !job->from && chosen == 0)
+            fallback = fallback ? fallback : *each;
+        else if (!found.first)
+            found.first = *each;
+        else if (!found.second)
+            found.second = *each;
     }
-    return fits;
+    if (!found.first && round == MATCH_LOOSE)
+        found.first = fallback;
+    return found;
+}
+
+static offers find_offers(const struct job *job, const csv_record *names)
+{
+    const offers exact = offers_in_round(job, names, MATCH_SPELLING);
+    return exact.first ? exact : offers_in_round(job, names, MATCH_LOOSE);
+}
+
+/* The keys that take a column by its name. */
+static key_set named_keys(const struct job *job, const notation *from)
+{
+    return (from->keys | job->op->header_keys | KEY_BIT(KEY_EXPECT)) &
+           operation_keys(job->op, from);
+}
+
+/* A notation cannot do without its depth, so that is matched loosely in either round. */
+static found_column find_named(const struct job *job, const csv_record *names, key which,
+                               offers offered)
+{
+    return find_key(job, names, which, which == KEY_DEPTH ? MATCH_LOOSE : offered.round,
+                    offered.first);
+}
+
+name_match binding_try_header(binding *self, const struct job *job, const csv_record *names)
+{
+    const offers offered = find_offers(job, names);
+    *self = (binding){.from = offered.first};
+    if (!offered.first)
+        return MATCH_NONE;
+    key_set left = (named_keys(job, self->from) & ~job->values.given) | job->columns.given;
+    for (key each; take_key(&left, &each);) {
+        const bool is_mapped = has_key(job->columns.given, each);
+        const found_column found = is_mapped ? header_find_name(names, job->columns.text[each])
+                                             : find_named(job, names, each, offered);
+        if (found.column != NO_COLUMN)
+            binding_add(self, each, found.column);
+        else if (is_mapped)
+            return MATCH_NONE;
+    }
+    return offered.round;
 }
 
 static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
@@ -130,23 +108,15 @@ static bool refuse_no_notation(const struct job *job, const csv_record *names, l
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
-static bool choose_notation(binding *self, const struct job *job, const csv_record *names,
-                            location where, problem *why)
+static bool check_offers(offers offered, const struct job *job, const csv_record *names,
+                         location where, problem *why)
 {
-    const notation *offers[KEY_COUNT];
-    const size_t count = list_offers(job, keys_in_header(names), offers);
-    if (count == 0)
+    if (!offered.first)
         return refuse_no_notation(job, names, where, why);
-    self->from = offers[0];
-    return count == 1 ||
+    return !offered.second ||
            fail(why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
-                header_listing(names).text, offers[0]->name, offers[1]->name, offers[1]->name);
-}
-
-static void bind(binding *self, key which, uint32_t column)
-{
-    self->keys |= KEY_BIT(which);
-    self->columns[which] = column;
+                header_listing(names).text, offered.first->name, offered.second->name,
+                offered.second->name);
 }
 
 static bool bind_mapped(binding *self, const struct job *job, const csv_record *names,
@@ -155,42 +125,41 @@ static bool bind_mapped(binding *self, const struct job *job, const csv_record *
     key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
         const span name = job->columns.text[each];
-        bool is_repeated;
-        bind(self, each, header_find(names, name, &is_repeated));
-        if (self->columns[each] == NO_COLUMN || is_repeated)
+        const found_column found = header_find_name(names, name);
+        const uint32_t position = header_position(names, name);
+        if (found.column == NO_COLUMN || found.is_repeated)
             return fail(why, where,
                         "the header (%s) has %s column %s for %s; give one's name, or its position "
                         "from 1",
-                        header_listing(names).text, is_repeated ? "more than one" : "no",
+                        header_listing(names).text, found.is_repeated ? "more than one" : "no",
                         quoted(name).text, key_table[each].name);
-        if (to && position_of(name) < names->count && position_of(name) != self->columns[each])
+        if (to && position != NO_COLUMN && position != found.column)
             observer_tell(to, NOTICE_WARNING, where,
                           "%s is read from the column named %s, not the one at that position",
                           key_table[each].name, quoted(name).text);
+        binding_add(self, each, found.column);
     }
     return true;
 }
 
-static bool bind_named(binding *self, key which, const csv_record *names, location where,
-                       problem *why)
+static bool bind_named(binding *self, key which, found_column found, const csv_record *names,
+                       location where, problem *why)
 {
-    const best_column found = find_key(names, which, self->from);
     if (found.column == NO_COLUMN)
         return true;
     const char *name = key_table[which].name;
     const span header = span_trim(csv_field(names, found.column));
     const phrase newer = phrase_of("new_%.*s", (int)header.size, header.data);
-    bool is_repeated;
     if (found.is_repeated)
         return fail(why, where,
                     "the header (%s) has more than one column for %s; choose with columns "
                     "(--column %s=POSITION)",
                     header_listing(names).text, name, name);
-    if (header_find(names, span_of(newer.text), &is_repeated) != NO_COLUMN)
+    if (header_find_name(names, span_of(newer.text)).column != NO_COLUMN)
         return fail(
             why, where, "the header (%s) has both %s and %s; choose with columns (--column %s=%s)",
             header_listing(names).text, newer.text + strlen("new_"), newer.text, name, newer.text);
-    bind(self, which, found.column);
+    binding_add(self, which, found.column);
     return true;
 }
 
@@ -203,39 +172,58 @@ static bool check_header_keys(const binding *self, const struct job *job, const 
         return true;
     const char *name = key_table[first_key(absent)].name;
     return fail(why, where,
-                "the table%s%s%s has %s but no %s; name its column (--column %s=NAME), or set it "
+                "the table%s%s%s has %s but no %s; name its column (--column %s=%s), or set it "
                 "(--%s 0)",
                 names ? " (" : "", names ? header_listing(names).text : "", names ? ")" : "",
-                key_list(self->keys & job->op->header_keys).text, name, name, name);
+                key_list(self->keys & job->op->header_keys).text, name, name,
+                names ? "NAME" : "POSITION", name);
+}
+
+static void tell_doubts(const binding *self, const struct job *job, const csv_record *names,
+                        location where, const observer *to)
+{
+    if (self->from == &xyz_notation && !job->from && chosen_keys(job) == 0)
+        observer_tell(to, NOTICE_WARNING, where,
+                      "z, x and y are read as a map tile, with y from the top; to confirm that, "
+                      "set from (--from xyz), and otherwise name the columns (--column lon=x)");
+    const key from_top = has_key(self->keys, KEY_ROW) ? KEY_ROW : KEY_Y;
+    if (has_key(self->keys, from_top) &&
+        has_key(name_keys(csv_field(names, self->columns[from_top]), MATCH_LOOSE), KEY_TILE_ROW))
+        observer_tell(to, NOTICE_WARNING, where,
+                      "%s counts from the top, but in MBTiles %s counts from the bottom; if this "
+                      "is MBTiles, use --from mbtiles in place of the columns",
+                      key_table[from_top].name,
+                      quoted(csv_field(names, self->columns[from_top])).text);
 }
 
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
                        location where, const observer *to, problem *why)
 {
-    *self = (binding){0};
+    const offers offered = find_offers(job, names);
+    *self = (binding){.from = offered.first};
     if (!bind_mapped(self, job, names, where, to, why) ||
-        !choose_notation(self, job, names, where, why))
+        !check_offers(offered, job, names, where, why))
         return false;
-    const key_set used = operation_keys(job->op, self->from);
-    self->keys &= used | job->insisted;
-    key_set open =
-        (self->from->keys | job->op->header_keys | KEY_BIT(KEY_EXPECT)) & used & ~self->keys;
+    const key_set in_header = header_keys(names, offered.round);
+    self->keys &= operation_keys(job->op, self->from) | job->insisted;
+    key_set open = named_keys(job, self->from) & ~self->keys;
     for (key each; take_key(&open, &each);) {
         if (!has_key(job->values.given, each)) {
-            if (!bind_named(self, each, names, where, why))
+            if (!bind_named(self, each, find_named(job, names, each, offered), names, where, why))
                 return false;
-        } else if (to && has_key(job->op->header_keys & keys_in_header(names), each)) {
+        } else if (to && has_key(job->op->header_keys & in_header, each)) {
             observer_tell(to, NOTICE_WARNING, where,
                           "the job's %s, %s, is used and not the column of that name",
                           key_table[each].name, quoted(job->values.text[each]).text);
         }
     }
-    if (has_key(self->from->keys & keys_in_header(names) & ~(self->keys | job->values.given),
-                KEY_DEPTH))
+    if (has_key(self->from->keys & in_header & ~(self->keys | job->values.given), KEY_DEPTH))
         return fail(why, where,
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
                     key_list(notation_own_keys(self->from)).text);
+    if (to)
+        tell_doubts(self, job, names, where, to);
     return check_header_keys(self, job, names, where, why);
 }
 
@@ -254,8 +242,8 @@ static bool bind_leading(binding *self, const struct job *job, problem *why)
     const bool is_partly_placed = self->keys & job->from->keys;
     key_set leading = job->from->keys & ~(job->values.given | self->keys);
     uint32_t column = 0;
-    for (key each; take_key(&leading, &each); bind(self, each, column++))
-        if (is_partly_placed || is_column_bound(self, self->keys, column))
+    for (key each; take_key(&leading, &each); binding_add(self, each, column++))
+        if (is_partly_placed || binding_reads_column(self, column))
             return fail(why, job->where,
                         "with no header, the column for %s is not clear; give its position too "
                         "(--column %s=POSITION)",
@@ -268,7 +256,7 @@ bool binding_by_position(binding *self, const struct job *job, problem *why)
     *self = (binding){.from = job->from};
     key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
-        bind(self, each, position_of(job->columns.text[each]));
+        binding_add(self, each, column_at_position(job->columns.text[each]));
         if (self->columns[each] == NO_COLUMN)
             return fail(why, job->where,
                         "with no header, the column %s for %s cannot be found; give its position "
@@ -282,6 +270,31 @@ bool binding_by_position(binding *self, const struct job *job, problem *why)
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");
     return check_header_keys(self, job, NULL, job->where, why);
+}
+
+void binding_add_trailing(binding *self, const struct job *job, size_t width)
+{
+    key_set trailing = job->op->header_keys;
+    uint32_t column = (uint32_t)binding_column_count(self);
+    if (!job->from || job->columns.given != 0 || (trailing & job->values.given) != 0 ||
+        column + (size_t)__builtin_popcountll(trailing) > width)
+        return;
+    for (key each; take_key(&trailing, &each);)
+        binding_add(self, each, column++);
+}
+
+bool binding_reads_column(const binding *self, uint32_t column)
+{
+    return is_column_bound(self, self->keys, column);
+}
+
+bool binding_equals(const binding *a, const binding *b)
+{
+    bool is_same = a->from == b->from && a->keys == b->keys;
+    key_set left = a->keys;
+    for (key each; is_same && take_key(&left, &each);)
+        is_same = a->columns[each] == b->columns[each];
+    return is_same;
 }
 
 size_t binding_width(const binding *self)

@@ -2,9 +2,9 @@
 #ifndef TABLE_BINDING_H
 #define TABLE_BINDING_H
 
-#include "format/csv.h"
 #include "job/job.h"
 #include "output/observer.h"
+#include "table/header/names.h"
 
 typedef struct {
     const notation *from;
@@ -12,28 +12,28 @@ typedef struct {
     uint32_t columns[KEY_COUNT];
 } binding;
 
-#define NO_COLUMN UINT32_MAX
-
-/* A column by its exact name, its name in any case, or its position from 1. *is_repeated tells
- * whether the name fits another as well. */
-uint32_t header_find(const csv_record *names, span name, bool *is_repeated);
-
-/* A column by its position from 1 alone. */
-uint32_t header_position(const csv_record *names, span text);
-
-/* "'a', 'b', ..." */
-phrase header_listing(const csv_record *names);
-
-/* Whether these names hold the columns that the job needs. *matches counts those that look useful.
- */
-bool binding_fits(const struct job *job, const csv_record *names, size_t *matches);
+static inline void binding_add(binding *self, key which, uint32_t column)
+{
+    self->keys |= KEY_BIT(which);
+    self->columns[which] = column;
+}
 
 /* Binds the job's keys, or says why it cannot. Warnings go to `to`, which may be NULL. */
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
                        location where, const observer *to, problem *why);
 
+/* The same for a line that only may be the header, so the first of any choices is taken. Returns
+ * how closely its names give the columns that the job needs. */
+name_match binding_try_header(binding *self, const struct job *job, const csv_record *names);
+
 /* For a table with no header. */
 bool binding_by_position(binding *self, const struct job *job, problem *why);
+
+/* Adds the operation's own keys to that, if they may follow the cell's in a table this wide. */
+void binding_add_trailing(binding *self, const struct job *job, size_t width);
+
+bool binding_reads_column(const binding *self, uint32_t column);
+bool binding_equals(const binding *a, const binding *b);
 
 /* How many columns it takes to hold them all. */
 size_t binding_width(const binding *self);

@@ -83,7 +83,6 @@ static bool try_line(table_head *head, head_reader *reader, location where, head
     bool is_readable = false;
     csv_status status = CSV_OK;
     for (const char *delimiter = reader->delimiters; *delimiter; delimiter++) {
-        size_t matches;
         if (!csv_stream_peek(reader->stream, 0, *delimiter, &reader->record, &status, reader->why))
             return false;
         if (status == CSV_TOO_WIDE || status == CSV_NO_LINE_END) {
@@ -94,7 +93,10 @@ static bool try_line(table_head *head, head_reader *reader, location where, head
         is_readable |= status == CSV_OK;
         if (status != CSV_OK || csv_is_blank(&reader->record))
             continue;
-        const bool fits = binding_fits(reader->job, &reader->record, &matches);
+        const bool fits =
+            binding_try_header(&(binding){0}, reader->job, &reader->record) != MATCH_NONE;
+        const size_t matches =
+            (size_t)__builtin_popcountll(header_keys(&reader->record, MATCH_LOOSE));
         const bool is_wider = reader->record.count > head->names.count;
         const bool is_better = fits != search->fits         ? fits
                                : matches != search->matches ? matches > search->matches
@@ -206,6 +208,7 @@ static bool read_first_row(table_head *head, head_reader *reader)
     const size_t width = reader->job->width, least = binding_width(&head->binding);
     head->has_no_rows = head->has_no_rows && width == 0;
     head->column_count = width ? width : larger(head->names.count, least);
+    binding_add_trailing(&head->binding, reader->job, head->column_count);
     return head->column_count >= least ||
            fail(reader->why, reader->job->where, "width is %zu, but column %zu is read; raise it",
                 head->column_count, least);

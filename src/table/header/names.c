@@ -1,0 +1,132 @@
+#include "table/header/names.h"
+
+#include "kernel/kernel.h"
+
+/* Names that other tools give their columns. They are not keys of a job. */
+static const key_spelling header_spellings[] = {
+    {"tile_z", KEY_DEPTH}, {"zoom_level", KEY_DEPTH}, {"wkt", KEY_SHAPE}, {"geometry", KEY_SHAPE},
+    {"geom", KEY_SHAPE},   {"the_geom", KEY_SHAPE},   {NULL, NO_KEY},
+};
+
+static bool is_separator(char byte)
+{
+    return byte == ' ' || byte == '_' || byte == '-';
+}
+
+static bool is_loosely(span name, const char *word)
+{
+    for (size_t i = 0; i < name.size; i++) {
+        word += *word == '_';
+        if (!is_separator(name.data[i]) && (*word == '\0' || to_lower(name.data[i]) != *word++))
+            return false;
+    }
+    return *word == '\0';
+}
+
+static key_set loose_spellings(span name, const key_spelling *each)
+{
+    key_set keys = 0;
+    for (; each->name; each++)
+        keys |= is_loosely(name, each->name) ? KEY_BIT(each->key) : 0;
+    return keys;
+}
+
+key_set name_keys(span name, name_match least)
+{
+    name = span_trim(name);
+    if (least > MATCH_LOOSE)
+        return KEY_BIT(key_find(name)) & ~KEY_BIT(NO_KEY);
+    key_set keys = loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
+    for (key each = 0; each < KEY_COUNT; each++)
+        keys |= is_loosely(name, key_table[each].name) ? KEY_BIT(each) : 0;
+    return keys;
+}
+
+key_set header_keys(const csv_record *names, name_match least)
+{
+    key_set keys = 0;
+    for (size_t i = 0; i < names->count; i++)
+        keys |= name_keys(csv_field(names, i), least);
+    return keys;
+}
+
+static name_match name_matches(span name, key which)
+{
+    if (span_is(name, key_table[which].name))
+        return MATCH_OWN_NAME;
+    if (key_find(name) == which)
+        return MATCH_SPELLING;
+    const key_set spelt =
+        loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
+    return has_key(spelt, which) || is_loosely(name, key_table[which].name) ? MATCH_LOOSE
+                                                                            : MATCH_NONE;
+}
+
+static void consider(found_column *best, unsigned *best_fit, uint32_t column, unsigned fit)
+{
+    if (fit > *best_fit) {
+        *best = (found_column){column, false};
+        *best_fit = fit;
+    } else if (fit == *best_fit && fit > 0) {
+        best->is_repeated = true;
+    }
+}
+
+found_column header_find_key(const csv_record *names, key which, name_match least, bool takes_depth)
+{
+    found_column best = {.column = NO_COLUMN};
+    unsigned best_fit = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        const span name = span_trim(csv_field(names, i));
+        const name_match match = name_matches(name, which);
+        if (match >= least && (takes_depth || !is_loosely(name, "depth")))
+            consider(&best, &best_fit, i, match);
+    }
+    return best;
+}
+
+uint32_t column_at_position(span text)
+{
+    qb_offset number;
+    const bool is_position = parse_integer(text, false, &number) == PARSE_OK && !number.negative &&
+                             number.magnitude >= 1 && number.magnitude <= MAX_COLUMNS;
+    return is_position ? (uint32_t)number.magnitude - 1 : NO_COLUMN;
+}
+
+uint32_t header_position(const csv_record *names, span text)
+{
+    const uint32_t column = column_at_position(text);
+    return column < names->count ? column : NO_COLUMN;
+}
+
+found_column header_find_name(const csv_record *names, span name)
+{
+    found_column best = {.column = header_position(names, name)};
+    unsigned best_fit = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        const span text = csv_field(names, i);
+        consider(&best, &best_fit, i,
+                 span_equals(text, name) ? 2
+                                         : span_equals_any_case(span_trim(text), span_trim(name)));
+    }
+    return best;
+}
+
+uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
+{
+    const found_column found = header_find_name(names, name);
+    *is_repeated = found.is_repeated;
+    return found.column;
+}
+
+phrase header_listing(const csv_record *names)
+{
+    buffer list = {0};
+    size_t listed = 0;
+    for (; listed < names->count && list.size < 220; listed++)
+        buffer_add_listed(&list, quoted(csv_field(names, listed)).text);
+    const phrase result =
+        phrase_of("%.300s%s", buffer_string(&list), listed < names->count ? ", ..." : "");
+    buffer_free(&list);
+    return result;
+}
