@@ -4,6 +4,7 @@
 #define QUERY_BATCH_H
 
 #include "format/row_state.h"
+#include "query/key_survey.h"
 #include "query/plan.h"
 
 /* Beside the kernel's forms: a range of depths, from `high` up to `low`. */
@@ -19,12 +20,6 @@ typedef struct {
     bool may_be_negative;
     uint64_t high[BATCH_ROWS]; /* of an index */
 } key_column;
-
-/* What a table's quadkeys look like, to tell whether they have lost their leading zeros. */
-typedef struct {
-    uint64_t lengths; /* bit n - 1 for length n */
-    bool has_leading_zero;
-} key_survey;
 
 /* It belongs to one worker. Each of `fields` is padded: see text/buffer.h. */
 struct batch {

@@ -107,6 +107,7 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     made->lines = self->records_line;
     made->bytes_read = self->bytes_read;
     made->counts.survey = self->rows->survey;
+    key_survey_restart(&self->rows->survey);
     row_emitter_end(&self->emitter);
 }
 

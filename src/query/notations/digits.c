@@ -82,14 +82,8 @@ static void pad_quadkeys(batch *rows)
 
 static void survey_quadkeys(batch *rows)
 {
-    key_survey *survey = &rows->survey;
-    for (size_t row = 0; row < rows->count && !survey->has_leading_zero; row++) {
-        const qb_cell cell = cell_at(&rows->cells, row);
-        if (cell.depth > 0) {
-            survey->lengths |= UINT64_C(1) << (cell.depth - 1);
-            survey->has_leading_zero = (cell.row | cell.col) >> (cell.depth - 1) == 0;
-        }
-    }
+    for (size_t row = 0; row < rows->count && !rows->survey.has_leading_zero; row++)
+        key_survey_add(&rows->survey, cell_at(&rows->cells, row));
 }
 
 static void read_quadkeys(batch *rows)
