@@ -7,7 +7,8 @@
 
 typedef struct {
     char delimiter;
-    csv_record names; /* with no header, the first row that is not blank */
+    bool lacks_header;
+    csv_record names; /* empty if it lacks a header */
     size_t column_count;
     bool has_no_rows; /* to count the columns of a table with no header by */
     binding binding;
@@ -15,8 +16,12 @@ typedef struct {
     uint64_t title_lines, first_row_line;
 } table_head;
 
-/* Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
+/* For CSV. Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
 bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,
                      const observer *to, problem *why);
+
+/* Writes into a job what its first table has shown: whether there is a header, and how many columns
+ * there are without one. Its output and its other tables are then held to that. */
+void table_head_settle_job(const table_head *first, struct job *job);
 
 #endif

@@ -93,13 +93,14 @@ static bool read_rows(table_job *self, table_head *first)
     return !problem_is_set(out->why);
 }
 
-static bool read_table(table_job *self, const char *path, table_head *first)
+static bool read_table(table_job *self, const char *path, table_head *first, struct job *settled)
 {
     const delivery *out = self->out;
-    const bool ok =
-        table_open(&self->input, files_readable_path(out->files, path), source_name(path),
-                   first->where.file ? NULL : out->options.observer, out->why) &&
-        make_plan(&self->input, out->why) && read_rows(self, first);
+    bool ok = table_open(&self->input, files_readable_path(out->files, path), source_name(path),
+                         first->where.file ? NULL : out->options.observer, out->why);
+    if (ok && !first->where.file)
+        table_head_settle_job(&self->input.head, settled);
+    ok = ok && make_plan(&self->input, out->why) && read_rows(self, first);
     table_close(&self->input);
     return ok;
 }
@@ -123,6 +124,10 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
 {
     const unsigned threads = out->options.threads;
     const setting *inputs = out->job->inputs;
+    /* The first table decides what the job has left open, so the run goes by a copy. */
+    const struct job *given = out->job;
+    struct job settled = *given;
+    out->job = &settled;
     table_job self = {.out = out,
                       .input = {.job = out->job,
                                 .source.kernel = out->options.kernel,
@@ -141,7 +146,7 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++) {
         self.input.is_last = i + 1 == inputs->count;
-        ok = read_table(&self, inputs->items[i].data, &first);
+        ok = read_table(&self, inputs->items[i].data, &first, &settled);
     }
     ok = ok && late_keys_check(&self.input.json.late_keys, out->why) &&
          (!sink->finish || sink->finish(&self));
@@ -153,5 +158,6 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
     row_layout_free(&self.layout);
     json_inputs_free(&self.input.json);
     csv_record_free(&first.names);
+    out->job = given;
     return ok;
 }

@@ -11,7 +11,7 @@ given() {
         lines "$1" >>t.csv
         shift
     done
-    sed 's/$/\r/' t.csv | dd bs=3 status=none | run "${@:2}"
+    sed 's/$/\r/' t.csv | dd bs=3 status=none | run "${@:2}" -
     mv out piped
     run "${@:2}" t.csv
     same out piped
@@ -25,6 +25,163 @@ notes() {
     says "$1"
 }
 
+test_a_comment_that_names_keys_is_not_the_header() {
+    for remark in '# exported columns: id, lon, lat' '// id,lon,lat' 'Columns: n, lon, lat' \
+        'exported id, lon, lat'; do
+        given "$remark" id,lat,lon 1,48.8,2.3 -- convert --depth 5 --to tile
+        notes '1 line above' id,lat,lon,tile 1,48.8,2.3,5/16/11
+    done
+    given '# id, lon, lat' '# 1, 2.3, 48.8' '' id,lat,lon 1,NA,2.3 -- convert -q --depth 5
+    gives id,lat,lon,quadkey 1,NA,2.3,
+    given '# id, lon, lat' z,x,y 3,3,6 -- convert -q --to quadkey
+    gives z,x,y,quadkey 3,3,6,231
+    given '# id, lon, lat' n,north,east 1,48.8,2.3 -- convert --depth 5
+    refuses "t.csv:2: the header ('n', 'north', 'east')"
+}
+
+test_a_comment_with_rows_below_it_is_the_header() {
+    given '# id,lon,lat' 1,2.3,48.8 -- convert --depth 5 --to tile
+    gives '# id,lon,lat,tile' 1,2.3,48.8,5/16/11
+}
+
+test_a_title_is_not_the_header() {
+    given 'Survey 2024,,' id,dx,dy 1,2,1 -- move --quadrant 341
+    notes '1 line above' id,dx,dy,quadrant 1,2,1,424
+    given 'Survey 2024,,' n,a,b 1,2.3,48.8 -- convert --column lon=2 --column lat=3 --depth 5 --to tile
+    notes '1 line above' n,a,b,tile 1,2.3,48.8,5/16/11
+    for title in Tile 'Quadkey,' 12/25/2024 'Export of quadkey data' quadkey,0231; do
+        given "$title" name,quadkey a,231 -- convert --to tile
+        notes '1 line above' name,quadkey,tile a,231,3/3/6
+    done
+    given Report,Year quadkey,2020 231,5 -- convert -q --to tile
+    gives quadkey,2020,tile 231,5,3/3/6
+    given 'Cities, by hand' name,quadkey -- convert -q --to tile
+    gives name,quadkey,tile
+}
+
+test_a_row_that_holds_a_keys_name_is_not_the_header() {
+    given id,material,code 1,brick,0231 2,wood,0232 3,tile,0233 -- convert --to quadkey
+    refuses "t.csv:1: the header ('id', 'material', 'code')"
+    for rows in 'roof,tile' 'roof,tile wall,brick' 'wall,brick roof,tile door,' '1,quadkey 2,12'; do
+        table "part,material $rows" convert
+        refuses "t.csv:1: the header ('part', 'material')"
+    done
+    table 'material brick tile wood' convert
+    refuses "('material')"
+    given z,x,y,kind 3,3,6,road 3,3,6,tile -- convert -q --to quadkey --keep kind
+    gives kind,quadkey road,231 tile,231
+}
+
+test_a_bad_first_row_does_not_become_the_header() {
+    for header in a,b 1,2 ,b; do
+        given "$header" foo,bar 2.3,48.8 -- convert --column lon=1 --column lat=2 --depth 5 --to tile
+        exits 1
+        holds out "$header,tile" foo,bar, 2.3,48.8,5/16/11
+    done
+    table 'quadkey quadkey 231' convert --to tile
+    exits 1
+    holds out quadkey,tile quadkey, 231,3/3/6
+    given lon,lat,name '1,1,Smith, J' '1,1,Jones, K' -- convert --column lon=1 --column lat=2 --depth 1
+    exits 1
+    says t.csv:2: t.csv:3:
+}
+
+test_two_lines_that_fit_alike_are_refused_and_header_line_chooses() {
+    given lon,lat lat,lon 48.8,2.3 -- convert --depth 5 --to tile
+    refuses 'lines 1 and 2' '--header-line 2'
+    run convert --depth 5 --to tile --header-line 2 t.csv
+    notes '1 line above' lat,lon,tile 48.8,2.3,5/16/11
+    run convert --depth 5 --to tile --header-line 1 t.csv
+    exits 1
+    says t.csv:2:
+}
+
+test_header_line_names_any_line() {
+    { lines 'sep=;' 'an "open quote' && seq 97 && lines 'a,b;quadkey' 'c;231' 'd;9'; } | sed 's/$/\r/' >t.csv
+    run convert --to tile --header-line 100 t.csv
+    holds out '"a,b",quadkey,tile' c,231,3/3/6 d,9,
+    says t.csv:102: '98 lines above'
+    for line in 1 103; do
+        run convert --header-line $line t.csv
+        refuses "header_line is $line"
+    done
+    table 'source,bing name,quadkey' convert --to tile
+    refuses '--header-line 2'
+    run convert -q --to tile --header-line 2 t.csv
+    gives name,quadkey,tile
+    run convert --header-line 1 t.csv
+    refuses "('source', 'bing')"
+    run convert --header-line 0 t.csv
+    refuses "header_line '0'"
+    run convert --header-line 2 --no-header --from quadkey t.csv
+    refuses header_line
+}
+
+test_a_list_of_tiles_has_no_header() {
+    lines 12/2100/1360 12/2101/1360 12/2100/1361 12/2101/1361 >expired.list
+    run compact expired.list
+    notes 'expired.list:1: this line is data' 11/1050/680
+    run compact expired.list --column tile=1
+    notes 'no header' 11/1050/680
+    run compact expired.list --no-header --from tile
+    gives 11/1050/680
+    run compact -q expired.list --output-header
+    gives tile 11/1050/680
+    given '# expired' 3/3/1 -- convert -q --from tms --to quadkey
+    gives 3/3/1,231
+    given 3/3/6,tile 3/3/6,road -- convert -q --to quadkey
+    gives 3/3/6,tile,231 3/3/6,road,231
+    run convert --header --column tile=1 --to quadkey t.csv
+    gives 3/3/6,tile,quadkey 3/3/6,road,231
+    given 12/25/2024,quadkey 5,231 -- convert --to tile
+    gives 12/25/2024,quadkey,tile 5,231,3/3/6
+}
+
+test_later_inputs_are_read_as_the_first_was() {
+    lines 3/3/6,1,1 >a.list
+    : >b.list
+    lines 3/3/7,1,1 3/3/7,1 3/3/7,1 >c.list
+    run move -q --on-error skip a.list b.list c.list
+    holds out 3/3/6,1,1,3/3/6 3/3/7,1,1,3/3/7
+}
+
+test_a_first_line_of_values_at_the_given_positions_is_a_row() {
+    point=(convert --column lon=2 --column lat=3 --depth 5 --to tile)
+    given a,2.3,48.8 b,2.3,48.8 -- "${point[@]}"
+    notes 'no header' a,2.3,48.8,5/16/11 b,2.3,48.8,5/16/11
+    given a,NA,NA b,2.3,48.8 -- "${point[@]}" -q
+    gives a,NA,NA, b,2.3,48.8,5/16/11
+    given Title 'a;2,3;48,8' -- "${point[@]}"
+    holds out 'a,"2,3","48,8",5/16/11'
+    says 't.csv:2: this line is data' '1 line above'
+    for names in 0,1,2 ,0,1; do
+        given $names a,2.3,48.8 -- "${point[@]}"
+        exits 0
+        equal "$(head -n 1 out)" $names,tile
+    done
+    given 1,2,3 a,2.3,48.8 -- "${point[@]}"
+    gives 1,2,3,tile a,2.3,48.8,5/16/11
+    given a,200,95 b,2.3,48.8 -- "${point[@]}"
+    notes 'is taken as the header' a,200,95,tile b,2.3,48.8,5/16/11
+}
+
+test_a_first_row_unlike_the_rest_is_the_bad_one() {
+    for first in '2,1,1,Smith, John' 2,1,1 2,1; do
+        given "$first" 2,1,2,a 2,1,3,b -- zorder --no-header --from grid --on-error skip
+        holds out 2,1,2,a,6 2,1,3,b,7
+        says 'skipped 1 bad row'
+    done
+    given 2,1,1 2,1,2, 2,1,3, -- zorder --no-header --from grid
+    gives 2,1,1,3 2,1,2,6 2,1,3,7
+    given junk 'a;231' 'b;231' -- convert -q --no-header --column quadkey=2 --to tile --on-error skip
+    holds out a,231,3/3/6 b,231,3/3/6
+}
+
+test_a_header_must_have_the_width_that_is_given() {
+    table 'quadkey,n 1,2' convert --width 3
+    refuses '2 columns' 'width is 3'
+}
+
 test_a_move_with_no_header_reads_dx_and_dy_after_the_cell() {
     given 341,2,1,note -- move --no-header --from quadrant
     gives 341,2,1,note,424
@@ -36,6 +193,26 @@ test_a_move_with_no_header_reads_dx_and_dy_after_the_cell() {
     notes 'no dx or dy' 341,2,341
 }
 
+test_the_delimiter_is_the_one_that_gives_values() {
+    polygon='POLYGON ((12.5354 52.4778, 12.5381 52.4778, 12.5381 52.4794, 12.5354 52.4778))'
+    given $'p1\t17/70100/43010\t'"$polygon" -- convert --to quadkey --no-header --column tile=2
+    gives "p1,17/70100/43010,\"$polygon\",12021200111010120"
+}
+
+test_spaces_split_a_table_that_nothing_else_does() {
+    given '12/2100/1360 57' '12/2101/1360 11' -- convert --to quadkey
+    notes 'no header' 12/2100/1360,57,120202130100 12/2101/1360,11,120202130101
+    given 'name lon lat' '"Le Marais" 2.3 48.8' -- convert --depth 5 --to tile
+    gives name,lon,lat,tile 'Le Marais,2.3,48.8,5/16/11'
+    given '2 3 1' -- zorder --no-header --from grid
+    gives 2,3,1,11
+    given 'old quadkey' 231 -- convert
+    refuses "('old quadkey')"
+    given '1 000' 5 -- convert --no-header --from zorder --depth 5 --to depth
+    exits 1
+    holds out '1 000,' 5,5
+}
+
 test_names_are_matched_loosely_where_exact_ones_find_nothing() {
     for names in 'Zoom,TileX,TileY' tile_z,tile_x,tile_y 'Zoom Level,tile-x,Tile Y' zoom_level,col,row; do
         given "$names" 3,3,6 -- convert --to quadkey
@@ -45,6 +222,8 @@ test_names_are_matched_loosely_where_exact_ones_find_nothing() {
     gives 'Quad Key,tile' 231,3/3/6
     given 'Quad Key,tms' 0,3/3/1 -- convert --to tile
     gives 'Quad Key,tms,tile' 0,3/3/1,3/3/6
+    given z,x,y 1,0,0 '' quadkey 231 -- convert -q --to tile
+    gives quadkey,tile 231,3/3/6
     given 'Quad Key,quad_key' 1,2 -- convert
     refuses 'more than one column for quadkey'
 }
@@ -64,6 +243,45 @@ test_mbtiles_count_rows_from_the_bottom() {
     gives tile 8/135/74 8/235/153
     run convert --to tile --keep '' --column col=tile_column --column row=tile_row t.csv
     notes '--from mbtiles' tile 8/135/181 8/235/102
+}
+
+test_a_second_way_to_place_a_row_is_compared() {
+    table 'z,x,y,hilbert 10,163,395,557621 10,301,385,539565 10,511,340,506810' convert --depth 10
+    exits 0
+    equal "$(wc -l <err)" 1
+    says 'hilbert and z, x, y disagree in 3 of' '--from xyz'
+    run convert --from xyz --to tile --keep '' t.csv
+    gives tile 10/163/395 10/301/385 10/511/340
+    table 'tile,lon,lat 5/16/20,2.3,48.8 5/16/20,2.4,48.9 5/16/11,2.3,48.8' convert --from tile
+    says 'tile and lon, lat disagree in 2 of the first 3 rows'
+    table 'tile,lon,lat 5/16/20,2.3,48.8 5/16/11,2.4,48.9 5/16/11,NA,NA' convert --from tile
+    holds err
+    table 'quadkey,z,x,y 231,3,3,6 231,120.5,3,6' convert
+    holds err
+}
+
+test_each_kind_of_table_is_answered_from_a_pipe_that_then_waits() {
+    answers() {
+        rm -f pipe out
+        mkfifo pipe
+        quadbatch convert --to quadkey "${@:2}" <pipe >out 2>err &
+        exec 3>pipe
+        printf '%b' "$1" >&3
+        wait_until grep -qs -e ,231 -e foo, out
+        exec 3>&-
+        wait $! || true
+    }
+    answers '3/3/6\n'
+    answers '3,6,3\n' --no-header --from grid
+    answers 'z x y\n3 3 6\n'
+    answers 'tile\nfoo\n'
+    answers 'tile,z,x,y\n3/3/6,3,3,6\n'
+}
+
+test_a_pause_before_the_header_does_not_change_it() {
+    { lines '# id, lon, lat' && sleep 0.4 && lines id,lat,lon && sleep 0.4 && lines 1,48.8,2.3; } |
+        run convert -q --depth 5 --to tile
+    gives id,lat,lon,tile 1,48.8,2.3,5/16/11
 }
 
 run_tests
