@@ -7,6 +7,7 @@
  * further down in it, the rows before them were removed; if not, the output's were added. */
 #include "check/baseline.h"
 
+#include "check/case_name.h"
 #include "check/diff/columns.h"
 #include "check/diff/landmarks.h"
 #include "check/diff/stored_rows.h"
@@ -47,7 +48,8 @@ static span take_made(baseline *self, made_rows *rows)
 
 static row_pair last_pair(const baseline *self)
 {
-    return (row_pair){&self->stored.fields, &self->made, self->source.digit_words, self->unpaired};
+    return (row_pair){&self->stored.fields, &self->made, self->source.run.digit_words,
+                      self->unpaired};
 }
 
 static location stored_place(const baseline *self)
@@ -82,8 +84,9 @@ static void note_difference(baseline *self, align_step step)
     } else {
         buffer_printf(&text, "%s %s (", step == STEP_ADDED ? words->added : "row",
                       grouped(self->made_count - self->waiting.count).text);
-        if (self->source.description.size > 0)
-            buffer_add(&text, self->source.description);
+        if (self->source.run.cases > 0)
+            case_name_of_packed(&text, self->source.packed, self->source.index,
+                                self->source.run.cases);
         else
             row_describe(&self->columns, &self->made, SIDE_MADE, &text);
     }
@@ -120,7 +123,7 @@ static bool take_agreeing_rows(baseline *self, problem *why)
         return false;
     if (span_starts_with(csv_stream_ahead(stream), self->waiting.records)) {
         stored_rows_take(&self->stored, self->waiting.records.size, self->waiting.count);
-        self->waiting = (made_rows){SPAN(""), SPAN(""), 0};
+        self->waiting = (made_rows){.records = SPAN(""), .sources = SPAN("")};
     }
     while (self->waiting.records.size > 0) {
         size_t size = 0;
@@ -332,7 +335,7 @@ bool baseline_compare(baseline *self, made_rows rows, problem *why)
         buffer_add(&self->held_records, rows.records);
         buffer_add(&self->held_sources, rows.sources);
         rows = (made_rows){buffer_span(&self->held_records), buffer_span(&self->held_sources),
-                           self->waiting.count + rows.count};
+                           self->waiting.count + rows.count, self->waiting.taken_from_run};
     }
     self->waiting = rows;
     const bool ok = compare_waiting(self, true, why);

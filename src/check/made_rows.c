@@ -10,12 +10,16 @@ span made_rows_take(made_rows *self, char delimiter, csv_record *fields, case_so
     self->records = span_from(self->records, record.size);
     self->count -= self->count > 0;
 
-    uint64_t head[2] = {0, 0};
-    *origin = (case_source){0, SPAN("")};
-    if (self->sources.size >= sizeof head) {
-        memcpy(head, self->sources.data, sizeof head);
-        *origin = (case_source){head[0], {self->sources.data + sizeof head, head[1]}};
-        self->sources = span_from(self->sources, sizeof head + head[1]);
+    *origin = (case_source){0};
+    if (self->sources.size == 0)
+        return record;
+    const source_run *run = &origin->run;
+    memcpy(&origin->run, self->sources.data, sizeof *run);
+    origin->packed = (span){self->sources.data + sizeof *run, run->packed_size};
+    origin->index = run->cases > 1 ? self->taken_from_run : 0;
+    if (++self->taken_from_run == run->rows) {
+        self->sources = span_from(self->sources, sizeof *run + run->packed_size);
+        self->taken_from_run = 0;
     }
     return record;
 }

@@ -4,24 +4,27 @@
 
 #include "format/csv.h"
 
+/* Stands in `sources` for a run of rows with one plan. Their packed cases follow it. */
+typedef struct {
+    uint64_t digit_words; /* as match_result takes it */
+    uint32_t rows;
+    uint32_t cases;     /* one for each row, or one for all, or none if the rows show their own */
+    size_t packed_size; /* see check/case_name.h */
+} source_run;
+
 typedef struct {
     span records; /* whole CSV records */
-    span sources; /* one for each record, from case_source_add; or none at all */
+    span sources; /* runs that cover the records; or none at all */
     uint64_t count;
+    uint32_t taken_from_run; /* the first one's rows that are no longer among the records */
 } made_rows;
 
 /* The query that a row answers. */
 typedef struct {
-    uint64_t digit_words; /* as match_result takes it */
-    span description;     /* its id and inputs; empty if the row has them */
+    source_run run;
+    span packed;
+    size_t index; /* of its case */
 } case_source;
-
-static inline void case_source_add(buffer *sources, case_source origin)
-{
-    const uint64_t head[] = {origin.digit_words, origin.description.size};
-    buffer_add(sources, (span){(const char *)head, sizeof head});
-    buffer_add(sources, origin.description);
-}
 
 /* Parses the first row, and moves past it. Returns its record, with its line end. */
 span made_rows_take(made_rows *self, char delimiter, csv_record *fields, case_source *origin);

@@ -207,7 +207,7 @@ static bool deliver_output(delivery *self, const chunk_output *arrived)
            (!self->baseline ||
             baseline_compare(
                 self->baseline,
-                (made_rows){compared, buffer_span(&arrived->sources), arrived->counts.written},
+                (made_rows){compared, buffer_span(&arrived->sources), arrived->counts.written, 0},
                 self->why));
 }
 

@@ -52,32 +52,47 @@ void row_emitter_flush_if_full(row_emitter *self)
     self->is_stopped = !pipeline_commit_early(self->turn);
 }
 
-/* Valid until the next call. A table's id is a column, and a query's is a label. */
-static span name_case(row_emitter *self, record_block *records, size_t row)
+/* A table's id is a column, and a query's is a label. */
+static span id_of(const row_emitter *self, record_block *records, size_t row)
 {
     const uint32_t id_column = self->delivery->table.id_column;
     field id = {self->query_id, FIELD_TEXT};
     if (records && id_column != NO_ID_COLUMN)
         records->source->reader->read_row(records, row, &id_column, 1, &id);
-    self->case_name.size = 0;
-    if (self->answering)
-        case_name_of_row(&self->case_name, id.text, self->answering, row);
-    return buffer_span(&self->case_name);
+    return id.text;
+}
+
+static void name_case(row_emitter *self, const evaluated_row *asked)
+{
+    if (asked->rows)
+        case_name_of_row(&self->message, id_of(self, asked->records, asked->row), asked->rows,
+                         asked->row);
 }
 
 void row_emitter_note_source(row_emitter *self, const struct plan *plan)
 {
-    case_source_add(&self->made->sources, (case_source){plan_digit_words(plan), SPAN("")});
+    const source_run run = {.digit_words = plan_digit_words(plan), .rows = 1};
+    memcpy(buffer_push(&self->made->sources, sizeof run), &run, sizeof run);
 }
 
 static void note_sources(row_emitter *self, const row_block *rows)
 {
-    case_source origin = {self->answering ? plan_digit_words(self->answering->plan) : 0, SPAN("")};
-    for (size_t row = rows->first; row < rows->end; row++) {
-        if (self->delivery->baseline_needs_names)
-            origin.description = name_case(self, rows->records, row_source(rows, row));
-        case_source_add(&self->made->sources, origin);
+    buffer *out = &self->made->sources;
+    const batch *asked = self->answering;
+    const size_t start = out->size;
+    source_run run = {.digit_words = asked ? plan_digit_words(asked->plan) : 0,
+                      .rows = (uint32_t)(rows->end - rows->first)};
+    buffer_push(out, sizeof run);
+    if (asked && self->delivery->baseline_needs_names) {
+        const size_t first = row_source(rows, rows->first);
+        run.cases = rows->source == EACH_ITS_OWN ? run.rows : 1;
+        case_pack_begin(out, asked->plan);
+        for (size_t i = 0; i < run.cases; i++)
+            case_pack_id(out, id_of(self, rows->records, first + i));
+        case_pack_values(out, asked, first, run.cases);
+        run.packed_size = out->size - start - sizeof run;
     }
+    memcpy(out->data + start, &run, sizeof run);
 }
 
 void row_emitter_write(row_emitter *self, const row_block *rows)
@@ -88,7 +103,7 @@ void row_emitter_write(row_emitter *self, const row_block *rows)
         to->job->writer->write_rows(&self->output_encoder, rows, &self->made->output);
     if (delivery_compares_apart(to))
         to->compared_as->write_rows(&self->baseline_encoder, rows, &self->made->compared);
-    if (to->baseline_needs_sources)
+    if (to->baseline_needs_sources && rows->end > rows->first)
         note_sources(self, rows);
 }
 
@@ -204,7 +219,7 @@ static void test_expectation(row_emitter *self, const evaluated_row *asked, row_
     /* A table may have millions of mismatches and shows only a few. A report writes them all. */
     self->message.size = 0;
     if (!asked->records || has_room_to_show(self)) {
-        buffer_add(&self->message, name_case(self, asked->records, asked->row));
+        name_case(self, asked);
         expectation_explain(*asked->expected, asked->rows, asked->row, result->has_cursor,
                             &self->message);
     }
@@ -218,7 +233,7 @@ static void note_strict_fault(row_emitter *self, const evaluated_row *asked, row
         (state != ROW_MISSING && (asked->expected || !delivery_has_expect_column(self->delivery))))
         return;
     self->message.size = 0;
-    buffer_add(&self->message, name_case(self, asked->records, asked->row));
+    name_case(self, asked);
     buffer_printf(&self->message,
                   ": %s, which --strict does not allow; fill it in, or remove the row",
                   state == ROW_MISSING ? "a value is missing" : "expect is blank");
@@ -261,5 +276,4 @@ void row_emitter_free(row_emitter *self)
     row_encoder_free(&self->output_encoder);
     row_encoder_free(&self->baseline_encoder);
     buffer_free(&self->message);
-    buffer_free(&self->case_name);
 }

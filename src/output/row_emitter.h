@@ -29,7 +29,7 @@ struct row_emitter {
     span query_id;
     uint64_t noted; /* messages in this chunk */
     bool is_stopped;
-    buffer message, case_name;
+    buffer message;
 };
 
 typedef struct {

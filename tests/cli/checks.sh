@@ -94,6 +94,19 @@ test_a_difference_names_its_case_even_if_the_output_does_not() {
     has out '(op=zorder depth=2 row=3 col=1)'
 }
 
+test_the_right_case_is_named_far_into_a_table_and_after_a_removed_row() {
+    { echo id,zorder && seq 60000 | sed 's/.*/n&,&/'; } >t.csv
+    quadbatch convert t.csv --depth 9 --to zorder --keep '' | sed '9a 7
+        30001s/.*/0/; 60001s/.*/1/' >base.csv
+    run convert t.csv --depth 9 --to zorder --keep '' --check --baseline base.csv
+    has out ', 3 differences' 'row 30,000 (id=n30000 op=convert depth=9 zorder=30000)' \
+        'row 60,000 (id=n60000 op=convert depth=9 zorder=60000)'
+    lines id,quadkey a,0 "\"b \"\"$(repeat 300 x)\",1" c,2 >t.csv
+    quadbatch children t.csv --keep '' | sed 's/^12$/x/; s/^20$/y/' >base.csv
+    run children t.csv --keep '' --check --baseline base.csv
+    has out "row 7 (id='b \"xxx" "x...' op=children quadkey=1)" 'row 9 (id=c op=children quadkey=2)'
+}
+
 test_whole_numbers_match_as_numbers_but_keys_do_not() {
     table 'depth,row,col,expect 2,3,1,11.0' zorder --check
     exits 0
