@@ -1,6 +1,7 @@
 #include "table/measures.h"
 
 #include "format/name_index.h"
+#include "job/setting_values.h"
 #include "table/layout.h"
 #include "text/memory.h"
 #include "text/print.h"
@@ -22,6 +23,7 @@ typedef struct {
     csv_record names;
     name_index index;
     location where;
+    const char *owner, *advice; /* for a name that is not among them */
 } table_columns;
 
 static bool refuse_name(const table_columns *columns, const char *wanted_by, span name,
@@ -35,9 +37,9 @@ static bool refuse_name(const table_columns *columns, const char *wanted_by, spa
     suggestion likely = {.typed = name};
     for (size_t at = 0; at < terminated.size; at += strlen(terminated.data + at) + 1)
         suggestion_offer(&likely, terminated.data + at);
-    problem_set(why, columns->where, "%s has %s, which is not a column of the table (%s); %s",
-                wanted_by, quoted(name).text, header_listing(&columns->names).text,
-                suggestion_advice(&likely, "give a column's name, or its position from 1").text);
+    problem_set(why, columns->where, "%s has %s, which is not a column of %s (%s); %s", wanted_by,
+                quoted(name).text, columns->owner, header_listing(&columns->names).text,
+                suggestion_advice(&likely, columns->advice).text);
     buffer_free(&terminated);
     return false;
 }
@@ -91,12 +93,36 @@ static bool bind_weight(const struct job *job, const table_columns *columns, con
     return true;
 }
 
+static bool bind_color(const struct job *job, problem *why)
+{
+    const setting *entry = job->settings[SET_COLOR];
+    aggregate_set *set = job->extras.aggregates;
+    if (!entry || span_is(span_trim(setting_text(entry)), "count"))
+        return true;
+    schema names = {0};
+    aggregate_set_name_columns(set, &names);
+    schema_add(&names, SPAN("count"), COLUMN_NUMBER);
+    table_columns columns = {names.names, name_index_make(&names.names), entry->where, "the count",
+                             "use one of those, or add one: --max mag gives mag_max"};
+    bool is_repeated;
+    const size_t found = name_index_find(&columns.index, setting_text(entry), &is_repeated);
+    if (found < set->use_count - set->has_weight)
+        set->colored = &set->uses[set->has_weight + found];
+    else
+        refuse_name(&columns, "color", setting_text(entry), why);
+    name_index_free(&columns.index);
+    schema_free(&names);
+    return set->colored != NULL;
+}
+
 bool measures_bind(const table_input *input, const observer *to, problem *why)
 {
     const struct job *job = input->job;
     if (!(job->op->uses & USES_AGGREGATES))
         return true;
-    table_columns columns = {.where = input->head.where};
+    table_columns columns = {.where = input->head.where,
+                             .owner = "the table",
+                             .advice = "give a column's name, or its position from 1"};
     table_name_columns(input, &columns.names);
     columns.index = name_index_make(&columns.names);
     bool ok = bind_weight(job, &columns, to, why);
@@ -106,7 +132,7 @@ bool measures_bind(const table_input *input, const observer *to, problem *why)
                        why);
     name_index_free(&columns.index);
     csv_record_free(&columns.names);
-    return ok;
+    return ok && bind_color(job, why);
 }
 
 /* The bits of a reader's marks. A mark is certain once it stands where no separator could. */

@@ -32,6 +32,7 @@ typedef struct aggregate_set {
     size_t measure_count, use_count;
     bool has_weight; /* so the first use is the sum of the weights, which is a cell's count */
     size_t state_size;
+    const aggregate_use *colored; /* gives a plot its colours; NULL for the count */
 } aggregate_set;
 
 /* False if it has that aggregate of that column already. */
