@@ -10,8 +10,10 @@ typedef struct {
 static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
 {
     square *self = cursor;
-    qb_neighbors_begin(&self->around, cell_at(&rows->cells, row),
-                       rows->columns[KEY_RADIUS].low[row], rows->columns[KEY_WRAP].low[row]);
+    const uint64_t radius =
+        plan_has(rows->plan, KEY_RADIUS) ? rows->columns[KEY_RADIUS].low[row] : 1;
+    qb_neighbors_begin(&self->around, cell_at(&rows->cells, row), radius,
+                       rows->columns[KEY_WRAP].low[row]);
     self->owes_centre = rows->columns[KEY_INCLUDE_SELF].low[row];
     return (forecast){add_saturating(self->around.total, self->owes_centre),
                       rows->cells.depth[row]};
