@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 13};
+const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
 
 /* Any more would not stay in the cache. */
 enum { MOST_TABLE_CELLS = 1 << 17 };
@@ -33,8 +33,11 @@ struct tally {
 
     recent_cells *tables; /* each belongs to its worker */
 
-    /* Held for reading while a table is emptied, and for writing to cut partitions up. */
+    /* Held for reading while a table is emptied, and for writing to cut partitions up. It is
+     * taken through the gate, or else many readers would keep a writer out while partitions grew.
+     */
     pthread_rwlock_t lock;
+    pthread_mutex_t gate;
     shared_partition **partitions;
     tally_entry *starts; /* the first cell that each may have */
     size_t count;
@@ -70,6 +73,7 @@ tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes 
     self->workers = workers;
     self->tables = allocate(workers, sizeof *self->tables);
     pthread_rwlock_init(&self->lock, NULL);
+    pthread_mutex_init(&self->gate, NULL);
     self->partitions = allocate(1, sizeof(shared_partition *));
     self->starts = allocate(1, sizeof *self->starts);
     add_partition(self, (tally_entry){0}, (partition){0});
@@ -179,15 +183,22 @@ static void cut_up_large_partitions(tally *self)
     free(old_starts);
 }
 
+static void lock_through_gate(tally *self, int (*lock)(pthread_rwlock_t *))
+{
+    pthread_mutex_lock(&self->gate);
+    lock(&self->lock);
+    pthread_mutex_unlock(&self->gate);
+}
+
 static void empty_table(tally *self, unsigned worker)
 {
     recent_cells *table = &self->tables[worker];
     const size_t count = recent_cells_take(table);
-    pthread_rwlock_rdlock(&self->lock);
+    lock_through_gate(self, pthread_rwlock_rdlock);
     const bool has_too_large = share_out(self, table->entries, count, worker);
     pthread_rwlock_unlock(&self->lock);
     if (has_too_large) {
-        pthread_rwlock_wrlock(&self->lock);
+        lock_through_gate(self, pthread_rwlock_wrlock);
         cut_up_large_partitions(self);
         pthread_rwlock_unlock(&self->lock);
     }
@@ -294,6 +305,7 @@ void tally_free(tally *self)
     for (size_t i = 0; i < self->count; i++)
         free_partition(self, self->partitions[i]);
     pthread_rwlock_destroy(&self->lock);
+    pthread_mutex_destroy(&self->gate);
     free(self->tables);
     free(self->partitions);
     free(self->starts);
