@@ -64,6 +64,20 @@ test_a_late_key_passes_through_to_json() {
         '{"quadrant":4,"zorder":"3","note":"b"}'
 }
 
+# A column's text takes the writer's fast path, and a late key's the plain one.
+test_text_is_written_alike_in_a_column_and_under_a_late_key() {
+    need_library yajl
+    for odd in '' '\"' "\\\\" '\n' '\u001f' é '~'; do
+        for size in $(seq 0 33); do
+            printf '{"quadrant":1,"t":"%*s%s"}\n' "$size" '' "$odd" "$size" '' "${odd}x"
+        done
+    done >rows
+    run zorder --format jsonl rows
+    sed 's/,"zorder":"1"//' out | same - rows
+    { echo '{"quadrant":1}' && cat rows; } | run zorder --format jsonl
+    sed '1d; s/,"zorder":"1"//' out | same - rows
+}
+
 test_a_late_key_gets_one_warning_in_csv_unless_keep_settles_it() {
     json "$late" zorder
     exits 0

@@ -2,6 +2,7 @@
 
 #include "format/name_index.h"
 #include "text/utf8.h"
+#include "text/word.h"
 
 /* Appends the character that starts the text, and returns its size. A byte that is not UTF-8
  * becomes U+FFFD; its row has been made an error by then. */
@@ -24,16 +25,17 @@ static size_t add_odd_character(buffer *out, span text)
 
 static void add_string(buffer *out, span text)
 {
-    /* As bytes and with no branch, this loop becomes vector code. */
-    uint8_t has_odd = 0;
-    for (size_t i = 0; i < text.size; i++)
-        has_odd |= (uint8_t)(((signed char)text.data[i] < ' ') | (text.data[i] == '"') |
-                             (text.data[i] == '\\'));
     buffer_add_byte(out, '"');
-    if (!has_odd)
-        buffer_add(out, text);
-    while (has_odd && text.size > 0)
-        text = span_from(text, add_odd_character(out, text));
+    while (text.size > 0) {
+        size_t plain = 0;
+        while (plain < text.size && (signed char)text.data[plain] >= ' ' &&
+               text.data[plain] != '"' && text.data[plain] != '\\')
+            plain++;
+        buffer_add(out, (span){text.data, plain});
+        text = span_from(text, plain);
+        if (text.size > 0)
+            text = span_from(text, add_odd_character(out, text));
+    }
     buffer_add_byte(out, '"');
 }
 
@@ -43,6 +45,35 @@ static void add_value(buffer *out, field value)
         add_string(out, value.text);
     else
         buffer_add(out, value.kind == FIELD_JSON ? value.text : SPAN("null"));
+}
+
+/* Whether padded text is all ASCII that needs no escape. */
+static inline bool is_plain_text(span text)
+{
+    for (size_t at = 0; at < text.size; at += 8) {
+        const uint64_t word = load_word(text.data + at);
+        /* A borrow can only mark bytes after the first control character. */
+        const uint64_t odd = word_find(word, '"') | word_find(word, '\\') |
+                             (((word - EACH_BYTE(' ')) | word) & EACH_BYTE(0x80));
+        if (odd != 0)
+            return at + lowest_bit(odd) / 8 >= text.size;
+    }
+    return true;
+}
+
+/* The fast twin of add_value, with the value's label. Both are padded, unless the text is empty.
+ * It adds nothing, and returns false, if the value is not plain. */
+static inline bool add_plain_member(buffer *out, span label, field value, bool may_need_escapes)
+{
+    const bool is_string = value.kind == FIELD_TEXT;
+    if (value.text.size == 0 || (is_string && may_need_escapes && !is_plain_text(value.text)))
+        return false;
+    char *to = copy_padded(buffer_reserve(out, label.size + value.text.size + 2), label);
+    *to = '"';
+    to = copy_padded(to + is_string, value.text);
+    *to = '"';
+    buffer_set_end(out, to + is_string);
+    return true;
 }
 
 /* JSON readers keep only one value of a key, so a name that CSV repeats gets its position after it.
@@ -95,21 +126,31 @@ static void add_late_fields(const row_layout *layout, const row_block *rows, siz
     }
 }
 
-void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+static void add_members(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
-    const size_t count = schema_count(&layout->columns), start = out->size;
-    if (self->labels.count < count)
-        make_labels(self);
+    const size_t count = schema_count(&layout->columns);
+    const size_t padded_count = layout->kept_count + layout->printed_count;
     const field *values = row_encoder_fields(self, rows, row);
     const extent *labels = (const void *)self->labels.extents.data;
     for (size_t i = 0; i < count; i++) {
         const span label = buffer_part(&self->labels.text, labels[i]);
-        buffer_set_end(out, copy_padded(buffer_reserve(out, label.size), label));
-        add_value(out, values[i]);
+        const bool is_users = schema_type(&layout->columns, i) == COLUMN_TEXT;
+        if (i >= padded_count || !add_plain_member(out, label, values[i], is_users)) {
+            buffer_add(out, label);
+            add_value(out, values[i]);
+        }
     }
-    if (layout->keeps_late_fields && rows->records &&
-        rows->records->source->reader->read_late_fields)
+}
+
+void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+{
+    const row_layout *layout = self->layout;
+    const size_t start = out->size;
+    if (self->labels.count < schema_count(&layout->columns))
+        make_labels(self);
+    add_members(self, rows, row, out);
+    if (layout->keeps_late_fields && rows->records && rows->records->has_late_fields)
         add_late_fields(layout, rows, row, out);
     /* With no columns, nothing has opened the object yet. */
     if (out->size == start)

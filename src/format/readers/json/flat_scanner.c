@@ -78,7 +78,7 @@ static inline const char *find_closing_quote(const char *at)
     }
 }
 
-static inline const char *scan_value(const char *at, field *value)
+__attribute__((always_inline)) static inline const char *scan_value(const char *at, field *value)
 {
     const char *end;
     if (*at == '"') {
