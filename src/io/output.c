@@ -66,8 +66,22 @@ bool output_open_scratch(output *self, const char *name, problem *why)
     return draft_create_scratch(&self->draft, name, &self->descriptor, why);
 }
 
+/* The disk then works while the rows are computed, so the final sync has less to wait for. That
+ * sync also reports any failure. */
+static void start_flushing(output *self, size_t added)
+{
+    enum { FLUSH_STEP = 8 << 20 };
+    self->unflushed_size += added;
+    if (self->will_sync && self->draft.replaces && self->unflushed_size >= FLUSH_STEP &&
+        self->descriptor >= 0) {
+        sync_file_range(self->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+        self->unflushed_size = 0;
+    }
+}
+
 static bool write_bytes(output *self, span bytes, problem *why)
 {
+    start_flushing(self, bytes.size);
     self->has_bytes |= bytes.size > 0;
     return (self->descriptor >= 0 || open_descriptor(self, why)) &&
            (descriptor_write(self->descriptor, bytes) || cannot_write(self->name, why));

@@ -19,6 +19,8 @@ typedef struct {
     /* Owned by the one thread that is writing. */
     int descriptor; /* -1 while paused */
     bool has_bytes;
+    bool will_sync;        /* set by the caller, if output_finish is going to */
+    size_t unflushed_size; /* written since the disk was last set to work */
     draft_file draft;
 } output;
 

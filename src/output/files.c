@@ -44,6 +44,7 @@ static run_file *add(run_files *self, const char *path, file_identity identity, 
     *file = (run_file){.identity = identity,
                        .path = span_copy(span_of(path)),
                        .role = role,
+                       .will_sync = !self->skips_sync,
                        .first_job = job_number,
                        .last_job = job_number};
     *(self->last ? &self->last->next : &self->first) = file;
@@ -111,6 +112,7 @@ bool file_open(run_file *self, bool as_scratch, problem *why)
     if (!self->is_open)
         self->is_open = as_scratch ? output_open_scratch(&self->output, self->path, why)
                                    : output_open(&self->output, self->path, why);
+    self->output.will_sync = self->will_sync;
     return self->is_open;
 }
 

@@ -17,7 +17,7 @@ typedef struct run_file {
     file_role role;
     size_t first_job, last_job; /* of those that are to write it */
     bool shares_inode;          /* with another of the run's files */
-    bool is_open;
+    bool will_sync, is_open;
     output output;
 
     /* The rows that it has been given */
