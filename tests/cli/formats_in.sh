@@ -135,6 +135,13 @@ test_a_job_file_is_not_a_table() {
     refuses 'jq -c'
 }
 
+test_queries_that_are_run_as_a_table_get_a_warning() {
+    json '{"op":"zorder","quadrant":341}|{"op":"parent","quadrant":341}' zorder
+    says t.json:1: "'op'" 'quadbatch FILE'
+    run t.json
+    has out ,45,ok ,34,ok
+}
+
 test_csv_that_starts_with_a_bracket_is_csv() {
     table '[a],quadrant [1],4' zorder
     gives '[a],quadrant,zorder' '[1],4,3'

@@ -73,6 +73,17 @@ static bool bind_names(table_head *head, const struct job *job, phrase advice, c
     return ok;
 }
 
+/* JSON Lines is also a way to write a job file, where each line has its own operation. */
+static void warn_of_op_key(const table_head *head, const struct job *job, const observer *to)
+{
+    bool is_repeated;
+    if (to && header_find(&head->names, SPAN("op"), &is_repeated) != NO_COLUMN)
+        observer_tell(to, NOTICE_WARNING, head->where,
+                      "the key 'op' is not read, and every row is answered by %s; if each line is "
+                      "a query with its own op, run the file with no operation: quadbatch FILE",
+                      job->op->name);
+}
+
 static bool read_own_columns(table_head *head, const struct job *job, table_source *from,
                              json_head *found, late_keys *late, const observer *to, problem *why)
 {
@@ -96,6 +107,7 @@ static bool read_own_columns(table_head *head, const struct job *job, table_sour
     } else if (found->has_tile_arrays && !names_place(job)) {
         told.from = &xyz_notation;
     }
+    warn_of_op_key(head, job, to);
     return bind_names(head, &told, found->advice, to, why);
 }
 
