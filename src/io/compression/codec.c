@@ -16,6 +16,9 @@ const codec *codec_for_content(span start)
 const codec *codec_for_name(const char *path)
 {
     const char *suffix = strrchr(path, '.');
+    /* The usual name of a gzipped SVG. */
+    if (suffix && span_is(span_of(suffix), ".svgz"))
+        return &gzip_codec;
     for (size_t i = 0; suffix && i < COUNT_OF(codecs); i++)
         if (span_equals_any_case(span_of(suffix), span_of(codecs[i]->suffix)))
             return codecs[i];
