@@ -4,6 +4,7 @@
 
 shopt -s lastpipe
 export LC_ALL=C
+unset MAKEFLAGS MAKELEVEL # a test that runs make is not part of the make that runs the tests
 SOURCE_DIR=${SOURCE_DIR:-$(cd "$(dirname "$0")/../.." && pwd)}
 BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
 RUNNER=${RUNNER:-}
