@@ -58,12 +58,23 @@ static bool check_report_columns(const struct job *self, problem *why)
     return ok;
 }
 
+/* A job file may keep these for the runs that add --plot. */
+static bool check_plot_flags(const struct job *self, problem *why)
+{
+    static const setting_id for_plot[] = {SET_COLOR, SET_OUTLINE};
+    for (size_t i = 0; !self->plot && i < COUNT_OF(for_plot); i++)
+        if (insists_on(self, for_plot[i]) && !self->where.file)
+            return fail(why, NOWHERE, "%s is for a plot; add --plot map.svg",
+                        setting_describe(for_plot[i]).name);
+    return true;
+}
+
 bool job_read_output_settings(struct job *self, problem *why)
 {
     const setting *const *of = self->settings;
     self->prefix = setting_string(of[SET_PREFIX], "");
     self->keep = of[SET_KEEP];
-    if (!choose_writer(self, why) ||
+    if (!choose_writer(self, why) || !check_plot_flags(self, why) ||
         !setting_read_boolean(of[SET_STATUS], false, &self->status, why) ||
         !setting_read_boolean(of[SET_OUTPUT_HEADER], self->header, &self->output_header, why) ||
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], self->kind == JOB_REPORT,
