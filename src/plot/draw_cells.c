@@ -10,6 +10,9 @@
 /* Smaller cells are drawn at the least side, so that none is lost to sight. */
 enum { LEAST_SIDE = 3, LEAST_EDGED_SIDE = 7 };
 
+/* In a smaller cell, only the shortest values would fit. */
+enum { LEAST_VALUED_SIDE = 32 };
+
 /* A run's cell is named by the indexes that it holds. */
 static void add_name(const plot *scene, qb_cell cell, buffer *out)
 {
@@ -33,9 +36,9 @@ static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)
                       : item->count == 1 ? ": %s row"
                                          : ": %s rows",
                       svg_number(item->count, 15).text);
-    if (scene->color.name) {
+    if (scene->colored_by) {
         buffer_add(out, SPAN(", "));
-        xml_add_text(out, span_of(scene->color.name));
+        xml_add_text(out, buffer_span(&scene->value_name));
         buffer_printf(out, " %s", isnan(item->value) ? "empty" : svg_number(item->value, 15).text);
     }
     if (scene->labelled_in->omits_depth)
@@ -135,7 +138,8 @@ void draw_labels(const canvas *page)
             continue;
         if (!scene->has_counts)
             draw_name(page, item->cell, &name);
-        else if (!isnan(item->value))
+        else if (!isnan(item->value) &&
+                 view_cell(&page->view, item->cell).width >= LEAST_VALUED_SIDE)
             draw_label(page, item->cell, span_of(svg_number(item->value, 3).text),
                        color_of(&page->scale, item->value).is_dark);
     }

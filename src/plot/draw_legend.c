@@ -83,8 +83,9 @@ void draw_legend(const canvas *page)
     const page_area frame = page->view.frame;
     page_area place = {frame.x, frame.y + frame.height + 56, SWATCH_WIDTH, BAR_HEIGHT};
     buffer title = {0};
-    buffer_printf(&title, "%s%s", plot_value_name(page->scene),
-                  scale->kind == SCALE_LINEAR ? "" : " (log scale)");
+    buffer_add(&title, buffer_span(&page->scene->value_name));
+    if (scale->kind != SCALE_LINEAR)
+        buffer_add(&title, SPAN(" (log scale)"));
     buffer_add(page->out, SPAN("<g class=\"legend\" shape-rendering=\"crispEdges\">\n"));
     svg_text(page->out, "note", place.x, place.y - 8, buffer_span(&title));
     if (scale->least < scale->most)

@@ -1,5 +1,10 @@
 #include "plot/marks.h"
 
+#include "query/aggregates/aggregate_set.h"
+#include "text/parse.h"
+
+#include <math.h>
+
 /* The first notation that the job writes, if it is a single short column. */
 static const notation *label_notation(const struct plan *plan)
 {
@@ -14,6 +19,7 @@ static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kin
     plot_mark *mark = buffer_push(marks, sizeof *mark);
     *mark = (plot_mark){.kind = kind,
                         .is_on_map = plan->from->is_degrees || plan->has_degrees,
+                        .first_level = QB_MAX_DEPTH,
                         .op = plan->op,
                         .labelled_in = label_notation(plan),
                         .cell = cell,
@@ -66,12 +72,31 @@ void marks_add_query(buffer *marks, const batch *rows, size_t row, span id)
         memcpy(mark->id, id.data, size);
 }
 
+static double number_in(span text)
+{
+    double value;
+    return parse_real(text, false, &value) == PARSE_OK && isfinite(value) ? value : NAN;
+}
+
+/* The count is the last column that is printed, and the aggregates are attached. */
+static void make_count(plot_mark *mark, const struct plan *plan, const results *found, size_t i)
+{
+    const aggregate_set *set = plan->extras->aggregates;
+    const key_value *depths = &plan->constants[KEY_TO_DEPTH];
+    mark->kind = MARK_COUNT;
+    mark->value = mark->count = number_in(results_column(found, i, found->column_count - 1));
+    if (set->colored)
+        mark->value =
+            number_in(found->attached[i][set->colored - set->uses - set->has_weight].text);
+    if (depths->is_range)
+        mark->first_level = (uint8_t)depths->high;
+}
+
 void marks_add_result(buffer *marks, const struct plan *plan, const results *found, size_t i)
 {
     plot_mark *mark = add_mark(marks, plan, MARK_CELL, cell_at(&found->cells, i));
     if (plan->op->plot == PLOT_COUNTS) {
-        mark->kind = MARK_COUNT;
-        mark->value = mark->count = (double)found->numbers[0].low[i];
+        make_count(mark, plan, found, i);
     } else if (plan->op->plot == PLOT_RANGES) {
         mark->kind = MARK_RUN;
         qb_cell_from_zorder(number_at(&found->numbers[0], i), mark->cell.depth, &mark->cell);

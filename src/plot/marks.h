@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     mark_kind kind;
     bool is_on_map;
+    uint8_t first_level; /* of a count over a range of depths, and otherwise QB_MAX_DEPTH */
     const operation *op;
     const notation *labelled_in;
     qb_cell cell, other;

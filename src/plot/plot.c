@@ -4,33 +4,63 @@
 #include "io/path.h"
 #include "text/memory.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* The curve is drawn through a whole grid that is this shallow, and otherwise through a block of
  * so many levels. */
 enum { WHOLE_CURVE_DEPTH = 5, LEAST_BLOCK_LEVELS = 3, MOST_BLOCK_LEVELS = 4 };
 
-plot *plot_new(const struct kernel *kernel, const char *title)
+plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
 {
+    const aggregate_set *aggregates = job->extras.aggregates;
     plot *self = allocate(1, sizeof *self);
-    *self = (plot){
-        .kernel = kernel, .depth_limit = QB_MAX_DEPTH, .printing = allocate(1, sizeof(results))};
-    buffer_printf(&self->title, "%s", title);
+    *self = (plot){.kernel = kernel,
+                   .is_weighted = aggregates->has_weight,
+                   .depth_limit = QB_MAX_DEPTH,
+                   .printing = allocate(1, sizeof(results))};
+    buffer_printf(&self->title, "%s",
+                  job->name ? job->name
+                  : file    ? file + path_directory(file).size
+                            : "");
+    if (aggregates->colored) {
+        self->colored_by = aggregates->colored->kind;
+        buffer_printf(&self->value_name, "%s_%s",
+                      aggregates->measures[aggregates->colored->measure].name,
+                      self->colored_by->name);
+    } else {
+        buffer_add(&self->value_name, self->is_weighted ? SPAN("count") : SPAN("rows in a cell"));
+    }
     return self;
 }
 
-plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
+/* An ancestor's value, with one more of its cells. A mean is weighted by the cells' counts. */
+static double merge_values(const aggregate *kind, const plot_cell *into, const plot_cell *added)
 {
-    return plot_new(kernel, job->name ? job->name : file ? file + path_directory(file).size : "");
+    if (isnan(into->value))
+        return added->value;
+    if (kind == &min_aggregate || kind == &max_aggregate)
+        return (kind == &min_aggregate ? fmin : fmax)(into->value, added->value);
+    if (kind != &mean_aggregate)
+        return fmax(fmin(into->value + added->value, DBL_MAX), -DBL_MAX);
+    const double share = added->valued_count / (into->valued_count + added->valued_count);
+    return share > 0 ? into->value * (1 - share) + added->value * share : into->value;
 }
 
 static void add_within_limit(plot *self, plot_cell added)
 {
+    /* A range of depths has counted these rows already, at a depth that is drawn. */
+    if (added.cell.depth > larger(self->depth_limit, self->first_level))
+        return;
     const unsigned depth = (unsigned)smaller(added.cell.depth, self->depth_limit);
     plot_cell *into = cell_table_get(&self->cells, cell_ancestor(added.cell, depth));
     into->is_in_even_run |= added.is_in_even_run;
     into->count += added.count;
-    into->value = into->count;
+    if (isnan(added.value))
+        return;
+    into->value = merge_values(self->colored_by, into, &added);
+    into->valued_count += added.valued_count;
 }
 
 static void go_up_a_level(plot *self)
@@ -80,6 +110,7 @@ static void note_style(plot *self, const plot_mark *mark)
         self->labelled_in = mark->labelled_in;
     const bool is_lookup = mark->op->plot == PLOT_CELLS && mark->labelled_in->omits_depth;
     self->op = is_first || self->op == mark->op ? mark->op : NULL;
+    self->first_level = mark->first_level;
     self->is_on_map |= mark->is_on_map;
     self->has_counts |= mark->kind == MARK_COUNT;
     self->has_runs |= mark->kind == MARK_RUN;
@@ -103,8 +134,10 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
         if (mark->kind == MARK_RUN)
             add_run(self, mark);
         else if (mark->kind == MARK_CELL || mark->kind == MARK_COUNT)
-            add_cell(self,
-                     (plot_cell){.cell = mark->cell, .count = mark->count, .value = mark->value});
+            add_cell(self, (plot_cell){.cell = mark->cell,
+                                       .count = mark->count,
+                                       .value = mark->value,
+                                       .valued_count = mark->count});
         else if (self->query_count++ < MAX_PLOT_QUERIES)
             *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
     }
@@ -158,6 +191,7 @@ void plot_free(plot *self)
     if (!self)
         return;
     buffer_free(&self->title);
+    buffer_free(&self->value_name);
     buffer_free(&self->queries);
     buffer_free(&self->printing->text);
     cell_table_free(&self->cells);

@@ -8,9 +8,6 @@
 
 typedef struct plot plot;
 
-/* The title may be empty. */
-plot *plot_new(const struct kernel *kernel, const char *title);
-
 /* Its title is the job's name, or else that of the file being read, which may be NULL. */
 plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file);
 

@@ -4,6 +4,7 @@
 
 #include "plot/cell_table.h"
 #include "plot/plot.h"
+#include "query/aggregates/aggregate_set.h"
 
 enum { MAX_PLOT_QUERIES = 500 };
 
@@ -13,14 +14,14 @@ struct plot {
     const operation *op; /* NULL if there are several */
     const notation *labelled_in;
     bool is_on_map, has_counts, has_runs, has_moves;
-    bool is_weighted; /* so a count is not one of rows */
-    struct {
-        const char *name; /* NULL for the count */
-    } color;
+    bool is_weighted;            /* so a count is not one of rows */
+    const aggregate *colored_by; /* NULL for the count */
+    buffer value_name;
 
     cell_table cells;
     unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
     unsigned deepest;     /* before that */
+    unsigned first_level; /* see plot_mark */
     uint64_t runs;
 
     buffer queries; /* the first marks that are not results */
@@ -59,11 +60,6 @@ static inline unsigned plot_grid_depth(const plot *self)
 static inline bool plot_is_diagram(const plot *self)
 {
     return !self->is_on_map && (self->has_moves || self->curve);
-}
-
-static inline const char *plot_value_name(const plot *self)
-{
-    return self->color.name ? self->color.name : self->is_weighted ? "count" : "rows in a cell";
 }
 
 /* Each is NULL unless that one move or lookup is all that the plot holds. */

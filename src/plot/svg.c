@@ -39,7 +39,7 @@ const char *rule_class(uint64_t index, unsigned levels)
 phrase svg_number(double value, int digits)
 {
     const double size = fabs(value);
-    if (size >= 1e15 || (size != floor(size) && size < pow(10, digits) - 0.5))
+    if (!(size < 1e15) || (size != floor(size) && size < pow(10, digits) - 0.5))
         return phrase_of("%.*g", digits, value);
     return phrase_of("%s%s", value < 0 ? "-" : "", grouped((uint64_t)llround(size)).text);
 }

@@ -15,6 +15,9 @@ enum { WHOLE_GRID_DEPTH = 4 };
 /* A cell is far larger than something if it is wider by more than this many doublings. */
 enum { FAR_LARGER_LEVELS = 3 };
 
+/* With more across the frame, cells are specks. */
+enum { MOST_CELLS_ACROSS = 64 };
+
 static const uint64_t half_way = UINT64_C(1) << 63;
 
 static uint64_t start_of(uint64_t index, unsigned depth)
@@ -73,16 +76,17 @@ static unsigned median_depth(const cell_table *cells)
     return depth;
 }
 
-/* A few shallow cells would shrink the rest to specks. So the view is fitted to the deeper half,
- * and then takes in the cells that are not far larger than all of those together. */
+/* A few shallow cells may shrink the rest to specks. The view is then fitted to the deeper half,
+ * and takes in only the cells that are not far larger than all of those together. */
 static view enclose_most(const plot *scene, uint64_t turn)
 {
-    const view deeper = enclose(scene, turn, median_depth(&scene->cells), false);
-    const unsigned bits = bit_length(longest_side(&deeper)) + FAR_LARGER_LEVELS;
-    const view most =
-        enclose(scene, turn, QB_MAX_DEPTH - (unsigned)smaller(bits, QB_MAX_DEPTH), false);
+    const unsigned median = median_depth(&scene->cells);
     const view all = enclose(scene, turn, 0, true);
-    return longest_side(&all) / 2 <= longest_side(&most) ? all : most;
+    if (longest_side(&all) / MOST_CELLS_ACROSS <= last_index(QB_MAX_DEPTH - median))
+        return all;
+    const view deeper = enclose(scene, turn, median, false);
+    const unsigned bits = bit_length(longest_side(&deeper)) + FAR_LARGER_LEVELS;
+    return enclose(scene, turn, QB_MAX_DEPTH - (unsigned)smaller(bits, QB_MAX_DEPTH), false);
 }
 
 static bool has_crossing_box(const plot *scene)

@@ -93,6 +93,96 @@ test_only_skewed_counts_get_a_log_scale() {
     says_in_plot 'rows in a cell (log scale)' 1 10 100 2,500
 }
 
+# fill_of KEY
+fill_of() {
+    sed -nE "s/^<rect .* fill=\"(#[0-9a-f]+)\"><title>$1:.*/\1/p" p.svg
+}
+
+lowest='#f0c81e' highest='#440154' grey='#b0b0b0'
+
+test_color_picks_one_of_a_counts_columns() {
+    lines quadkey,t,w 0,1,9 0,7.5,1 1,3,0.5 2,NA,1 >t.csv
+    plots 3 count t.csv --min t --max t --color t_max
+    equal "$(fill_of 0) $(fill_of 1) $(fill_of 2)" "$highest $lowest $grey"
+    has p.svg '<title>0: 2 rows, t_max 7.5<' '<title>2: 1 row, t_max empty<'
+    says_in_plot t_max 'no value'
+    plots 3 count t.csv --min t --max t --color T_MIN --weight w
+    equal "$(fill_of 0) $(fill_of 1)" "$lowest $highest"
+    has p.svg '<title>1: count 0.5, t_min 3<'
+    plots 3 count t.csv --max t --color count --weight w
+    equal "$(fill_of 0) $(fill_of 1)" "$highest $lowest"
+    lacks p.svg 'no value'
+}
+
+test_an_unknown_color_is_refused_before_any_row() {
+    lines quadkey,mag 0,1 9,1 >t.csv
+    run count t.csv --max mag --color mag_mx --plot p.svg -o o.csv
+    refuses "color has 'mag_mx'" "did you mean 'mag_max'?"
+    lacks err t.csv:3
+    run count t.csv --color mag --plot p.svg
+    refuses '--max mag gives mag_max'
+    run count t.csv --max mag --color mag_max
+    refuses 'add --plot'
+    only_files t.csv
+}
+
+test_values_on_both_sides_of_0_get_two_hues() {
+    lines quadkey,t 0,-20 1,0 2,20 >t.csv
+    plots 3 count t.csv --sum t --color t_sum
+    equal "$(fill_of 0) $(fill_of 1) $(fill_of 2)" '#2850a0 #f5e8aa #aa1428'
+    says_in_plot -10 10
+    lines quadkey,t 0,-0.5 1,4 2,7 >t.csv
+    plots 3 count t.csv --sum t --color t_sum
+    equal "$(fill_of 0) $(fill_of 2)" "$lowest $highest"
+}
+
+test_any_values_make_a_legend() {
+    for values in 'NA NA NA' '0 0 0' '-1e308 1 1.7e308' '1e-300 1e-200 1e300' '-5000 -2 -1' \
+        '0 1e-320 2e-320' '1 1 1.00000000000001'; do
+        # shellcheck disable=SC2086
+        { echo 'quadkey,<b>' && printf '0,%s\n1,%s\n2,%s\n' $values; } >t.csv
+        plots 3 count t.csv --mean '<b>' --color '<b>_mean'
+        has p.svg '>&lt;b&gt;_mean'
+        ! grep -wE 'nan|inf' p.svg || fail "$values"
+    done
+}
+
+test_an_ancestor_has_the_values_of_its_cells() {
+    awk -v OFS=, 'BEGIN { print "depth,row,col,v"; for (i = 0; i < 66000; i++) print 9, int(i / 300), i % 300, i }' >t.csv
+    echo 9,0,0,4 >>t.csv
+    # The first ancestor holds 0 and 4 in one cell, and 1, 300 and 301.
+    for pair in sum:606 mean:121.2 min:0 max:301; do
+        plots 16500 count t.csv --to quadkey "--${pair%:*}" v --color "v_${pair%:*}"
+        has p.svg "<title>00000000: 5 rows, v_${pair%:*} ${pair#*:}<"
+    done
+    run count t.csv --to quadkey --to-depth 7-9 --plot p.svg
+    has p.svg '<title>00000000: 5 rows<' '<title>0000000: 17 rows<'
+}
+
+test_a_plot_that_is_named_as_another_picture_gets_a_warning() {
+    for pair in p.png:png P.PDF:pdf p.jpg:png; do
+        run move --quadrant 1 --dx -1 --plot "${pair%:*}"
+        exits 0
+        says "always SVG, so '${pair%:*}'" "rsvg-convert -f ${pair#*:} "
+        has "${pair%:*}" '<svg'
+    done
+    for name in p.svg png .png.svg p; do
+        run move --quadrant 1 --dx -1 --plot $name
+        gives 2
+    done
+}
+
+test_a_plot_is_compressed_as_its_name_says() {
+    need_library isal
+    for name in p.svg p.svg.gz; do
+        run move --quadrant 1 --dx -1 --plot $name
+        gives 2
+    done
+    gzip -dc <p.svg.gz | same - p.svg
+    run move --quadrant 1 --dx -1 --plot p.png.gz
+    says 'always SVG'
+}
+
 test_axes_are_in_degrees_if_the_input_or_output_is() {
     lines quadkey 120 123 >t.csv
     plots 2 count t.csv
