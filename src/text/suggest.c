@@ -24,16 +24,20 @@ static size_t edit_distance(span a, span b)
     return cost[a.size][b.size];
 }
 
-void suggestion_offer(suggestion *self, const char *name)
+size_t suggestion_distance(span typed, span offered)
 {
-    const span typed = self->typed;
-    const span offered = span_of(name);
     if (typed.size > LONGEST_NAME || offered.size > LONGEST_NAME)
-        return;
+        return SIZE_MAX;
     const size_t distance = edit_distance(typed, offered);
     const bool is_close = distance <= 1 + offered.size / 4 && distance < typed.size;
     const bool is_cut_short = typed.size >= 3 && span_starts_with(offered, typed);
-    if ((is_close || is_cut_short) && (!self->best || distance < self->distance)) {
+    return is_close || is_cut_short ? distance : SIZE_MAX;
+}
+
+void suggestion_offer(suggestion *self, const char *name)
+{
+    const size_t distance = suggestion_distance(self->typed, span_of(name));
+    if (distance < (self->best ? self->distance : SIZE_MAX)) {
         self->best = name;
         self->distance = distance;
     }

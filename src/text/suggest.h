@@ -11,6 +11,9 @@ typedef struct {
     size_t distance;
 } suggestion;
 
+/* How many edits apart two words are, or SIZE_MAX if one is not likely to stand for the other. */
+size_t suggestion_distance(span typed, span offered);
+
 void suggestion_offer(suggestion *self, const char *name);
 
 /* "did you mean 'x'?", or the fallback. */
