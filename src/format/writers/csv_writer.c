@@ -16,16 +16,20 @@ static void write_header(const row_layout *layout, buffer *out)
     csv_end_row(out, start);
 }
 
+static void add_value(const row_layout *layout, size_t column, span text, buffer *out)
+{
+    const column_type type = schema_type(&layout->columns, column);
+    const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
+    csv_add_field(out, text, layout->delimiter, layout->escape_formulas && is_users);
+}
+
 static void write_plain_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
     const size_t start = out->size;
-    for (size_t i = 0; i < schema_count(&layout->columns); i++) {
-        const column_type type = schema_type(&layout->columns, i);
-        const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
-        csv_add_field(out, values[i].text, layout->delimiter, layout->escape_formulas && is_users);
-    }
+    for (size_t i = 0; i < schema_count(&layout->columns); i++)
+        add_value(layout, i, values[i].text, out);
     csv_end_row(out, start);
 }
 
@@ -67,6 +71,13 @@ static void add_statuses(const row_block *rows, char **ends)
     }
 }
 
+static const span *echo_kept(const row_layout *layout, const row_block *rows, size_t *size)
+{
+    const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
+                                 layout->delimiter, layout->escape_formulas};
+    return rows->records->source->reader->echo_csv(rows->records, &wanted, size);
+}
+
 /* The fast twin of write_plain_row. */
 static void join_rows(const row_encoder *self, const row_block *rows, buffer *out)
 {
@@ -77,9 +88,7 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
     const span *echoes = NULL;
     size_t echo_size = 0;
     if (layout->kept_count > 0) {
-        const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
-                                     layout->delimiter, layout->escape_formulas};
-        echoes = rows->records->source->reader->echo_csv(rows->records, &wanted, &echo_size);
+        echoes = echo_kept(layout, rows, &echo_size);
         same = echoes[row_source(rows, first)];
     }
     if (!echoes || rows->source != EACH_ITS_OWN) {
@@ -98,10 +107,41 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
                                                 found->stride, ends + first, count, to));
 }
 
+static bool can_echo(const row_layout *layout, const row_block *rows)
+{
+    return layout->printed_count == 0 && layout->kept_count > 0 && rows->found && !rows->attached &&
+           rows->records->source->reader->echo_csv;
+}
+
+/* The same for rows that have nothing printed, and may have values attached. */
+static void echo_rows(const row_layout *layout, const row_block *rows, buffer *out)
+{
+    size_t size;
+    const span *echoes = echo_kept(layout, rows, &size);
+    for (size_t row = rows->first; row < rows->end; row++) {
+        const size_t start = out->size;
+        const span echo = echoes[row_source(rows, row)];
+        const field *attached = row_has_result(rows, row) ? rows->found->attached[row] : NULL;
+        char *end = copy_padded(buffer_reserve(out, echo.size + 1), echo);
+        *end = layout->delimiter;
+        buffer_set_end(out, end + 1);
+        for (size_t i = 0; i < layout->attached_count; i++)
+            if (attached)
+                add_value(layout, layout->kept_count + i, attached[i].text, out);
+            else
+                buffer_add_byte(out, layout->delimiter);
+        if (layout->has_status)
+            csv_add_field(out, status_name(row_status(rows, row)), layout->delimiter, false);
+        csv_end_row(out, start);
+    }
+}
+
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
     if (can_join(self->layout, rows))
         join_rows(self, rows, out);
+    else if (can_echo(self->layout, rows))
+        echo_rows(self->layout, rows, out);
     else
         for (size_t row = rows->first; row < rows->end; row++)
             write_plain_row(self, rows, row, out);
