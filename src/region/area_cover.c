@@ -142,6 +142,17 @@ uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit)
     return size.wrapped || size.count > limit ? UINT64_MAX : (uint64_t)size.count;
 }
 
+/* Under any rule, a cell of the cover lies in a larger one that the area overlaps. */
+uint64_t area_count_roughly(area_cover *self, area what, uint64_t limit)
+{
+    enum { LEVELS_SKIPPED = 5 };
+    const unsigned levels = (unsigned)smaller(what.depth, LEVELS_SKIPPED);
+    what.depth -= levels;
+    what.rule = RULE_OVERLAP;
+    const uint64_t count = area_count(self, what, false, limit >> 2 * levels);
+    return count == UINT64_MAX ? count : count << 2 * levels;
+}
+
 bool area_enclose(area_cover *self, area what, qb_cell *cell)
 {
     index_run all;

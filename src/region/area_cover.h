@@ -40,6 +40,10 @@ cover_size area_size(area_cover *self, area what);
 /* How many cells the cover has, or UINT64_MAX as soon as that is known to be above the limit. */
 uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit);
 
+/* A number that the cover's cells do not pass, found at a small part of the cost of counting them;
+ * or UINT64_MAX if that would be above the limit. */
+uint64_t area_count_roughly(area_cover *self, area what, uint64_t limit);
+
 /* The smallest cell that holds the cover. False if that is empty. */
 bool area_enclose(area_cover *self, area what, qb_cell *cell);
 

@@ -14,6 +14,19 @@ void region_add_shape(region *self, const shape *settled)
     shape_append(&self->shapes, settled, next_feature(self));
 }
 
+void region_add_box(region *self, qb_bounds bounds)
+{
+    shape_add_box(&self->shapes, bounds);
+    self->shapes.paths[self->shapes.path_count - 1].feature = next_feature(self);
+}
+
+void region_add_point(region *self, double lon, double lat)
+{
+    shape_add_path(&self->shapes, PATH_POINTS);
+    shape_add_point(&self->shapes, lon, lat);
+    self->shapes.paths[self->shapes.path_count - 1].feature = next_feature(self);
+}
+
 void region_add_cell(region *self, qb_cell cell)
 {
     cell_set_add(&self->cells, cell, next_feature(self));
@@ -21,6 +34,7 @@ void region_add_cell(region *self, qb_cell cell)
 
 void region_finish(region *self, bool with_index)
 {
+    properties_finish(&self->properties, self->feature_count);
     if (region_is_of_cells(self)) {
         cell_set_finish(&self->cells);
         return;
@@ -36,6 +50,7 @@ void region_free(region *self)
     cell_set_free(&self->cells);
     outline_free(&self->outline);
     shape_index_free(&self->index);
+    properties_free(&self->properties);
     self->feature_count = 0;
 }
 
@@ -49,6 +64,13 @@ uint32_t region_first_at(const region *self, double lon, double lat)
 {
     return region_is_of_cells(self) ? cell_set_first_at(&self->cells, (lon_lat){lon, lat})
                                     : shape_index_first_at(&self->index, (lon_lat){lon, lat});
+}
+
+void region_first_at_each(const region *self, const double *lon, const double *lat, size_t count,
+                          uint32_t *features)
+{
+    for (size_t i = 0; i < count; i++)
+        features[i] = region_first_at(self, lon[i], lat[i]);
 }
 
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule)

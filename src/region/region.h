@@ -5,6 +5,7 @@
 #define REGION_REGION_H
 
 #include "region/area_cover.h"
+#include "region/properties.h"
 #include "region/shape_index.h"
 
 /* A zeroed region is empty. A finished one must not move. */
@@ -14,9 +15,12 @@ typedef struct region {
     cell_set cells;
     outline outline;
     shape_index index;
+    property_table properties;
 } region;
 
 void region_add_shape(region *self, const shape *settled);
+void region_add_box(region *self, qb_bounds bounds);
+void region_add_point(region *self, double lon, double lat);
 void region_add_cell(region *self, qb_cell cell);
 
 /* The index is needed to ask about points and cells, but not for a cover. */
@@ -38,6 +42,10 @@ area region_area(const region *self, unsigned depth, cover_rule rule);
 
 /* The first feature that holds a point of the world, or NO_FEATURE. Its boundary counts. */
 uint32_t region_first_at(const region *self, double lon, double lat);
+
+/* The same for up to a batch of points. */
+void region_first_at_each(const region *self, const double *lon, const double *lat, size_t count,
+                          uint32_t *features);
 
 /* The first feature whose cover would have the cell, or NO_FEATURE. */
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule);

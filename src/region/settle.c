@@ -5,6 +5,10 @@
 
 static const double past_limit = 1e-6, snap_distance = 1e-11;
 
+const char long_edge_warning[] =
+    "a shape has an edge that is more than 180 degrees wide, and it goes the long way round; if it "
+    "is meant to cross the 180th meridian, set wrap (--wrap)";
+
 double degrees_within(double value, double limit)
 {
     return fabs(value) > limit && fabs(value) <= limit + past_limit ? copysign(limit, value)

@@ -41,6 +41,9 @@ typedef struct {
     bool snap; /* a coordinate that is all but on a cell's edge moves onto it */
 } shape_options;
 
+/* For a shape that has_long_edge. */
+extern const char long_edge_warning[];
+
 void shape_clear(shape *self);
 void shape_free(shape *self);
 
