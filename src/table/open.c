@@ -1,14 +1,16 @@
 #include "table/open.h"
 
 #include "format/readers/json_table.h"
+#include "format/readers/wkt_reader.h"
 #include "table/formats/lines_head.h"
+#include "table/formats/wkt_head.h"
 
 /* A job that gives a delimiter of its own has said that the table is CSV. */
 static bool choose_reader(table_source *from, const struct job *job, problem *why)
 {
     from->reader = job->reader ? job->reader : &csv_reader;
     return job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]) ||
-           json_table_recognise(from, why);
+           (json_table_recognise(from, why) && wkt_table_recognise(from, why));
 }
 
 bool table_open(table_input *input, const char *path, const char *name, const observer *to,
@@ -27,6 +29,8 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
         return ok;
     }
     *head = (table_head){.where = {from->stream.source.name, 1}, .first_row_line = 1};
+    if (from->reader == &wkt_reader)
+        return wkt_head_read(head, job, from, to, why);
     return from->reader == &lines_reader ? lines_head_read(head, job, to, why)
                                          : json_head_read(head, job, from, &input->json, to, why);
 }
