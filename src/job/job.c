@@ -3,6 +3,7 @@
 #include "io/path.h"
 #include "job/output_settings.h"
 #include "job/path_settings.h"
+#include "job/region_settings.h"
 #include "job/resolve.h"
 #include "job/setting_values.h"
 #include "job/table_settings.h"
@@ -147,7 +148,8 @@ bool job_prepare(struct job *self, const job_sources *from, problem *why)
     *self = (struct job){.where = from->where};
     choose_settings(self, from);
     return read_values(self, from, why) && choose_kind(self, from, why) &&
-           resolve(self, from, why) && check_paths(self, why) && read_common(self, why) &&
+           job_read_region_settings(self, why) && resolve(self, from, why) &&
+           check_paths(self, why) && read_common(self, why) &&
            job_read_output_settings(self, why) &&
            (!job_reads_tables(self) || job_read_table_settings(self, from, why));
 }

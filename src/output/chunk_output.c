@@ -8,9 +8,9 @@ void row_counts_add(row_counts *self, const row_counts *more)
     self->blank += more->blank;
     self->written += more->written;
     self->expected += more->expected;
-    self->survey.lengths |= more->survey.lengths;
-    self->survey.has_leading_zero |= more->survey.has_leading_zero;
+    key_survey_join(&self->survey, &more->survey);
     self->wrote_root |= more->wrote_root;
+    self->warning = self->warning ? self->warning : more->warning;
 }
 
 uint64_t row_counts_total(const row_counts *self)

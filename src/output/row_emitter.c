@@ -245,6 +245,14 @@ void row_emitter_emit(row_emitter *self, const evaluated_row *asked)
 {
     const struct job *job = self->delivery->job;
     row_outcome result = evaluate(asked);
+    if (asked->rows && problem_is_set(&asked->rows->failure)) {
+        problem_pass_on(&asked->rows->failure, &self->made->failure);
+        self->made->failure.line = self->steps->line_of(self, asked->item, result.blamed);
+        self->is_stopped = true;
+        return;
+    }
+    if (asked->rows && asked->rows->warning)
+        self->made->counts.warning = asked->rows->warning;
     self->answering = asked->rows;
     self->query_id = asked->label;
     if (asked->expected)

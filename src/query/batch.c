@@ -1,5 +1,6 @@
 #include "query/batch.h"
 
+#include "query/row_area.h"
 #include "text/memory.h"
 #include "text/word.h"
 
@@ -26,6 +27,13 @@ void batch_free(batch *self)
     buffer_free(&self->message_text);
     buffer_free(&self->results.text);
     end_cursor(self);
+    if (self->shape) {
+        shape_reader_free(&self->shape->reader);
+        shape_free(&self->shape->settled);
+        outline_free(&self->shape->edges);
+        free(self->shape);
+    }
+    problem_free(&self->failure);
     free(self);
 }
 
@@ -44,6 +52,8 @@ void batch_clear(batch *self)
 {
     self->count = 0;
     self->message_text.size = 0;
+    if (self->shape)
+        self->shape->outlined_row = 0;
     memset(self->states, ROW_OK, sizeof self->states);
 }
 

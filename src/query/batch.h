@@ -36,9 +36,15 @@ struct batch {
     extent messages[BATCH_ROWS];
     buffer message_text;
     key_survey survey;
+    const char *warning; /* that some row has earned, or NULL */
+    problem failure;     /* of a row that is refused, if the job cannot go on */
 
     cell_columns cells;       /* for a box, its north-west cell */
     cell_columns far_corners; /* a box's south-east cell */
+    struct {
+        double lon[BATCH_ROWS], lat[BATCH_ROWS];
+    } points;                /* in place of cells, for an operation that uses points themselves */
+    struct row_shape *shape; /* see query/row_area.h */
     results results;
     void *cursor;
     const operation *cursor_owner;

@@ -5,31 +5,25 @@
 #include <assert.h>
 
 const notation *const cell_notations[] = {
-    &quadrant_notation,
-    &grid_notation,
-    &zorder_notation,
-    &quadkey_notation,
-    &tile_notation,
-    &tms_notation,
-    &hilbert_notation,
-    &pmtiles_notation,
-    &quadbin_notation,
-    &xyz_notation,
-    &mbtiles_notation,
-    &point_notation,
-    &bounds_notation,
-    &wkt_notation,
-    &depth_notation,
-    &offset_notation,
-    NULL,
+    &quadrant_notation,    &grid_notation,    &zorder_notation,
+    &quadkey_notation,     &tile_notation,    &tms_notation,
+    &hilbert_notation,     &pmtiles_notation, &quadbin_notation,
+    &xyz_notation,         &mbtiles_notation, &point_notation,
+    &point_shape_notation, &bounds_notation,  &wkt_notation,
+    &depth_notation,       &offset_notation,  NULL,
 };
 
 static_assert(COUNT_OF(cell_notations) - 1 <= MAX_CELL_NOTATIONS, "raise MAX_CELL_NOTATIONS");
 
-const notation *const box_notations[] = {&degrees_box_notation, &grid_box_notation, NULL};
+const notation *const box_notations[] = {&degrees_box_notation, &grid_box_notation, &shape_notation,
+                                         NULL};
 
 const input_kind cell_input = {"cell", cell_notations, KEY_LON, .has_off_grid_mark = true};
-const input_kind box_input = {"box", box_notations, KEY_WEST, .has_off_grid_mark = false};
+const input_kind box_input = {
+    "box or shape", box_notations, KEY_WEST,
+    .same_for_all =
+        "the job's own box or shape is used for every row, so each row is repeated with "
+        "all of its results; to keep the rows that are in a box, use filter"};
 
 const notation *notation_find(const notation *const *among, span name)
 {
@@ -45,7 +39,7 @@ phrase notation_advice(const notation *const *among, span name, bool to_read)
     suggestion likely = {.typed = name};
     buffer names = {0};
     for (; *among; among++) {
-        if (to_read && !(*among)->read)
+        if (to_read ? !(*among)->read : notation_column_count(*among) == 0)
             continue;
         suggestion_offer(&likely, (*among)->name);
         buffer_add_listed(&names, (*among)->name);

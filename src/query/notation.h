@@ -6,6 +6,7 @@
 #include "query/key.h"
 
 typedef struct batch batch;
+typedef struct row_area row_area;
 
 enum { MAX_NOTATION_COLUMNS = 4 };
 
@@ -29,6 +30,8 @@ typedef struct {
     bool binds_depth_header;
     bool is_fallback; /* a table's headers bind it only if they offer no other */
     void (*read)(batch *rows);
+    /* For a box, a shape or a region: the rest of batch_area, given the depth and the rule. */
+    bool (*find_area)(batch *rows, size_t row, row_area *found);
 
     /* Each column is printed for a whole batch in turn. Without any, it cannot be written. */
     notation_column columns[MAX_NOTATION_COLUMNS];
@@ -46,8 +49,10 @@ extern const notation *const box_notations[];
 typedef struct {
     const char *noun; /* for messages */
     const notation *const *notations;
-    key example;            /* for a message that shows how to name a column */
-    bool has_off_grid_mark; /* so the -1 that a move writes is read back as missing */
+    key example;               /* for a message that shows how to name a column */
+    bool has_off_grid_mark;    /* so the -1 that a move writes is read back as missing */
+    const notation *preferred; /* optional: the one to bind, whatever else a header offers */
+    const char *same_for_all;  /* optional: the warning for a table whose rows all get the job's */
 } input_kind;
 
 extern const input_kind cell_input, box_input;
@@ -55,7 +60,8 @@ extern const input_kind cell_input, box_input;
 extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_notation,
     tms_notation, xyz_notation, mbtiles_notation, depth_notation, zorder_notation, hilbert_notation,
     pmtiles_notation, quadbin_notation, point_notation, bounds_notation, wkt_notation,
-    offset_notation, grid_box_notation, degrees_box_notation;
+    offset_notation, grid_box_notation, degrees_box_notation, shape_notation, point_shape_notation,
+    shape_region_notation, cell_region_notation;
 
 /* Ignores case. NULL if there is none. */
 const notation *notation_find(const notation *const *among, span name);

@@ -1,17 +1,11 @@
 #include "query/operation.h"
 
 const operation *const operations[] = {
-    &convert_operation,
-    &zorder_operation,
-    &move_operation,
-    &parent_operation,
-    &children_operation,
-    &neighbors_operation,
-    &cover_operation,
-    &ranges_operation,
-    &count_operation,
-    &compact_operation,
-    NULL,
+    &convert_operation, &zorder_operation,   &move_operation,
+    &parent_operation,  &children_operation, &neighbors_operation,
+    &cover_operation,   &ranges_operation,   &size_operation,
+    &enclose_operation, &filter_operation,   &locate_operation,
+    &count_operation,   &compact_operation,  NULL,
 };
 
 const operation *operation_find(span name)
@@ -39,7 +33,7 @@ phrase operation_advice(span name)
 key_set operation_keys(const operation *self, const notation *from)
 {
     key_set keys = self->keys | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS) | KEY_BIT(KEY_OP) |
-                   KEY_BIT(KEY_ID) | (self->fold ? 0 : KEY_BIT(KEY_EXPECT));
+                   KEY_BIT(KEY_ID) | (self->needs_table ? 0 : KEY_BIT(KEY_EXPECT));
     for (const notation *const *each = operation_inputs(self); *each; each++)
         if (!from || *each == from)
             keys |= (*each)->keys | (*each)->options;

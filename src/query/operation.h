@@ -17,7 +17,19 @@ typedef enum {
 } plot_style;
 
 /* Groups of a job's settings that only some operations have a use for. */
-typedef enum { USES_REGION = 1, USES_PROPERTIES = 2, USES_AGGREGATES = 4 } job_feature;
+typedef enum {
+    USES_REGION = 1,
+    USES_PROPERTIES = 2,
+    USES_AGGREGATES = 4,
+    USES_BOX_AS_REGION = 8,
+} job_feature;
+
+/* What an operation makes of a place that carries no depth. */
+typedef enum {
+    DEPTH_NEEDED,
+    DEPTH_DEFAULTS_TO_DEEPEST, /* for degrees and regions */
+    DEPTH_NOT_FOR_DEGREES,     /* as it uses a point or a shape itself, and not its cells */
+} depth_use;
 
 /* What a query is about to give. */
 typedef struct {
@@ -37,8 +49,10 @@ typedef struct {
     key_set ranged_keys;        /* the depths that may be a range */
     const input_kind *reads;
     unsigned uses; /* of job_feature */
+    depth_use depth_use;
     bool changes_depth;
-    bool needs_table; /* so no single query can ask for it */
+    bool needs_table;  /* so no single query can ask for it */
+    bool selects_rows; /* so only the rows that are ROW_OK are written */
 
     const notation *appends; /* written after the notations in `to`, or alone if it has no `to` */
     /* Optional: names the columns whose values it attaches to each result, after those. */
@@ -65,8 +79,8 @@ typedef struct {
 extern const operation *const operations[];
 
 extern const operation convert_operation, zorder_operation, move_operation, parent_operation,
-    children_operation, neighbors_operation, cover_operation, ranges_operation, count_operation,
-    compact_operation;
+    children_operation, neighbors_operation, cover_operation, ranges_operation, size_operation,
+    enclose_operation, filter_operation, locate_operation, count_operation, compact_operation;
 
 /* Ignores case. NULL if there is none. */
 const operation *operation_find(span name);
@@ -81,7 +95,14 @@ static inline const notation *const *operation_inputs(const operation *self)
 
 static inline bool operation_can_write(const operation *self, const notation *to)
 {
-    return !to->only_for || strcmp(to->only_for, self->name) == 0;
+    return notation_column_count(to) > 0 &&
+           (!to->only_for || strcmp(to->only_for, self->name) == 0);
+}
+
+/* Whether the depth must be given, for a notation that has it among its keys. */
+static inline bool operation_needs_depth(const operation *self, const notation *from)
+{
+    return self->depth_use == DEPTH_NEEDED || (!from->is_degrees && notation_own_keys(from) != 0);
 }
 
 /* The keys that it has a use for with one notation or, given NULL, with any. */

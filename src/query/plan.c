@@ -1,6 +1,7 @@
 #include "query/plan.h"
 #include "query/paths/pattern.h"
 #include "query/paths/template.h"
+#include "region/region.h"
 
 #include <assert.h>
 
@@ -32,6 +33,9 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
                         "to 'path' needs a template; set one, like --template '{z}/{x}/{y}.png'");
         const notation *found =
             is_path ? &self->extras->template->notation : notation_find(cell_notations, name);
+        if (found && notation_column_count(found) == 0)
+            return fail(why, NOWHERE, "to '%s' can only be read; for a cell's outline, write wkt",
+                        found->name);
         if (!found)
             return fail(why, NOWHERE, "to %s is not a notation; %s", quoted(name).text,
                         notation_advice(cell_notations, name, false).text);
@@ -116,6 +120,17 @@ static bool check_uses(const operation *op, const notation *from, key_set keys, 
            fail(why, NOWHERE, "%s", plan_complain_unused(op, from, first_key(unused)).text);
 }
 
+/* The region has been read already, with the job's own wrap and snap. */
+static bool choose_region(struct plan *self, const plan_request *request, problem *why)
+{
+    const key_set late = request->varying & (KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP));
+    self->from =
+        region_is_of_cells(self->extras->region) ? &cell_region_notation : &shape_region_notation;
+    return late == 0 ||
+           fail(why, NOWHERE, "a query cannot set %s for the region; set it in the job",
+                key_table[first_key(late)].name);
+}
+
 /* A query's own keys choose before the job's do. */
 static bool choose_notation(struct plan *self, const plan_request *request, problem *why)
 {
@@ -131,13 +146,31 @@ static bool choose_notation(struct plan *self, const plan_request *request, prob
         if (shared != 0)
             self->from = *each;
     }
-    return self->from || fail(why, NOWHERE, "%s needs a %s; give one of: %s", self->op->name,
-                              self->op->reads->noun, notation_key_lists(inputs).text);
+    const bool takes_region = self->op->uses & USES_REGION && !self->op->needs_table;
+    if (!self->from && takes_region && self->extras->region)
+        return choose_region(self, request, why);
+    return self->from || fail(why, NOWHERE, "%s needs a %s; give one of: %s%s", self->op->name,
+                              self->op->reads->noun, notation_key_lists(inputs).text,
+                              takes_region ? " | region" : "");
+}
+
+/* Where no depth is needed, a constant stands in for one. */
+static void supply_depth(struct plan *self)
+{
+    const bool is_unused = self->op->depth_use == DEPTH_NOT_FOR_DEGREES;
+    if (operation_needs_depth(self->op, self->from) || (plan_has(self, KEY_DEPTH) && !is_unused))
+        return;
+    self->varying &= ~KEY_BIT(KEY_DEPTH);
+    self->fixed |= KEY_BIT(KEY_DEPTH);
+    self->texts[KEY_DEPTH] = SPAN("");
+    self->constants[KEY_DEPTH] = (key_value){.low = is_unused ? 0 : self->from->deepest};
 }
 
 static bool bind_keys(struct plan *self, const plan_request *request, problem *why)
 {
-    const key_set used = (operation_keys(self->op, self->from) | self->from->keys) & VALUE_KEYS;
+    const key_set of_region = self->extras->depth_is_regions ? KEY_BIT(KEY_DEPTH) : 0;
+    const key_set used =
+        ((operation_keys(self->op, self->from) & ~of_region) | self->from->keys) & VALUE_KEYS;
     self->varying = request->varying & used;
     key_set left = used & ~self->varying;
     for (key each; take_key(&left, &each);) {
@@ -153,10 +186,14 @@ static bool bind_keys(struct plan *self, const plan_request *request, problem *w
             return fail(why, NOWHERE, "%s",
                         plan_complain_range(self->op, each, self->texts[each]).text);
     }
+    supply_depth(self);
     const key_set absent = self->from->keys & ~(self->varying | self->fixed);
     if (absent == KEY_BIT(KEY_DEPTH))
         return fail(why, NOWHERE, "a depth is needed with %s; set depth (--depth), from 0 to %u",
-                    key_list(notation_own_keys(self->from)).text, self->from->deepest);
+                    notation_own_keys(self->from) == 0
+                        ? self->from->name
+                        : key_list(notation_own_keys(self->from)).text,
+                    self->from->deepest);
     if (absent != 0)
         return fail(why, NOWHERE, "there is no %s; give all of %s%s", key_list(absent).text,
                     key_list(self->from->keys).text,
@@ -207,7 +244,8 @@ static void describe_outputs(struct plan *self)
 bool plan_make(struct plan *self, const plan_request *request, problem *why)
 {
     const bool is_table = request->origin == ORIGIN_TABLE;
-    *self = (struct plan){.op = plan_default_operation(request->defaults),
+    *self = (struct plan){.op = request->given_op ? request->given_op
+                                                  : plan_default_operation(request->defaults),
                           .from = request->from,
                           .extras = request->extras,
                           .origin = request->origin,

@@ -16,7 +16,8 @@ typedef enum { ORIGIN_QUERY, ORIGIN_TABLE, ORIGIN_FLAGS } row_origin;
 typedef struct {
     const struct path_template *template;
     const struct path_pattern *pattern;
-    const struct region *region;
+    struct region *region, *outline;  /* the second is for a plot */
+    bool depth_is_regions;            /* of its box, so a table's cells may have any */
     struct aggregate_set *aggregates; /* empty until the first table's header is known */
 } plan_extras;
 
@@ -27,6 +28,7 @@ typedef struct {
     key_set varying;           /* the keys that come with each row */
     key_set insisted;          /* the keys that it is an error to have no use for */
     span op, to;               /* used if they are among the varying keys */
+    const operation *given_op; /* NULL for the one that `op` names */
     const notation *from;      /* NULL to choose by the keys */
     bool dot_groups;
     char separator; /* to print between result columns */

@@ -53,6 +53,10 @@ static offers offers_in_round(const struct job *job, const csv_record *names, na
 
 static offers find_offers(const struct job *job, const csv_record *names)
 {
+    const notation *preferred = job->op->reads->preferred;
+    if (preferred && (notation_own_keys(preferred) & ~header_keys(names, MATCH_LOOSE)) == 0 &&
+        chosen_keys(job) == 0)
+        return (offers){.first = preferred, .round = MATCH_LOOSE};
     const offers exact = offers_in_round(job, names, MATCH_SPELLING);
     return exact.first ? exact : offers_in_round(job, names, MATCH_LOOSE);
 }
@@ -217,7 +221,8 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
                           key_table[each].name, quoted(job->values.text[each]).text);
         }
     }
-    if (has_key(self->from->keys & in_header & ~(self->keys | job->values.given), KEY_DEPTH))
+    if (operation_needs_depth(job->op, self->from) &&
+        has_key(self->from->keys & in_header & ~(self->keys | job->values.given), KEY_DEPTH))
         return fail(why, where,
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",

@@ -15,6 +15,7 @@ static bool make_plan(table_input *input, problem *why)
                                   .defaults = &job->values,
                                   .varying = head->binding.keys,
                                   .insisted = job->insisted,
+                                  .given_op = job->op,
                                   .from = head->binding.from,
                                   .dot_groups = head->delimiter == ';',
                                   .separator = job->result_separator};
@@ -54,11 +55,22 @@ static void warn_of_no_header_keys(const table_job *self)
                       op->no_header_keys);
 }
 
+static void warn_of_same_place(const table_job *self)
+{
+    const table_input *input = &self->input;
+    const char *warning = input->job->op->reads->same_for_all;
+    if (warning && (input->plan.varying & PLACE_KEYS) == 0 &&
+        binding_column_count(&input->head.binding) < input->head.column_count)
+        observer_tell(self->out->options.observer, NOTICE_WARNING, input->head.where, "%s",
+                      warning);
+}
+
 /* The first table's head is kept, for the others to be held to. */
 static bool begin_sink(table_job *self, table_head *first)
 {
     table_input *input = &self->input;
     warn_of_no_header_keys(self);
+    warn_of_same_place(self);
     delivery_take_header(self->out, &input->head.names, input->head.binding.keys,
                          input->head.binding.columns);
     const bool ok = input->sink->begin(self);

@@ -43,15 +43,24 @@ static size_t find_plain_end(table_worker *self, size_t row)
 /* The fast twin of row_emitter_emit, for rows that have one result and nothing to note. */
 static void write_plain_rows(table_worker *self, size_t first, size_t end)
 {
-    const row_block block = {.first = first,
-                             .end = end,
-                             .records = &self->records,
-                             .source = EACH_ITS_OWN,
-                             .found = &self->rows->results,
-                             .states = self->rows->states};
+    row_block block = {.first = first,
+                       .end = end,
+                       .records = &self->records,
+                       .source = EACH_ITS_OWN,
+                       .found = &self->rows->results,
+                       .states = self->rows->states};
     table_count_plain_rows(self, first, end);
-    row_emitter_note_results(&self->emitter, self->rows->plan, &block);
-    row_emitter_write(&self->emitter, &block);
+    for (; block.first < end; block.first = block.end) {
+        if (self->rows->plan->op->selects_rows) {
+            while (block.first < end && !row_is_good(self->rows, block.first))
+                block.first++;
+            block.end = smaller(batch_find_state(self->rows, block.first, ROW_OFF_GRID), end);
+        }
+        if (block.first == end)
+            break;
+        row_emitter_note_results(&self->emitter, self->rows->plan, &block);
+        row_emitter_write(&self->emitter, &block);
+    }
 }
 
 static void take(table_worker *self)
@@ -69,7 +78,9 @@ static void take(table_worker *self)
                                               .rows = rows,
                                               .row = row,
                                               .records = &self->records,
-                                              .expected = expectation_of(self, row)});
+                                              .expected = expectation_of(self, row),
+                                              .is_unwritten = rows->plan->op->selects_rows &&
+                                                              !row_is_good(rows, row)});
     }
     row_emitter_flush_if_full(&self->emitter);
 }

@@ -72,7 +72,7 @@ int main(void)
         list_inputs(operation_inputs(*each));
     }
     for (const notation *const *each = cell_notations; *each; each++) {
-        list("notation", (*each)->name, "");
+        list("notation", notation_column_count(*each) > 0 ? (*each)->name : NULL, "");
         list("other-notation", (*each)->other_name, (*each)->name);
     }
     list("notation", "path", "");

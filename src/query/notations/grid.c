@@ -1,6 +1,7 @@
 /* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
 #include "query/column.h"
 #include "query/junk.h"
+#include "query/row_area.h"
 
 #include "text/print.h"
 
@@ -69,7 +70,20 @@ static void read_grid_box(batch *rows)
     for (size_t row = 0; row < rows->count; row++) {
         check_order(rows, row, KEY_ROW_MIN, KEY_ROW_MAX);
         check_order(rows, row, KEY_COL_MIN, KEY_COL_MAX);
+        if (batch_shallowest(rows, row, KEY_DEPTH) < rows->cells.depth[row])
+            REFUSE_ROW(rows, row, KEY_DEPTH,
+                       "depth %s is a range, but rows and columns are of one depth; give that, or "
+                       "give the box in degrees",
+                       batch_quote(rows, row, KEY_DEPTH).text);
     }
+}
+
+/* Every rule takes just these cells. */
+static bool find_grid_box(batch *rows, size_t row, row_area *found)
+{
+    found->is_box = true;
+    found->box = batch_box(rows, row);
+    return true;
 }
 
 enum { TILE_Z, TILE_X, TILE_Y, TILE_PARTS };
@@ -209,6 +223,7 @@ const notation grid_box_notation = {
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_ROW_MIN) | KEY_BIT(KEY_COL_MIN) |
             KEY_BIT(KEY_ROW_MAX) | KEY_BIT(KEY_COL_MAX),
     .read = read_grid_box,
+    .find_area = find_grid_box,
 };
 
 const notation tile_notation = {

@@ -1,27 +1,115 @@
-#include "query/batch.h"
+#include "kernel/box_batches.h"
+#include "query/row_area.h"
+
+typedef struct {
+    batch *rows;
+    size_t row;
+    unsigned depth, deepest;
+    bool compact, is_box;
+    box_cover of_box;
+    area_cover of_area;
+} cover_cursor;
+
+/* Of all the depths. Unless it `is_exact`, an area's part may be too high. It is UINT64_MAX for an
+ * area that is past the limit. */
+static uint64_t count_cells(cover_cursor *self, bool is_exact, uint64_t limit)
+{
+    uint64_t total = 0;
+    for (unsigned depth = self->deepest + 1; depth-- > self->depth;) {
+        row_area place;
+        batch_area(self->rows, self->row, depth, &place);
+        if (place.is_box)
+            box_cover_begin(&self->of_box, place.box, self->compact);
+        else if (total > limit)
+            return UINT64_MAX;
+        total = add_saturating(
+            total, place.is_box ? self->of_box.total
+                   : is_exact ? area_count(&self->of_area, place.area, self->compact, limit - total)
+                              : area_count_roughly(&self->of_area, place.area, limit - total));
+    }
+    return total;
+}
+
+static bool begin_depth(cover_cursor *self)
+{
+    row_area place;
+    if (!batch_area(self->rows, self->row, self->depth, &place))
+        return false;
+    self->is_box = place.is_box;
+    if (place.is_box)
+        box_cover_begin(&self->of_box, place.box, self->compact);
+    else
+        area_cover_begin(&self->of_area, place.area);
+    return true;
+}
 
 static forecast begin_cover(batch *rows, size_t row, void *cursor)
 {
-    qb_cover *cover = cursor;
-    qb_cover_begin(cover, batch_box(rows, row), rows->columns[KEY_COMPACT].low[row]);
-    return (forecast){cover->total, rows->cells.depth[row]};
+    cover_cursor *self = cursor;
+    const uint64_t limit = rows->columns[KEY_MAX_CELLS].low[row];
+    self->rows = rows;
+    self->row = row;
+    self->depth = batch_shallowest(rows, row, KEY_DEPTH);
+    self->deepest = rows->cells.depth[row];
+    self->compact = rows->columns[KEY_COMPACT].low[row];
+    if (self->compact && self->depth < self->deepest)
+        REFUSE_ROW(rows, row, KEY_DEPTH,
+                   "depth %s is a range, but a compact cover has mixed depths already; give one "
+                   "depth, or leave compact out",
+                   batch_quote(rows, row, KEY_DEPTH).text);
+    row_area place;
+    if (!row_is_good(rows, row) || !batch_area(rows, row, self->deepest, &place))
+        return (forecast){0};
+    if (place.is_box && self->depth == self->deepest) {
+        begin_depth(self);
+        return (forecast){self->of_box.total, self->deepest};
+    }
+    uint64_t total = count_cells(self, false, limit);
+    if (total > limit)
+        total = count_cells(self, true, limit);
+    if (total <= limit)
+        begin_depth(self);
+    else if (!place.is_box)
+        batch_refuse_large_area(rows, row);
+    return (forecast){total, self->deepest};
+}
+
+static size_t fill_cells(cover_cursor *self, cell_columns *cells, size_t count)
+{
+    if (self->is_box)
+        return count + box_cover_fill(&self->of_box, BATCH_ROWS - count, cells->row + count,
+                                      cells->col + count, cells->depth + count);
+    return self->compact ? area_cover_next_compact(&self->of_area, cells, count)
+                         : area_cover_next_cells(&self->of_area, cells, count);
 }
 
 static void next_cover(void *cursor, results *out)
 {
-    for (qb_cell cell; out->count < BATCH_ROWS && qb_cover_next(cursor, &cell);)
-        cell_put(&out->cells, out->count++, cell);
+    cover_cursor *self = cursor;
+    while ((out->count = fill_cells(self, &out->cells, out->count)) < BATCH_ROWS &&
+           self->depth < self->deepest) {
+        self->depth++;
+        begin_depth(self);
+    }
+}
+
+static void end_cover(void *cursor)
+{
+    area_cover_free(&((cover_cursor *)cursor)->of_area);
 }
 
 const operation cover_operation = {
     .name = "cover",
-    .summary = "list the cells that a box touches, in Z order",
+    .summary = "list the cells of a box, shape or region, in Z order",
     .example = "--west 175 --south 5 --east -175 --north 10 --depth 2",
-    .keys = KEY_BIT(KEY_COMPACT) | KEY_BIT(KEY_TO),
+    .keys = AREA_KEYS | KEY_BIT(KEY_COMPACT) | KEY_BIT(KEY_TO),
+    .ranged_keys = KEY_BIT(KEY_DEPTH),
     .reads = &box_input,
+    .uses = USES_REGION,
     .plot = PLOT_COVER,
-    .cursor_size = sizeof(qb_cover),
+    .cursor_size = sizeof(cover_cursor),
     .begin = begin_cover,
     .next = next_cover,
+    .end = end_cover,
     .fewer = "lower depth, set compact",
 };

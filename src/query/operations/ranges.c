@@ -1,14 +1,43 @@
-#include "query/batch.h"
-
+#include "kernel/box_batches.h"
+#include "query/row_area.h"
 #include "text/print.h"
+
+typedef struct {
+    uint8_t depth;
+    bool is_box;
+    box_ranges of_box;
+    area_cover of_area;
+} ranges_cursor;
 
 static forecast begin_ranges(batch *rows, size_t row, void *cursor)
 {
-    qb_ranges *ranges = cursor;
-    const bool is_limited = plan_has(rows->plan, KEY_MAX_RANGES);
-    qb_ranges_begin(ranges, batch_box(rows, row),
-                    is_limited ? rows->columns[KEY_MAX_RANGES].low[row] : 0);
-    return (forecast){ranges->total, rows->cells.depth[row]};
+    ranges_cursor *self = cursor;
+    const uint64_t max_ranges =
+        plan_has(rows->plan, KEY_MAX_RANGES) ? rows->columns[KEY_MAX_RANGES].low[row] : 0;
+    const uint64_t limit = rows->columns[KEY_MAX_CELLS].low[row];
+    row_area place;
+    self->depth = rows->cells.depth[row];
+    if (!batch_area(rows, row, self->depth, &place))
+        return (forecast){0};
+    self->is_box = place.is_box;
+    if (place.is_box) {
+        box_ranges_begin(&self->of_box, place.box, max_ranges);
+        return (forecast){self->of_box.total, self->depth};
+    }
+    const uint64_t total = area_ranges_begin(&self->of_area, place.area, max_ranges, limit);
+    if (total > limit)
+        batch_refuse_large_area(rows, row);
+    return (forecast){total, self->depth};
+}
+
+static size_t fill_from_area(area_cover *cover, size_t room, qb_index *firsts, qb_index *lasts)
+{
+    size_t count = 0;
+    for (index_run run; count < room && area_cover_next_range(cover, &run); count++) {
+        firsts[count] = (qb_index){.high = (uint64_t)(run.first >> 64), .low = (uint64_t)run.first};
+        lasts[count] = (qb_index){.high = (uint64_t)(run.last >> 64), .low = (uint64_t)run.last};
+    }
+    return count;
 }
 
 static void put_index(number_column *into, size_t i, qb_index index)
@@ -20,14 +49,22 @@ static void put_index(number_column *into, size_t i, qb_index index)
 /* The results' cells hold only the depth, for a plot. */
 static void next_ranges(void *cursor, results *out)
 {
-    qb_ranges *ranges = cursor;
-    qb_index first, last;
+    ranges_cursor *self = cursor;
+    qb_index firsts[BATCH_ROWS], lasts[BATCH_ROWS];
+    const size_t room = BATCH_ROWS - out->count;
+    const size_t count = self->is_box ? box_ranges_fill(&self->of_box, room, firsts, lasts)
+                                      : fill_from_area(&self->of_area, room, firsts, lasts);
     out->geometry = GEOMETRY_NONE;
-    for (; out->count < BATCH_ROWS && qb_ranges_next(ranges, &first, &last); out->count++) {
-        cell_put(&out->cells, out->count, (qb_cell){.depth = ranges->walk.box.depth});
-        put_index(&out->numbers[0], out->count, first);
-        put_index(&out->numbers[1], out->count, last);
+    for (size_t i = 0; i < count; i++, out->count++) {
+        cell_put(&out->cells, out->count, (qb_cell){.depth = self->depth});
+        put_index(&out->numbers[0], out->count, firsts[i]);
+        put_index(&out->numbers[1], out->count, lasts[i]);
     }
+}
+
+static void end_ranges(void *cursor)
+{
+    area_cover_free(&((ranges_cursor *)cursor)->of_area);
 }
 
 static void write_indexes(results *out, const struct kernel *kernel, const number_column *indexes,
@@ -62,14 +99,16 @@ static const notation range_notation = {
 
 const operation ranges_operation = {
     .name = "ranges",
-    .summary = "list the runs of Z-order indexes in a box",
+    .summary = "list the runs of Z-order indexes in a box, shape or region",
     .example = "--row-min 1 --col-min 0 --row-max 2 --col-max 1 --depth 2",
-    .keys = KEY_BIT(KEY_MAX_RANGES),
+    .keys = AREA_KEYS | KEY_BIT(KEY_MAX_RANGES),
     .reads = &box_input,
+    .uses = USES_REGION,
     .appends = &range_notation,
     .plot = PLOT_RANGES,
-    .cursor_size = sizeof(qb_ranges),
+    .cursor_size = sizeof(ranges_cursor),
     .begin = begin_ranges,
     .next = next_ranges,
+    .end = end_ranges,
     .fewer = "lower depth, set max_ranges",
 };

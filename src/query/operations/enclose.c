@@ -1,0 +1,56 @@
+#include "core/cell.h"
+#include "query/row_area.h"
+
+/* An empty cover has no result, so this is a cursor and not a map. */
+typedef struct {
+    qb_cell cell;
+    bool has_cell;
+    area_cover of_area;
+} enclose_cursor;
+
+static qb_cell cell_around_box(qb_box box)
+{
+    if (box.col_min > box.col_max)
+        return (qb_cell){0};
+    const unsigned levels = bit_length((box.row_min ^ box.row_max) | (box.col_min ^ box.col_max));
+    return cell_ancestor((qb_cell){box.row_min, box.col_min, box.depth}, box.depth - levels);
+}
+
+static forecast begin_enclose(batch *rows, size_t row, void *cursor)
+{
+    enclose_cursor *self = cursor;
+    row_area place;
+    if (!batch_area(rows, row, rows->cells.depth[row], &place))
+        return (forecast){0};
+    self->cell = place.is_box ? cell_around_box(place.box) : (qb_cell){0};
+    self->has_cell = place.is_box || area_enclose(&self->of_area, place.area, &self->cell);
+    return (forecast){self->has_cell, self->cell.depth};
+}
+
+static void next_enclose(void *cursor, results *out)
+{
+    enclose_cursor *self = cursor;
+    if (self->has_cell)
+        cell_put(&out->cells, out->count++, self->cell);
+    self->has_cell = false;
+}
+
+static void end_enclose(void *cursor)
+{
+    area_cover_free(&((enclose_cursor *)cursor)->of_area);
+}
+
+const operation enclose_operation = {
+    .name = "enclose",
+    .summary = "find the smallest cell that holds a box, shape or region",
+    .example = "--west 2.25 --south 48.81 --east 2.42 --north 48.9 --to tile",
+    .keys = AREA_KEYS | KEY_BIT(KEY_TO),
+    .reads = &box_input,
+    .uses = USES_REGION,
+    .depth_use = DEPTH_DEFAULTS_TO_DEEPEST,
+    .plot = PLOT_COVER,
+    .cursor_size = sizeof(enclose_cursor),
+    .begin = begin_enclose,
+    .next = next_enclose,
+    .end = end_enclose,
+};

@@ -1,0 +1,94 @@
+#include "query/row_area.h"
+#include "text/print.h"
+
+/* Which of the results' numbers holds what. */
+enum { CELLS, HAS_WRAPPED };
+
+typedef struct {
+    batch *rows;
+    size_t row;
+    unsigned depth, deepest;
+    area_cover of_area;
+} size_cursor;
+
+static forecast begin_size(batch *rows, size_t row, void *cursor)
+{
+    size_cursor *self = cursor;
+    row_area place;
+    self->rows = rows;
+    self->row = row;
+    self->depth = batch_shallowest(rows, row, KEY_DEPTH);
+    self->deepest = rows->cells.depth[row];
+    if (!batch_area(rows, row, self->deepest, &place))
+        return (forecast){0};
+    return (forecast){self->deepest - self->depth + 1, self->deepest};
+}
+
+static cover_size size_of_box(qb_box box)
+{
+    const uint64_t last_col = (box.col_max - box.col_min) & last_index(box.depth);
+    const uint128 count = ((uint128)(box.row_max - box.row_min) + 1) * ((uint128)last_col + 1);
+    return (cover_size){count, count == 0};
+}
+
+static void next_size(void *cursor, results *out)
+{
+    size_cursor *self = cursor;
+    out->geometry = GEOMETRY_NONE;
+    for (; out->count < BATCH_ROWS && self->depth <= self->deepest; self->depth++, out->count++) {
+        row_area place;
+        batch_area(self->rows, self->row, self->depth, &place);
+        const cover_size size =
+            place.is_box ? size_of_box(place.box) : area_size(&self->of_area, place.area);
+        cell_put(&out->cells, out->count, (qb_cell){.depth = (uint8_t)self->depth});
+        out->numbers[CELLS].low[out->count] = (uint64_t)size.count;
+        out->numbers[CELLS].high[out->count] = (uint64_t)(size.count >> 64);
+        out->numbers[HAS_WRAPPED].low[out->count] = size.wrapped;
+    }
+}
+
+static void end_size(void *cursor)
+{
+    area_cover_free(&((size_cursor *)cursor)->of_area);
+}
+
+static void write_depths(results *out, const struct kernel *kernel, char separator)
+{
+    depth_notation.columns[0].print(out, kernel, separator);
+}
+
+/* 2^128 is printed as 2^128 - 1, whose last digit is 5, and that digit is then raised. */
+static void write_sizes(results *out, const struct kernel *kernel, char separator)
+{
+    (void)kernel;
+    for (size_t i = 0; i < out->count; i++) {
+        const bool has_wrapped = out->numbers[HAS_WRAPPED].low[i];
+        char *end = print_index(out->ends[i],
+                                index_value(number_at(&out->numbers[CELLS], i)) - has_wrapped);
+        end[-1] = (char)(end[-1] + has_wrapped);
+        results_end_column(out, i, end, separator);
+    }
+}
+
+static const notation size_notation = {
+    .name = "size",
+    .deepest = QB_MAX_DEPTH,
+    .columns = {{"depth", COLUMN_NUMBER, INTEGER_WIDTH, write_depths},
+                {"cells", COLUMN_NUMBER, INDEX_WIDTH, write_sizes}},
+};
+
+const operation size_operation = {
+    .name = "size",
+    .summary = "count the cells of a cover, without listing them",
+    .example = "--west 5.9 --south 45.8 --east 10.5 --north 47.8 --depth 12-14",
+    .keys = AREA_KEYS,
+    .ranged_keys = KEY_BIT(KEY_DEPTH),
+    .reads = &box_input,
+    .uses = USES_REGION,
+    .appends = &size_notation,
+    .cursor_size = sizeof(size_cursor),
+    .begin = begin_size,
+    .next = next_size,
+    .end = end_size,
+    .fewer = "ask for fewer depths",
+};
