@@ -299,6 +299,19 @@ static bool compare_header(baseline *self, problem *why)
     return status != STORED_BROKEN;
 }
 
+/* An output that was saved as JSON would otherwise get advice on CSV's quotes. */
+static bool check_not_json(baseline *self, span header, problem *why)
+{
+    if (!csv_stream_fill(&self->stored.stream, 1, why))
+        return false;
+    const span text = csv_stream_ahead(&self->stored.stream);
+    return text.size == 0 || !span_has(SPAN("[{"), text.data[0]) ||
+           span_has(header, text.data[0]) ||
+           fail(why, stored_place(self),
+                "the baseline looks like JSON, but a baseline is CSV whatever the output is; name "
+                "a .csv file, and write it with --update-baseline");
+}
+
 baseline *baseline_open(const char *path, const char *name, const baseline_format *format,
                         findings *found, problem *why)
 {
@@ -312,7 +325,8 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
     self->found = found;
     column_map_make(&self->columns, format);
     self->stored.skips_empty_lines = self->columns.names.count > 1 || format->has_answers;
-    if (!format->has_header || compare_header(self, why))
+    if (!format->has_header ||
+        (check_not_json(self, format->header, why) && compare_header(self, why)))
         return self;
     baseline_free(self);
     return NULL;

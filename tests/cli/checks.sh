@@ -228,6 +228,11 @@ test_a_baseline_is_csv_whatever_the_output_is() {
         done
     done
     only_files base.csv job.yaml plain.csv t.csv
+    for saved in base.json base.jsonl; do
+        quadbatch job.yaml -o $saved
+        run job.yaml --check --baseline $saved
+        refuses "$saved:1: " 'a baseline is CSV' --update-baseline
+    done
 }
 
 test_a_reports_input_and_message_are_not_compared_and_degrees_are_close() {
