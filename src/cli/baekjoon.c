@@ -68,17 +68,30 @@ static location place_of(judge_reader *self, span value)
     return (location){source_name(self->paths[0]), advance_to(self, value.data)};
 }
 
+/* It spares nearly every case a second parse of its depth. */
+static bool spells_small_number(span text, size_t number)
+{
+    const char digits[] = {(char)('0' + number / 10 % 10), (char)('0' + number % 10)};
+    return number < 100 && span_equals(text, span_from((span){digits, 2}, number < 10));
+}
+
+static bool has_only_digits(span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_digit(text.data[i]))
+            return false;
+    return true;
+}
+
 /* A query's usual advice for these two faults, to leave out the depth or to call the digits a
  * quadkey, cannot be followed in this format. */
 static bool check_quadrant(judge_reader *self, span depth_text, span number, problem *why)
 {
-    const char *d = depth_text.data;
-    const int length = depth_text.size == 1 ? d[0] - '0' : (d[0] - '0') * 10 + d[1] - '0';
     qb_offset depth;
     span digits;
-    if ((depth_text.size <= 2 && length == (int)number.size && !span_has(number, '0')) ||
+    if ((spells_small_number(depth_text, number.size) && !span_has(number, '0')) ||
         parse_integer(depth_text, false, &depth) != PARSE_OK ||
-        parse_key_digits(number, &digits) != PARSE_OK)
+        parse_key_digits(number, &digits) != PARSE_OK || !has_only_digits(digits))
         return true;
     if (depth.negative || depth.magnitude != digits.size)
         return fail(why, place_of(self, depth_text),

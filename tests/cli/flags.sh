@@ -119,6 +119,9 @@ test_a_bad_judge_case_ends_the_run() {
 }
 
 test_advice_for_a_judge_case_can_be_followed_in_its_format() {
+    echo 1 2, 1 0 | run --judge move
+    refuses "'2,'"
+    lacks err 'has 2 digits'
     for case in '2 341 2 1' '4 341 2 1' '341 2 1 1' '3 301 0 0'; do
         echo "$case" | run --judge move
         refuses 'standard input:1:' number
