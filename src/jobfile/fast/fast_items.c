@@ -66,8 +66,8 @@ void fast_items_start(fast_items *self, const events *from)
                              .stops_when_full = true};
     self->brackets = layout.style == ITEMS_IN_BRACKETS ? start->brackets : 0;
     self->seen_by_libyaml = self->run_size = 0;
-    self->is_running = read_ahead(self, ITEM_LOOKAHEAD) &&
-                       item_seems_to_start(text->window.data + self->scan.at, layout);
+    self->is_running =
+        read_ahead(self, ITEM_LOOKAHEAD) && starts_item(text->window.data + self->scan.at, layout);
 }
 
 /* Takes items, and takes them out of the feed but for the rest of one that libyaml has begun. */

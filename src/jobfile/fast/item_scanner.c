@@ -1,6 +1,5 @@
 #include "jobfile/fast/item_scanner.h"
 
-#include "jobfile/fast/scalars.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -19,22 +18,6 @@ typedef struct {
 ITEM_STEP const char *skip_line_end(const char *at)
 {
     return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
-}
-
-ITEM_STEP const char *skip_indent(const char *at)
-{
-    for (;; at += 8) {
-        const uint64_t others = load_word(at) ^ EACH_BYTE(' ');
-        if (others != 0)
-            return at + lowest_bit(others) / 8;
-    }
-}
-
-ITEM_STEP bool has_indent(const char *at, size_t indent)
-{
-    if (indent <= 8)
-        return ((load_word(at) ^ EACH_BYTE(' ')) & last_index(8 * (unsigned)indent)) == 0;
-    return (size_t)(skip_indent(at) - at) >= indent;
 }
 
 /* Spaces, a comment and a line end; then any lines that have nothing else. */
@@ -172,23 +155,6 @@ ITEM_STEP const char *read_block_mapping(item_reader *self, const char *at)
     }
 }
 
-ITEM_STEP bool is_visible_or_space(char byte)
-{
-    return (uint8_t)(byte - ' ') <= '~' - ' ';
-}
-
-/* libyaml looks four characters past the dash or comma that ends an item. If it refused one of
- * those the item would never be given, so they must be ones that it takes. */
-ITEM_STEP bool starts_item(const char *at, item_layout layout)
-{
-    if (layout.style == ITEMS_IN_BRACKETS)
-        return at[0] == '{' && (is_visible_or_space(at[1]) || is_line_end(at[1])) &&
-               (is_visible_or_space(at[2]) || is_line_end(at[2]) || at[2] == '\t');
-    const size_t indent = (size_t)layout.indent;
-    return has_indent(at, indent) && at[indent] == '-' && at[indent + 1] == ' ' &&
-           is_visible_or_space(at[indent + 2]) && is_visible_or_space(at[indent + 3]);
-}
-
 /* Each of these three reads an item and what separates it from the next. */
 
 ITEM_STEP const char *read_item_after_dash(item_reader *self, const char *at)
@@ -227,7 +193,7 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
     item_reader self = {.scanner = scanner,
                         .marked = {scanner->text.data, (const uint8_t *)scanner->word_ends.data},
                         .indent = layout.indent};
-    while (scan->at < scan->stop && !(scan->stops_when_full && query_list_is_full(list))) {
+    while (item_scan_goes_on(scan, list)) {
         const char *start = self.marked.text + scan->at;
         self.query = query_begin(list, MAX_ITEM_SIZE);
         self.limit = start + MAX_ITEM_SIZE;
@@ -236,7 +202,7 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
         const char *end = style == ITEMS_AFTER_DASHES  ? read_item_after_dash(&self, start)
                           : style == ITEMS_IN_BRACKETS ? read_item_in_brackets(&self, start)
                                                        : read_item_on_line(&self, start);
-        if (!end || end > self.limit || (style != ITEMS_ON_LINES && !starts_item(end, layout)))
+        if (!end || end > self.limit || !may_end_item(end, layout))
             return false;
         query_finish(list, &self.query, scan->line);
         scan->at = (size_t)(end - self.marked.text);
@@ -267,11 +233,6 @@ void item_scanner_load(item_scanner *self, span text)
     self->text = text;
     self->kernel->mark_word_ends(
         with_terminator, (uint8_t *)buffer_reserve(&self->word_ends, with_terminator.size / 8));
-}
-
-bool item_seems_to_start(const char *at, item_layout layout)
-{
-    return starts_item(at, layout);
 }
 
 /* A brace in a quoted value is seldom the first thing after a comma or on a line. */

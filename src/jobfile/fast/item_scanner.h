@@ -8,24 +8,8 @@
 #define JOBFILE_FAST_ITEM_SCANNER_H
 
 #include "jobfile/fast/fast_keys.h"
+#include "jobfile/fast/item_scan.h"
 #include "kernel/kernel.h"
-#include "list/query_list.h"
-
-typedef enum {
-    ITEMS_AFTER_DASHES, /* each starts at its dash's line */
-    ITEMS_IN_BRACKETS,  /* each starts at its brace, and commas separate them */
-    ITEMS_ON_LINES,     /* JSON Lines */
-} item_style;
-
-typedef struct {
-    item_style style;
-    int indent; /* the column of the block that the items are in, or -1 if there is none */
-} item_layout;
-
-enum { MAX_ITEM_SIZE = 4 << 10, MAX_ITEM_INDENT = 64 };
-
-/* With this much text from its start, a plain item is never mistaken for one that is cut off. */
-enum { ITEM_LOOKAHEAD = MAX_ITEM_SIZE + MAX_ITEM_INDENT + 4 };
 
 /* Set the kernel, and zero the rest. */
 typedef struct {
@@ -36,22 +20,11 @@ typedef struct {
     buffer joined; /* the items of a list value */
 } item_scanner;
 
-typedef struct {
-    item_layout layout;
-    size_t at;     /* in the text, of the next item */
-    uint64_t line; /* of that */
-    size_t stop;   /* an item that starts here or later is left */
-    bool stops_when_full;
-} item_scan;
-
 /* The text is padded and has a terminator. */
 void item_scanner_load(item_scanner *self, span text);
 
 /* Adds queries, and moves the scan past them. False if it stopped at an item that is not plain. */
 bool item_scanner_take(item_scanner *self, item_scan *scan, query_list *list);
-
-/* Whether a list's item seems to start here. */
-bool item_seems_to_start(const char *at, item_layout layout);
 
 /* A guess at where the last item of a list's text starts; 0 if none seems to, beyond the first. */
 size_t item_guess_last_start(span text, item_layout layout);
