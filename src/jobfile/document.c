@@ -1,23 +1,14 @@
 #include "jobfile/document.h"
 
+#include "list/query_store.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
 
 enum { MAX_HELD_QUERIES = 65536, MAX_HELD_SIZE = 16 << 20 };
 
-static void drop_held_queries(draft_job *draft)
-{
-    for (size_t i = 0; i < draft->held_count; i++)
-        query_list_free(&draft->held[i]);
-    free(draft->held);
-    draft->held = NULL;
-    draft->held_count = draft->held_next = 0;
-}
-
 static void free_draft(draft_job *draft)
 {
-    drop_held_queries(draft);
     settings_free(&draft->settings);
     settings_free(&draft->resolved);
 }
@@ -45,6 +36,7 @@ draft_job *document_add_job(document *self, location where)
 }
 
 typedef struct {
+    const buffer *store;
     draft_job *draft;
     query_reader *rest; /* of its list, if that has not been read to its end */
 } draft_feed;
@@ -58,11 +50,9 @@ static bool fill_from_draft(void *feed, query_list *list, problem *why)
 {
     const draft_feed *self = feed;
     draft_job *draft = self->draft;
-    if (draft->held_next == draft->held_count)
+    if (draft->held_from == draft->held_to)
         return !self->rest || query_reader_fill_or_lend(self->rest, list, why);
-    query_list_free(list);
-    *list = draft->held[draft->held_next];
-    draft->held[draft->held_next++] = (query_list){0};
+    draft->held_from = query_store_get(self->store, draft->held_from, list);
     return true;
 }
 
@@ -88,14 +78,13 @@ static bool run_drafts(document *self, draft_job *const *drafts, size_t count, q
         if (!drafts[i]->has_run && !(prepare(self, drafts[i], &job) && run_admit(self->run, &job)))
             return false;
     for (size_t i = 0; i < count; i++) {
-        draft_feed queries = {drafts[i], i + 1 == count ? rest : NULL};
+        draft_feed queries = {&self->store, drafts[i], i + 1 == count ? rest : NULL};
         const query_feed feed = {fill_from_draft, &queries, text->name, queries.rest ? text : NULL,
                                  scan_rest};
         if (!drafts[i]->has_run &&
             !(prepare(self, drafts[i], &job) && run_job(self->run, &job, &feed)))
             return false;
         drafts[i]->has_run = self->top.has_run = true;
-        drop_held_queries(drafts[i]);
     }
     return true;
 }
@@ -119,20 +108,15 @@ static bool run_early(document *self, draft_job *draft, bool with_this_one)
     return true;
 }
 
-bool document_read_queries(document *self, draft_job *draft)
+static bool hold_queries(document *self, draft_job *draft, query_list *chunk)
 {
     size_t queries = 0, size = 0;
-    drop_held_queries(draft);
-    draft->has_queries = true;
-    query_reader_begin_list(self->queries);
-    if (self->holds_no_queries)
-        return run_early(self, draft, true);
     while (!self->queries->has_ended) {
-        draft->held = grow_by_one(draft->held, draft->held_count, sizeof *draft->held);
-        query_list *chunk = &draft->held[draft->held_count++];
-        *chunk = (query_list){0};
+        query_list_clear(chunk);
         if (!query_reader_fill(self->queries, chunk, &self->run->why))
             return false;
+        query_store_add(&self->store, chunk);
+        draft->held_to = self->store.size;
         queries += query_count(chunk);
         size += query_list_text_size(chunk);
         if (is_too_long(self->held_queries + queries, self->held_size + size)) {
@@ -140,6 +124,9 @@ bool document_read_queries(document *self, draft_job *draft)
             const bool streams = is_too_long(queries, size);
             if (!run_early(self, draft, streams))
                 return false;
+            buffer_drop(&self->store, draft->held_from);
+            draft->held_from = 0;
+            draft->held_to = self->store.size;
             if (streams)
                 return true;
         }
@@ -147,6 +134,19 @@ bool document_read_queries(document *self, draft_job *draft)
     self->held_queries += queries;
     self->held_size += size;
     return true;
+}
+
+bool document_read_queries(document *self, draft_job *draft)
+{
+    draft->has_queries = true;
+    draft->held_from = draft->held_to = self->store.size;
+    query_reader_begin_list(self->queries);
+    if (self->holds_no_queries)
+        return run_early(self, draft, true);
+    query_list chunk = {0};
+    const bool ok = hold_queries(self, draft, &chunk);
+    query_list_free(&chunk);
+    return ok;
 }
 
 bool document_run_stream(document *self)
@@ -168,4 +168,5 @@ void document_free(document *self)
     drop_jobs(self, self->job_count);
     free(self->jobs);
     free_draft(&self->top);
+    buffer_free(&self->store);
 }

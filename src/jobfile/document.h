@@ -9,8 +9,7 @@ typedef struct {
     settings settings, resolved;
     location where;
     bool has_queries;
-    query_list *held;
-    size_t held_count, held_next;
+    size_t held_from, held_to; /* in the document's store */
     bool has_run;
 } draft_job;
 
@@ -25,6 +24,7 @@ typedef struct {
     bool has_job_list;
     draft_job **jobs; /* those that have yet to run */
     size_t job_count;
+    buffer store; /* of their queries: see list/query_store.h */
     size_t held_queries, held_size;
 } document;
 
