@@ -158,7 +158,7 @@ static bool read_pair(void *context, uint64_t mapping, problem *why)
 static void add_query(const query_parser *self, query_list *list, uint64_t line)
 {
     const query_pair *faulty = NULL;
-    query_writer writer = query_begin(list, self->text.size + 2 * pair_count(self));
+    query_writer writer = query_writer_open(list, 1, self->text.size + 2 * pair_count(self));
     for (size_t i = 0; i < pair_count(self); i++) {
         const query_pair *pair = pair_at(self, i);
         query_add(&writer, pair->key, buffer_part(&self->text, pair->name),
@@ -166,7 +166,8 @@ static void add_query(const query_parser *self, query_list *list, uint64_t line)
         if (!faulty && pair->fault.size > 0)
             faulty = pair;
     }
-    query_finish(list, &writer, line);
+    query_end(&writer, line);
+    query_writer_close(&writer, list);
     if (faulty)
         query_list_set_fault(list, buffer_part(&self->text, faulty->fault),
                              (int32_t)(faulty->line - line));

@@ -75,6 +75,7 @@ static inline cached_plan *find_entry(plan_cache *self, const query_list *list, 
 {
     const key_set keys = asked->keys & ~label_keys;
     const span op = query_label(list, asked, KEY_OP), to = query_label(list, asked, KEY_TO);
+#pragma GCC unroll 1
     for (size_t i = 0; i < self->count; i++) {
         cached_plan *known = self->entries[i];
         if (known->keys == keys && is_same_name(&known->op, op) &&
@@ -90,12 +91,13 @@ static inline cached_plan *find_entry(plan_cache *self, const query_list *list, 
 static inline size_t add_row(batch *rows, const query_list *list, const query *asked)
 {
     const query_value *values = query_values(list, asked);
+    const char *echoes = list->echoes.data;
     const size_t row = rows->count++;
     /* The fields of op, id and expect are set wrongly and never read, which spares a branch. */
-    for (size_t i = 0; i < asked->value_count; i++)
-        rows->columns[values[i].key].fields[row] =
-            (span){list->echoes.data + (values[i].key < KEY_TO ? values[i].text.start : 0),
-                   values[i].text.size};
+#pragma GCC unroll 1
+    for (size_t i = 0, count = asked->value_count; i < count; i++)
+        rows->columns[values[i].key].fields[row] = (span){
+            echoes + (values[i].key < KEY_TO ? values[i].text.start : 0), values[i].text.size};
     return row;
 }
 

@@ -8,14 +8,15 @@ void query_list_add(query_list *self, const key *keys, const span *values, size_
         buffer_add(&padded, span_of(key_table[keys[i]].name));
         buffer_add(&padded, values[i]);
     }
-    query_writer writer = query_begin(self, padded.size + 2 * count);
+    query_writer writer = query_writer_open(self, 1, padded.size + 2 * count);
     const char *at = padded.data;
     for (size_t i = 0; i < count; i++) {
         const span name = {at, strlen(key_table[keys[i]].name)};
         query_add(&writer, keys[i], name, (span){at + name.size, values[i].size}, 0);
         at += name.size + values[i].size;
     }
-    query_finish(self, &writer, line);
+    query_end(&writer, line);
+    query_writer_close(&writer, self);
     buffer_free(&padded);
 }
 
@@ -30,8 +31,9 @@ void query_list_set_fault(query_list *self, span message, int32_t line)
 
 void query_list_add_faulty(query_list *self, span message, uint64_t line)
 {
-    const query_writer writer = query_begin(self, 0);
-    query_finish(self, &writer, line);
+    query_writer writer = query_writer_open(self, 1, 0);
+    query_end(&writer, line);
+    query_writer_close(&writer, self);
     query_list_set_fault(self, message, 0);
 }
 

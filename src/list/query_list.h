@@ -81,24 +81,29 @@ static inline span query_label(const query_list *self, const query *of, key whic
                        query_values(self, of)[of->places[which - KEY_TO]].text);
 }
 
-/* A query that is being written. It joins the list only if it is finished. */
+/* Writes queries past a list's end. They join the list only if it is closed. */
 typedef struct {
     query *query;
-    query_value *first_value, *next_value;
+    const query_value *values;
     const char *echoes, *labels;
-    char *echo_end, *label_end;
+    query_value *first_value, *next_value;
+    char *echo_start, *echo_end, *label_end;
     key_set keys;
 } query_writer;
 
-/* The room is for all its names and values, with two bytes more for each pair. */
-static inline query_writer query_begin(query_list *list, size_t room)
+#define WRITER_STEP static inline __attribute__((always_inline))
+
+/* The room is for all the queries' names and values, with two bytes more for each pair. */
+WRITER_STEP query_writer query_writer_open(query_list *list, size_t count, size_t room)
 {
-    query_writer self = {.query = (void *)buffer_reserve(&list->queries, sizeof(query)),
-                         .first_value =
-                             (void *)buffer_reserve(&list->values, KEY_COUNT * sizeof(query_value)),
-                         .echo_end = buffer_reserve(&list->echoes, room),
+    query_writer self = {.query = (void *)buffer_reserve(&list->queries, count * sizeof(query)),
+                         .first_value = (void *)buffer_reserve(
+                             &list->values, count * KEY_COUNT * sizeof(query_value)),
+                         .echo_start = buffer_reserve(&list->echoes, room),
                          .label_end = buffer_reserve(&list->labels, room)};
     self.next_value = self.first_value;
+    self.echo_end = self.echo_start;
+    self.values = (const void *)list->values.data;
     self.echoes = list->echoes.data;
     self.labels = list->labels.data;
     return self;
@@ -106,8 +111,7 @@ static inline query_writer query_begin(query_list *list, size_t room)
 
 /* Adds a key that the query does not have yet; with NO_KEY it is only echoed. The texts are padded.
  */
-static inline __attribute__((always_inline)) void query_add(query_writer *self, key which,
-                                                            span name, span value, int32_t line)
+WRITER_STEP void query_add(query_writer *self, key which, span name, span value, int32_t line)
 {
     size_t start;
     if (which <= KEY_TO || which == NO_KEY) {
@@ -128,21 +132,29 @@ static inline __attribute__((always_inline)) void query_add(query_writer *self, 
     *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
 }
 
-static inline void query_finish(query_list *list, const query_writer *self, uint64_t line)
+WRITER_STEP void query_end(query_writer *self, uint64_t line)
 {
-    query *added = self->query;
-    const size_t echo_start = list->echoes.size, echo_end = (size_t)(self->echo_end - self->echoes);
+    query *added = self->query++;
+    const size_t echo_size = (size_t)(self->echo_end - self->echo_start);
     added->line = line;
     added->keys = self->keys;
-    added->first_value = (uint32_t)(list->values.size / sizeof(query_value));
+    added->first_value = (uint32_t)(self->first_value - self->values);
     added->value_count = (uint8_t)(self->next_value - self->first_value);
-    added->echo =
-        (extent){(uint32_t)echo_start, (uint32_t)(echo_end - echo_start - (echo_end > echo_start))};
+    added->echo = (extent){(uint32_t)(self->echo_start - self->echoes),
+                           (uint32_t)(echo_size - (echo_size > 0))};
     added->fault = (extent){0};
     added->fault_line = 0;
-    list->queries.size += sizeof(query);
-    list->echoes.size = echo_end;
-    buffer_set_end(&list->values, (const char *)self->next_value);
+    self->first_value = self->next_value;
+    self->echo_start = self->echo_end;
+    self->keys = 0;
+}
+
+/* After a query's end. */
+WRITER_STEP void query_writer_close(const query_writer *self, query_list *list)
+{
+    buffer_set_end(&list->queries, (const char *)self->query);
+    buffer_set_end(&list->values, (const char *)self->first_value);
+    buffer_set_end(&list->echoes, self->echo_start);
     buffer_set_end(&list->labels, self->label_end);
 }
 

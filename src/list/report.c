@@ -142,11 +142,19 @@ static inline char *add_mark(char *to, char mark, bool is_wanted)
     return to + is_wanted;
 }
 
-/* For a full report's row that has one result, nothing to note, and
- * nothing to quote but its input. False if this is not one. */
-static inline bool write_plain_row(list_worker *self, size_t item, placement place, buffer *out)
+/* Copies of what each plain row needs, which the compiler can keep while text is being written. */
+typedef struct {
+    query_list list;
+    span job_id;
+    buffer *out;
+    uint64_t off_grid, expected;
+} plain_writer;
+
+/* For a full report's row that has one result, nothing to note, and nothing to quote but its input.
+ * False if this is not one. */
+static inline bool write_plain_row(plain_writer *self, const query *asked, uint64_t number,
+                                   placement place)
 {
-    const query *asked = query_at(&self->list, item);
     const batch *rows = place.cached->rows;
     if (!place.cached->is_plain || asked->fault.size > 0 ||
         rows->states[place.row] > ROW_OFF_GRID || rows->has_ranges)
@@ -154,46 +162,50 @@ static inline bool write_plain_row(list_worker *self, size_t item, placement pla
     const row_state state = rows->states[place.row];
     const span result = results_text(&rows->results, place.row);
     const span input = buffer_part(&self->list.echoes, asked->echo);
-    const span id = query_label(&self->list, asked, KEY_ID);
     const bool has_id = has_key(asked->keys, KEY_ID), expects = has_key(asked->keys, KEY_EXPECT);
-    /* A good query's values hold no quote or comma, but a list of notations does. */
-    const bool is_quoted = place.cached->has_list;
+    const span id = has_id ? query_label(&self->list, asked, KEY_ID) : self->job_id;
     if (result.data[0] == ' ' ||
         (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)) ||
         (has_id && (csv_may_be_formula(id.data[0]) || rows->kernel->needs_quotes(id, ','))))
         return false;
 
-    chunk_output *made = self->emitter.made;
-    char *to =
-        buffer_reserve(out, self->id.size + id.size + input.size + result.size + PLAIN_ROW_ROOM);
-    if (has_id)
-        to = copy_padded(to, id);
-    else
-        to = print_integer(copy_padded(to, (span){self->id.data, self->id.size}),
-                           self->numbered + item + 1);
-    *to++ = ',';
-    to = copy_padded(to, (span){place.cached->op_name.data, place.cached->op_name.size});
+    /* A good query's values hold no quote or comma, but a list of notations does. */
+    const bool is_quoted = place.cached->has_list;
+    const span op = {place.cached->op_name.data, place.cached->op_name.size};
+    char *to = copy_padded(
+        buffer_reserve(self->out, id.size + input.size + result.size + PLAIN_ROW_ROOM), id);
+    if (!has_id)
+        to = print_integer(to, number);
+    to = copy_padded(add_mark(to, ',', true), op);
     to = add_mark(add_mark(to, ',', true), '"', is_quoted);
     to = add_mark(add_mark(copy_padded(to, input), '"', is_quoted), ',', true);
     to = add_mark(copy_padded(to, result), ',', true);
     to = add_mark(add_mark(copy_padded(to, status_name(state)), ',', true), '\n', true);
-    buffer_set_end(out, to);
-    made->counts.states[state]++;
-    made->counts.written++;
-    made->counts.expected += expects;
+    buffer_set_end(self->out, to);
+    self->off_grid += state == ROW_OFF_GRID;
+    self->expected += expects;
     return true;
 }
 
 size_t report_write_plain_rows(list_worker *self, size_t item, const placement *places,
                                size_t count)
 {
+    if (!self->has_plain_rows)
+        return 0;
     const delivery *to = self->emitter.delivery;
-    buffer *out =
-        delivery_compares_apart(to) ? &self->emitter.made->compared : &self->emitter.made->output;
+    chunk_output *made = self->emitter.made;
+    buffer *out = delivery_compares_apart(to) ? &made->compared : &made->output;
+    plain_writer writer = {.list = self->list, .job_id = buffer_span(&self->id), .out = out};
+    const query *queries = query_at(&self->list, item);
+    const uint64_t first_number = self->numbered + item + 1;
     size_t done = 0;
-    while (self->has_plain_rows && done < count &&
-           write_plain_row(self, item + done, places[done], out))
+    while (done < count &&
+           write_plain_row(&writer, &queries[done], first_number + done, places[done]))
         done++;
+    made->counts.states[ROW_OK] += done - writer.off_grid;
+    made->counts.states[ROW_OFF_GRID] += writer.off_grid;
+    made->counts.written += done;
+    made->counts.expected += writer.expected;
     for (size_t i = 0; to->baseline_needs_sources && i < done; i++)
         row_emitter_note_source(&self->emitter, &places[i].cached->plan);
     return done;

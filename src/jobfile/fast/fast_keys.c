@@ -1,10 +1,9 @@
 #include "jobfile/fast/fast_keys.h"
 
-#include "core/bits.h"
 #include "jobfile/key_advice.h"
 
 /* With no mask, no text has this word. */
-static const key_text no_guess = {.words = {1}};
+static const key_text no_guess = {.start.words = {1}};
 
 void fast_keys_init(fast_keys *self)
 {
@@ -38,10 +37,8 @@ const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at, b
     if (which == NO_KEY && !is_ignored_key(name))
         return NULL;
     key_text learnt = no_guess;
-    for (size_t i = 0; size <= sizeof learnt.words && i < 2; i++) {
-        learnt.masks[i] = last_index(8 * (unsigned)smaller(size - smaller(size, 8 * i), 8));
-        learnt.words[i] = load_word(at + 8 * i) & learnt.masks[i];
-    }
+    if (size <= TEXT_START_SIZE)
+        learnt.start = text_start_of((span){at, size});
     learnt.size = (uint8_t)size;
     learnt.name_start = (uint8_t)(name.data - at);
     learnt.name_size = (uint8_t)name.size;

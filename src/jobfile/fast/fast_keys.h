@@ -3,14 +3,14 @@
 #ifndef JOBFILE_FAST_FAST_KEYS_H
 #define JOBFILE_FAST_FAST_KEYS_H
 
+#include "jobfile/fast/text_start.h"
 #include "query/key.h"
-#include "text/word.h"
 
 _Static_assert(NO_KEY < 64, "the scanner asks a key_set whether it has NO_KEY");
 
 /* A key as it was once written: its name with any quotes, a colon and any space. */
 typedef struct {
-    uint64_t words[2], masks[2];
+    text_start start;
     uint8_t size, name_start, name_size;
     key key; /* NO_KEY for one that is ignored */
 } key_text;
@@ -33,8 +33,7 @@ static inline const key_text *fast_keys_read(fast_keys *self, const char *at, ke
 {
     key_text *guesses = self->after[is_in_braces][previous];
     for (const key_text *guess = guesses; guess < guesses + KEY_GUESSES; guess++)
-        if ((load_word(at) & guess->masks[0]) == guess->words[0] &&
-            (load_word(at + 8) & guess->masks[1]) == guess->words[1])
+        if (has_text_start(at, &guess->start))
             return guess;
     return fast_keys_learn(guesses, at, is_in_braces);
 }

@@ -11,6 +11,7 @@ typedef struct {
     int indent;
     const char *limit; /* which the item may not pass */
     query_writer query;
+    scanned_item *item; /* for its form to be learnt */
     key last_key;
     int32_t lines; /* that have ended so far */
 } item_reader;
@@ -120,11 +121,14 @@ ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
             at, which == KEY_TO ? ',' : ' ', &lines);
         self->lines += lines;
         value = buffer_span(&self->scanner->joined);
+        self->item->has_list = true;
     } else {
         at = read_scalar(self->marked, at, &value);
     }
     if (!at || at > self->limit)
         return NULL;
+    self->item->pairs[self->item->count++ % MAX_FORM_PAIRS] =
+        (scanned_pair){name, value, which, line};
     if (which != NO_KEY) {
         query_add(&self->query, which, name, value, line);
         self->last_key = which;
@@ -190,29 +194,40 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
                           item_style style)
 {
     const item_layout layout = {style, scan->layout.indent};
+    scanned_item item;
     item_reader self = {.scanner = scanner,
+                        .item = &item,
                         .marked = {scanner->text.data, (const uint8_t *)scanner->word_ends.data},
                         .indent = layout.indent};
-    while (item_scan_goes_on(scan, list)) {
+    for (;;) {
+        item_forms_take(scanner->forms, self.marked, scan, list);
+        if (!item_scan_goes_on(scan, list))
+            return true;
         const char *start = self.marked.text + scan->at;
-        self.query = query_begin(list, MAX_ITEM_SIZE);
+        self.query = query_writer_open(list, 1, MAX_ITEM_SIZE);
         self.limit = start + MAX_ITEM_SIZE;
         self.lines = 0;
         self.last_key = NO_KEY;
+        item.count = 0;
+        item.has_list = false;
         const char *end = style == ITEMS_AFTER_DASHES  ? read_item_after_dash(&self, start)
                           : style == ITEMS_IN_BRACKETS ? read_item_in_brackets(&self, start)
                                                        : read_item_on_line(&self, start);
         if (!end || end > self.limit || !may_end_item(end, layout))
             return false;
-        query_finish(list, &self.query, scan->line);
+        query_end(&self.query, scan->line);
+        query_writer_close(&self.query, list);
         scan->at = (size_t)(end - self.marked.text);
         scan->line += (uint64_t)self.lines;
+        item.text = span_between(start, end);
+        item.lines = self.lines;
+        item_forms_learn(scanner->forms, self.marked, &item);
     }
-    return true;
 }
 
 bool item_scanner_take(item_scanner *self, item_scan *scan, query_list *list)
 {
+    item_forms_prepare(self->forms, scan->layout);
     switch (scan->layout.style) {
     case ITEMS_AFTER_DASHES:
         return take_items(self, scan, list, ITEMS_AFTER_DASHES);
@@ -227,6 +242,7 @@ void item_scanner_load(item_scanner *self, span text)
 {
     if (!self->keys) {
         self->keys = allocate(1, sizeof *self->keys);
+        self->forms = allocate(1, sizeof *self->forms);
         fast_keys_init(self->keys);
     }
     const span with_terminator = {text.data, text.size + 1};
@@ -258,4 +274,5 @@ void item_scanner_free(item_scanner *self)
     buffer_free(&self->word_ends);
     buffer_free(&self->joined);
     free(self->keys);
+    free(self->forms);
 }

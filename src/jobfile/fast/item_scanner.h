@@ -8,7 +8,7 @@
 #define JOBFILE_FAST_ITEM_SCANNER_H
 
 #include "jobfile/fast/fast_keys.h"
-#include "jobfile/fast/item_scan.h"
+#include "jobfile/fast/item_forms.h"
 #include "kernel/kernel.h"
 
 /* Set the kernel, and zero the rest. */
@@ -17,6 +17,7 @@ typedef struct {
     span text;
     buffer word_ends; /* a bit for each byte of the text */
     fast_keys *keys;
+    item_forms *forms;
     buffer joined; /* the items of a list value */
 } item_scanner;
 
