@@ -166,7 +166,7 @@ static void add_query(const query_parser *self, query_list *list, uint64_t line)
         if (!faulty && pair->fault.size > 0)
             faulty = pair;
     }
-    query_end(&writer, line);
+    query_end(&writer, line, false);
     query_writer_close(&writer, list);
     if (faulty)
         query_list_set_fault(list, buffer_part(&self->text, faulty->fault),

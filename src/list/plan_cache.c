@@ -54,7 +54,6 @@ static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, 
     }
     made->is_plain =
         !problem_is_set(&made->fault) && made->plan.op->map && !has_free_text(&made->plan);
-    made->has_list = span_has(to, ',');
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);
 }
 

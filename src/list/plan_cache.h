@@ -17,7 +17,6 @@ typedef struct {
     problem fault; /* why there is no plan */
     batch *rows;
     bool is_plain; /* it has a plan with one result, which needs no quotes */
-    bool has_list; /* in its own `to` */
     bool is_in_use;
 } cached_plan;
 

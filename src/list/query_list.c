@@ -15,7 +15,7 @@ void query_list_add(query_list *self, const key *keys, const span *values, size_
         query_add(&writer, keys[i], name, (span){at + name.size, values[i].size}, 0);
         at += name.size + values[i].size;
     }
-    query_end(&writer, line);
+    query_end(&writer, line, false);
     query_writer_close(&writer, self);
     buffer_free(&padded);
 }
@@ -32,7 +32,7 @@ void query_list_set_fault(query_list *self, span message, int32_t line)
 void query_list_add_faulty(query_list *self, span message, uint64_t line)
 {
     query_writer writer = query_writer_open(self, 1, 0);
-    query_end(&writer, line);
+    query_end(&writer, line, false);
     query_writer_close(&writer, self);
     query_list_set_fault(self, message, 0);
 }

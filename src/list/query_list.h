@@ -20,6 +20,7 @@ typedef struct {
     uint32_t first_value;
     uint8_t value_count;
     uint8_t places[KEY_COUNT - KEY_TO]; /* among its values, of to, op, id and expect */
+    bool has_only_words;                /* for sure, so that none of its values needs quotes */
     extent echo;
     extent fault; /* why it cannot be asked, or empty */
     int32_t fault_line;
@@ -132,11 +133,12 @@ WRITER_STEP void query_add(query_writer *self, key which, span name, span value,
     *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
 }
 
-WRITER_STEP void query_end(query_writer *self, uint64_t line)
+WRITER_STEP void query_end(query_writer *self, uint64_t line, bool has_only_words)
 {
     query *added = self->query++;
     const size_t echo_size = (size_t)(self->echo_end - self->echo_start);
     added->line = line;
+    added->has_only_words = has_only_words;
     added->keys = self->keys;
     added->first_value = (uint32_t)(self->first_value - self->values);
     added->value_count = (uint8_t)(self->next_value - self->first_value);

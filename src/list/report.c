@@ -164,13 +164,13 @@ static inline bool write_plain_row(plain_writer *self, const query *asked, uint6
     const span input = buffer_part(&self->list.echoes, asked->echo);
     const bool has_id = has_key(asked->keys, KEY_ID), expects = has_key(asked->keys, KEY_EXPECT);
     const span id = has_id ? query_label(&self->list, asked, KEY_ID) : self->job_id;
-    if (result.data[0] == ' ' ||
+    const bool is_quoted = !asked->has_only_words && rows->kernel->needs_quotes(input, ',');
+    if (result.data[0] == ' ' || (is_quoted && span_has(input, '"')) ||
         (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)) ||
-        (has_id && (csv_may_be_formula(id.data[0]) || rows->kernel->needs_quotes(id, ','))))
+        (has_id && (csv_may_be_formula(id.data[0]) ||
+                    (!asked->has_only_words && rows->kernel->needs_quotes(id, ',')))))
         return false;
 
-    /* A good query's values hold no quote or comma, but a list of notations does. */
-    const bool is_quoted = place.cached->has_list;
     const span op = {place.cached->op_name.data, place.cached->op_name.size};
     char *to = copy_padded(
         buffer_reserve(self->out, id.size + input.size + result.size + PLAIN_ROW_ROOM), id);

@@ -16,6 +16,13 @@ test_a_report_has_a_row_for_each_result() {
         5,neighbors,quadkey=0,{1,2,3},ok, '6,convert,"quadkey=0123 to=quadkey,depth",0123 4,ok,'
 }
 
+test_an_input_with_commas_or_quotes_is_one_field() {
+    lines '- {tile: "a,3-1-2"}' "- {tile: 'a\"3-1-2'}" '- {tile: "3-1-2\n"}' '- {tile: 3-1-2}' |
+        run - --pattern '{z}-{x}-{y}' --no-header
+    gives '1,convert,"tile=a,3-1-2",3/1/2,ok,' '2,convert,"tile=a""3-1-2",3/1/2,ok,' \
+        '3,convert,"tile=3-1-2' '",3/1/2,ok,' 4,convert,tile=3-1-2,3/1/2,ok,
+}
+
 test_a_file_is_a_job_a_list_of_jobs_or_a_list_of_queries() {
     job "- $move" --- 'version: 1' 'name: n' "queries: [$move]" --- "jobs: [{queries: [$move]}]"
     gives $header "1,$moved" "n:1,$moved" "1,$moved"

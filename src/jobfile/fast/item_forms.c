@@ -142,7 +142,7 @@ static bool take_some(const item_forms *self, marked_text marked, item_scan *sca
                           (span){each->value.data - piece->name_back, piece->name_size},
                           each->value, piece->line);
         }
-        query_end(&writer, line);
+        query_end(&writer, line, true);
         at = last->value.data;
         line += (uint64_t)last->piece->line;
     }

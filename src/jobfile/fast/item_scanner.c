@@ -215,7 +215,7 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
                                                        : read_item_on_line(&self, start);
         if (!end || end > self.limit || !may_end_item(end, layout))
             return false;
-        query_end(&self.query, scan->line);
+        query_end(&self.query, scan->line, false);
         query_writer_close(&self.query, list);
         scan->at = (size_t)(end - self.marked.text);
         scan->line += (uint64_t)self.lines;
