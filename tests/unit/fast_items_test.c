@@ -223,6 +223,57 @@ static void files_longer_than_the_window_read_alike(void)
     check_job_files(25, 5, 4000, 1);
 }
 
+/* Each @ is a value. Most are words, so that the form is learnt before it is put to the test. */
+static void add_with_values(buffer *text, const char *form, random_state *random)
+{
+    static const char *const words[] = {
+        "1", "23", "301", "-2", "1111111111111111111111111111111111111111111111111111111111112"};
+    static const char *const others[] = {
+        "",  "-",   "null",  "NULL", "nullable", "---", "...",       "1 2", "- 1", "1 #", "1: 2",
+        "~", "'1'", "\"1\"", "1,2",  "[1]",      "*a",  "z\xc3\xa9", " 1",  "1 ",  "\n"};
+    for (; *form; form++)
+        buffer_add(text, *form != '@'                   ? (span){form, 1}
+                         : random_below(random, 24) > 0 ? span_of(RANDOM_PICK(random, words))
+                                                        : span_of(RANDOM_PICK(random, others)));
+}
+
+static void items_of_one_form_read_alike_whatever_their_values(void)
+{
+    static const struct {
+        const char *head, *forms[3], *tail;
+    } lists[] = {
+        {"",
+         {"- {op: move, quadrant: @, dx: @}\n", "- {op: move, quadrant: @, dy: @}\r\n",
+          "- {id: @, quadkey: '@'}\r"},
+         ""},
+        {"queries:\n",
+         {"  - quadkey: @\n", "  - quadkey: @\n    id: @\n\n",
+          "  - quadkey: @\n    x-a: @\n    expect: \"@\"\n"},
+         ""},
+        {"queries: [",
+         {"{\"id\":\"@\",\"quadkey\":@},",
+          "{\n            \"id\": @,\n            \"quadkey\": @\n }, ",
+          "{\n            \"id\": @,\n            \"quadbin\": @\n }, "},
+         "{}]"},
+        {"{\"quadkey\":1}\n",
+         {"{\"quadkey\":@}\n", "{\"quadkey\":@}\r", "{\"quadkey\":@}\r\n"},
+         ""},
+    };
+    random_state random = 26;
+    buffer text = {0};
+    for (unsigned round = 0; round < 600; round++) {
+        const size_t kind = round % COUNT_OF(lists);
+        text.size = 0;
+        buffer_add(&text, span_of(lists[kind].head));
+        for (unsigned i = 0; i < 40; i++)
+            add_with_values(&text, RANDOM_PICK(&random, lists[kind].forms), &random);
+        buffer_add(&text, span_of(lists[kind].tail));
+        CHECK_CASE(runs_alike_both_ways(buffer_span(&text), NULL), "in round %u:\n%s", round,
+                   buffer_string(&text));
+    }
+    buffer_free(&text);
+}
+
 static atomic_size_t parsed_events;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
@@ -286,5 +337,6 @@ static void plain_objects_are_taken_in_brackets_and_on_lines(void)
 }
 
 RUN_TESTS(TEST(plain_objects_are_taken_in_brackets_and_on_lines), TEST(mixed_items_read_alike),
-          TEST(damaged_files_read_alike), TEST(files_longer_than_the_window_read_alike),
+          TEST(damaged_files_read_alike), TEST(items_of_one_form_read_alike_whatever_their_values),
+          TEST(files_longer_than_the_window_read_alike),
           TEST(plain_items_are_taken_and_again_after_an_odd_one))
