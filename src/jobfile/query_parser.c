@@ -1,5 +1,6 @@
 #include "jobfile/query_parser.h"
 
+#include "jobfile/json_text.h"
 #include "jobfile/key_advice.h"
 #include "query/notation.h"
 
@@ -84,6 +85,8 @@ static bool read_value(query_parser *self, const query_pair *pair, problem *why)
     const char *name = pair->key == NO_KEY ? NULL : key_table[pair->key].name;
     if (now->type == EVENT_LIST && (pair->key == KEY_TO || pair->key == KEY_EXPECT))
         return read_list_value(self, pair, why);
+    if (now->type == EVENT_MAPPING && pair->key == KEY_SHAPE)
+        return json_text_add_node(self->events, &self->text, why);
     if (now->type == EVENT_SCALAR)
         add_scalar(self, pair);
     if (name && event_is_null(now))

@@ -1,5 +1,6 @@
 #include "jobfile/setting_reader.h"
 
+#include "jobfile/json_text.h"
 #include "jobfile/key_advice.h"
 #include "text/memory.h"
 
@@ -180,10 +181,21 @@ static bool read_items(events *from, setting *into, problem *why)
     return false;
 }
 
+static bool read_geometry(events *from, setting *into, problem *why)
+{
+    buffer text = {0};
+    const bool ok = json_text_add_node(from, &text, why);
+    setting_add(into, buffer_span(&text));
+    buffer_free(&text);
+    return ok;
+}
+
 bool read_setting(events *from, setting *into, problem *why)
 {
     const setting_type type = setting_describe(into->id).type;
     const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
+    if (into->id == KEY_SHAPE && from->now.type == EVENT_MAPPING)
+        return read_geometry(from, into, why);
     if (type == SETTING_PAIRS)
         return from->now.type == EVENT_MAPPING ? read_mapping(from, into, why)
                                                : refuse_type(from, into, why);

@@ -310,6 +310,22 @@ test_only_where_takes_a_list_of_values_for_a_name() {
     refuses job.yaml:2: '{lon: longitude_deg}'
 }
 
+# At depth 1 the line lies in the two northern cells.
+test_a_shape_may_be_a_geojson_mapping() {
+    need_library yajl
+    job '{"op":"cover","depth":1,"shape":{"type":"LineString","x":"\"","coordinates":[[-1,5],[1e1,5.5]]}}'
+    exits 0
+    equal "$(grep -o '.,ok,$' out | xargs)" '0,ok, 1,ok,'
+    job 'keep: [result]' 'depth: 1' shape: '  type: Point' '  coordinates: [10, -10]' 'queries: [{op: cover}]'
+    gives result 3
+}
+
+test_where_takes_any_of_a_names_values() {
+    lines NAME,quadkey a,0 b,1 c,2 >cells.csv
+    job 'op: cover' 'depth: 1' 'region: cells.csv' 'where: {<<: {NAME: b}, NAME: [c, a]}'
+    gives quadkey 0 2
+}
+
 test_descriptions_and_x_keys_are_ignored() {
     # shellcheck disable=SC2016 # it is a key's name
     job '$schema: quadbatch.schema.json' 'description: two moves' "x-shared: &shared $move" jobs: \
