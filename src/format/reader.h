@@ -96,6 +96,8 @@ struct reader {
                      field *values);
     /* Optional: the row's values beyond the table's columns. Returns how many. */
     size_t (*read_late_fields)(record_block *rows, size_t row, const late_field **values);
+    /* With that: whether the row names a column at all, if only as null. */
+    bool (*has_field)(const record_block *rows, size_t row, size_t column);
     span (*row_text)(const record_block *rows, size_t row);
     uint64_t (*row_line)(const record_block *rows, size_t row); /* from 0 at the block's start */
 

@@ -55,6 +55,7 @@ static void fill_batch(table_worker *self)
         REFUSE_ROW(rows, each->row, NO_KEY, "%.*s", (int)each->message.size,
                    records->fault_text.data + each->message.start);
     refuse_text_that_is_not_utf8(self);
+    late_keys_refuse_unread(self->input->job, records, rows);
     key_set left = bound->keys;
     for (key each; take_key(&left, &each);)
         records->source->reader->read_column(records, bound->columns[each],
@@ -71,8 +72,8 @@ static size_t work_on_block(table_worker *self, span text)
     records_split(records, text);
     made->counts.blank += records->blank;
     if (records->count > 0) {
-        late_keys_sight(&self->input->json.late_keys, self->input->job, records, self->records_line,
-                        &self->late_keys_noted, &self->sightings[self->slot]);
+        late_keys_sight(&self->input->json.late_keys, self->emitter.delivery, records,
+                        self->records_line, &self->late_keys_noted, &self->sightings[self->slot]);
         fill_batch(self);
         batch_evaluate(self->rows);
         self->input->sink->take(self);
@@ -121,9 +122,7 @@ static void drain(void *worker)
 static bool commit(void *worker, unsigned slot)
 {
     table_worker *self = worker;
-    const delivery *out = self->emitter.delivery;
-    late_keys_tell(&self->input->json.late_keys, out->job, &self->sightings[slot], out->reading,
-                   out->options.observer);
+    late_keys_tell(&self->input->json.late_keys, self->emitter.delivery, &self->sightings[slot]);
     return row_emitter_commit(worker, slot);
 }
 

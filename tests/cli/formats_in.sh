@@ -96,11 +96,26 @@ test_the_warning_names_the_first_line_on_any_threads() {
     equal "$(cut -d ' ' -f 2 err)" t.json:70001:
 }
 
-test_a_late_key_that_would_have_been_read_is_never_passed_over_in_silence() {
-    json '{"quadrant":1}|{"quadrant":4,"expect":2}' zorder --format jsonl
-    says t.json:2: '--column expect=expect'
-    json '{"quadrant":1}|{"quadrant":4,"expect":2}' zorder --format jsonl --column expect=expect
+test_a_late_key_that_would_have_been_read_is_a_row_error() {
+    json '{"quadrant":2}|{"quadrant":2,"dx":1}' move -q --format jsonl
     exits 1
+    says t.json:2: '--column dx=dx'
+    run move -q --column dx=dx --dy 0 --keep '' t.json
+    gives quadrant '""' 1
+    json '{"quadrant":1}|{"quadrant":4,"expect":3}' zorder -q
+    exits 1
+    run zorder --check --column expect=expect t.json
+    exits 0
+}
+
+test_a_late_key_that_a_baseline_leaves_out_gets_a_warning() {
+    json "$late" zorder --format jsonl --update-baseline --baseline b.csv
+    says t.json:2: "'note'" baseline
+}
+
+test_a_late_key_that_is_only_ever_null_is_no_misspelling() {
+    json '{"quadrant":1}|{"quadrant":1,"v":null}' count --sum v
+    gives quadrant,count,v_sum 1,2,
 }
 
 test_a_key_that_no_row_has_is_refused() {

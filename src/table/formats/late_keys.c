@@ -22,12 +22,9 @@ static void look_for_awaited(late_keys *self, record_block *rows)
 {
     for (uint32_t column = (uint32_t)self->first_awaited; column < self->names.count; column++) {
         atomic_bool *has_come = &self->has_come[column - self->first_awaited];
-        for (size_t row = 0; row < rows->count && !*has_come; row++) {
-            field value;
-            rows->source->reader->read_row(rows, row, &column, 1, &value);
-            if (value.kind != FIELD_NULL)
+        for (size_t row = 0; row < rows->count && !*has_come; row++)
+            if (rows->source->reader->has_field(rows, row, column))
                 *has_come = true;
-        }
     }
 }
 
@@ -40,10 +37,28 @@ static key unread_key(const struct job *job, span name)
     return has_key(read_by_name, which) ? which : NO_KEY;
 }
 
-static bool is_lost(const struct job *job)
+void late_keys_refuse_unread(const struct job *job, record_block *records, batch *rows)
 {
-    return job->kind == JOB_TABLE && !job->keep && !job->writer->writes_late_fields &&
-           !job->writer->is_bare;
+    for (size_t row = 0; records->has_late_fields && row < records->count; row++) {
+        const late_field *late;
+        size_t left = records->source->reader->read_late_fields(records, row, &late);
+        for (; left-- > 0; late++) {
+            const key unread = unread_key(job, late->name);
+            if (unread != NO_KEY && late->value.kind != FIELD_NULL)
+                REFUSE_ROW(rows, row, NO_KEY,
+                           "the key %s is not in the first object, so it would not be read; give "
+                           "it to every object, or name it in columns (--column %s=%.*s)",
+                           quoted(late->name).text, key_table[unread].name, (int)late->name.size,
+                           late->name.data);
+        }
+    }
+}
+
+/* A baseline is CSV, whatever the output is. */
+static bool is_lost(const struct job *job, bool has_baseline)
+{
+    return job->kind == JOB_TABLE && !job->keep &&
+           (has_baseline || !(job->writer->writes_late_fields || job->writer->is_bare));
 }
 
 /* Adds the name unless it is there, or there have been enough. Returns whether it did. */
@@ -58,18 +73,18 @@ static bool add_once(csv_record *names, span name)
     return true;
 }
 
-void late_keys_sight(late_keys *self, const struct job *job, record_block *rows, uint64_t line,
+void late_keys_sight(late_keys *self, const delivery *out, record_block *rows, uint64_t line,
                      csv_record *noted, key_sightings *sightings)
 {
     const struct reader *reader = rows->source->reader;
     if (!reader->read_late_fields)
         return;
     look_for_awaited(self, rows);
-    for (size_t row = 0; rows->has_late_fields && row < rows->count; row++) {
+    const bool warns = rows->has_late_fields && is_lost(out->job, out->compared_as != NULL);
+    for (size_t row = 0; warns && row < rows->count; row++) {
         const late_field *late;
         for (size_t left = reader->read_late_fields(rows, row, &late); left-- > 0; late++) {
-            if ((is_lost(job) || unread_key(job, late->name) != NO_KEY) &&
-                add_once(noted, late->name)) {
+            if (unread_key(out->job, late->name) == NO_KEY && add_once(noted, late->name)) {
                 csv_record_add(&sightings->names, late->name);
                 *(uint64_t *)buffer_push(&sightings->lines, sizeof line) =
                     line + reader->row_line(rows, row);
@@ -78,25 +93,20 @@ void late_keys_sight(late_keys *self, const struct job *job, record_block *rows,
     }
 }
 
-void late_keys_tell(late_keys *self, const struct job *job, key_sightings *sightings,
-                    location chunk_start, const observer *to)
+void late_keys_tell(late_keys *self, const delivery *out, key_sightings *sightings)
 {
     const uint64_t *lines = (const void *)sightings->lines.data;
     for (size_t i = 0; i < sightings->names.count; i++) {
         const span name = csv_field(&sightings->names, i);
-        if (!add_once(&self->told, name))
-            continue;
-        const key unread = unread_key(job, name);
-        const phrase outcome =
-            unread != NO_KEY
-                ? phrase_of("is not read; to read it, name it in columns (--column %s=%.*s)",
-                            key_table[unread].name, (int)name.size, name.data)
-                : phrase_of("has no column in the CSV; list the columns that you want in keep "
-                            "(--keep), or write JSON (--format jsonl)");
-        observer_tell(
-            to, NOTICE_WARNING, (location){chunk_start.file, chunk_start.line + lines[i]},
-            "the key %s is not in the first object, so it %s%s", quoted(name).text, outcome.text,
-            self->told.count == MOST_WARNINGS ? "; further such keys are not listed" : "");
+        if (add_once(&self->told, name))
+            observer_tell(out->options.observer, NOTICE_WARNING,
+                          (location){out->reading.file, out->reading.line + lines[i]},
+                          "the key %s is not in the first object, so the %s has no column for it; "
+                          "list the columns that you want in keep (--keep)%s%s",
+                          quoted(name).text, out->compared_as ? "baseline" : "CSV",
+                          out->compared_as ? "" : ", or write JSON (--format jsonl)",
+                          self->told.count == MOST_WARNINGS ? "; further such keys are not listed"
+                                                            : "");
     }
     key_sightings_free(sightings);
 }
@@ -110,7 +120,7 @@ bool late_keys_check(const late_keys *self, problem *why)
         char **offered = allocate(self->first_awaited + 1, sizeof *offered);
         for (size_t i = 0; i < self->first_awaited; i++)
             suggestion_offer(&likely, offered[i] = span_copy(csv_field(&self->names, i)));
-        problem_set(why, self->where, "no row has a value for the key %s, which the job names; %s",
+        problem_set(why, self->where, "no row has the key %s, which the job names; %s",
                     quoted(likely.typed).text,
                     suggestion_advice(&likely, "check its spelling, or leave it out").text);
         for (size_t i = 0; i < self->first_awaited; i++)

@@ -1,13 +1,12 @@
 /* The keys of a JSON table that its first object does not have.
  *
- * One that the job names is given a column and awaited: if no row has it, it was misspelt. Any
- * other gets one warning if the output would lose it, or if the operation would have read it. */
+ * One that the job names is given a column and awaited: if no row has it, it was misspelt. One that
+ * the operation would have read makes its row an error. Any other gets one warning if it is lost.
+ */
 #ifndef TABLE_FORMATS_LATE_KEYS_H
 #define TABLE_FORMATS_LATE_KEYS_H
 
-#include "format/reader.h"
-#include "job/job.h"
-#include "output/observer.h"
+#include "output/delivery.h"
 
 #include <stdatomic.h>
 
@@ -34,12 +33,13 @@ void late_keys_await(late_keys *self, const csv_record *names, size_t first_awai
                      location where);
 
 /* On a worker's thread. `noted` has all that this worker has sighted, and `line` is the block's. */
-void late_keys_sight(late_keys *self, const struct job *job, record_block *rows, uint64_t line,
+void late_keys_sight(late_keys *self, const delivery *out, record_block *rows, uint64_t line,
                      csv_record *noted, key_sightings *sightings);
 
-/* Warns, and clears the sightings. */
-void late_keys_tell(late_keys *self, const struct job *job, key_sightings *sightings,
-                    location chunk_start, const observer *to);
+void late_keys_refuse_unread(const struct job *job, record_block *records, batch *rows);
+
+/* Just before their chunk is committed: warns, and clears the sightings. */
+void late_keys_tell(late_keys *self, const delivery *out, key_sightings *sightings);
 
 /* After the last row. Fails if an awaited key never came. */
 bool late_keys_check(const late_keys *self, problem *why);

@@ -197,6 +197,12 @@ size_t json_rows_read_late_fields(record_block *rows, size_t row, const late_fie
     return list_late_fields(self, row, self->late_ends[row], values);
 }
 
+bool json_rows_has_field(const record_block *rows, size_t row, size_t column)
+{
+    const json_rows *self = rows->splitter;
+    return self->values[row * rows->source->column_count + column].text.data != NULL;
+}
+
 span json_rows_text(const record_block *rows, size_t row)
 {
     const json_rows *self = rows->splitter;

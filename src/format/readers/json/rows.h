@@ -93,6 +93,7 @@ void json_rows_read_column(record_block *rows, size_t column, bool is_free_text,
 void json_rows_read_row(record_block *rows, size_t row, const uint32_t *columns, size_t count,
                         field *values);
 size_t json_rows_read_late_fields(record_block *rows, size_t row, const late_field **values);
+bool json_rows_has_field(const record_block *rows, size_t row, size_t column);
 span json_rows_text(const record_block *rows, size_t row);
 uint64_t json_rows_line(const record_block *rows, size_t row);
 void json_table_close(table_source *from);
@@ -101,6 +102,6 @@ void json_table_close(table_source *from);
     .close = json_table_close, .splitter_size = sizeof(json_rows),                                 \
     .free_splitter = json_rows_free, .read_column = json_rows_read_column,                         \
     .read_row = json_rows_read_row, .read_late_fields = json_rows_read_late_fields,                \
-    .row_text = json_rows_text, .row_line = json_rows_line
+    .has_field = json_rows_has_field, .row_text = json_rows_text, .row_line = json_rows_line
 
 #endif
