@@ -78,6 +78,11 @@ test_text_is_written_alike_in_a_column_and_under_a_late_key() {
     sed '1d; s/,"zorder":"1"//' out | same - rows
 }
 
+test_a_late_key_with_a_results_name_gets_one_of_its_own() {
+    json '{"quadrant":1}|{"quadrant":4,"zorder":"a","zorder_input":"b"}' zorder --format jsonl
+    has out '{"quadrant":4,"zorder":"3","zorder_input_input":"a","zorder_input":"b"}'
+}
+
 test_a_late_key_gets_one_warning_in_csv_unless_keep_settles_it() {
     json "$late" zorder
     exits 0

@@ -99,12 +99,27 @@ static void make_labels(row_encoder *self)
     name_index_free(&index);
 }
 
-static bool is_added_column(const row_layout *layout, span name)
+static bool is_column(const row_layout *layout, size_t first, span name)
 {
-    for (size_t i = layout->kept_count; i < schema_count(&layout->columns); i++)
+    for (size_t i = first; i < schema_count(&layout->columns); i++)
         if (span_equals(name, schema_name(&layout->columns, i)))
             return true;
     return false;
+}
+
+static void add_renamed(const row_layout *layout, const late_field *late, size_t count, span name,
+                        buffer *out)
+{
+    buffer other = {0};
+    buffer_add(&other, name);
+    for (bool is_taken = true; is_taken;) {
+        buffer_add(&other, SPAN("_input"));
+        is_taken = is_column(layout, 0, buffer_span(&other));
+        for (size_t i = 0; i < count; i++)
+            is_taken |= span_equals(late[i].name, buffer_span(&other));
+    }
+    add_string(out, buffer_span(&other));
+    buffer_free(&other);
 }
 
 /* The result columns were named before these were met, so it is a late name that gives way. */
@@ -116,11 +131,10 @@ static void add_late_fields(const row_layout *layout, const row_block *rows, siz
         rows->records, row_source(rows, row), &late);
     for (size_t i = 0; i < count; i++) {
         buffer_add_byte(out, ',');
-        add_string(out, late[i].name);
-        if (is_added_column(layout, late[i].name)) {
-            out->size--;
-            buffer_add(out, SPAN("_input\""));
-        }
+        if (is_column(layout, layout->kept_count, late[i].name))
+            add_renamed(layout, late, count, late[i].name, out);
+        else
+            add_string(out, late[i].name);
         buffer_add_byte(out, ':');
         add_value(out, late[i].value);
     }
