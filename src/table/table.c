@@ -112,6 +112,10 @@ static bool read_table(table_job *self, const char *path, table_head *first, str
                          first->where.file ? NULL : out->options.observer, out->why);
     if (ok && !first->where.file)
         table_head_settle_job(&self->input.head, settled);
+    /* A format that names its columns has them whatever `header` says. That is then for the output.
+     */
+    if (ok && !first->where.file && !self->input.head.has_no_rows)
+        settled->header = !self->input.head.lacks_header;
     ok = ok && make_plan(&self->input, out->why) && read_rows(self, first);
     table_close(&self->input);
     return ok;

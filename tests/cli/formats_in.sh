@@ -141,6 +141,13 @@ test_later_files_may_order_their_keys_in_another_way() {
     says other.json 'a job of its own'
 }
 
+test_no_header_leaves_the_keys_their_names() {
+    json '{"id":1,"quadrant":4}' zorder --no-header --from quadrant --format jsonl
+    gives '{"id":1,"quadrant":4,"zorder":"3"}'
+    run zorder --no-header --from quadrant --keep id t.json
+    gives 1,3
+}
+
 test_no_rows_is_no_error() {
     json '[]' zorder --format json
     gives '[' ']'
