@@ -6,11 +6,22 @@
 #include "table/formats/wkt_head.h"
 
 /* A job that gives a delimiter of its own has said that the table is CSV. */
-static bool choose_reader(table_source *from, const struct job *job, problem *why)
+static bool choose_by_content(table_source *from, const struct job *job, problem *why)
 {
     from->reader = job->reader ? job->reader : &csv_reader;
     return job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]) ||
            (json_table_recognise(from, why) && wkt_table_recognise(from, why));
+}
+
+/* JSON Lines with no rows has no content to be known by, so there its name counts. */
+static bool choose_reader(table_source *from, const struct job *job, problem *why)
+{
+    if (!choose_by_content(from, job, why))
+        return false;
+    if (!job->reader && from->stream.source.at_end && from->stream.pending.size == 0 &&
+        writer_for_path(from->stream.source.name) == &jsonl_writer)
+        from->reader = &jsonl_reader;
+    return true;
 }
 
 bool table_open(table_input *input, const char *path, const char *name, const observer *to,

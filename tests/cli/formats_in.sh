@@ -153,6 +153,9 @@ test_no_rows_is_no_error() {
     gives '[' ']'
     json '' move --input-format jsonl --format jsonl
     gives_nothing
+    json '[]' convert --depth 2 -o none.jsonl
+    run count --depth 2 none.jsonl
+    gives quadkey,count
 }
 
 test_a_job_file_is_not_a_table() {

@@ -48,8 +48,11 @@ static bool names_place(const struct job *job)
 /* A table with no rows has no keys, yet its output needs columns. It gets hidden ones that bind. */
 static void invent_names(json_head *found, struct job *told, table_source *from)
 {
+    /* Quadkeys are what a table of points would give, too. */
+    const notation *const *inputs = operation_inputs(told->op);
+    const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
     if (!names_place(told))
-        told->from = operation_inputs(told->op)[0];
+        told->from = quadkey ? quadkey : inputs[0];
     key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
     needed &= ~(told->values.given | told->columns.given);
     for (key each; take_key(&needed, &each); from->hidden_count++) {
