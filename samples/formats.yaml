@@ -8,7 +8,6 @@ jobs:
     pattern: /osm/{z}/{x}/{y}
     op: count
     to: quadkey
-    on_error: skip
     baseline: requests.expected.csv
   - name: a template
     template: '{z}/{x}/{y}.png?q={q}'
