@@ -174,11 +174,12 @@ test_a_plot_that_is_named_as_another_picture_gets_a_warning() {
 
 test_a_plot_is_compressed_as_its_name_says() {
     need_library isal
-    for name in p.svg p.svg.gz; do
+    for name in p.svg p.svg.gz p.svgz; do
         run move --quadrant 1 --dx -1 --plot $name
         gives 2
     done
     gzip -dc <p.svg.gz | same - p.svg
+    gzip -dc <p.svgz | same - p.svg
     run move --quadrant 1 --dx -1 --plot p.png.gz
     says 'always SVG'
 }
