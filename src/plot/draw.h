@@ -15,6 +15,9 @@ typedef struct {
 /* The title and the notes. It moves the view's frame down to make room for them. */
 void draw_heading(canvas *page, double paper_width);
 
+/* The inside of the outline, under everything else. */
+void draw_land(const canvas *page);
+
 /* Grid lines, and rows and columns or degrees along the frame. */
 void draw_axes(const canvas *page);
 
@@ -22,6 +25,9 @@ void draw_axes(const canvas *page);
 double round_step(double least);
 
 void draw_cells(const canvas *page);
+
+/* The edges of the outline, the region and the queries' shapes. */
+void draw_shapes(const canvas *page);
 
 /* Of a heat map. */
 void draw_legend(const canvas *page);

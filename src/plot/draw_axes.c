@@ -78,18 +78,15 @@ static double degree_step(double range, bool is_column)
 
 static void draw_degree_axis(const canvas *page, bool is_column)
 {
-    qb_bounds first, last;
-    qb_cell_to_bounds(view_corner(&page->view, false, QB_MAX_DEGREES_DEPTH), &first);
-    qb_cell_to_bounds(view_corner(&page->view, true, QB_MAX_DEGREES_DEPTH), &last);
-    const double min = is_column ? first.west : last.south;
-    const double max = !is_column ? first.north : last.east + (last.east <= first.west ? 360 : 0);
+    const qb_bounds bounds = view_bounds(&page->view, 0.01);
+    const double min = is_column ? bounds.west : bounds.south;
+    const double max = is_column ? bounds.east : bounds.north;
     const double step = degree_step(max - min, is_column);
     const int places = (int)fmax(0, ceil(-log10(step) - 1e-9));
     for (int64_t line = (int64_t)ceil(min / step); (double)line * step <= max; line++) {
         const double degrees = (double)line * step - ((double)line * step > 180 ? 360 : 0);
-        qb_cell cell = {0};
-        qb_cell_from_point(degrees, is_column ? 0 : degrees, QB_MAX_DEGREES_DEPTH, &cell);
-        const page_area place = view_cell(&page->view, cell);
+        const page_point place =
+            view_project(&page->view, (double)line * step, is_column ? 0 : degrees);
         const double at = is_column ? place.x : place.y;
         const char *side = degrees == 0 || fabs(degrees) == 180 ? ""
                            : is_column                          ? (degrees > 0 ? "E" : "W")
@@ -104,7 +101,7 @@ static void draw_degree_axis(const canvas *page, bool is_column)
 
 void draw_axes(const canvas *page)
 {
-    const bool in_degrees = page->scene->is_on_map;
+    const bool in_degrees = page->scene->is_on_map && view_has_degrees(&page->view);
     (in_degrees ? draw_degree_axis : draw_grid_axis)(page, true);
     (in_degrees ? draw_degree_axis : draw_grid_axis)(page, false);
     svg_panel(page->out, page->view.frame,

@@ -16,7 +16,11 @@ enum { LEAST_VALUED_SIDE = 32 };
 /* A run's cell is named by the indexes that it holds. */
 static void add_name(const plot *scene, qb_cell cell, buffer *out)
 {
-    if (scene->op && scene->has_runs) {
+    if (plot_draws_points(scene)) {
+        qb_bounds around;
+        qb_cell_to_bounds(cell, &around);
+        buffer_printf(out, "%.6f, %.6f", around.west, around.north);
+    } else if (scene->op && scene->has_runs) {
         const unsigned levels = scene->deepest - cell.depth;
         const uint128 first = interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
         buffer_printf(out, "%s", index_phrase(first).text);
@@ -52,7 +56,9 @@ static void draw_cell(const canvas *page, const plot_cell *item)
     page_area place;
     if (!view_clip_cell(&page->view, item->cell, &place))
         return;
-    place = area_at_least(place, LEAST_SIDE);
+    if (plot_draws_points(scene))
+        place = (page_area){area_middle(place).x, area_middle(place).y, 0, 0};
+    place = area_at_least(place, LEAST_SIDE + plot_draws_points(scene));
     const bool is_even = item->is_in_even_run && !plot_draws_ancestors(scene);
     const char *look = item->holds_others                ? "holder"
                        : place.width >= LEAST_EDGED_SIDE ? "edged"
@@ -92,7 +98,9 @@ void draw_cells(const canvas *page)
         order[i] = &cells->items[i];
     qsort(order, cells->count, sizeof(const plot_cell *), compare_layers);
     buffer_printf(page->out, "<g class=\"cells %s\" clip-path=\"url(#frame)\">\n",
-                  page->scene->has_counts ? "heat" : "plain");
+                  page->scene->has_counts          ? "heat"
+                  : plot_draws_points(page->scene) ? "points"
+                                                   : "plain");
     for (size_t i = 0; i < cells->count; i++)
         draw_cell(page, order[i]);
     buffer_add(page->out, SPAN("</g>\n"));
@@ -105,10 +113,13 @@ static void draw_label(const canvas *page, qb_cell cell, span text, bool is_ligh
     page_area place;
     if (!view_clip_cell(&page->view, cell, &place))
         return;
+    /* Large labels would hide a shape's edges. */
+    const plot *scene = page->scene;
+    const double room = place.width * (scene->region || scene->shapes.kept > 0 ? 0.8 : 1.4);
     const double size =
-        fmin(fmin(18, fmin(place.width, place.height) / 3), place.width * 1.4 / svg_letters(text));
+        fmin(fmin(18, fmin(place.width, place.height) / 3), room / svg_letters(text));
     page_point at = area_middle(place);
-    at.y = page->scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
+    at.y = scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
     if (size >= 7.5)
         svg_sized_text(page->out, is_light ? "light" : "dark", at, size, text);
 }
@@ -131,7 +142,7 @@ void draw_labels(const canvas *page)
     const plot *scene = page->scene;
     buffer name = {0};
     buffer_add(page->out, SPAN("<g class=\"labels\">\n"));
-    for (size_t i = 0; i < scene->cells.count; i++) {
+    for (size_t i = 0; i < scene->cells.count && !plot_draws_points(scene); i++) {
         const plot_cell *item = &scene->cells.items[i];
         const bool is_on_curve = scene->curve_depth > 0 && item->cell.depth == scene->curve_depth;
         if (item->holds_others || (is_on_curve && scene->curve == scene->labelled_in))

@@ -13,14 +13,28 @@ static void describe_cells(const canvas *page, buffer *note)
 {
     const plot *scene = page->scene;
     size_t outside = 0;
+    double rows = 0;
     unsigned least = QB_MAX_DEPTH, most = 0;
     for (size_t i = 0; i < scene->cells.count; i++) {
         least = (unsigned)smaller(least, scene->cells.items[i].cell.depth);
         most = (unsigned)larger(most, scene->cells.items[i].cell.depth);
+        rows += scene->cells.items[i].count;
         outside += !view_clip_cell(&page->view, scene->cells.items[i].cell, &(page_area){0});
     }
     if (scene->op)
         buffer_printf(note, "%s: ", scene->op->name);
+    if (scene->has_unlisted && scene->cells.count == 0) {
+        buffer_printf(note, "the cells are counted, not drawn; to see them, plot a cover");
+        return;
+    }
+    if (scene->points > 0)
+        buffer_printf(note, "%s%s", counted(scene->points, "point").text,
+                      plot_draws_points(scene) ? "" : " in ");
+    if (plot_draws_points(scene))
+        return;
+    /* A range of depths has each row at every depth. */
+    if (scene->has_counts && !scene->is_weighted && scene->first_level == QB_MAX_DEPTH)
+        buffer_printf(note, "%s in ", counted((uint64_t)rows, "row").text);
     if (scene->has_runs)
         buffer_printf(note, "%s in alternating colours, drawn as ",
                       counted(scene->runs, "run").text);
@@ -64,6 +78,13 @@ static void describe_queries(const plot *scene, buffer *note)
     if (scene->query_count > count)
         buffer_printf(note, " (the first %zu of %s queries)", count,
                       grouped(scene->query_count).text);
+    if (scene->region)
+        buffer_add_listed(note, "dark line: the region");
+    if (scene->shapes.kept > 0)
+        buffer_add_listed(note, "dark line: a shape");
+    if (scene->shapes.offered > scene->shapes.kept)
+        buffer_printf(note, " (the first %s of %s)", grouped(scene->shapes.kept).text,
+                      grouped(scene->shapes.offered).text);
 }
 
 static void describe_grid(unsigned depth, buffer *note)

@@ -107,7 +107,7 @@ static double share_of_grid(uint64_t position)
 static void draw_whole_grid(const canvas *page, page_point at)
 {
     enum { LEVELS = 3, LINES = 1 << LEVELS, LEAST_SIDE = 7 };
-    const view *shown = &page->view;
+    const grid_extent *shown = &page->view.shown;
     const page_area grid = {at.x, at.y + 20, PANEL_WIDTH, PANEL_WIDTH};
     svg_text(page->out, "note", at.x, at.y + 10, SPAN("Where in the whole grid:"));
     for (unsigned line = 1; line < LINES; line++) {

@@ -1,6 +1,7 @@
 #include "plot/marks.h"
 
 #include "query/aggregates/aggregate_set.h"
+#include "query/row_area.h"
 #include "text/parse.h"
 
 #include <math.h>
@@ -31,17 +32,45 @@ static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kin
 /* A box in degrees is drawn where it is, not where its cells end. */
 static plot_mark *add_box(buffer *marks, const batch *rows, size_t row)
 {
-    const key_column *values = rows->columns;
     qb_box box = batch_box(rows, row);
-    if (rows->plan->from->is_degrees)
-        qb_box_from_bounds(
-            (qb_bounds){values[KEY_WEST].degrees[row], values[KEY_SOUTH].degrees[row],
-                        values[KEY_EAST].degrees[row], values[KEY_NORTH].degrees[row]},
-            QB_MAX_DEGREES_DEPTH, &box);
+    if (rows->plan->from == &degrees_box_notation)
+        qb_box_from_bounds(batch_bounds(rows, row), QB_MAX_DEGREES_DEPTH, &box);
     plot_mark *mark =
         add_mark(marks, rows->plan, MARK_BOX, (qb_cell){box.row_min, box.col_min, box.depth});
     mark->other = (qb_cell){box.row_max, box.col_max, box.depth};
     return mark;
+}
+
+static size_t marks_for_shape(const plot_mark *mark)
+{
+    const size_t size =
+        mark->path_count * sizeof(shape_path) + mark->point_count * sizeof(shape_point);
+    return (size + sizeof *mark - 1) / sizeof *mark;
+}
+
+shape mark_shape(const plot_mark *mark)
+{
+    shape_path *paths = (void *)(mark + 1);
+    return (shape){.paths = paths,
+                   .points = (void *)(paths + mark->path_count),
+                   .path_count = mark->path_count,
+                   .point_count = mark->point_count};
+}
+
+const plot_mark *mark_after(const plot_mark *mark)
+{
+    return mark + 1 + marks_for_shape(mark);
+}
+
+static void add_shape(buffer *marks, const struct plan *plan, const shape *settled)
+{
+    plot_mark *mark = add_mark(marks, plan, MARK_SHAPE, (qb_cell){0});
+    mark->path_count = settled->path_count;
+    mark->point_count = settled->point_count;
+    char *room = buffer_push(marks, marks_for_shape(mark) * sizeof *mark);
+    const size_t paths_size = settled->path_count * sizeof(shape_path);
+    memcpy(room, settled->paths, paths_size);
+    memcpy(room + paths_size, settled->points, settled->point_count * sizeof(shape_point));
 }
 
 static plot_mark *add_move(buffer *marks, const batch *rows, size_t row)
@@ -58,13 +87,22 @@ static plot_mark *add_move(buffer *marks, const batch *rows, size_t row)
 
 void marks_add_query(buffer *marks, const batch *rows, size_t row, span id)
 {
-    const operation *op = rows->plan->op;
-    if (op->plot == PLOT_CELLS && id.size == 0)
+    const struct plan *plan = rows->plan;
+    const bool reads_area = plan->op->reads == &box_input;
+    if (batch_shape(rows)) {
+        add_shape(marks, plan, batch_shape(rows));
         return;
-    plot_mark *mark = op->plot == PLOT_COVER || op->plot == PLOT_RANGES ? add_box(marks, rows, row)
-                      : op->plot == PLOT_MOVES
+    }
+    if (plan->from == &shape_region_notation || plan->from == &cell_region_notation) {
+        add_mark(marks, plan, MARK_REGION, (qb_cell){0});
+        return;
+    }
+    if (!reads_area && plan->op->plot == PLOT_CELLS && (id.size == 0 || plan->op->needs_table))
+        return;
+    plot_mark *mark = reads_area ? add_box(marks, rows, row)
+                      : plan->op->plot == PLOT_MOVES
                           ? add_move(marks, rows, row)
-                          : add_mark(marks, rows->plan, MARK_ORIGIN, cell_at(&rows->cells, row));
+                          : add_mark(marks, plan, MARK_ORIGIN, cell_at(&rows->cells, row));
     size_t size = smaller(id.size, sizeof mark->id - 1);
     while (size > 0 && size < id.size && (id.data[size] & 0xc0) == 0x80)
         size--;
@@ -101,5 +139,10 @@ void marks_add_result(buffer *marks, const struct plan *plan, const results *fou
         mark->kind = MARK_RUN;
         qb_cell_from_zorder(number_at(&found->numbers[0], i), mark->cell.depth, &mark->cell);
         qb_cell_from_zorder(number_at(&found->numbers[1], i), mark->cell.depth, &mark->other);
+    } else if (found->geometry == GEOMETRY_POINT) {
+        mark->kind = MARK_POINT;
+        qb_cell_from_point(found->lon[i], found->lat[i], QB_MAX_DEGREES_DEPTH, &mark->cell);
+    } else if (found->geometry == GEOMETRY_NONE) {
+        mark->kind = MARK_UNLISTED;
     }
 }

@@ -4,15 +4,20 @@
 #define PLOT_MARKS_H
 
 #include "query/batch.h"
+#include "region/shape.h"
 
 typedef enum {
     MARK_CELL,
+    MARK_POINT,    /* as the deepest cell that degrees reach */
+    MARK_UNLISTED, /* a result that stands for cells, but does not say which */
     MARK_COUNT,    /* a cell with a count and a value */
     MARK_RUN,      /* from `cell` to `other` in Z order */
     MARK_ORIGIN,   /* the cell that a query started from */
     MARK_MOVE,     /* from `cell` to `other` */
     MARK_OFF_GRID, /* from `cell` by dx, dy */
     MARK_BOX,      /* from `cell` in the north-west to `other` in the south-east */
+    MARK_SHAPE,    /* its paths and points follow it, in the room of some more marks */
+    MARK_REGION,   /* a query for the whole of the job's region */
 } mark_kind;
 
 typedef struct {
@@ -24,13 +29,20 @@ typedef struct {
     qb_cell cell, other;
     double count, value; /* the value gives the colour, and is NaN if there is none */
     qb_offset dx, dy;
-    char id[40]; /* the start of the query's */
+    size_t path_count, point_count; /* of a shape */
+    char id[40];                    /* the start of the query's */
 } plot_mark;
 
 static inline bool mark_is_move(const plot_mark *mark)
 {
     return mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID;
 }
+
+/* The shape that follows a mark, which is not to be freed or changed. */
+shape mark_shape(const plot_mark *mark);
+
+/* The next mark, past any shape. */
+const plot_mark *mark_after(const plot_mark *mark);
 
 /* These append to an array of plot_mark. A query's marks come before those of its results. */
 void marks_add_query(buffer *marks, const batch *rows, size_t row, span id);

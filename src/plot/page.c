@@ -32,6 +32,12 @@ static const char style[] =
     ".origin{fill:none;stroke:#222;stroke-width:1.5;pointer-events:all}\n"
     ".origin.start{fill:#e69f00;fill-opacity:.4}\n"
     ".box{fill:none;stroke:#222;stroke-width:2;stroke-dasharray:7 4}\n"
+    ".points rect{fill:#0072b2;fill-opacity:.8}\n"
+    ".land{fill:#ececec}\n"
+    ".border{fill:none;stroke:#444;stroke-opacity:.55;stroke-width:.5}\n"
+    ".shape{fill:none;stroke:#222;stroke-width:1.2}\n"
+    ".border,.shape{stroke-linejoin:round;stroke-linecap:round;pointer-events:none}\n"
+    ".dots{stroke-width:5}\n"
     ".curve{fill:none;stroke:#0072b2;stroke-opacity:.7;stroke-width:1.5;stroke-linejoin:round}\n"
     ".move{stroke:#0072b2;stroke-width:2;marker-end:url(#arrow)}\n"
     ".off-grid{stroke:#d55e00;stroke-width:2;stroke-dasharray:5 3;marker-end:url(#cross)}\n"
@@ -55,8 +61,10 @@ void plot_draw(plot *self, buffer *out)
     buffer_add(&layers, SPAN("<clipPath id=\"frame\">"));
     svg_panel(&layers, *frame, "");
     buffer_add(&layers, SPAN("</clipPath>\n"));
+    draw_land(&page);
     draw_axes(&page);
     draw_cells(&page);
+    draw_shapes(&page);
     draw_quadrants(&page);
     draw_curve(&page);
     draw_queries(&page);

@@ -2,6 +2,8 @@
 
 #include "core/cell.h"
 #include "io/path.h"
+#include "job/setting_values.h"
+#include "region/region.h"
 #include "text/memory.h"
 
 #include <float.h>
@@ -12,18 +14,25 @@
  * so many levels. */
 enum { WHOLE_CURVE_DEPTH = 5, LEAST_BLOCK_LEVELS = 3, MOST_BLOCK_LEVELS = 4 };
 
+static bool has_shapes(const region *loaded)
+{
+    return loaded && !region_is_of_cells(loaded);
+}
+
 plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
 {
     const aggregate_set *aggregates = job->extras.aggregates;
+    if (!file)
+        file = setting_string(job->settings[SET_REGION], "");
     plot *self = allocate(1, sizeof *self);
     *self = (plot){.kernel = kernel,
+                   .is_on_map = has_shapes(job->extras.region) || has_shapes(job->extras.outline),
+                   .region = job->extras.region,
+                   .outline = job->extras.outline,
                    .is_weighted = aggregates->has_weight,
                    .depth_limit = QB_MAX_DEPTH,
                    .printing = allocate(1, sizeof(results))};
-    buffer_printf(&self->title, "%s",
-                  job->name ? job->name
-                  : file    ? file + path_directory(file).size
-                            : "");
+    buffer_printf(&self->title, "%s", job->name ? job->name : file + path_directory(file).size);
     if (aggregates->colored) {
         self->colored_by = aggregates->colored->kind;
         buffer_printf(&self->value_name, "%s_%s",
@@ -108,7 +117,8 @@ static void note_style(plot *self, const plot_mark *mark)
     const bool is_first = !self->labelled_in;
     if (is_first)
         self->labelled_in = mark->labelled_in;
-    const bool is_lookup = mark->op->plot == PLOT_CELLS && mark->labelled_in->omits_depth;
+    const bool is_lookup = mark->kind == MARK_CELL && mark->op->plot == PLOT_CELLS &&
+                           !mark->op->needs_table && mark->labelled_in->omits_depth;
     self->op = is_first || self->op == mark->op ? mark->op : NULL;
     self->first_level = mark->first_level;
     self->is_on_map |= mark->is_on_map;
@@ -127,19 +137,47 @@ static void note_style(plot *self, const plot_mark *mark)
     }
 }
 
+static void add_mark(plot *self, const plot_mark *mark)
+{
+    switch (mark->kind) {
+    case MARK_CELL:
+    case MARK_POINT:
+    case MARK_COUNT:
+        self->points += mark->kind == MARK_POINT;
+        add_cell(self, (plot_cell){.cell = mark->cell,
+                                   .count = mark->count,
+                                   .value = mark->value,
+                                   .valued_count = mark->count});
+        break;
+    case MARK_RUN:
+        add_run(self, mark);
+        break;
+    case MARK_UNLISTED:
+        self->has_unlisted = true;
+        break;
+    case MARK_SHAPE: {
+        const shape settled = mark_shape(mark);
+        kept_shapes_offer(&self->shapes, &settled);
+        break;
+    }
+    case MARK_REGION:
+        self->is_region_a_query = true;
+        break;
+    case MARK_ORIGIN:
+    case MARK_MOVE:
+    case MARK_OFF_GRID:
+    case MARK_BOX:
+        if (self->query_count++ < MAX_PLOT_QUERIES)
+            *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
+    }
+}
+
 void plot_add(plot *self, const plot_mark *marks, size_t count)
 {
-    for (const plot_mark *mark = marks; count > 0; mark++, count--) {
+    for (const plot_mark *mark = marks; count > 0 && mark < marks + count;
+         mark = mark_after(mark)) {
         note_style(self, mark);
-        if (mark->kind == MARK_RUN)
-            add_run(self, mark);
-        else if (mark->kind == MARK_CELL || mark->kind == MARK_COUNT)
-            add_cell(self, (plot_cell){.cell = mark->cell,
-                                       .count = mark->count,
-                                       .value = mark->value,
-                                       .valued_count = mark->count});
-        else if (self->query_count++ < MAX_PLOT_QUERIES)
-            *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
+        add_mark(self, mark);
     }
 }
 
@@ -195,6 +233,7 @@ void plot_free(plot *self)
     buffer_free(&self->queries);
     buffer_free(&self->printing->text);
     cell_table_free(&self->cells);
+    shape_free(&self->shapes.paths);
     free(self->printing);
     free(self);
 }

@@ -3,6 +3,7 @@
 #define PLOT_SCENE_H
 
 #include "plot/cell_table.h"
+#include "plot/kept_shapes.h"
 #include "plot/plot.h"
 #include "query/aggregates/aggregate_set.h"
 
@@ -13,7 +14,7 @@ struct plot {
     buffer title;
     const operation *op; /* NULL if there are several */
     const notation *labelled_in;
-    bool is_on_map, has_counts, has_runs, has_moves;
+    bool is_on_map, has_counts, has_runs, has_moves, has_unlisted;
     bool is_weighted;            /* so a count is not one of rows */
     const aggregate *colored_by; /* NULL for the count */
     buffer value_name;
@@ -22,10 +23,13 @@ struct plot {
     unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
     unsigned deepest;     /* before that */
     unsigned first_level; /* see plot_mark */
-    uint64_t runs;
+    uint64_t runs, points;
 
     buffer queries; /* the first marks that are not results */
     uint64_t query_count;
+    kept_shapes shapes;
+    const struct region *region, *outline; /* the job's, or NULL */
+    bool is_region_a_query;
 
     /* For lookups: zorder or hilbert. It is drawn through the cells of one block, at one depth. */
     const notation *curve;
@@ -47,6 +51,11 @@ static inline const plot_mark *plot_queries(const plot *self, size_t *count)
 static inline bool plot_draws_ancestors(const plot *self)
 {
     return self->depth_limit < QB_MAX_DEPTH;
+}
+
+static inline bool plot_draws_points(const plot *self)
+{
+    return self->points > 0 && !plot_draws_ancestors(self);
 }
 
 /* The depth whose rows and columns are ruled. */

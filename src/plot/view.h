@@ -3,7 +3,7 @@
 #ifndef PLOT_VIEW_H
 #define PLOT_VIEW_H
 
-#include "plot/scene.h"
+#include "plot/extent.h"
 
 typedef struct {
     double x, y, width, height;
@@ -22,9 +22,7 @@ static inline page_point area_middle(page_area place)
 page_area area_at_least(page_area place, double side);
 
 typedef struct {
-    uint64_t turn;      /* added to columns, to keep a box over the 180th meridian in one piece */
-    uint64_t left, top; /* after the turn */
-    uint64_t right, bottom;
+    grid_extent shown;
     double scale; /* pixels for one position */
     page_area frame;
 } view;
@@ -34,8 +32,22 @@ view view_fit(const plot *scene);
 
 static inline bool view_is_whole(const view *self)
 {
-    return self->right - self->left == UINT64_MAX && self->bottom - self->top == UINT64_MAX;
+    return extent_is_whole(&self->shown);
 }
+
+/* False if it is so deep that degrees cannot tell its edges apart. */
+static inline bool view_has_degrees(const view *self)
+{
+    const uint64_t finest = last_index(QB_MAX_DEPTH - QB_MAX_DEGREES_DEPTH);
+    return self->shown.right - self->shown.left >= finest;
+}
+
+/* The view's longitudes rise from its west edge, so they may pass 180. */
+page_point view_project(const view *self, double lon, double lat);
+double view_latitude(const view *self, double y);
+
+/* Of the frame, with so many pixels all round. */
+qb_bounds view_bounds(const view *self, double margin);
 
 page_area view_cell(const view *self, qb_cell cell);
 

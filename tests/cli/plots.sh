@@ -81,7 +81,7 @@ test_the_root_can_be_drawn() {
 test_counts_have_a_legend() {
     lines quadkey 1 1 2 >t.csv
     plots 2 count t.csv
-    has p.svg '2 rows' 'class="legend"'
+    has p.svg '2 rows' 'class="legend"' 'count: 3 rows in 2 cells'
 }
 
 test_only_skewed_counts_get_a_log_scale() {
@@ -218,6 +218,108 @@ test_a_few_shallow_cells_do_not_hide_the_rest() {
     lines quadkey 120210 12021130 12021131 >t.csv
     plots 3 convert t.csv
     lacks p.svg 'leaves out'
+}
+
+# corners_of ID: the points of the first path in a group of shapes, as "x y" lines.
+corners_of() {
+    grep -A1 "<g id=\"$1\"" p.svg | sed -nE 's/^<path.* d="M([^"Mz]*).*/\1/p' | xargs -r -n 2
+}
+
+test_an_edge_curves_as_the_map_stretches() {
+    need_library geos
+    run cover --shape 'LINESTRING(0 -80, 160 80)' --depth 3 --plot p.svg
+    # Each corner, and each place half way to the next, is within about half a pixel of
+    # y = asinh(tan(lat)).
+    corners_of shapes | awk '
+        function height(lat) { lat *= atan2(1, 1) / 45; return log((1 + sin(lat)) / cos(lat)) }
+        { x[NR] = $1; y[NR] = $2 }
+        END {
+            for (i = 2; i <= 2 * NR; i++) {
+                a = int(i / 2); b = i - a
+                lat = -80 + 160 * ((x[a] + x[b]) / 2 - x[1]) / (x[NR] - x[1])
+                off = y[1] + (y[NR] - y[1]) * (height(lat) / height(80) + 1) / 2 - (y[a] + y[b]) / 2
+                # Measured square to the line, which is steep at its ends.
+                dx = x[b] - x[a]; dy = y[b] - y[a]
+                bad += (a == b ? off ^ 2 / 4 : (off * dx) ^ 2 / (dx ^ 2 + dy ^ 2)) > 0.25
+            }
+            exit NR < 10 || bad
+        }' || fail "the line does not follow the curve"
+}
+
+test_a_shape_lies_on_its_cells() {
+    need_library geos
+    for tile in 3/7/2 17/70406/42987 32/4000000000/3000000000; do
+        plots 1 cover --shape "$(quadbatch convert --tile $tile --to wkt)" --depth "${tile%%/*}"
+        awk -F'"' '/^<rect/ { print $2, $4 + $8, $2 + $6, $4 + $8, $2 + $6, $4, $2, $4, $2, $4 + $8 }' p.svg |
+            xargs -n 2 | paste - <(corners_of shapes) |
+            awk 'NF != 4 || ($1 - $3) ^ 2 + ($2 - $4) ^ 2 > 0.1 { bad++ } END { exit bad || NR != 5 }' ||
+            fail "the shape of $tile is not on its cell"
+    done
+}
+
+test_a_shape_of_many_points_makes_a_small_file() {
+    need_library geos
+    awk 'BEGIN { printf "POLYGON(("
+        for (i = 0; i < 100000; i++) printf "%.6f %.6f,", 20 * cos(i / 15915.5), 20 * sin(i / 15915.5)
+        print "20 0))" }' >circle.wkt
+    for how in circle.wkt '--region circle.wkt' '--shape=POINT(19.9\ 1) --outline circle.wkt'; do
+        xargs quadbatch cover --depth 2 --plot p.svg <<<"$how" >out
+        [ "$(wc -c <p.svg)" -lt 10000 ] || fail "$how takes $(wc -c <p.svg) bytes"
+        [ "$({ corners_of shapes; corners_of region; corners_of outline; } | wc -l)" -gt 10 ] || fail "$how is not round"
+    done
+}
+
+test_shapes_past_the_limit_are_counted() {
+    need_library geos
+    awk 'BEGIN { print "wkt"; for (i = 0; i < 63000; i++) print "\"POLYGON((1 1,2 1,2 2,1 1))\"" }' >t.csv
+    plots 1 cover t.csv --depth 3
+    has p.svg 'the first 62,500 of 63,000'
+}
+
+test_an_outline_is_cut_to_the_view_and_does_not_move_it() {
+    need_library geos
+    echo 'POLYGON((-170 -85, 170 85, 170 -85, -170 -85))' >land.wkt
+    plots 1 convert --lon 0 --lat 0 --depth 30
+    grep '<rect' p.svg >alone
+    plots 1 convert --lon 0 --lat 0 --depth 30 --outline land.wkt
+    grep '<rect' p.svg | same - alone
+    corners_of outline | awk '$1 < 0 || $1 > 900 || $2 < 0 || $2 > 900 { exit 1 } END { exit NR < 3 }' ||
+        fail "the outline is not near the frame"
+    plots 1 convert --quadkey 120 --outline land.wkt
+    says_in_plot 20°E
+    plots 1 convert --quadkey "$(repeat 60 1)" --outline land.wkt
+    run convert --quadkey 120 --outline absent.wkt --plot p.svg
+    refuses absent.wkt
+}
+
+test_a_shape_over_the_180th_meridian_is_in_one_piece() {
+    need_library geos
+    plots 2 cover --shape 'LINESTRING(178 -17, -178 -17)' --wrap --depth 7
+    equal "$(corners_of shapes | wc -l)" 2
+    equal "$(grep -A1 '<g id="shapes"' p.svg | grep -o M | wc -l)" 1
+    says_in_plot 178°E 178°W
+}
+
+test_each_use_of_a_region_has_a_picture() {
+    lines tile 4/8/5 5/18/10 >region.csv
+    lines lon,lat 10,50 11,50 -60,0 >t.csv
+    plots 2 filter t.csv --region region.csv
+    has p.svg 'filter: 2 points' '<title>10.000000, 50.000000<' 'href="#region"'
+    plots 1 filter t.csv --region region.csv --invert
+    plots 2 locate t.csv --region region.csv
+    plots 2 filter t.csv --west 0 --south 40 --east 30 --north 55
+    plots 1 filter region.csv --west 1 --south 45 --east 2 --north 46
+    plots 5 cover --region region.csv --depth 5
+    plots 1 enclose --region region.csv --depth 5
+    plots 0 size --region region.csv --depth 5-7
+    has p.svg 'counted, not drawn' 'href="#region"'
+    plots 0 size --west 1 --south 45 --east 2 --north 46 --depth 9
+    has p.svg 'class="box"'
+}
+
+test_a_range_of_depths_fills_only_its_deepest_cells() {
+    plots $((1 + 4 + 16)) children --quadkey 1 --to-depth 2-3
+    equal "$(grep -c '"holder"' p.svg)" 4
 }
 
 test_a_job_with_no_cells_still_gets_a_plot() {
