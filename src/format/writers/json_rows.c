@@ -1,48 +1,13 @@
 #include "format/writers/json_rows.h"
 
 #include "format/name_index.h"
-#include "text/utf8.h"
+#include "text/json_string.h"
 #include "text/word.h"
-
-/* Appends the character that starts the text, and returns its size. A byte that is not UTF-8
- * becomes U+FFFD; its row has been made an error by then. */
-static size_t add_odd_character(buffer *out, span text)
-{
-    static const char escaped[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
-    const char *short_form = memchr(escaped, text.data[0], sizeof escaped - 1);
-    uint32_t code_point = 0;
-    const size_t size = utf8_decode(text, &code_point);
-    if (short_form)
-        buffer_add(out, (span){(char[]){'\\', letters[short_form - escaped]}, 2});
-    else if (size == 0)
-        buffer_add(out, SPAN("\\ufffd"));
-    else if (code_point < ' ')
-        buffer_printf(out, "\\u%04x", code_point);
-    else
-        buffer_add(out, (span){text.data, size});
-    return size > 0 ? size : 1;
-}
-
-static void add_string(buffer *out, span text)
-{
-    buffer_add_byte(out, '"');
-    while (text.size > 0) {
-        size_t plain = 0;
-        while (plain < text.size && (signed char)text.data[plain] >= ' ' &&
-               text.data[plain] != '"' && text.data[plain] != '\\')
-            plain++;
-        buffer_add(out, (span){text.data, plain});
-        text = span_from(text, plain);
-        if (text.size > 0)
-            text = span_from(text, add_odd_character(out, text));
-    }
-    buffer_add_byte(out, '"');
-}
 
 static void add_value(buffer *out, field value)
 {
     if (value.kind == FIELD_TEXT)
-        add_string(out, value.text);
+        json_add_string(out, value.text);
     else
         buffer_add(out, value.kind == FIELD_JSON ? value.text : SPAN("null"));
 }
@@ -90,7 +55,7 @@ static void make_labels(row_encoder *self)
              (other = name_index_find_exact(&index, buffer_span(&name))) != i && other != NO_NAME;)
             buffer_printf(&name, "_%zu", i + 1);
         buffer_add_byte(&label, i == 0 ? '{' : ',');
-        add_string(&label, buffer_span(&name));
+        json_add_string(&label, buffer_span(&name));
         buffer_add_byte(&label, ':');
         csv_record_add(&self->labels, buffer_span(&label));
     }
@@ -118,7 +83,7 @@ static void add_renamed(const row_layout *layout, const late_field *late, size_t
         for (size_t i = 0; i < count; i++)
             is_taken |= span_equals(late[i].name, buffer_span(&other));
     }
-    add_string(out, buffer_span(&other));
+    json_add_string(out, buffer_span(&other));
     buffer_free(&other);
 }
 
@@ -134,7 +99,7 @@ static void add_late_fields(const row_layout *layout, const row_block *rows, siz
         if (is_column(layout, layout->kept_count, late[i].name))
             add_renamed(layout, late, count, late[i].name, out);
         else
-            add_string(out, late[i].name);
+            json_add_string(out, late[i].name);
         buffer_add_byte(out, ':');
         add_value(out, late[i].value);
     }
