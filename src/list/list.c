@@ -102,6 +102,22 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
     row_emitter_end(&self->emitter);
 }
 
+/* Such keys are most often a sign that op was left out. A cell is only a default, and keys from
+ * flags or beside `jobs` may be meant for other jobs. */
+static void warn_of_unused_keys(const delivery *out, key_set usable)
+{
+    const struct job *job = out->job;
+    key_set unused = 0, left = job->insisted & ~usable & ~PLACE_KEYS;
+    for (key each; take_key(&left, &each);)
+        unused |= job->settings[each]->where.file ? KEY_BIT(each) : 0;
+    if (unused != 0)
+        observer_tell(
+            out->options.observer, NOTICE_WARNING, job->settings[first_key(unused)]->where,
+            "none of the job's queries has a use for %s; check their op, which is convert "
+            "unless it is set",
+            key_list(unused).text);
+}
+
 static void run_workers(delivery *out, const query_feed *feed, const report_column *columns)
 {
     static const pipeline_steps steps = {fill_list, work_on_list, row_emitter_commit, NULL};
@@ -119,7 +135,9 @@ static void run_workers(delivery *out, const query_feed *feed, const report_colu
         report_worker_init(each, columns);
     }
     pipeline_run(&steps, workers, sizeof *workers, threads);
+    key_set usable = 0;
     for (list_worker *each = workers; each < workers + threads; each++) {
+        usable |= each->plans.usable;
         row_emitter_free(&each->emitter);
         query_list_free(&each->list);
         plan_cache_free(&each->plans);
@@ -127,6 +145,8 @@ static void run_workers(delivery *out, const query_feed *feed, const report_colu
     }
     free(workers);
     problem_pass_on(&input.failure, out->why);
+    if (job->kind == JOB_REPORT && usable != 0 && !problem_is_set(out->why))
+        warn_of_unused_keys(out, usable);
 }
 
 bool list_run(delivery *out, const query_feed *feed)

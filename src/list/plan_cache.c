@@ -31,7 +31,7 @@ static bool has_free_text(const struct plan *plan)
     return found;
 }
 
-static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, span op, span to)
+static void make_entry(plan_cache *self, cached_plan *made, key_set keys, span op, span to)
 {
     const plan_request request = {.origin = self->origin,
                                   .extras = &self->job->extras,
@@ -52,6 +52,8 @@ static void make_entry(const plan_cache *self, cached_plan *made, key_set keys, 
         batch_use_plan(made->rows, &made->plan);
         batch_clear(made->rows);
     }
+    self->usable |=
+        problem_is_set(&made->fault) ? ~(key_set)0 : operation_keys(made->plan.op, made->plan.from);
     made->is_plain =
         !problem_is_set(&made->fault) && made->plan.op->map && !has_free_text(&made->plan);
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);

@@ -27,6 +27,7 @@ typedef struct {
     row_origin origin;
     cached_plan *entries[MAX_CACHED_PLANS];
     size_t count, next_to_replace;
+    key_set usable; /* by any query so far. One with no plan might have used them all. */
 } plan_cache;
 
 /* Where a query went. Its row counts only if it and its plan have no fault. */

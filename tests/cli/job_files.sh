@@ -68,6 +68,20 @@ test_job_keys_are_defaults_in_any_order() {
     gives 314 341 34
 }
 
+test_a_job_key_that_no_query_uses_gets_one_warning() {
+    job 'keep: [result]' 'dx: 2' 'dy: 1' 'queries: [{quadrant: 341}, {op: parent, quadrant: 341}]'
+    exits 0
+    holds out result 341 34
+    says job.yaml:2: 'dx, dy' 'their op'
+    equal "$(wc -l <err)" 1
+    job 'keep: [result]' 'dx: 2' 'jobs: [{queries: [{quadrant: 341}]}]'
+    gives result 341
+    job 'keep: [result]' 'dx: 5' 'tile: 1/0/0' "queries: [{quadrant: 341}, $move]"
+    gives result 341 424
+    run job.yaml --radius 2
+    gives result 341 424
+}
+
 test_anchors_aliases_and_merges() {
     job 'keep: [id, result]' queries: "- &first $move" '- *first' '- {dy: &up 0, <<: *first}' \
         '- {<<: [{dx: *up}, *first], id: last}'
