@@ -32,19 +32,28 @@ static const notation_column *find_result_column(suggestion *name)
     return found;
 }
 
+/* A table puts new_ before a result's name if it has a column of that name. A report never does. */
+static const char *result_meant_by(span name)
+{
+    const span mark = SPAN("new_");
+    const notation_column *found = find_result_column(
+        &(suggestion){.typed = span_from(name, span_starts_with(name, mark) ? mark.size : 0)});
+    return found ? found->name : NULL;
+}
+
 static bool refuse_name(span name, location where, problem *why)
 {
     suggestion likely = {.typed = name};
-    const bool is_result = find_result_column(&(suggestion){.typed = name}) != NULL;
+    const char *result = result_meant_by(name);
     for (size_t i = 0; i < USUAL_REPORT_COLUMNS; i++)
         suggestion_offer(&likely, usual_columns[i].name);
     key_offer_all(&likely);
     return fail(why, where, "keep has %s, which is no column of a report; %s", quoted(name).text,
-                is_result ? phrase_of("did you mean 'result.%.*s'?", (int)name.size, name.data).text
-                          : suggestion_advice(
-                                &likely, "name id, op, input, result, status, message, a query's "
-                                         "key, or one of the result's columns, like result.zorder")
-                                .text);
+                result ? phrase_of("did you mean 'result.%s'?", result).text
+                       : suggestion_advice(
+                             &likely, "name id, op, input, result, status, message, a query's "
+                                      "key, or one of the result's columns, like result.zorder")
+                             .text);
 }
 
 static bool read_column(span name, location where, schema *names, report_column *column,
@@ -62,12 +71,13 @@ static bool read_column(span name, location where, schema *names, report_column 
     if (name.size >= strlen(prefix) && span_is((span){name.data, strlen(prefix)}, prefix)) {
         suggestion likely = {.typed = span_from(name, strlen(prefix))};
         const notation_column *found = find_result_column(&likely);
+        const char *meant = result_meant_by(likely.typed);
+        meant = meant ? meant : likely.best;
         if (!found)
             return fail(why, where, "keep has %s, but no result has that column; %s",
                         quoted(name).text,
-                        suggestion_advice(
-                            &likely, "name one as a table would, like result.quadkey or result.lon")
-                            .text);
+                        meant ? phrase_of("did you mean 'result.%s'?", meant).text
+                              : "name a notation's column, like result.quadkey or result.lon");
         *column = (report_column){REPORT_RESULT_COLUMN, NO_KEY, found->name};
         schema_add(names, name, found->type);
         return true;

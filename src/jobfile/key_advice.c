@@ -11,7 +11,7 @@ static const struct {
     {"depth", "n d k level levels lod order resolution res zoom_level zoomlevel precision"},
     {"quadrant", "number digits quadrants"},
     {"row", "r"},
-    {"col", "c"},
+    {"col", "c column cols"},
     {"zorder", "index idx z_index zindex z_order morton_code"},
     {"lon", "long"},
     {"dx", "delta_x offset_x x_offset right"},
@@ -24,14 +24,6 @@ static const struct {
     {"input", "inputs in file files source src csv table input_file"},
     {"output", "out outfile dest destination report output_file"},
     {"vars", "var variables env params parameters set"},
-};
-
-/* Where these would be one key in a query, they are another in a job. */
-static const struct {
-    const char *in_query, *in_job, *words;
-} split_synonyms[] = {
-    {"id", "name", "name title label"},
-    {"col", "columns", "column cols"},
 };
 
 bool is_ignored_key(span name)
@@ -85,9 +77,8 @@ static bool is_among(span name, const char *words)
 
 static const char *find_synonym(span name, bool in_query)
 {
-    for (size_t i = 0; i < COUNT_OF(split_synonyms); i++)
-        if (is_among(name, split_synonyms[i].words))
-            return in_query ? split_synonyms[i].in_query : split_synonyms[i].in_job;
+    if (is_among(name, "name title label"))
+        return in_query ? "id" : "name";
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (is_among(name, synonyms[i].words))
             return synonyms[i].key;
@@ -140,6 +131,9 @@ phrase advice_for_key(span name, bool in_query)
         return phrase_of("%s", axis);
     if (is_among(name, "left down"))
         return phrase_of("write a negative %s", span_is(name, "left") ? "dx" : "dy");
+    if (!in_query && is_among(name, "column cols"))
+        return phrase_of("write 'col' for a cell's column, or 'columns' to say which of a table's "
+                         "columns hold which keys");
     if (in_query && is_among(name, "queries input"))
         return phrase_of("it is a key of a job, and a list of jobs goes under 'jobs:'");
     const char *meant = find_synonym(name, in_query);

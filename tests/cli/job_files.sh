@@ -357,9 +357,15 @@ test_other_words_for_a_key_lead_to_it() {
         job "- {quadkey: 1, ${pair%:*}: 1}"
         says "did you mean '${pair#*:}'?"
     done
-    for pair in type:op column:columns file:input tests:queries title:name; do
+    for pair in type:op file:input tests:queries title:name; do
         job "${pair%:*}: 1" "queries: [$move]"
         refuses "did you mean '${pair#*:}'?"
+    done
+    job 'column: 1' "queries: [$move]"
+    refuses "'col'" "'columns'"
+    for name in result.new_quadrant new_quadrant result.quadrnt; do
+        job "keep: [$name]" "queries: [$move]"
+        refuses "did you mean 'result.quadrant'?"
     done
     job '- {quadkey: 1, outptu: a}' '- {quadkey: 1, colour_of_day: 1}'
     says "'output', which is a key of a job" x-
