@@ -53,16 +53,14 @@ static bool next_output(span outputs, const char **each)
     return outputs.size > 0 && *each < outputs.data + outputs.size;
 }
 
-static bool is_pattern(const input_path *input)
+bool input_is_there(const input_path *input)
 {
     struct stat status;
-    if (!strpbrk(input->path + input->folder_size, "*?[") || lstat(input->path, &status) == 0)
-        return false;
     for (const char *each = NULL; next_output(input->earlier_outputs, &each);)
         if (strcmp(last_part(each), last_part(input->path)) == 0 &&
             is_same_place(each, input->path))
-            return false;
-    return true;
+            return true;
+    return lstat(input->path, &status) == 0;
 }
 
 /* A folder that cannot be listed may hold matches, so it ends the search. */
@@ -127,7 +125,7 @@ static bool find_matches(path_list *list, const input_path *input)
 bool input_patterns_add(setting *inputs, const input_path *input, problem *why)
 {
     const span path = span_of(input->path);
-    if (!is_pattern(input)) {
+    if (!strpbrk(input->path + input->folder_size, "*?[") || input_is_there(input)) {
         setting_add(inputs, path);
         return true;
     }

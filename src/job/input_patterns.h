@@ -13,6 +13,9 @@ typedef struct {
     span earlier_outputs;
 } input_path;
 
+/* Whether the path itself names a file. */
+bool input_is_there(const input_path *input);
+
 /* Adds the path itself, or if it is a pattern the files that match, in byte order. */
 bool input_patterns_add(setting *inputs, const input_path *input, problem *why);
 

@@ -3,7 +3,7 @@
 /* A short text could otherwise name a long value any number of times. */
 enum { MAX_FILLED_SIZE = 1 << 20 };
 
-static bool has_sources(const variables *self)
+bool variables_are_given(const variables *self)
 {
     for (size_t i = 0; i < VARIABLE_SOURCES; i++)
         if (self->sources[i])
@@ -42,7 +42,8 @@ bool variables_fill(const variables *self, const setting *owner, span text, buff
 {
     const char *const key_name = setting_describe(owner->id).name;
     span rest = text;
-    for (const char *start; has_sources(self) && (start = memmem(rest.data, rest.size, "${", 2));) {
+    for (const char *start;
+         variables_are_given(self) && (start = memmem(rest.data, rest.size, "${", 2));) {
         buffer_add(out, span_between(rest.data, start));
         rest = span_between(start + 2, text.data + text.size);
         span name;

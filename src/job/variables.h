@@ -11,6 +11,15 @@ typedef struct {
     const setting *sources[VARIABLE_SOURCES];
 } variables;
 
+#define VARIABLE_ADVICE "to fill in a ${NAME}, give it a value with --set NAME=VALUE or under vars"
+
+bool variables_are_given(const variables *self);
+
+static inline bool has_variable(span text)
+{
+    return span_contains(text, SPAN("${"));
+}
+
 /* Appends a text from this setting. With no sources at all, the text is literal. */
 bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
                     problem *why);

@@ -258,8 +258,14 @@ test_variables_fill_paths_and_names() {
 # shellcheck disable=SC2016 # quadbatch fills these in
 test_an_unset_variable_is_refused_unless_there_are_none() {
     job 'output: ${DAY}.csv' 'name: ${' "queries: [$move]"
-    gives_nothing
+    exits 0
+    says job.yaml:1: 'as it is written' --set
     only_files '${DAY}.csv' job.yaml
+    echo 'input: ${DAY}-*.csv' | run -
+    refuses "'\${DAY}-*.csv' is not there" --set
+    lines quadkey 1 >'${DAY}.csv'
+    echo '{input: "${DAY}.csv", to: tile}' | run -
+    gives quadkey,tile 1,1/1/0
     run job.yaml --set DAY=1
     refuses job.yaml:2: 'not closed'
     job jobs: "- {queries: [$move], output: a.csv}" "- queries: [$move]" '  output: ${DYA}.csv' 'vars: {DAY: 1}'
