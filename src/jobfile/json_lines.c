@@ -1,6 +1,7 @@
 #include "jobfile/json_lines.h"
 
 #include "jobfile/document_kind.h"
+#include "jobfile/key_advice.h"
 #include "jobfile/query_parser.h"
 
 enum { MAX_LINE_SIZE = MAX_SCALAR_SIZE };
@@ -112,7 +113,7 @@ bool json_lines_detect(yaml_input *input, problem *why)
     return !is_table_row(first) ||
            fail(why, (location){input->name, 0},
                 "this looks like a table, since its first line has no op and %s is not a key of a "
-                "query; name an operation: quadbatch convert FILE",
+                "query; " TABLE_ADVICE,
                 first.keys.foreign_key.text);
 }
 

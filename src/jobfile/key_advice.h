@@ -4,6 +4,8 @@
 
 #include "text/problem.h"
 
+#define TABLE_ADVICE "name its operation first: quadbatch OP FILE (see --help)"
+
 /* description, $schema, and any that starts with x-. */
 bool is_ignored_key(span name);
 

@@ -230,7 +230,7 @@ bool refuse_unknown_key(events *from, problem *why)
                     "this looks like GeoJSON, not a job file; name an operation: quadbatch cover "
                     "--depth 9 FILE");
     const bool may_be_row = from->depth == 1 && !from->open[0].is_block;
-    return fail(why, where, "the key %s is not known; %s%s", name.text, advice.text,
-                may_be_row ? " (if this is a table, name an operation: quadbatch convert FILE)"
-                           : "");
+    return fail(why, where, "the key %s is not known; %s%s%s", name.text, advice.text,
+                may_be_row && !strchr(advice.text, '?') ? "." : "",
+                may_be_row ? " If this is a table, " TABLE_ADVICE : "");
 }

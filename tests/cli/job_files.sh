@@ -409,11 +409,11 @@ test_a_json_table_with_no_operation_gets_one_message() {
     for row in '{"name":"a","lon":1.5,"lat":2}' '{"city":"a","x":1,"y":2,"z":3}' '[1, 2, 3]' \
         '{"Tile X":1,"Tile Y":2,"zoom":3}' '{"input":"a","quadkey":"1"}' $'{\n"city": "a"}'; do
         job "$row" "$row" "$row"
-        refuses 'name an operation: quadbatch convert FILE'
+        refuses 'name its operation first: quadbatch OP FILE (see --help)'
         equal "$(wc -l <err)" 1
     done
     job '{"city":"a","quadkey":"1"}'
-    refuses "'city'" 'name an operation'
+    refuses "'city'" 'name its operation'
     job '{"inptu":"t.csv"}'
     refuses "did you mean 'input'?"
     job '{"quadkye":"1","id":"a"}' "$json_move"

@@ -9,15 +9,15 @@ void explain_not_a_job(const events *self, span start, problem *why)
     const span cramped = find_cramped_key(start);
     problem_set(why, events_place(self, self->now.line), "%s does not start a job; %s",
                 quoted(start).text,
-                cramped.size > 0 ? advise_space(cramped).text
-                                 : "a job file has 'queries:' or 'input:'. If this is a table, "
-                                   "name an operation: quadbatch convert FILE");
+                cramped.size > 0
+                    ? advise_space(cramped).text
+                    : "a job file has 'queries:' or 'input:'. If this is a table, " TABLE_ADVICE);
 }
 
 void explain_long_scalar(const events *self, uint64_t line, problem *why)
 {
     problem_set(why, events_place(self, line), "a scalar is longer than 1 MiB; %s",
-                self->depth == 0 ? "if this is a table, name an operation: quadbatch convert FILE"
+                self->depth == 0 ? "if this is a table, " TABLE_ADVICE
                                  : "shorten it, or close its quote");
 }
 
@@ -84,10 +84,10 @@ static const char *general_advice(const events *self, span text)
     if (context_is(self, "quoted scalar"))
         return "put text with backslashes in single quotes";
     if (self->depth == 0 && span_starts_with(text, SPAN("{")))
-        return "if this is a table, name an operation: quadbatch convert FILE. If these are "
+        return "if this is a table, " TABLE_ADVICE ". If these are "
                "queries, put each on one line, as jq -c does";
     if (self->depth == 0)
-        return "if this is a table, name an operation: quadbatch convert FILE";
+        return "if this is a table, " TABLE_ADVICE;
     return self->open[self->depth - 1].is_block ? "check the indentation, and put quotes around "
                                                   "text that has ': ' or starts with a sign"
                                                 : "check the commas and brackets";
