@@ -75,7 +75,7 @@ static bool is_among(span name, const char *words)
     return false;
 }
 
-static const char *find_synonym(span name, bool in_query)
+const char *key_for_synonym(span name, bool in_query)
 {
     if (is_among(name, "name title label"))
         return in_query ? "id" : "name";
@@ -136,7 +136,7 @@ phrase advice_for_key(span name, bool in_query)
                          "columns hold which keys");
     if (in_query && is_among(name, "queries input"))
         return phrase_of("it is a key of a job, and a list of jobs goes under 'jobs:'");
-    const char *meant = find_synonym(name, in_query);
+    const char *meant = key_for_synonym(name, in_query);
     if (!meant && in_query && belongs_to_a_job(name))
         return phrase_of("it is a key of a job, so set it beside 'queries:' or with a flag");
     if (!meant)

@@ -12,6 +12,9 @@ bool is_ignored_key(span name);
 /* Whether it is spelt nearly as one is. */
 bool is_like_a_query_key(span name);
 
+/* The key that people mean by this word, or NULL. */
+const char *key_for_synonym(span name, bool in_query);
+
 phrase advice_for_key(span name, bool in_query);
 
 /* The first known key that has a value straight after its colon or an equals sign; or empty. */
