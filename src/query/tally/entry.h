@@ -78,12 +78,12 @@ static inline bool entry_comes_before(const tally_entry *a, const tally_entry *b
     return a->low != b->low ? a->low < b->low : entry_depth(a) < entry_depth(b);
 }
 
-/* Most entries have no states, and a call to memcpy would cost more than the copy. */
+/* Most entries have no states, and a call would cost more than the copy. */
 static inline void entry_copy(tally_entry *to, const tally_entry *from, size_t size)
 {
     *to = *from;
     if (size > sizeof *to)
-        memcpy(to + 1, from + 1, size - sizeof *to);
+        memmove(to + 1, from + 1, size - sizeof *to);
 }
 
 /* Adds the other's rows and states. */

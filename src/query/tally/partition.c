@@ -91,36 +91,52 @@ static tally_entry *sorted_keys(const void *entries, size_t count, size_t size)
     return keys;
 }
 
+/* From the back, so that nothing is overwritten before it is read. Returns where the result starts,
+ * which is as far in as there were repeats. */
+static inline size_t merge_in(partition *self, const tally_entry *keys, size_t added, size_t size,
+                              const aggregate_set *aggregates)
+{
+    char *const sides[] = {self->sorted, self->waiting.data};
+    tally_entry *const end = entry_at(sides[0], self->count + added, size), *last = end;
+    for (size_t old = self->count, new = added; old + new > 0;) {
+        const bool is_new =
+            old == 0 ||
+            (new > 0 && entry_comes_before(entry_at(sides[0], old - 1, size), &keys[new - 1]));
+        new -= is_new;
+        old -= !is_new;
+        /* Which side is next cannot be predicted, so it is picked without a branch. */
+        const size_t places[] = {old, entry_rows(&keys[new])};
+        const tally_entry *next = entry_at(sides[is_new], places[is_new], size);
+        if (last != end && entry_is_same_cell(last, next)) {
+            entry_merge(last, next, aggregates);
+            aggregates_end(aggregates, entry_states(next));
+        } else {
+            last = (void *)((char *)last - size);
+            entry_copy(last, next, size);
+        }
+    }
+    return (size_t)((char *)last - sides[0]);
+}
+
+/* Its blocks are resized and never replaced, which keeps each in one thread's heap. Otherwise every
+ * heap would in time have held, and kept room for, every partition. */
 void partition_settle(partition *self, const aggregate_set *aggregates)
 {
     const size_t size = entry_size(aggregates), added = self->waiting.size / size;
     if (added == 0)
         return;
-    tally_entry *keys = sorted_keys(self->waiting.data, added, size), *last = NULL;
-    void *merged = reallocate(NULL, self->count + added, size);
-    size_t count = 0;
-    for (size_t old = 0, new = 0; old < self->count || new < added;) {
-        const bool is_new =
-            old == self->count ||
-            (new < added &&entry_comes_before(&keys[new], entry_at(self->sorted, old, size)));
-        /* Which side is next cannot be predicted, so it is picked without a branch. */
-        const void *const sides[] = {self->sorted, self->waiting.data};
-        const size_t places[] = {old, entry_rows(&keys[new])};
-        const tally_entry *next = entry_at(sides[is_new], places[is_new], size);
-        new += is_new;
-        old += !is_new;
-        if (last && entry_is_same_cell(last, next)) {
-            entry_merge(last, next, aggregates);
-            aggregates_end(aggregates, entry_states(next));
-        } else {
-            last = entry_at(merged, count++, size);
-            entry_copy(last, next, size);
-        }
-    }
+    self->sorted = reallocate(self->sorted, self->count + added, size);
+    tally_entry *keys = sorted_keys(self->waiting.data, added, size);
+    const size_t gap = size == sizeof(tally_entry)
+                           ? merge_in(self, keys, added, sizeof(tally_entry), aggregates)
+                           : merge_in(self, keys, added, size, aggregates);
     free(keys);
-    free(self->sorted);
-    buffer_free(&self->waiting);
-    *self = (partition){.sorted = reallocate(merged, count, size), .count = count};
+    self->count += added - gap / size;
+    self->waiting.size = 0;
+    if (gap > 0) {
+        memmove(self->sorted, (char *)self->sorted + gap, self->count * size);
+        self->sorted = reallocate(self->sorted, self->count, size);
+    }
 }
 
 void partition_free(partition *self, const aggregate_set *aggregates)

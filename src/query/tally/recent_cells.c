@@ -6,10 +6,12 @@
 
 recent_cells recent_cells_make(size_t capacity, size_t entry_size)
 {
-    return (recent_cells){.entries = allocate_scattered(capacity, entry_size),
+    const size_t slot_bytes = 2 * capacity * sizeof(uint32_t);
+    char *block = allocate_scattered(1, slot_bytes + capacity * entry_size);
+    return (recent_cells){.entries = block + slot_bytes,
                           .capacity = capacity,
                           .entry_size = entry_size,
-                          .slots = allocate(2 * capacity, sizeof(uint32_t)),
+                          .slots = (void *)block,
                           .slot_bits = bit_length(capacity)};
 }
 
@@ -20,26 +22,35 @@ static uint32_t home_of(qb_cell cell, unsigned bits)
     return (uint32_t)(mixed >> (64 - bits));
 }
 
-/* The table may be larger than the cache, so the slots and then the entries of all the rows are
- * asked for before any is needed. */
+/* The table may be larger than the cache, so each row's entry is asked for this many rows before it
+ * is needed, and its slot as many again. */
+enum { AHEAD = 16 };
+
+/* For an empty slot this is the end of the slots, which does no harm. */
+static inline void prefetch_entry(const recent_cells *self, uint32_t slot)
+{
+    const char *end = self->entries + self->slots[slot] * self->entry_size;
+    __builtin_prefetch(end - self->entry_size);
+    __builtin_prefetch(end - 1);
+}
+
 void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
                       char **states)
 {
     recent_cells table = *self;
     const uint32_t last_slot = (uint32_t)last_index(table.slot_bits);
     const size_t size = table.entry_size;
-    uint32_t homes[BATCH_ROWS];
-    for (size_t i = 0; i < count; i++) {
+    uint32_t homes[BATCH_ROWS + 2 * AHEAD];
+    for (size_t i = 0; i < count; i++)
         homes[i] = home_of(cell_at(cells, first + i), table.slot_bits);
+    memset(homes + count, 0, sizeof *homes * 2 * AHEAD);
+    for (size_t i = 0; i < 2 * AHEAD; i++)
         __builtin_prefetch(&table.slots[homes[i]]);
-    }
+    for (size_t i = 0; i < AHEAD; i++)
+        prefetch_entry(&table, homes[i]);
     for (size_t i = 0; i < count; i++) {
-        const size_t number = table.slots[homes[i]];
-        const char *entry = table.entries + (number - (number > 0)) * size;
-        __builtin_prefetch(entry);
-        __builtin_prefetch(entry + size - 1);
-    }
-    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&table.slots[homes[i + 2 * AHEAD]]);
+        prefetch_entry(&table, homes[i + AHEAD]);
         const qb_cell cell = cell_at(cells, first + i);
         const tally_entry wanted = {cell.row, cell.col, cell.depth};
         tally_entry *entry;
@@ -78,7 +89,6 @@ size_t recent_cells_take(recent_cells *self)
 
 void recent_cells_free(recent_cells *self)
 {
-    free(self->entries);
     free(self->slots);
     *self = (recent_cells){0};
 }

@@ -9,7 +9,7 @@
 typedef struct {
     char *entries;
     size_t count, capacity, entry_size;
-    uint32_t *slots; /* an entry's number from 1, or 0 */
+    uint32_t *slots; /* an entry's number from 1, or 0. The entries follow them in one block */
     unsigned slot_bits;
 } recent_cells;
 

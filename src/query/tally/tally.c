@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
+const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 12};
 
 /* Any more would not stay in the cache. */
 enum { MOST_TABLE_CELLS = 1 << 17 };
@@ -156,6 +156,7 @@ static void cut_up(tally *self, partition *cells)
                         .count = count});
     }
     cells->count /= pieces;
+    buffer_free(&cells->waiting);
     cells->sorted = reallocate(cells->sorted, cells->count, size);
 }
 
@@ -261,6 +262,7 @@ static void run_tasks(tally *self, size_t count, void (*run)(tally *self, size_t
 static void settle_partition(tally *self, size_t i)
 {
     partition_settle(&self->partitions[i]->cells, self->aggregates);
+    buffer_free(&self->partitions[i]->cells.waiting);
 }
 
 void tally_seal(tally *self, unsigned worker)
