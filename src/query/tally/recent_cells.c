@@ -26,8 +26,10 @@ static uint32_t home_of(qb_cell cell, unsigned bits)
  * is needed, and its slot as many again. */
 enum { AHEAD = 16 };
 
-/* For an empty slot this is the end of the slots, which does no harm. */
-static inline void prefetch_entry(const recent_cells *self, uint32_t slot)
+/* For an empty slot this is the end of the slots, which does no harm. Unless it is inlined first,
+ * GCC drops a call that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch_entry(const recent_cells *self,
+                                                                 uint32_t slot)
 {
     const char *end = self->entries + self->slots[slot] * self->entry_size;
     __builtin_prefetch(end - self->entry_size);
