@@ -80,7 +80,8 @@ extern const operation *const operations[];
 
 extern const operation convert_operation, zorder_operation, move_operation, parent_operation,
     children_operation, neighbors_operation, cover_operation, ranges_operation, size_operation,
-    enclose_operation, filter_operation, locate_operation, count_operation, compact_operation;
+    enclose_operation, filter_operation, locate_operation, count_operation, compact_operation,
+    expand_operation, dissolve_operation;
 
 /* Ignores case. NULL if there is none. */
 const operation *operation_find(span name);

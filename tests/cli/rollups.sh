@@ -163,7 +163,7 @@ test_max_cells_is_for_a_whole_range() {
 }
 
 test_a_backwards_range_is_refused() {
-    for op in count parent children; do
+    for op in count parent children expand; do
         table 'quadkey 0123' $op --to-depth 3-1
         refuses 'runs backwards; write 1-3'
     done
@@ -178,6 +178,111 @@ test_include_self_puts_the_cell_in_its_place() {
     gives 0/0/0
     run neighbors --tile 3/3/3 --include-self --max-cells 8
     exits 1
+}
+
+DIRTY='12/2101/1361 12/2102/1361 12/2101/1362'
+
+test_expand_lists_the_tiles_that_an_edit_makes_stale() {
+    table "tile $DIRTY" expand --to-depth 9-12
+    gives tile 9/262/170 10/525/340 11/1050/680 11/1051/680 11/1050/681 \
+        12/2101/1361 12/2102/1361 12/2101/1362
+    table 'quadkey 01 012 NA 3' expand --to-depth 2
+    holds out quadkey 01 30 31 32 33
+    table quadkey expand --to-depth 0-3 --radius 1
+    gives quadkey
+}
+
+test_expand_matches_painting_the_grid() {
+    for seed in $(seq 30); do
+        seeded expand "$seed"
+        run "${arguments[@]}" -j $((seed % 3 * 3 + 1)) shuffled.csv
+        same out wanted.csv
+    done
+}
+
+test_expand_reaches_the_edges_of_depth_64() {
+    last=18446744073709551615 before=18446744073709551614
+    table "tile 64/$last/0" expand --to-depth 64 --radius 1 --wrap
+    gives tile 64/0/0 64/0/1 64/$before/0 64/$last/0 64/$before/1 64/$last/1
+    run expand --to-depth 1 --radius $last --wrap t.csv
+    gives tile 1/0/0 1/1/0 1/0/1 1/1/1
+}
+
+test_expand_past_max_cells_writes_no_row() {
+    table "tile $DIRTY" expand --to-depth 9-12 --max-cells 7
+    exits 2
+    holds out tile
+    says 'would give 8 rows' max_cells
+    lines old >kept.csv
+    for radius in 0 1 1000000000000; do
+        run expand --to-depth 0-64 --radius $radius -o kept.csv t.csv
+        refuses 'at least'
+        holds kept.csv old
+    done
+}
+
+test_expand_needs_one_depth_that_its_notation_holds() {
+    table 'quadkey,d 01,3' expand
+    refuses 'set to_depth'
+    run expand --column to_depth=d t.csv
+    refuses 'one to_depth for the whole table'
+    run expand --to-depth 30-33 --to wkt t.csv
+    refuses 'wkt holds depths 0 to 32'
+}
+
+test_expand_streams() {
+    lines tile 0/0/0 >t.csv
+    peaks_below 16 expand --to-depth 0-11 t.csv
+    holds out 5592406
+}
+
+# The latitudes are atan(sinh(pi)) and atan(sinh(pi / 2)).
+test_dissolve_keeps_only_corners() {
+    need_library geos
+    top=85.0511287798066 middle=66.51326044311186
+    table 'quadkey 0 10 101' dissolve
+    gives wkt "\"MULTIPOLYGON(((-180 $top,-180 0,0 0,0 $middle,90 $middle,90 $top,0 $top,-180 $top)))\""
+    table 'quadkey 0 3' dissolve --format lines
+    gives "MULTIPOLYGON(((0 0,0 -$top,180 -$top,180 0,0 0)),((-180 $top,-180 0,0 0,0 $top,-180 $top)))"
+    table quadkey dissolve
+    gives wkt 'MULTIPOLYGON EMPTY'
+}
+
+test_dissolve_writes_a_geojson_geometry_and_plots_its_cells() {
+    need_library geos
+    top=85.0511287798066
+    table 'quadkey 0' dissolve --format geojson --plot map.svg
+    exits 0
+    has out "{\"type\":\"MultiPolygon\",\"coordinates\":[[[[-180,$top],[-180,0],[0,0],[0,$top],[-180,$top]]]]}"
+    has map.svg '1 cell'
+}
+
+test_covering_what_dissolve_gives_returns_the_cells() {
+    need_library geos
+    for seed in $(seq 10); do
+        seeded dissolve "$seed"
+        quadbatch dissolve t.csv >outline.csv
+        quadbatch dissolve -j 7 shuffled.csv | same - outline.csv
+        for way in --rule=overlap '--rule=inside --wrap'; do
+            # shellcheck disable=SC2086
+            run "${arguments[@]}" $way --format lines outline.csv
+            holds err
+            same out wanted.csv
+        done
+    done
+}
+
+test_dissolve_refuses_a_cell_that_has_no_degrees() {
+    need_library geos
+    table "quadkey 0 $(repeat 33 3)" dissolve
+    exits 1
+    says 't.csv:3: the cell is at depth 33'
+}
+
+test_dissolve_without_geos_says_so() {
+    ! built_with geos || skip "built with geos"
+    table 'quadkey 0' dissolve
+    refuses libgeos-dev
 }
 
 # Writes t.csv: each of so many cells, so many times over.

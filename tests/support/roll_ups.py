@@ -99,7 +99,7 @@ def outline(rng, seed):
     depth, fill = 1 + seed % 5, rng.choice([0.3, 0.5, 0.8])
     keys = ["".join(digits) for digits in itertools.product("0123", repeat=depth)]
     rows = [key for key in keys if rng.random() < fill] + [rng.choice(keys)[: max(depth - 2, 1)]]
-    return "quadkey", rows, f"cover --depth {depth}", ["quadkey", *(key for key in keys if key.startswith(tuple(rows)))]
+    return "quadkey", rows, f"cover --depth {depth}", [key for key in keys if key.startswith(tuple(rows))]
 
 
 def main(kind, seed):
