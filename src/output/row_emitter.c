@@ -2,6 +2,7 @@
 
 #include "check/case_name.h"
 #include "output/expectation.h"
+#include "output/shared_answer.h"
 #include "plot/marks.h"
 #include "query/evaluate.h"
 
@@ -9,6 +10,9 @@ enum { FULL_SIZE = 1 << 20 };
 
 /* A longer row is repeated for one result at a time, so that its copies stream. */
 enum { LONGEST_REPEATED_ROW = 4 << 10 };
+
+/* A row with few results is not worth holding, and one with many is worth more threads. */
+enum { FEW_RESULTS = 16, MANY_RESULTS = 1 << 16 };
 
 void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn)
 {
@@ -171,25 +175,57 @@ static void write_rows(row_emitter *self, const evaluated_row *asked, const row_
     row_emitter_flush_if_full(self);
 }
 
+/* Returns about how much of each row's text is the same for all the results. A baseline that names
+ * its cases needs the record itself. */
+static size_t hold_source(row_emitter *self, row_block *rows)
+{
+    record_block *records = rows->records;
+    if (!records)
+        return self->steps->write ? SIZE_MAX : 0;
+    const size_t size = records->source->reader->row_text(records, rows->source).size;
+    if (self->delivery->baseline_needs_names ||
+        (rows->found->count < FEW_RESULTS && size <= LONGEST_REPEATED_ROW))
+        return size;
+    held_row_set(&self->held, records, rows->source, self->delivery->layout);
+    rows->records = &self->held.records;
+    rows->source = 0;
+    return self->held.text.size;
+}
+
+static void share_rest(row_emitter *self, batch *asked, const row_block *rows, size_t source_size)
+{
+    row_emitter_end(self);
+    self->is_stopped = !pipeline_commit_early(self->turn) ||
+                       !answer_share(self->delivery, asked, rows, source_size + asked->plan->width);
+    /* The chunk's own commit must fail too, to stop the other workers. */
+    if (self->is_stopped)
+        problem_set(&self->made->failure, NOWHERE, "the output could not be written");
+}
+
 /* Returns whether there were any. */
 static bool write_cursor(row_emitter *self, const evaluated_row *asked, const row_outcome *result,
                          row_block rows)
 {
-    record_block *records = asked->records;
-    const bool is_long =
-        records ? records->source->reader->row_text(records, asked->row).size > LONGEST_REPEATED_ROW
-                : self->steps->write != NULL;
-    bool has_any = false;
+    if (self->is_stopped || !batch_next_results(asked->rows))
+        return false;
     rows.found = &asked->rows->results;
-    while (!self->is_stopped && batch_next_results(asked->rows)) {
-        has_any = true;
+    const size_t source_size = hold_source(self, &rows);
+    const bool is_long = source_size > LONGEST_REPEATED_ROW;
+    size_t written = 0;
+    do {
         for (rows.end = 0; rows.end < rows.found->count && !self->is_stopped;) {
             rows.first = rows.end;
             rows.end = is_long ? rows.first + 1 : rows.found->count;
             write_rows(self, asked, result, &rows);
         }
-    }
-    return has_any;
+        written += rows.found->count;
+        if (written >= MANY_RESULTS && !is_long && !self->is_stopped &&
+            answer_can_be_shared(self->delivery)) {
+            share_rest(self, asked->rows, &rows, source_size);
+            break;
+        }
+    } while (!self->is_stopped && batch_next_results(asked->rows));
+    return true;
 }
 
 /* A query with no result still gets a row. */
@@ -284,4 +320,5 @@ void row_emitter_free(row_emitter *self)
     row_encoder_free(&self->output_encoder);
     row_encoder_free(&self->baseline_encoder);
     buffer_free(&self->message);
+    held_row_free(&self->held);
 }

@@ -3,6 +3,7 @@
 #ifndef OUTPUT_ROW_EMITTER_H
 #define OUTPUT_ROW_EMITTER_H
 
+#include "format/held_row.h"
 #include "io/pipeline.h"
 #include "output/delivery.h"
 
@@ -30,6 +31,7 @@ struct row_emitter {
     uint64_t noted; /* messages in this chunk */
     bool is_stopped;
     buffer message;
+    held_row held;
 };
 
 typedef struct {

@@ -384,6 +384,22 @@ test_threads_change_no_byte() {
     holds out 3 3 3
 }
 
+test_a_long_answer_keeps_its_rows_fields_and_stops_at_a_failure() {
+    need_library yajl
+    {
+        feature '{"id":1}' "$(square 1 1 2 2)"
+        feature '{"id":"=a,b","late":[1]}' "$(square 0 0 90 66.5)"
+    } >t.json
+    run -j 3 cover --depth 11 --escape-formulas --keep id t.json
+    equal "$(grep -c "^\"'=a,b\",12[0-3]*$" out)" $((512 * 512))
+    run -j 3 cover --depth 11 --format jsonl t.json
+    equal "$(grep -F '"late":[1]' out | grep -c '"id":"=a,b"')" $((512 * 512))
+    status=0
+    (ulimit -f 4000 && exec quadbatch -j 3 cover --depth 12 -o big.csv t.json) >out 2>err || status=$?
+    refuses big.csv
+    only_files t.json
+}
+
 test_a_large_cover_streams() {
     need_library yajl
     peaks_below 24 cover --depth 13 "$samples/zones.geojson"
