@@ -74,6 +74,8 @@ static void tell_warnings(const delivery *done)
              phrase_of("the quadkeys differ in length and none starts with 0, so they may have "
                        "lost leading zeros; if so, use --depth %u --pad",
                        bit_length(survey.lengths)));
+    if (counts->warning)
+        tell(done, NOTICE_WARNING, phrase_of("%s", counts->warning));
     if (counts->wrote_root)
         tell(done, NOTICE_WARNING,
              phrase_of("the root was written as an empty field, which reads back as missing; use "
