@@ -7,10 +7,38 @@
 #include "run/summary.h"
 #include "table/binding.h"
 #include "table/table.h"
+#include "text/memory.h"
 
 bool run_protect_job_file(struct run *self, const char *path)
 {
     return files_claim(&self->files, path, ROLE_JOB_FILE, 0, NOWHERE, &self->why) != NULL;
+}
+
+/* The job's tables, then its region and its outline. NULL after the last. */
+static const char *path_read(const struct job *job, size_t index)
+{
+    const setting *const read[] = {job->inputs, job->settings[SET_REGION],
+                                   job->settings[SET_OUTLINE]};
+    for (size_t i = 0; i < COUNT_OF(read); i++) {
+        const size_t count = read[i] ? read[i]->count : 0;
+        if (index < count)
+            return read[i]->items[index].data;
+        index -= count;
+    }
+    return NULL;
+}
+
+/* A lone table may be checked against itself. Among several, the baseline is a pattern's catch. */
+static bool check_baseline_not_input(struct run *self, const struct job *next, const run_file *file)
+{
+    const setting *inputs = next->inputs;
+    for (size_t i = 0; inputs && inputs->count > 1 && i < inputs->count; i++)
+        if (files_find(&self->files, inputs->items[i].data) == file)
+            return fail(&self->why, next->where,
+                        "the baseline %s is also among the job's inputs; if a pattern matches it, "
+                        "move the baseline to another folder, or narrow the pattern",
+                        quoted(span_of(next->baseline)).text);
+    return true;
 }
 
 static bool admit_file(struct run *self, const struct job *next, const char *path, file_role role)
@@ -28,9 +56,12 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
                     "the baseline %s is not there; to make it, run once with --update-baseline in "
                     "place of --check",
                     quoted(span_of(path)).text);
+    if (role == ROLE_BASELINE && self->options.mode != MODE_WRITE &&
+        !check_baseline_not_input(self, next, file))
+        return false;
     const bool is_written = role != ROLE_BASELINE || self->options.mode == MODE_UPDATE;
-    for (size_t i = 0; is_written && next->inputs && i < next->inputs->count; i++)
-        if (!file_check_not_input(file, next->inputs->items[i].data, next->where, &self->why))
+    for (size_t i = 0; is_written && path_read(next, i); i++)
+        if (!file_check_not_input(file, path_read(next, i), next->where, &self->why))
             return false;
     return true;
 }
@@ -67,8 +98,8 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
                     .job_number = self->finished,
                     .files = &self->files,
                     .why = &self->why};
-    for (size_t i = 0; next->inputs && i < next->inputs->count; i++)
-        verdicts_note_read(&self->verdicts, files_find(&self->files, next->inputs->items[i].data));
+    for (size_t i = 0; path_read(next, i); i++)
+        verdicts_note_read(&self->verdicts, files_find(&self->files, path_read(next, i)));
     const bool ok =
         job_extras_load(&job, &out) &&
         (job_reads_tables(next) ? table_run(&out, next->op->fold ? &fold_sink : &write_sink, NULL)

@@ -393,4 +393,26 @@ test_junit_replaces_an_old_report_when_the_run_fails_and_never_a_job_file() {
     refuses 'add --check'
 }
 
+test_a_pattern_that_matches_the_baseline_is_refused() {
+    lines quadkey 1 >a.csv
+    lines 'op: count' 'input: "*.csv"' 'baseline: good.csv' >job.yaml
+    run --update-baseline job.yaml
+    for mode in --check --update-baseline; do
+        run $mode job.yaml
+        refuses "'good.csv' is also among the job's inputs" pattern
+    done
+}
+
+test_a_region_is_read_as_an_input_is() {
+    lines quadkey 1 >cells.csv
+    run cover --region cells.csv --depth 2 -o cells.csv
+    refuses "the job's input"
+    holds cells.csv quadkey 1
+    lines jobs: '- {op: compact, input: cells.csv, output: area.csv}' \
+        '- {op: cover, region: area.csv, depth: 2, baseline: base.csv}' >job.yaml
+    run --update-baseline job.yaml
+    exits 0
+    has out RAN UPDATED
+}
+
 run_tests
