@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "format/reader.h"
 #include "list/list.h"
 #include "output/delivery.h"
 #include "output/keeping.h"
@@ -68,12 +69,13 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
 
 bool run_admit(struct run *self, const struct job *next)
 {
-    const bool ok = (!job_reads_tables(next) || next->header ||
-                     binding_by_position(&(binding){0}, next, &self->why)) &&
-                    admit_file(self, next, next->baseline, ROLE_BASELINE) &&
-                    admit_file(self, next, next->output, ROLE_OUTPUT) &&
-                    admit_file(self, next, next->rejects, ROLE_REJECTS) &&
-                    admit_file(self, next, next->plot, ROLE_PLOT);
+    const bool ok =
+        (!job_reads_tables(next) || next->header || (next->reader && next->reader != &csv_reader) ||
+         binding_by_position(&(binding){0}, next, &self->why)) &&
+        admit_file(self, next, next->baseline, ROLE_BASELINE) &&
+        admit_file(self, next, next->output, ROLE_OUTPUT) &&
+        admit_file(self, next, next->rejects, ROLE_REJECTS) &&
+        admit_file(self, next, next->plot, ROLE_PLOT);
     self->admitted++;
     return ok;
 }

@@ -264,4 +264,9 @@ test_output_and_messages_are_the_same_for_every_thread_count_and_kernel() {
     done
 }
 
+test_lines_need_no_column_positions_without_a_header() {
+    echo a/3-1-2.png | run convert --input-format lines --pattern '{z}-{x}-{y}' --no-header
+    gives a/3-1-2.png,3/1/2
+}
+
 run_tests
