@@ -73,3 +73,13 @@ uint64_t plan_digit_words(const struct plan *plan)
     }
     return words;
 }
+
+bool report_shows_results(const row_layout *layout)
+{
+    for (size_t i = 0; i < schema_count(&layout->columns); i++) {
+        const span name = schema_name(&layout->columns, i);
+        if (span_starts_with(name, SPAN("result")) || span_is(name, "status"))
+            return true;
+    }
+    return false;
+}

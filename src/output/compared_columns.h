@@ -22,4 +22,7 @@ bool compared_columns_describe(baseline_column *columns, const row_layout *layou
 /* For match_result: which words of this plan's results may be quadrants or quadkeys. */
 uint64_t plan_digit_words(const struct plan *plan);
 
+/* Whether a report has its result, a column of it, or its status. */
+bool report_shows_results(const row_layout *layout);
+
 #endif

@@ -56,12 +56,28 @@ static bool read_baseline(delivery *self, const char *path)
     return self->baseline != NULL;
 }
 
+/* A report's keep can leave out every column that a wrong answer would change. */
+static bool check_results_are_kept(delivery *self)
+{
+    static const char complaint[] =
+        "keep has no result, so the baseline would pass any answer; add result to keep";
+    const struct job *job = self->job;
+    if (job->kind != JOB_REPORT || report_shows_results(self->layout))
+        return true;
+    if (self->options.is_strict)
+        return fail(self->why, job->where, "%s", complaint);
+    observer_tell(self->options.observer, NOTICE_WARNING, job->where, "%s", complaint);
+    return true;
+}
+
 /* Where jobs share a baseline, the first rewrites it and the others are compared with that. */
 static bool open_baseline(delivery *self)
 {
     const struct job *job = self->job;
     if (!job->baseline || self->options.mode == MODE_WRITE)
         return true;
+    if (!check_results_are_kept(self))
+        return false;
     /* A single query's bare results are their own baseline. Every other is CSV. */
     self->compared_as = job->kind == JOB_BARE && job->writer->is_bare ? job->writer : &csv_writer;
     const char *path = files_readable_path(self->files, job->baseline);
