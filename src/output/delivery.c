@@ -1,6 +1,7 @@
 #include "output/delivery.h"
 
 #include "io/path.h"
+#include "output/name_warning.h"
 #include "text/memory.h"
 #include "text/print.h"
 
@@ -97,12 +98,16 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
             self->table.id_column = (uint32_t)i;
 }
 
+static void warn_of_name(const delivery *self, phrase warning)
+{
+    if (warning.text[0])
+        observer_tell(self->options.observer, NOTICE_WARNING, self->job->where, "%s", warning.text);
+}
+
 static void begin_plot(delivery *self)
 {
     const struct job *job = self->job;
-    const phrase warning = plot_name_warning(job->plot);
-    if (warning.text[0])
-        observer_tell(self->options.observer, NOTICE_WARNING, job->where, "%s", warning.text);
+    warn_of_name(self, plot_name_warning(job->plot));
     self->plot = plot_for_job(job, self->options.kernel, self->reading.file);
 }
 
@@ -115,6 +120,9 @@ bool delivery_begin(delivery *self, const row_layout *layout)
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
+    if (self->output && self->output->first_job == self->job_number &&
+        self->options.mode == MODE_WRITE)
+        warn_of_name(self, output_name_warning(job));
     if (self->plot_file)
         begin_plot(self);
     return (!self->rejects ||

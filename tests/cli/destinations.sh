@@ -289,4 +289,18 @@ test_a_signal_does_not_stop_the_renames_half_way() {
     holds r.csv source,line,reason,text
 }
 
+test_a_name_that_promises_another_format_gets_one_warning() {
+    start
+    for way in parquet=DuckDB xlsx=--spreadsheet xz=xz bz2=bzip2 zip=.gz zstd=.zst shp=ogr2ogr \
+        gpkg=ogr2ogr 'tsv=--output-delimiter tab'; do
+        job 'to: tile' "output: o.${way%=*}" jobs: '- input: t.csv' '- input: t.csv'
+        exits 0
+        says 'CSV text' "${way#*=}"
+        equal "$(wc -l <err)" 1
+        holds "o.${way%=*}" "${answer[@]}" "${answer[1]}"
+    done
+    run convert t.csv -o o.tsv --output-delimiter tab
+    gives_nothing
+}
+
 run_tests
