@@ -44,6 +44,26 @@ static phrase flags_in_order(const options *chosen, const key *keys)
     return flags;
 }
 
+static bool reads_a_quadrant(const operation *op)
+{
+    for (const notation *const *each = operation_inputs(op); *each; each++)
+        if (has_key((*each)->keys, KEY_QUADRANT))
+            return !op->needs_table;
+    return false;
+}
+
+/* Digits from 1 to 3 are a quadrant and a quadkey, and not the same cell. */
+static phrase flags_for_digits(const operation *op, const char *digits)
+{
+    const bool is_quadrant = has_only(digits, "1234"), is_quadkey = has_only(digits, "0123");
+    if (!reads_a_quadrant(op) || strlen(digits) > QB_MAX_DEPTH || (!is_quadrant && !is_quadkey))
+        return (phrase){""};
+    if (is_quadrant && is_quadkey)
+        return phrase_of(" --quadrant %s, or --quadkey %s if its digits go from 0 to 3", digits,
+                         digits);
+    return phrase_of(" --%s %s", is_quadrant ? "quadrant" : "quadkey", digits);
+}
+
 bool operands_check_not_values(const options *chosen, problem *why)
 {
     if (!chosen->op || chosen->operand_count == 0 || !is_value(chosen->operands[0]))
@@ -52,6 +72,8 @@ bool operands_check_not_values(const options *chosen, problem *why)
     for (size_t i = 0; i < COUNT_OF(usual_orders); i++)
         if (usual_orders[i].op == chosen->op && usual_orders[i].count == chosen->operand_count)
             flags = flags_in_order(chosen, usual_orders[i].keys);
+    if (chosen->operand_count == 1)
+        flags = flags_for_digits(chosen->op, chosen->operands[0]);
     const phrase value = quoted(span_of(chosen->operands[0]));
     if (flags.text[0])
         return fail(why, NOWHERE,

@@ -115,6 +115,12 @@ static bool add_pair(setting *entry, span value, problem *why)
 {
     span name;
     const phrase typed = quoted(value), flag = flag_name(entry->id);
+    qb_offset number;
+    if (entry->id == SET_COLUMNS && parse_integer(value, false, &number) == PARSE_OK)
+        return fail(why, NOWHERE,
+                    "--column %s has no '='; for a cell's column use --col, or name a table's "
+                    "column like --column %s",
+                    typed.text, setting_describe(entry->id).example_pair);
     if (!span_split(&value, '=', &name) || !value.data)
         return fail(why, NOWHERE, "--%s %s has no '='; write it like --%s %s", flag.text,
                     typed.text, flag.text, setting_describe(entry->id).example_pair);

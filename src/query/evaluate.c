@@ -9,12 +9,15 @@ static void check_stated_depth(batch *self)
     const key held_in = first_key(self->plan->from->keys);
     for (size_t row = 0; row < self->count; row++)
         if (self->cells.depth[row] != stated[row])
-            REFUSE_ROW(self, row, held_in, "%s %s is at depth %u, but depth is %u; %s",
-                       key_table[held_in].name, batch_quote(self, row, held_in).text,
-                       self->cells.depth[row], (unsigned)stated[row],
-                       plan_has(self->plan, KEY_PAD) && self->cells.depth[row] < stated[row]
-                           ? "if it lost its leading zeros, set pad (--pad)"
-                           : "leave depth out, or use parent or children to change it");
+            REFUSE_ROW(
+                self, row, held_in, "%s %s is at depth %u, but depth is %u; %s",
+                key_table[held_in].name, batch_quote(self, row, held_in).text,
+                self->cells.depth[row], (unsigned)stated[row],
+                plan_has(self->plan, KEY_PAD) && self->cells.depth[row] < stated[row]
+                    ? "if it lost its leading zeros, set pad (--pad)"
+                : has_key(self->plan->op->keys, KEY_TO_DEPTH)
+                    ? "for the depth of the results, write to_depth (--to-depth) in place of depth"
+                    : "leave depth out, or use parent or children to change it");
 }
 
 /* Later stages then need not ask whether a row is good. */

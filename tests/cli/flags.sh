@@ -80,7 +80,7 @@ follow_advice() {
 
 test_values_typed_as_operands_get_the_command_that_was_meant() {
     for asked in 'move 341 2 1=424' 'move 424 -2 -1=341' 'move 3 341 2 1=424' \
-        'move 3/3/6 2 1=3/5/5' 'zorder 2 3 1=11'; do
+        'move 3/3/6 2 1=3/5/5' 'zorder 2 3 1=11' 'parent 341=34' 'parent 0231=023'; do
         # shellcheck disable=SC2086
         run ${asked%=*}
         refuses 'there is no file'
@@ -90,7 +90,7 @@ test_values_typed_as_operands_get_the_command_that_was_meant() {
     run move 0231 2 1
     refuses "'0231'" 'as in: quadbatch move --quadrant 341'
     run parent 231
-    refuses "'231'" --quadkey
+    refuses "'231'" '--quadrant 231' '--quadkey 231'
 }
 
 test_a_file_may_be_named_like_a_value() {
@@ -267,6 +267,15 @@ test_output_and_messages_are_the_same_for_every_thread_count_and_kernel() {
 test_lines_need_no_column_positions_without_a_header() {
     echo a/3-1-2.png | run convert --input-format lines --pattern '{z}-{x}-{y}' --no-header
     gives a/3-1-2.png,3/1/2
+}
+
+test_a_key_taken_for_another_is_led_to_the_right_one() {
+    run children --quadrant 34 --depth 3
+    says --to-depth
+    run parent --quadrant 341 --depth 1
+    says --to-depth
+    run zorder --depth 2 --row 3 --column 1
+    refuses 'use --col,'
 }
 
 run_tests
