@@ -57,7 +57,6 @@ static void tell_faults(const delivery *done)
 static void tell_warnings(const delivery *done)
 {
     const row_counts *counts = &done->counts;
-    const key_survey survey = counts->survey;
     if (counts->states[ROW_MISSING] > 0)
         tell(done, NOTICE_WARNING,
              phrase_of("%s had a missing value, and so no result",
@@ -69,11 +68,11 @@ static void tell_warnings(const delivery *done)
                        counts->titles ? " above the header" : "",
                        counts->titles && counts->blank ? " and " : "",
                        counts->blank ? counted(counts->blank, "blank row").text : ""));
-    if ((survey.lengths & (survey.lengths - 1)) != 0 && !survey.has_leading_zero)
+    if (key_survey_suspects_lost_zeros(&counts->survey))
         tell(done, NOTICE_WARNING,
              phrase_of("the quadkeys differ in length and none starts with 0, so they may have "
-                       "lost leading zeros; if so, use --depth %u --pad",
-                       bit_length(survey.lengths)));
+                       "lost leading zeros; if so, use --depth N --pad, where N is the data set's "
+                       "own depth, which may be more than the longest key's length"));
     if (counts->warning)
         tell(done, NOTICE_WARNING, phrase_of("%s", counts->warning));
     if (counts->wrote_root)
