@@ -1,17 +1,6 @@
 #include "jobfile/json_text.h"
 
-static void add_string(buffer *out, span text)
-{
-    buffer_add_byte(out, '"');
-    for (size_t i = 0; i < text.size; i++) {
-        const uint8_t byte = (uint8_t)text.data[i];
-        if (byte < ' ' || byte == '"' || byte == '\\')
-            buffer_printf(out, "\\u%04x", byte);
-        else
-            buffer_add_byte(out, text.data[i]);
-    }
-    buffer_add_byte(out, '"');
-}
+#include "text/json_string.h"
 
 /* A number keeps its digits. Whoever reads the JSON says if it is misspelt. */
 static void add_scalar(buffer *out, const event *scalar)
@@ -22,7 +11,7 @@ static void add_scalar(buffer *out, const event *scalar)
     else if (scalar->is_plain && (is_digit(text.data[0]) || text.data[0] == '-'))
         buffer_add(out, text);
     else
-        add_string(out, text);
+        json_add_string(out, text);
 }
 
 typedef struct {
@@ -36,7 +25,7 @@ static bool add_member(void *context, uint64_t mapping, problem *why)
     (void)mapping;
     object_writer *self = context;
     buffer_add(self->out, (span){",", self->count++ > 0});
-    add_string(self->out, self->from->now.text);
+    json_add_string(self->out, self->from->now.text);
     buffer_add_byte(self->out, ':');
     return events_skip_node(self->from, why) && events_next(self->from, why) &&
            json_text_add_node(self->from, self->out, why);
