@@ -100,7 +100,8 @@ static const setting *vars_of(const settings *layer)
 static bool resolve(struct job *self, const job_sources *from, problem *why)
 {
     const resolve_context context = {
-        {{vars_of(from->flags), vars_of(from->own), vars_of(from->shared)}}, from->earlier_outputs};
+        {{vars_of(from->flags), vars_of(from->own), vars_of(from->shared)}, from->used_variables},
+        from->earlier_outputs};
     return !from->resolved || resolve_settings(self->settings, &context, from->resolved, why);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
     /* Where the job keeps what its name and paths stand for; see job/resolve.h. The caller frees
      * it. With NULL they are taken as written. */
     settings *resolved;
-    span earlier_outputs; /* the paths that earlier jobs write, each with its terminator */
+    span earlier_outputs;   /* the paths that earlier jobs write, each with its terminator */
+    buffer *used_variables; /* added to, for run/unused_variables.h; or NULL */
 } job_sources;
 
 struct job {

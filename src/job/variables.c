@@ -37,6 +37,24 @@ static bool refuse_unset(const variables *self, const setting *owner, span name,
                             : "");
 }
 
+bool variable_is_listed(const buffer *used, span name)
+{
+    span each;
+    for (span rest = buffer_span(used); rest.size > 0 && span_split(&rest, '\0', &each);)
+        if (span_equals(each, name))
+            return true;
+    return false;
+}
+
+static void note_use(const variables *self, span name)
+{
+    /* The list is only for judging the flags, and is searched at each use. */
+    if (!self->used || !self->sources[0] || variable_is_listed(self->used, name))
+        return;
+    buffer_add(self->used, name);
+    buffer_add_byte(self->used, '\0');
+}
+
 bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
                     problem *why)
 {
@@ -53,6 +71,7 @@ bool variables_fill(const variables *self, const setting *owner, span text, buff
         const buffer *value = find_value(self, name);
         if (!value)
             return refuse_unset(self, owner, name, why);
+        note_use(self, name);
         buffer_add(out, buffer_span(value));
         if (out->size > MAX_FILLED_SIZE)
             return fail(why, owner->where,

@@ -9,11 +9,15 @@ enum { VARIABLE_SOURCES = 3 };
 /* The `vars` settings of the flags, the job and its file, strongest first. Any may be NULL. */
 typedef struct {
     const setting *sources[VARIABLE_SOURCES];
+    buffer
+        *used; /* the names that have been filled in, each once and with its terminator; or NULL */
 } variables;
 
 #define VARIABLE_ADVICE "to fill in a ${NAME}, give it a value with --set NAME=VALUE or under vars"
 
 bool variables_are_given(const variables *self);
+
+bool variable_is_listed(const buffer *used, span name);
 
 static inline bool has_variable(span text)
 {
