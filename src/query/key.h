@@ -108,11 +108,11 @@ typedef enum {
 typedef struct {
     const char *name;
     key_type type;
+    bool takes_range;       /* A-B, in an operation that has it among its ranged_keys */
     const char *value_name; /* for help */
     const char *summary;
     const char *fallback;
     uint64_t least, most;
-    bool takes_range;           /* A-B, in an operation that has it among its ranged_keys */
     const char *const *choices; /* ends with NULL */
 } key_info;
 
