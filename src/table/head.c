@@ -90,10 +90,15 @@ static bool binds_by_position(binding *bound, const struct job *job)
     return ok;
 }
 
+static bool names_place(const struct job *job)
+{
+    return job->from || ((job->values.given | job->columns.given) & PLACE_KEYS) != 0;
+}
+
 /* A job that does not say how rows are placed reads them as tiles. */
 static void assume_tiles(struct job *job)
 {
-    if (job->from || ((job->values.given | job->columns.given) & PLACE_KEYS) != 0)
+    if (names_place(job))
         return;
     job->columns.given |= KEY_BIT(KEY_TILE);
     job->columns.text[KEY_TILE] = SPAN("1");
@@ -168,12 +173,19 @@ static bool binds_tile_rows(table_head *head, table_start *start, first_row row)
     return true;
 }
 
-static void tell_first_line_is_row(const table_head *head, const observer *to)
+static void read_first_line_as_row(table_head *head, table_start *start, first_row row,
+                                   const observer *to)
 {
+    const struct job *job = start->job;
+    read_as_rows(head, start, row);
     if (to)
         observer_tell(to, NOTICE_WARNING, head->where,
-                      "this line is data, so the table is read with no header; --no-header --from "
-                      "NOTATION says so, and --header makes the line a header");
+                      "this line is data, so the table is read with no header; if it is the "
+                      "header, set header (--header)%s",
+                      row.is_below_title ? ""
+                      : names_place(job)
+                          ? ", and to confirm that it is not, use --no-header"
+                          : ", and to confirm that it is not, use --no-header --column tile=1");
 }
 
 /* Only the user can tell a header of numbers from a bad first row. */
@@ -263,8 +275,7 @@ static void find_header(table_head *head, table_start *start, const observer *to
         row = find_first_row(start, true);
     /* A comment may be the header of the columns that are given by position. */
     if (!row.is_below_title && is_row_by_position(head, start, row)) {
-        read_as_rows(head, start, row);
-        tell_first_line_is_row(head, to);
+        read_first_line_as_row(head, start, row, to);
         return;
     }
     const bool has_tile = starts_with_tile(start, row);
@@ -276,11 +287,9 @@ static void find_header(table_head *head, table_start *start, const observer *to
     const first_row found = {best->at, search.is_found && best->bound_names == 0,
                              .is_below_title = true};
     if (has_tile && !is_beaten && binds_tile_rows(head, start, row)) {
-        read_as_rows(head, start, row);
-        tell_first_line_is_row(head, to);
+        read_first_line_as_row(head, start, row, to);
     } else if (is_row_by_position(head, start, found)) {
-        read_as_rows(head, start, found);
-        tell_first_line_is_row(head, to);
+        read_first_line_as_row(head, start, found, to);
     } else if (!search.is_found) {
         refuse_search(head, start, &search);
     } else if (search.rival_line != 0) {

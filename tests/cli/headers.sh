@@ -37,6 +37,8 @@ test_a_comment_that_names_keys_is_not_the_header() {
     gives z,x,y,quadkey 3,3,6,231
     given '# id, lon, lat' n,north,east 1,48.8,2.3 -- convert --depth 5
     refuses "t.csv:2: the header ('n', 'north', 'east')"
+    given '#lon,lat' 2.3,48.8 -- convert --depth 5
+    refuses "t.csv:1: the header ('#lon', 'lat')"
 }
 
 test_a_comment_with_rows_below_it_is_the_header() {
@@ -62,6 +64,7 @@ test_a_title_is_not_the_header() {
 test_a_row_that_holds_a_keys_name_is_not_the_header() {
     given id,material,code 1,brick,0231 2,wood,0232 3,tile,0233 -- convert --to quadkey
     refuses "t.csv:1: the header ('id', 'material', 'code')"
+    lacks err header_line
     for rows in 'roof,tile' 'roof,tile wall,brick' 'wall,brick roof,tile door,' '1,quadkey 2,12'; do
         table "part,material $rows" convert
         refuses "t.csv:1: the header ('part', 'material')"
@@ -123,7 +126,9 @@ test_a_list_of_tiles_has_no_header() {
     notes 'expired.list:1: this line is data' 11/1050/680
     run compact expired.list --column tile=1
     notes 'no header' 11/1050/680
-    run compact expired.list --no-header --from tile
+    run compact expired.list
+    says '--no-header --column tile=1'
+    run compact expired.list --no-header --column tile=1
     gives 11/1050/680
     run compact -q expired.list --output-header
     gives tile 11/1050/680

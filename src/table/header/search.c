@@ -78,9 +78,11 @@ static void note_likeliest(header_search *result, const candidate *line)
     const candidate *best = &result->best;
     if (line->is_last_resort || (line->has_number && candidate_is_row(line)))
         return;
-    const bool is_better = best->width == 0 ? true
-                           : line->is_comment != best->is_comment && line->width > 1
-                               ? best->is_comment
+    /* A comment is a worse guess than other names, but a better one than numbers. */
+    const bool is_other_kind =
+        line->is_comment != best->is_comment && line->width > 1 && !line->has_number;
+    const bool is_better = best->width == 0                     ? true
+                           : is_other_kind                      ? best->is_comment
                            : line->key_names != best->key_names ? line->key_names > best->key_names
                                                                 : line->width > best->width;
     if (is_better)
@@ -145,7 +147,8 @@ static void choose(const searcher *self)
     for (size_t i = 0; i < candidate_count(self); i++) {
         const candidate *each = first_candidate(self) + i;
         if (!candidate_may_be_header(each)) {
-            if (result->passed_over_line == 0 && each->bound_names > 0 && !each->is_last_resort)
+            if (result->passed_over_line == 0 && each->bound_names > 0 && !each->is_last_resort &&
+                !each->starts_with_number)
                 result->passed_over_line = each->line;
             continue;
         }
