@@ -7,6 +7,14 @@ static bool is_word(span text)
     return !starts_like_number(text) && !is_missing_value(text);
 }
 
+static bool is_all_words(const csv_record *line)
+{
+    for (size_t i = 0; i < line->count; i++)
+        if (!is_word(csv_field(line, i)))
+            return false;
+    return true;
+}
+
 static bool has_digit(span text)
 {
     for (size_t i = 0; i < text.size; i++)
@@ -87,17 +95,14 @@ void candidate_see_row(candidate *self, table_start *start)
     const csv_record *row = &start->lines.record;
     if (csv_is_blank(row) || (self->is_comment && is_comment(csv_field(row, 0))))
         return;
-    bool is_all_words = true;
-    for (uint32_t i = 0; i < row->count; i++) {
-        const span text = csv_field(row, i);
-        is_all_words = is_all_words && is_word(text);
-        self->has_likely_row |= binding_reads_column(&self->bound, i) && has_digit(text);
-    }
+    key_set left = self->bound.keys;
+    for (key each; take_key(&left, &each);)
+        self->has_likely_row |= has_digit(csv_field(row, self->bound.columns[each]));
     self->is_ragged = filled_width(row) > self->width || row->count < self->width;
     self->has_good_row = !(self->is_last_resort && self->is_ragged) &&
                          probe_row(&start->values, &self->bound, row) == ROW_OK;
     if (self->rows_seen++ == 0)
-        self->is_over_names = is_all_words && !self->has_likely_row && !self->has_good_row;
+        self->is_over_names = !self->has_likely_row && !self->has_good_row && is_all_words(row);
 }
 
 bool candidate_is_row(const candidate *self)

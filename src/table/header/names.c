@@ -31,15 +31,28 @@ static key_set loose_spellings(span name, const key_spelling *each)
     return keys;
 }
 
+/* A table may have 65,536 names, and most are told from any key's by their first letter. */
+static key_set loose_keys(span name)
+{
+    size_t first = 0;
+    while (first < name.size && is_separator(name.data[first]))
+        first++;
+    if (first == name.size)
+        return 0;
+    name = span_from(name, first);
+    const char initial = to_lower(name.data[0]);
+    key_set keys = loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
+    for (key each = 0; each < KEY_COUNT; each++)
+        if (key_table[each].name[0] == initial && is_loosely(name, key_table[each].name))
+            keys |= KEY_BIT(each);
+    return keys;
+}
+
 key_set name_keys(span name, name_match least)
 {
     name = span_trim(name);
-    if (least > MATCH_LOOSE)
-        return KEY_BIT(key_find(name)) & ~KEY_BIT(NO_KEY);
-    key_set keys = loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
-    for (key each = 0; each < KEY_COUNT; each++)
-        keys |= is_loosely(name, key_table[each].name) ? KEY_BIT(each) : 0;
-    return keys;
+    const key_set keys = loose_keys(name);
+    return least > MATCH_LOOSE && keys != 0 ? keys & KEY_BIT(key_find(name)) : keys;
 }
 
 key_set header_keys(const csv_record *names, name_match least)
@@ -52,14 +65,10 @@ key_set header_keys(const csv_record *names, name_match least)
 
 static name_match name_matches(span name, key which)
 {
-    if (span_is(name, key_table[which].name))
-        return MATCH_OWN_NAME;
-    if (key_find(name) == which)
-        return MATCH_SPELLING;
-    const key_set spelt =
-        loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
-    return has_key(spelt, which) || is_loosely(name, key_table[which].name) ? MATCH_LOOSE
-                                                                            : MATCH_NONE;
+    return !has_key(loose_keys(name), which)      ? MATCH_NONE
+           : span_is(name, key_table[which].name) ? MATCH_OWN_NAME
+           : key_find(name) == which              ? MATCH_SPELLING
+                                                  : MATCH_LOOSE;
 }
 
 static void consider(found_column *best, unsigned *best_fit, uint32_t column, unsigned fit)

@@ -50,14 +50,19 @@ static bool see_as_row(searcher *self, size_t at, bool *is_answerable)
 {
     preview *lines = &self->start->lines;
     bool is_inside = false;
+    char read_with = NO_DELIMITER;
+    csv_status status = CSV_OK;
     for (size_t i = 0; i < candidate_count(self); i++) {
         candidate *each = first_candidate(self) + i;
         is_inside |= each->next_row > at && is_proper(each);
         if (each->next_row > at || each->has_good_row)
             continue;
         const bool is_needed = is_proper(each) && each->rows_seen == 0;
-        if (preview_record(lines, at, each->delimiter, is_needed ? LINE_NEEDED : LINE_WANTED) !=
-            CSV_OK) {
+        if (each->delimiter != read_with || status != CSV_OK)
+            status =
+                preview_record(lines, at, each->delimiter, is_needed ? LINE_NEEDED : LINE_WANTED);
+        read_with = each->delimiter;
+        if (status != CSV_OK) {
             /* The rows after a broken quote cannot be told from its text. */
             self->is_over |= is_proper(each) && !each->is_remark && each->bound_names > 0;
             continue;
