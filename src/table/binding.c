@@ -3,6 +3,8 @@
  * So a looser name never changes how a header with the proper ones is read. */
 #include "table/binding.h"
 
+#include "text/memory.h"
+
 /* The notations that a header offers, and the round in which it does. */
 typedef struct {
     const notation *first, *second;
@@ -153,16 +155,22 @@ static bool bind_named(binding *self, key which, found_column found, const csv_r
         return true;
     const char *name = key_table[which].name;
     const span header = span_trim(csv_field(names, found.column));
-    const phrase newer = phrase_of("new_%.*s", (int)header.size, header.data);
     if (found.is_repeated)
         return fail(why, where,
                     "the header (%s) has more than one column for %s; choose with columns "
                     "(--column %s=POSITION)",
                     header_listing(names).text, name, name);
-    if (header_find_name(names, span_of(newer.text)).column != NO_COLUMN)
-        return fail(
-            why, where, "the header (%s) has both %s and %s; choose with columns (--column %s=%s)",
-            header_listing(names).text, newer.text + strlen("new_"), newer.text, name, newer.text);
+    /* An earlier run's result stands beside its input, in a table's output and in a report. */
+    static const char *const result_prefixes[] = {"new_", "result."};
+    for (size_t i = 0; i < COUNT_OF(result_prefixes); i++) {
+        const phrase newer = phrase_of("%s%.*s", result_prefixes[i], (int)header.size, header.data);
+        if (header_find_name(names, span_of(newer.text)).column != NO_COLUMN)
+            return fail(
+                why, where,
+                "the header (%s) has both %.*s and %s; choose with columns (--column %s=%s)",
+                header_listing(names).text, (int)header.size, header.data, newer.text, name,
+                newer.text);
+    }
     binding_add(self, which, found.column);
     return true;
 }

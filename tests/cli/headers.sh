@@ -233,6 +233,13 @@ test_names_are_matched_loosely_where_exact_ones_find_nothing() {
     refuses 'more than one column for quadkey'
 }
 
+test_a_reports_input_is_not_taken_for_its_result() {
+    table 'quadrant,result.quadrant 341,424' convert --to tile
+    refuses '--column quadrant=result.quadrant'
+    run convert --to tile --column quadrant=result.quadrant t.csv
+    gives quadrant,result.quadrant,tile 341,424,3/5/5
+}
+
 test_z_x_and_y_are_a_tile_with_one_note() {
     printf 'z\tx\ty\thits\n6\t33\t21\t900\n6\t32\t21\t100\n9\t268\t170\t7\n6\t10\t24\t40\n' >zxy.tsv
     run convert --to quadkey --keep '' zxy.tsv
