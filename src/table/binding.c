@@ -100,6 +100,10 @@ name_match binding_try_header(binding *self, const struct job *job, const csv_re
 static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
                                problem *why)
 {
+    if (job->extras.pattern && !job->from)
+        return fail(why, where,
+                    "the header (%s) has no column tile or line for the pattern; " PATTERN_ADVICE,
+                    header_listing(names).text);
     const key example =
         job->from ? first_key(notation_own_keys(job->from)) : job->op->reads->example;
     const char *axis = NULL;

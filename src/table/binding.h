@@ -6,6 +6,10 @@
 #include "output/observer.h"
 #include "table/header/names.h"
 
+/* For a table in which a pattern has no column to search. */
+#define PATTERN_ADVICE                                                                             \
+    "name it (--column tile=NAME) or, for a log, search whole lines (--input-format lines)"
+
 typedef struct {
     const notation *from;
     key_set keys;

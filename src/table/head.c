@@ -241,6 +241,8 @@ static void refuse_search(table_head *head, table_start *start, header_search *s
         problem_set(why, file, "%s", job_file_complaint);
     if (search->best.key_names == 0 || search->is_too_large)
         problem_pass_on(&search->broken, why);
+    if (problem_is_set(why) && start->job->extras.pattern)
+        buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
     if (search->best.width > 0 && !problem_is_set(why)) {
         read_header(head, start, &search->best, NULL);
         if (search->passed_over_line != 0)

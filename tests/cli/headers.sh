@@ -240,6 +240,32 @@ test_a_reports_input_is_not_taken_for_its_result() {
     gives quadrant,result.quadrant,tile 341,424,3/5/5
 }
 
+test_a_pattern_with_no_column_to_search_is_told_the_way_in() {
+    search=(convert --pattern '/osm/{z}/{x}/{y}')
+    for line in 'GET /osm/3/3/6.png, 200' '"GET /osm/3/3/6.png" 200'; do
+        given "$line" -- "${search[@]}"
+        refuses '--input-format lines'
+        run "${search[@]}" --input-format lines --keep '' t.csv
+        gives tile 3/3/6
+    done
+    table 'url /osm/3/3/6.png' "${search[@]}"
+    refuses '--column tile=NAME'
+    table 'n,line 1,/osm/3/3/6.png' "${search[@]}" --keep n
+    gives n,tile 1,3/3/6
+}
+
+test_shapes_are_read_only_where_nothing_else_places_a_row() {
+    need_library geos
+    for name in shape WKT geometry geom the_geom; do
+        given "zoom,$name" '5,POINT (2.3 48.8)' -- cover --to tile --keep ''
+        gives tile 5/16/11
+    done
+    given quadkey,wkt '231,POINT (2.3 48.8)' -- convert --to tile --keep ''
+    gives tile 3/3/6
+    given west,south,east,north,wkt '-2,-2,-1,-1,POINT (2.3 48.8)' -- cover --depth 1 --keep ''
+    gives quadkey 2
+}
+
 test_z_x_and_y_are_a_tile_with_one_note() {
     printf 'z\tx\ty\thits\n6\t33\t21\t900\n6\t32\t21\t100\n9\t268\t170\t7\n6\t10\t24\t40\n' >zxy.tsv
     run convert --to quadkey --keep '' zxy.tsv
