@@ -237,6 +237,10 @@ static void refuse_search(table_head *head, table_start *start, header_search *s
 {
     const location file = {start->where.file, 0};
     problem *why = start->lines.why;
+    if (search->json_line > 1)
+        problem_set(why, (location){file.file, search->json_line},
+                    "this line is JSON, but the lines above it are not; remove them or, for JSON "
+                    "Lines, make each a row error with input_format (--input-format jsonl)");
     if (search->is_job_file && search->best.key_names == 0 && !search->is_too_large)
         problem_set(why, file, "%s", job_file_complaint);
     if (search->best.key_names == 0 || search->is_too_large)
@@ -256,7 +260,9 @@ static void refuse_search(table_head *head, table_start *start, header_search *s
             why, (location){file.file, search->passed_over_line},
             "this line does not look like the header; if it is, set header_line (--header-line %s)",
             index_phrase(search->passed_over_line).text);
-    problem_set(why, file, "the table is empty%s; it needs a header line, or --no-header",
+    problem_set(why, file,
+                "the table is empty%s; it needs a header line, or --no-header, or for JSON Lines "
+                "--input-format jsonl",
                 start->lines.stream->source.at_end ? "" : " for its first 50 lines");
 }
 

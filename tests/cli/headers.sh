@@ -266,6 +266,20 @@ test_shapes_are_read_only_where_nothing_else_places_a_row() {
     gives quadkey 2
 }
 
+test_json_below_other_lines_is_named() {
+    need_library yajl
+    for above in '# made today' '```json' 'key": "231"}'; do
+        given "$above" '{"quadkey": "231", "n": 1}' -- convert --to tile
+        refuses 't.csv:2: this line is JSON' '--input-format jsonl'
+        run convert --to tile --input-format jsonl --on-error skip t.csv
+        holds out quadkey,n,tile 231,1,3/3/6
+    done
+    given -- convert
+    refuses '--input-format jsonl'
+    run convert --input-format jsonl t.csv
+    exits 0
+}
+
 test_z_x_and_y_are_a_tile_with_one_note() {
     printf 'z\tx\ty\thits\n6\t33\t21\t900\n6\t32\t21\t100\n9\t268\t170\t7\n6\t10\t24\t40\n' >zxy.tsv
     run convert --to quadkey --keep '' zxy.tsv

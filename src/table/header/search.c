@@ -40,6 +40,17 @@ static bool looks_like_job_file(span line)
     return false;
 }
 
+static void note_other_format(header_search *result, span line, uint64_t number)
+{
+    const span text = span_trim((span){line.data, line.size - 1});
+    const bool is_json =
+        span_starts_with(text, SPAN("{\"")) || span_starts_with(text, SPAN("[{\""));
+    if (is_json && !result->is_job_file && result->json_line == 0 &&
+        !span_contains(text, SPAN("\"queries\"")) && !span_contains(text, SPAN("\"jobs\"")))
+        result->json_line = number;
+    result->is_job_file |= looks_like_job_file(line);
+}
+
 static bool is_proper(const candidate *line)
 {
     return line->match > MATCH_LOOSE && !line->is_last_resort && candidate_may_be_header(line);
@@ -181,7 +192,8 @@ header_search header_search_run(table_start *start, size_t line_count, urgency h
         const span line = preview_line(&start->lines, &at, now);
         if (line.size == 0)
             break;
-        result.is_job_file |= tried < line_count && looks_like_job_file(line);
+        if (tried < line_count)
+            note_other_format(&result, line, start->where.line + tried);
         bool is_answerable = false, has_names = false;
         const bool is_inside = see_as_row(&self, at, &is_answerable);
         if (tried < line_count) {

@@ -11,6 +11,7 @@ typedef struct {
     bool is_found;
     uint64_t rival_line;       /* of a line that fits as well and is read differently, or 0 */
     uint64_t passed_over_line; /* of one that was passed over, and just may be the header, or 0 */
+    uint64_t json_line;        /* the first that starts JSON records, or 0 */
     bool is_job_file;
     bool is_too_large; /* so that `broken` is certain */
     problem broken;    /* about the first line that no delimiter can read; the caller frees it */
