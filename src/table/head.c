@@ -153,7 +153,9 @@ static bool starts_with_tile(table_start *start, first_row row)
     const struct job *job = start->job;
     binding first_field = {.from = &tile_notation};
     binding_add(&first_field, KEY_TILE, 0);
-    if (!job->may_lack_header || !row.exists || operation_inputs(job->op) != cell_notations)
+    /* A pattern would find a tile in a log's line, which is not CSV. */
+    if (!job->may_lack_header || !row.exists || job->extras.pattern ||
+        !notation_find(operation_inputs(job->op), span_of(tile_notation.name)))
         return false;
     for (const char *each = start->delimiters; *each; each++)
         if (preview_record(&start->lines, row.at, *each, LINE_WANTED) == CSV_OK &&

@@ -142,6 +142,12 @@ test_a_list_of_tiles_has_no_header() {
     gives 12/25/2024,quadkey,tile 5,231,3/3/6
 }
 
+test_a_list_of_tiles_can_be_a_region() {
+    lines 1/0/1 3/7/7 >region.list
+    table 'quadkey 231 0 333' filter -q --region region.list
+    gives quadkey 231 333
+}
+
 test_later_inputs_are_read_as_the_first_was() {
     lines 3/3/6,1,1 >a.list
     : >b.list
