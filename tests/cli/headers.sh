@@ -219,6 +219,8 @@ test_spaces_split_a_table_that_nothing_else_does() {
     gives 2,3,1,11
     given 'old quadkey' 231 -- convert
     refuses "('old quadkey')"
+    given '"a" b' -- convert
+    refuses 't.csv:1: the quote'
     given '1 000' 5 -- convert --no-header --from zorder --depth 5 --to depth
     exits 1
     holds out '1 000,' 5,5

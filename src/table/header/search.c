@@ -138,7 +138,7 @@ static bool see_as_header(searcher *self, size_t at, urgency how)
             self->result->is_too_large = self->is_over = true;
             return false;
         }
-        is_readable |= status == CSV_OK;
+        is_readable |= status == CSV_OK && !is_space;
         if (status != CSV_OK || csv_is_blank(record) || (record->count == 1 && was_whole))
             continue;
         /* A delimiter that the line lacks gives the same line again. */
