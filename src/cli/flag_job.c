@@ -60,8 +60,10 @@ static bool fill_query(void *feed, query_list *list, problem *why)
 
 static bool prepare_and_run(struct run *run, const settings *flags, settings *resolved)
 {
-    const job_sources sources = {
-        .flags = flags, .is_bare = !settings_get(flags, SET_INPUT), .resolved = resolved};
+    const job_sources sources = {.flags = flags,
+                                 .is_bare = !settings_get(flags, SET_INPUT),
+                                 .resolved = resolved,
+                                 .used_variables = &run->used_variables};
     struct job job;
     if (!job_prepare(&job, &sources, &run->why))
         return false;

@@ -7,6 +7,7 @@
 #include "cli/operand_advice.h"
 #include "cli/process.h"
 #include "jobfile/job_file.h"
+#include "run/unused_variables.h"
 #include "text/memory.h"
 
 #include <unistd.h>
@@ -190,8 +191,8 @@ int main(int argc, char **argv)
     run.options.observer = console_open(chosen.given[OPTION_QUIET]     ? NOTICE_ERROR
                                         : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
                                                                        : NOTICE_WARNING);
-    if (is_parsed && configure(&run, &chosen))
-        dispatch(&run, &chosen, &junit);
+    if (is_parsed && configure(&run, &chosen) && dispatch(&run, &chosen, &junit))
+        warn_of_unused_variables(&chosen.flags, &run.used_variables, run.options.observer);
     const bool is_done = run_end(&run);
     const bool is_reported = close_report(&junit, &run);
     settings_free(&chosen.flags);

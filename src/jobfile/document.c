@@ -66,7 +66,7 @@ static bool prepare(const document *self, draft_job *draft, struct job *job)
                                  .has_queries = draft->has_queries,
                                  .is_one_of_several = self->is_one_of_several,
                                  .resolved = &draft->resolved,
-                                 .used_variables = self->used_variables,
+                                 .used_variables = &self->run->used_variables,
                                  .earlier_outputs = buffer_span(&self->run->outputs)};
     return job_prepare(job, &sources, &self->run->why);
 }

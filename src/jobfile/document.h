@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     struct run *run;
     const settings *flags;
-    buffer *used_variables;
     query_reader *queries;
     bool is_one_of_several; /* documents or job files */
     bool holds_no_queries;

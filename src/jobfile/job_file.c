@@ -221,7 +221,6 @@ bool job_file_run(struct run *run, const char *path, const job_file_options *opt
     for (bool is_first = true; ok && (is_first || from.now.type != EVENT_END); is_first = false) {
         document doc = {.run = run,
                         .flags = options->flags,
-                        .used_variables = options->used_variables,
                         .queries = &queries,
                         .is_one_of_several = options->is_one_of_several || !is_first,
                         .holds_no_queries = options->holds_no_queries};

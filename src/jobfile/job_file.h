@@ -8,7 +8,6 @@ typedef struct {
     const settings *flags;  /* which override the jobs' keys */
     bool is_one_of_several; /* job files */
     bool uses_fast_items;   /* false leaves everything to libyaml, as the twin of the fast items */
-    buffer *used_variables; /* as in job_sources */
 
     /* So that a test can take a short text down the paths of a long one */
     bool holds_no_queries;

@@ -125,6 +125,7 @@ bool run_end(struct run *self)
         is_done;
     files_free(&self->files);
     buffer_free(&self->outputs);
+    buffer_free(&self->used_variables);
     if (ok && self->options.mode != MODE_WRITE)
         observer_tell(self->options.observer, NOTICE_VERDICT, NOWHERE, "%zu passed, %zu failed",
                       self->passed, self->failed);

@@ -17,6 +17,7 @@ struct run {
     run_verdicts verdicts;
     size_t admitted;
     buffer outputs;        /* the paths that the admitted jobs write, each with its terminator */
+    buffer used_variables; /* for run/unused_variables.h */
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */
     bool ended_in_a_job;   /* and not while jobs were being read or admitted */

@@ -278,4 +278,18 @@ test_a_key_taken_for_another_is_led_to_the_right_one() {
     refuses 'use --col,'
 }
 
+test_a_set_name_that_no_job_uses_gets_a_warning() {
+    lines quadrant 4 | tee s.csv >t.csv
+    # shellcheck disable=SC2016 # quadbatch fills it in
+    lines 'vars: {DAY: s}' 'op: zorder' 'input: ${DAY}.csv' >job.yaml
+    run job.yaml --set DYA=t
+    exits 0
+    says "'DYA'" "'DAY'"
+    run job.yaml --set DAY=t
+    gives quadrant,zorder 4,3
+    # shellcheck disable=SC2016
+    run zorder --set DAY=t '${DAY}.csv'
+    gives quadrant,zorder 4,3
+}
+
 run_tests
