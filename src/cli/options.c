@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "jobfile/key_advice.h"
 #include "text/memory.h"
 
 #include <getopt.h>
@@ -103,7 +104,11 @@ static bool check_flag(const flag_table *table, const char *argument, problem *w
     }
     for (size_t i = 0; i < table->count; i++)
         suggestion_offer(&likely, table->flags[i].name);
-    const char *axis = key_advice_for_axis(name);
+    const char *axis = key_advice_for_axis(name), *meant = key_for_synonym(name, false);
+    const setting_id synonym = meant ? setting_find(span_of(meant)) : NO_SETTING;
+    const phrase its_flag = synonym != NO_SETTING ? flag_name(synonym) : (phrase){""};
+    if (synonym != NO_SETTING)
+        likely.best = its_flag.text;
     return fail(why, NOWHERE, "%s is not an option; %s",
                 quoted((span){argument, name.size + 2}).text,
                 axis          ? axis

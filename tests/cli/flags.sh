@@ -292,4 +292,11 @@ test_a_set_name_that_no_job_uses_gets_a_warning() {
     gives quadrant,zorder 4,3
 }
 
+test_another_word_for_a_flag_leads_to_the_flag() {
+    for pair in right:dx level:depth n:depth out:output var:set; do
+        run move --quadrant 341 "--${pair%:*}" 2
+        refuses "did you mean --${pair#*:}?"
+    done
+}
+
 run_tests
