@@ -14,7 +14,7 @@ static void add_part(buffer *store, const buffer *part)
 void query_store_add(buffer *store, const query_list *list)
 {
     if (store->size > SMALL_STORE && store->capacity < LARGE_STORE)
-        buffer_reserve(store, LARGE_STORE);
+        prefer_huge_pages(buffer_reserve(store, LARGE_STORE), LARGE_STORE);
     add_part(store, &list->queries);
     add_part(store, &list->values);
     add_part(store, &list->echoes);

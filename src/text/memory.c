@@ -27,14 +27,22 @@ void *allocate(size_t count, size_t size)
 }
 
 /* Huge pages spare most page faults and TLB misses. Without them the run is only slower. */
-void *allocate_scattered(size_t count, size_t size)
+void prefer_huge_pages(void *block, size_t size)
 {
-    char *block = allocate(count, size);
 #ifdef MADV_HUGEPAGE
     const size_t huge = 2 << 20, lead = -(uintptr_t)block % huge;
-    if (count * size >= 4 * huge)
-        madvise(block + lead, (count * size - lead) / huge * huge, MADV_HUGEPAGE);
+    if (size >= 4 * huge)
+        madvise((char *)block + lead, (size - lead) / huge * huge, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
 #endif
+}
+
+void *allocate_scattered(size_t count, size_t size)
+{
+    void *block = allocate(count, size);
+    prefer_huge_pages(block, count * size);
     return block;
 }
 

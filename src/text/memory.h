@@ -16,6 +16,9 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *allocate_scattered(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* For a large block that has yet to be touched. It saves page faults and misses in the TLB. */
+void prefer_huge_pages(void *block, size_t size);
+
 /* Makes room for one more item in an array of `count` that only this function has grown. */
 void *grow_by_one(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
