@@ -161,8 +161,12 @@ bool json_lines_lend(chunk_relay *relay, query_list *list, problem *why)
 static phrase explain_broken_line(const events *from, span line)
 {
     const char *cause = from->parser.problem;
+    line = span_trim(line);
+    if (line.size >= 2 && span_equals(span_from(line, line.size - 2), SPAN("},")))
+        return phrase_of("%s is not one JSON object; remove the comma from the end of each line",
+                         quoted(line).text);
     return phrase_of(
-        "%s is not one JSON object%s%s%s; %s", quoted(span_trim(line)).text, cause ? " (" : "",
+        "%s is not one JSON object%s%s%s; %s", quoted(line).text, cause ? " (" : "",
         cause ? cause : "", cause ? ")" : "",
         from->parser.error == YAML_READER_ERROR
             ? "save the file as UTF-8, with control characters escaped"

@@ -5,6 +5,7 @@
 
 header=id,op,input,result,status,message
 move='{op: move, quadrant: 341, dx: 2, dy: 1}'
+json_move='{"op":"move","quadrant":"341","dx":2,"dy":1}'
 moved='move,quadrant=341 dx=2 dy=1,424,ok,'
 
 test_a_report_has_a_row_for_each_result() {
@@ -182,6 +183,10 @@ test_syntax_errors_get_the_right_line_and_a_hint() {
     refuses job.yaml:2: no-break
     job '```yaml' '- {quadkey: 1}' '```'
     refuses job.yaml:1: Markdown
+    job 'input: *.csv'
+    refuses job.yaml:1: 'quotes around a pattern'
+    job "$json_move," "$json_move"
+    says job.yaml:1: 'remove the comma'
     job '# nothing'
     refuses empty
     job depth,row,col 2,3,1
@@ -376,8 +381,6 @@ test_other_words_for_a_key_lead_to_it() {
     job '- {quadkey: 1, outptu: a}' '- {quadkey: 1, colour_of_day: 1}'
     says "'output', which is a key of a job" x-
 }
-
-json_move='{"op":"move","quadrant":"341","dx":2,"dy":1}'
 
 test_json_lines_are_a_list_of_queries() {
     job '# a comment' "$json_move" '' '{"id": "\ud83c\udfe0", "op": "zorder", "depth": 2, "row": 3, "col": 1}' \

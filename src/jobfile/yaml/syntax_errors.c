@@ -81,6 +81,8 @@ static const char *general_advice(const events *self, span text)
         return "remove the Markdown fences around the job";
     if (span_contains(text, SPAN("${")) && self->depth > 0 && !self->open[self->depth - 1].is_block)
         return "inside braces or brackets, put quotes around text that has ${";
+    if (context_is(self, "scanning an alias"))
+        return "put quotes around a pattern or other text that starts with *";
     if (context_is(self, "quoted scalar"))
         return "put text with backslashes in single quotes";
     if (self->depth == 0 && span_starts_with(text, SPAN("{")))
