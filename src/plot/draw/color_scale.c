@@ -1,4 +1,4 @@
-#include "plot/color_scale.h"
+#include "plot/draw/color_scale.h"
 
 #include "text/memory.h"
 

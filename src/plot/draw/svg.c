@@ -1,4 +1,4 @@
-#include "plot/svg.h"
+#include "plot/draw/svg.h"
 
 #include "text/word.h"
 #include "text/xml.h"

@@ -1,5 +1,5 @@
 /* The whole page of a plot: its style, its heading, and each layer in turn. */
-#include "plot/draw.h"
+#include "plot/draw/canvas.h"
 
 #include <math.h>
 

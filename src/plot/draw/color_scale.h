@@ -1,6 +1,6 @@
 /* From a heat map's values to its colours. */
-#ifndef PLOT_COLOR_SCALE_H
-#define PLOT_COLOR_SCALE_H
+#ifndef PLOT_DRAW_COLOR_SCALE_H
+#define PLOT_DRAW_COLOR_SCALE_H
 
 #include "plot/cell_table.h"
 #include "text/problem.h"

@@ -1,4 +1,4 @@
-#include "plot/draw.h"
+#include "plot/draw/canvas.h"
 
 #include "text/print.h"
 

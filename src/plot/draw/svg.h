@@ -1,8 +1,8 @@
 /* The parts of a plot's SVG. Only cells are <rect>s, so that they can be counted and styled. */
-#ifndef PLOT_SVG_H
-#define PLOT_SVG_H
+#ifndef PLOT_DRAW_SVG_H
+#define PLOT_DRAW_SVG_H
 
-#include "plot/view.h"
+#include "plot/draw/view.h"
 
 #define ARROW "\xe2\x86\x92"
 #define CHEVRON "\xe2\x80\xba"

@@ -1,7 +1,7 @@
 /* From the grid to the page. Positions are in cells of depth 64 and are only turned into doubles
  * once the view's corner is taken off, so the deepest cells are drawn exactly. */
-#ifndef PLOT_VIEW_H
-#define PLOT_VIEW_H
+#ifndef PLOT_DRAW_VIEW_H
+#define PLOT_DRAW_VIEW_H
 
 #include "plot/extent.h"
 

@@ -1,4 +1,4 @@
-#include "plot/view.h"
+#include "plot/draw/view.h"
 
 #include "core/mercator.h"
 

@@ -2,7 +2,7 @@
  * a window a little larger than the frame, and followed in steps of a few pixels. What lies beyond
  * the window is pressed onto its border, which keeps a polygon's inside as it was. Points that a
  * straight line would pass close to are then dropped, so the file's size follows the picture. */
-#include "plot/draw.h"
+#include "plot/draw/canvas.h"
 
 #include "region/region.h"
 #include "text/memory.h"

@@ -1,9 +1,9 @@
 /* The layers of a plot. */
-#ifndef PLOT_DRAW_H
-#define PLOT_DRAW_H
+#ifndef PLOT_DRAW_CANVAS_H
+#define PLOT_DRAW_CANVAS_H
 
-#include "plot/color_scale.h"
-#include "plot/svg.h"
+#include "plot/draw/color_scale.h"
+#include "plot/draw/svg.h"
 
 typedef struct {
     const plot *scene;
