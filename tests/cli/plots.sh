@@ -269,6 +269,15 @@ test_a_shape_of_many_points_makes_a_small_file() {
     done
 }
 
+test_a_track_that_wanders_in_one_place_makes_a_small_file() {
+    need_library geos
+    awk 'BEGIN { printf "LINESTRING(0 0"
+        for (i = 0; i < 50000; i++) printf ",%.4f %.4f", 40 + cos(i) / 20, 40 + sin(i * 1.3) / 20
+        print ")" }' >track.wkt
+    plots 2 cover track.wkt --depth 2
+    [ "$(wc -c <p.svg)" -lt 50000 ] || fail "it takes $(wc -c <p.svg) bytes"
+}
+
 test_shapes_past_the_limit_are_counted() {
     need_library geos
     awk 'BEGIN { print "wkt"; for (i = 0; i < 63000; i++) print "\"POLYGON((1 1,2 1,2 2,1 1))\"" }' >t.csv

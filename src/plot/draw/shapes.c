@@ -10,7 +10,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WINDOW_MARGIN = 8, CURVE_STEP = 3, MOST_DROPPED = 48 };
+enum { WINDOW_MARGIN = 8, CURVE_STEP = 3, SHORT_STEP = 2, MOST_DROPPED = 48 };
+
+/* libxml2 refuses an attribute of 10 MB. */
+enum { LONGEST_ATTRIBUTE = 1 << 20 };
+
+/* A speck is a whole path that is smaller than a pixel. */
+typedef enum { INK_LINE = 1, INK_DOT = 2, INK_SPECK = 4 } ink_kind;
 
 /* In pixels. */
 static const double tolerance = 0.3;
@@ -22,10 +28,10 @@ typedef struct {
 typedef struct {
     const canvas *page;
     qb_bounds window;
-    buffer trace;  /* of page_point: the path being drawn */
-    bool *has_dot; /* for each pixel of the frame */
+    buffer trace;   /* of page_point: the path being drawn */
+    uint8_t *inked; /* the ink_kinds on each pixel of the frame */
     size_t columns;
-    buffer dots, specks; /* of points, and of paths under a pixel */
+    buffer polygon, lines, dots, specks; /* path data */
 } pen;
 
 static position within(const qb_bounds *window, position at)
@@ -95,73 +101,23 @@ static bool is_straight(const page_point *first, const page_point *last)
     return true;
 }
 
-static void add_dot(pen *self, page_point at, buffer *out)
+/* Marks a pixel, and tells whether it needed that. Those beyond the frame need nothing. */
+static bool ink(pen *self, page_point at, ink_kind kind)
 {
     const page_area frame = self->page->view.frame;
     const double x = at.x - frame.x, y = at.y - frame.y;
-    if (x < 0 || y < 0 || x > frame.width || y > frame.height)
-        return;
-    bool *is_drawn = &self->has_dot[(size_t)y * self->columns + (size_t)x];
-    if (!*is_drawn)
-        buffer_printf(out, "M%.1f %.1fh0", at.x, at.y);
-    *is_drawn = true;
+    if (x < -0.5 || y < -0.5 || x > frame.width + 0.5 || y > frame.height + 0.5)
+        return false;
+    uint8_t *pixel = &self->inked[(size_t)fmax(y, 0) * self->columns + (size_t)fmax(x, 0)];
+    const bool is_new = !(*pixel & kind);
+    *pixel |= (uint8_t)kind;
+    return is_new;
 }
 
-static void write_trace(const pen *self, bool is_ring, buffer *out)
+static void add_dot(pen *self, page_point at, ink_kind kind)
 {
-    const page_point *at = (const void *)self->trace.data;
-    const page_point *last = at + self->trace.size / sizeof *at - 1;
-    buffer_printf(out, "M%.1f %.1f", at->x, at->y);
-    while (at < last) {
-        const page_point *next = at + 1;
-        while (next < last && next - at <= MOST_DROPPED && is_straight(at, next + 1))
-            next++;
-        at = next;
-        buffer_printf(out, " %.1f %.1f", at->x, at->y);
-    }
-    if (is_ring)
-        buffer_add_byte(out, 'z');
-}
-
-/* One copy of a path, moved east by some degrees. */
-static void add_path(pen *self, const shape *whole, const shape_path *path, qb_bounds bounds,
-                     double shift, buffer *out)
-{
-    const view *shown = &self->page->view;
-    const page_point corner = view_project(shown, bounds.west + shift, bounds.north);
-    const page_point opposite = view_project(shown, bounds.east + shift, bounds.south);
-    if (path->kind != PATH_POINTS && opposite.x - corner.x < 1 && opposite.y - corner.y < 1) {
-        add_dot(self, corner, &self->specks);
-        return;
-    }
-    self->trace.size = 0;
-    position from = {0};
-    for (size_t i = 0; i < path->count; i++) {
-        const shape_point point = whole->points[path->first + i];
-        const position to = {shape_point_unrolled(point) + shift, point.lat};
-        if (path->kind == PATH_POINTS) {
-            add_dot(self, view_project(shown, to.lon, to.lat), &self->dots);
-        } else if (i == 0) {
-            from = within(&self->window, to);
-            add_to_trace(self, view_project(shown, from.lon, from.lat));
-        } else {
-            trace_edge(self, from, to);
-        }
-        from = to;
-    }
-    if (path->kind != PATH_POINTS)
-        write_trace(self, path_is_ring(path), out);
-}
-
-/* The map repeats east and west, so a path may show more than once. */
-static void add_copies(pen *self, const shape *whole, const shape_path *path, buffer *out)
-{
-    const qb_bounds bounds = path_bounds(whole, path), *window = &self->window;
-    if (path->count == 0 || bounds.south > window->north || bounds.north < window->south)
-        return;
-    for (int turns = (int)ceil((window->west - bounds.east) / 360);
-         bounds.west + 360.0 * turns <= window->east; turns++)
-        add_path(self, whole, path, bounds, 360.0 * turns, out);
+    if (ink(self, at, kind))
+        buffer_printf(kind == INK_DOT ? &self->dots : &self->specks, "M%.1f %.1fh0", at.x, at.y);
 }
 
 static void write_element(buffer *out, const char *attributes, buffer *data)
@@ -174,20 +130,92 @@ static void write_element(buffer *out, const char *attributes, buffer *data)
     data->size = 0;
 }
 
+static const page_point *next_corner(const page_point *at, const page_point *last)
+{
+    const page_point *next = at + 1;
+    while (next < last && next - at <= MOST_DROPPED && is_straight(at, next + 1))
+        next++;
+    return next;
+}
+
+static void write_ring(pen *self, const page_point *at, const page_point *last)
+{
+    buffer_printf(&self->polygon, "M%.1f %.1f", at->x, at->y);
+    while (at < last) {
+        at = next_corner(at, last);
+        buffer_printf(&self->polygon, " %.1f %.1f", at->x, at->y);
+    }
+    buffer_add_byte(&self->polygon, 'z');
+}
+
+/* A track may wander over the same pixels for hours, so short steps onto old ink are left out. */
+static void write_line(pen *self, const page_point *at, const page_point *last)
+{
+    const page_point *pen_at = NULL;
+    for (const page_point *next; at < last; at = next) {
+        next = next_corner(at, last);
+        if (!ink(self, *next, INK_LINE) && hypot(next->x - at->x, next->y - at->y) < SHORT_STEP)
+            continue;
+        if (self->lines.size > LONGEST_ATTRIBUTE)
+            write_element(self->page->out, "fill=\"none\" ", &self->lines);
+        if (pen_at != at || self->lines.size == 0)
+            buffer_printf(&self->lines, "M%.1f %.1f", at->x, at->y);
+        buffer_printf(&self->lines, " %.1f %.1f", next->x, next->y);
+        pen_at = next;
+    }
+}
+
+/* One copy of a path, moved east by some degrees. */
+static void add_path(pen *self, const shape *whole, const shape_path *path, qb_bounds bounds,
+                     double shift)
+{
+    const view *shown = &self->page->view;
+    const page_point corner = view_project(shown, bounds.west + shift, bounds.north);
+    const page_point opposite = view_project(shown, bounds.east + shift, bounds.south);
+    if (path->kind != PATH_POINTS && opposite.x - corner.x < 1 && opposite.y - corner.y < 1) {
+        add_dot(self, corner, INK_SPECK);
+        return;
+    }
+    self->trace.size = 0;
+    position from = {0};
+    for (size_t i = 0; i < path->count; i++) {
+        const shape_point point = whole->points[path->first + i];
+        const position to = {shape_point_unrolled(point) + shift, point.lat};
+        if (path->kind == PATH_POINTS) {
+            add_dot(self, view_project(shown, to.lon, to.lat), INK_DOT);
+        } else if (i == 0) {
+            from = within(&self->window, to);
+            add_to_trace(self, view_project(shown, from.lon, from.lat));
+        } else {
+            trace_edge(self, from, to);
+        }
+        from = to;
+    }
+    const page_point *first = (const void *)self->trace.data;
+    if (path->kind != PATH_POINTS)
+        (path_is_ring(path) ? write_ring : write_line)(
+            self, first, first + self->trace.size / sizeof *first - 1);
+}
+
+/* The map repeats east and west, so a path may show more than once. */
+static void add_copies(pen *self, const shape *whole, const shape_path *path)
+{
+    const qb_bounds bounds = path_bounds(whole, path), *window = &self->window;
+    if (path->count == 0 || bounds.south > window->north || bounds.north < window->south)
+        return;
+    for (int turns = (int)ceil((window->west - bounds.east) / 360);
+         bounds.west + 360.0 * turns <= window->east; turns++)
+        add_path(self, whole, path, bounds, 360.0 * turns);
+}
+
 /* Polygons may overlap, so each has an element of its own for the even-odd rule to work on. */
 static void write_shape(pen *self, const shape *whole)
 {
-    buffer polygon = {0}, lines = {0};
     for (size_t i = 0; i < whole->path_count; i++) {
-        const shape_path *path = &whole->paths[i];
-        if (path->kind == PATH_FIRST_RING)
-            write_element(self->page->out, "", &polygon);
-        add_copies(self, whole, path, path_is_ring(path) ? &polygon : &lines);
+        if (whole->paths[i].kind == PATH_FIRST_RING)
+            write_element(self->page->out, "", &self->polygon);
+        add_copies(self, whole, &whole->paths[i]);
     }
-    write_element(self->page->out, "", &polygon);
-    write_element(self->page->out, "fill=\"none\" ", &lines);
-    buffer_free(&polygon);
-    buffer_free(&lines);
 }
 
 /* As their compact cover at a depth where a cell is under a pixel. */
@@ -197,19 +225,16 @@ static void write_cells(pen *self, const region *cells)
     const double depth = fmin(ceil(QB_MAX_DEPTH + log2(shown->scale)), QB_MAX_DEPTH);
     area_cover cover = {0};
     cell_columns found;
-    buffer boxes = {0};
     area_cover_begin(&cover, region_area(cells, (unsigned)depth, RULE_OVERLAP));
     for (size_t count = BATCH_ROWS; count == BATCH_ROWS;) {
         count = area_cover_next_compact(&cover, &found, 0);
         for (size_t i = 0; i < count; i++) {
             page_area place;
             if (view_clip_cell(shown, cell_at(&found, i), &place))
-                buffer_printf(&boxes, "M%.1f %.1fh%.1fv%.1fh%.1fz", place.x, place.y, place.width,
-                              place.height, -place.width);
+                buffer_printf(&self->polygon, "M%.1f %.1fh%.1fv%.1fh%.1fz", place.x, place.y,
+                              place.width, place.height, -place.width);
         }
     }
-    write_element(self->page->out, "", &boxes);
-    buffer_free(&boxes);
     area_cover_free(&cover);
 }
 
@@ -218,20 +243,24 @@ static void define(const canvas *page, const char *id, const shape *whole, const
     const page_area frame = page->view.frame;
     pen self = {.page = page,
                 .window = view_bounds(&page->view, WINDOW_MARGIN),
-                .columns = (size_t)frame.width + 1};
-    self.has_dot = allocate(self.columns * ((size_t)frame.height + 1), sizeof *self.has_dot);
+                .columns = (size_t)frame.width + 2};
+    self.inked = allocate(self.columns * ((size_t)frame.height + 2), sizeof *self.inked);
     buffer_printf(page->out, "<defs><g id=\"%s\" fill-rule=\"evenodd\">\n", id);
     if (cells)
         write_cells(&self, cells);
     else if (view_has_degrees(&page->view))
         write_shape(&self, whole);
-    write_element(page->out, "class=\"specks\" ", &self.specks);
+    write_element(page->out, "", &self.polygon);
+    write_element(page->out, "fill=\"none\" ", &self.lines);
+    write_element(page->out, "", &self.specks);
     write_element(page->out, "class=\"dots\" ", &self.dots);
     buffer_add(page->out, SPAN("</g></defs>\n"));
     buffer_free(&self.trace);
+    buffer_free(&self.polygon);
+    buffer_free(&self.lines);
     buffer_free(&self.specks);
     buffer_free(&self.dots);
-    free(self.has_dot);
+    free(self.inked);
 }
 
 static void define_region(const canvas *page, const char *id, const region *drawn)
