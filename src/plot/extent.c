@@ -10,6 +10,9 @@ enum { WHOLE_GRID_DEPTH = 4 };
 /* A cell is far larger than something if it is wider by more than this many doublings. */
 enum { FAR_LARGER_LEVELS = 3 };
 
+/* How many times smaller the rows may be drawn, to show all of their region. */
+enum { MOST_SHRINKING = 4 };
+
 /* With more across the frame, cells are specks. */
 enum { MOST_CELLS_ACROSS = 64 };
 
@@ -121,7 +124,7 @@ static grid_extent enclose_with_region(const plot *scene, uint64_t turn)
     grid_extent with = without;
     include_region(&with, shown);
     return scene->is_region_a_query || is_empty || (scene->points > 0 && scene->cells.count == 1) ||
-                   longest_side(&with) >> FAR_LARGER_LEVELS <= longest_side(&without)
+                   longest_side(&with) / MOST_SHRINKING <= longest_side(&without)
                ? with
                : without;
 }

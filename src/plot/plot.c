@@ -124,10 +124,10 @@ static void note_style(plot *self, const plot_mark *mark)
     self->is_on_map |= mark->is_on_map;
     self->has_counts |= mark->kind == MARK_COUNT;
     self->has_runs |= mark->kind == MARK_RUN;
-    if (mark_is_move(mark)) {
-        self->has_moves = true;
+    self->has_moves |= mark_is_move(mark);
+    /* These may have no cell to give the grid its depth. */
+    if (mark_is_move(mark) || (mark->kind == MARK_BOX && !mark->is_on_map))
         self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
-    }
     if (is_lookup && !self->curve)
         self->curve = mark->labelled_in;
     if (is_lookup && mark->cell.depth <= WHOLE_CURVE_DEPTH &&

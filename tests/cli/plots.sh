@@ -324,6 +324,8 @@ test_each_use_of_a_region_has_a_picture() {
     has p.svg 'counted, not drawn' 'href="#region"'
     plots 0 size --west 1 --south 45 --east 2 --north 46 --depth 9
     has p.svg 'class="box"'
+    plots 0 size --row-min 100 --row-max 103 --col-min 200 --col-max 203 --depth 8
+    says_in_plot 101 202
 }
 
 test_a_range_of_depths_fills_only_its_deepest_cells() {
