@@ -19,6 +19,13 @@ static bool has_shapes(const region *loaded)
     return loaded && !region_is_of_cells(loaded);
 }
 
+/* Degrees that no notation shows. A fold whose results are not cells writes their outline. */
+static bool has_geometry(const struct job *job)
+{
+    return has_shapes(job->extras.region) || has_shapes(job->extras.outline) ||
+           job->writer == &geojson_writer || (job->kind == JOB_FOLD && job->op->fold->plotted_cell);
+}
+
 plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
 {
     const aggregate_set *aggregates = job->extras.aggregates;
@@ -26,7 +33,7 @@ plot *plot_for_job(const struct job *job, const struct kernel *kernel, const cha
         file = setting_string(job->settings[SET_REGION], "");
     plot *self = allocate(1, sizeof *self);
     *self = (plot){.kernel = kernel,
-                   .is_on_map = has_shapes(job->extras.region) || has_shapes(job->extras.outline),
+                   .is_on_map = has_geometry(job),
                    .region = job->extras.region,
                    .outline = job->extras.outline,
                    .is_weighted = aggregates->has_weight,

@@ -192,6 +192,8 @@ test_axes_are_in_degrees_if_the_input_or_output_is() {
         plots 2 count t.csv --to $to
         says_in_plot 30°E 60°N
     done
+    plots 2 count t.csv --format geojson
+    says_in_plot 30°E
     plots 1 zorder --lon 1 --lat 1 --depth 2
     says_in_plot 30°E
 }
@@ -331,6 +333,15 @@ test_each_use_of_a_region_has_a_picture() {
 test_a_range_of_depths_fills_only_its_deepest_cells() {
     plots $((1 + 4 + 16)) children --quadkey 1 --to-depth 2-3
     equal "$(grep -c '"holder"' p.svg)" 4
+}
+
+test_expand_draws_its_results_and_dissolve_its_compact_cells() {
+    lines quadkey 120 >t.csv
+    plots 9 expand t.csv --to-depth 3 --radius 1
+    need_library geos
+    lines quadkey 120 121 122 123 130 >t.csv
+    plots 2 dissolve t.csv
+    has p.svg '<title>12<' '<title>130<' °E
 }
 
 test_a_job_with_no_cells_still_gets_a_plot() {

@@ -192,7 +192,7 @@ static void add_path(pen *self, const shape *whole, const shape_path *path, qb_b
         from = to;
     }
     const page_point *first = (const void *)self->trace.data;
-    if (path->kind != PATH_POINTS)
+    if (first && path->kind != PATH_POINTS)
         (path_is_ring(path) ? write_ring : write_line)(
             self, first, first + self->trace.size / sizeof *first - 1);
 }
