@@ -177,14 +177,18 @@ static double ask_libc(const numeral *parts)
     return value;
 }
 
+static parse_status split_real(span text, bool decimal_comma, numeral *parts)
+{
+    const parse_status status = split_numeral(text, parts);
+    return status == PARSE_OK && parts->mark == ',' && !decimal_comma ? PARSE_GROUPED : status;
+}
+
 parse_status parse_real(span text, bool decimal_comma, double *value)
 {
     numeral parts;
-    const parse_status status = split_numeral(text, &parts);
+    const parse_status status = split_real(text, decimal_comma, &parts);
     if (status != PARSE_OK)
         return status;
-    if (parts.mark == ',' && !decimal_comma)
-        return PARSE_GROUPED;
     const size_t written = parts.whole.size + parts.fraction.size;
     double magnitude;
     if (written < COUNT_OF(powers_of_ten) && !parts.has_exponent) {
@@ -204,11 +208,9 @@ parse_status parse_real(span text, bool decimal_comma, double *value)
 parse_status parse_decimal(span text, bool decimal_comma, parsed_decimal *value)
 {
     numeral parts;
-    const parse_status status = split_numeral(text, &parts);
+    const parse_status status = split_real(text, decimal_comma, &parts);
     if (status != PARSE_OK)
         return status;
-    if (parts.mark == ',' && !decimal_comma)
-        return PARSE_GROUPED;
     const size_t written = parts.whole.size + parts.fraction.size;
     size_t first = 0;
     while (first < written && digit_at(&parts, first) == 0)
