@@ -113,6 +113,10 @@ test_decimal_commas_are_read_and_doubtful_ones_are_reported() {
 test_aggregates_are_numbers_in_json() {
     table 'quadkey,v 0,1.50 1,NA' count --mean v --format jsonl
     gives '{"quadkey":"0","count":1,"v_mean":1.5}' '{"quadkey":"1","count":1,"v_mean":null}'
+    need_library yajl
+    mv out counts.jsonl
+    run count --to-depth 0 --to tile --weight count --mean v_mean counts.jsonl
+    gives tile,count,v_mean_mean 0/0/0,2,1.5
 }
 
 test_several_tables_and_none() {
@@ -299,13 +303,15 @@ test_memory_follows_the_cells_and_not_the_threads() {
     holds out 200001
 }
 
+# Modulo 10, a cell's value is minus its index, since 7919 is -1.
 test_many_cells_come_out_in_order_from_any_threads() {
     many_cells 150000 2
-    awk 'BEGIN { print "depth,zorder,count"
-        for (i = 0; i < 37500; i++) print 11 "," i "," 8
-        for (i = 0; i < 150000; i++) print 12 "," i "," 2 }' >wanted.csv
+    awk 'function v(cell) { return (10 - cell % 10) % 10 }
+    BEGIN { print "depth,zorder,count,v_sum"
+        for (i = 0; i < 150000; i += 4) print 11 "," i / 4 "," 8 "," 2 * (v(i) + v(i + 1) + v(i + 2) + v(i + 3))
+        for (i = 0; i < 150000; i++) print 12 "," i "," 2 "," 2 * v(i) }' >wanted.csv
     for threads in 1 2 7; do
-        run count --depth 12 --to-depth 11-12 -j $threads t.csv
+        run count --depth 12 --to-depth 11-12 --sum v -j $threads t.csv
         same out wanted.csv
     done
 }

@@ -133,6 +133,7 @@ void partition_settle(partition *self, const aggregate_set *aggregates)
     free(keys);
     self->count += added - gap / size;
     self->waiting.size = 0;
+    self->had_repeats = gap / size > added / 8;
     if (gap > 0) {
         memmove(self->sorted, (char *)self->sorted + gap, self->count * size);
         self->sorted = reallocate(self->sorted, self->count, size);

@@ -9,6 +9,7 @@ typedef struct {
     void *sorted; /* each cell once */
     size_t count;
     buffer waiting;
+    bool had_repeats; /* many, when it was last settled */
 } partition;
 
 /* Sorts the waiting entries in, and merges those of one cell. */

@@ -24,7 +24,7 @@ static uint32_t home_of(qb_cell cell, unsigned bits)
 
 /* The table may be larger than the cache, so each row's entry is asked for this many rows before it
  * is needed, and its slot as many again. */
-enum { AHEAD = 16 };
+enum { AHEAD = 32 };
 
 /* For an empty slot this is the end of the slots, which does no harm. Unless it is inlined first,
  * GCC drops a call that only prefetches. */
@@ -36,8 +36,8 @@ __attribute__((always_inline)) static inline void prefetch_entry(const recent_ce
     __builtin_prefetch(end - 1);
 }
 
-void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
-                      char **states)
+static void look_up(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                    char **states)
 {
     recent_cells table = *self;
     const uint32_t last_slot = (uint32_t)last_index(table.slot_bits);
@@ -75,17 +75,44 @@ void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t firs
     self->count = table.count;
 }
 
+static void append(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                   char **states)
+{
+    const size_t size = self->entry_size;
+    void *added = entry_at(self->entries, self->count, size);
+    if (size > sizeof(tally_entry))
+        memset(added, 0, count * size);
+    for (size_t i = 0; i < count; i++) {
+        tally_entry *entry = entry_at(added, i, size);
+        *entry = entry_of(cell_at(cells, first + i), 1);
+        states[i] = entry_states(entry);
+    }
+    self->count += count;
+}
+
+void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                      char **states)
+{
+    self->rows += count;
+    (self->rests > 0 ? append : look_up)(self, cells, first, count, states);
+}
+
 size_t recent_cells_take(recent_cells *self)
 {
-    const size_t count = self->count;
+    enum { RESTS = 7 };
+    const size_t count = self->count, repeats = self->rows - count;
+    self->count = self->rows = 0;
+    if (self->rests > 0) {
+        self->rests--;
+        return count;
+    }
+    self->rests = repeats < count / 8 ? RESTS : 0;
     for (size_t i = 0; i < count; i++) {
         tally_entry *entry = entry_at(self->entries, i, self->entry_size);
         *entry = entry_of((qb_cell){entry->high, entry->low, (uint8_t)entry_depth(entry)},
                           entry_rows(entry));
     }
-    if (count > 0)
-        memset(self->slots, 0, sizeof *self->slots << self->slot_bits);
-    self->count = 0;
+    memset(self->slots, 0, sizeof *self->slots << self->slot_bits);
     return count;
 }
 

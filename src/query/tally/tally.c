@@ -3,8 +3,9 @@
  * distinct cells, however many threads there are.
  *
  * A partition has a range of cells, in order. It sorts its new entries in once they are as many as
- * its old ones, and is cut up once it is too large to sort within the cache. The ranges thus fit
- * the data, even if it is all in one town, and at the end they need only be read one after another.
+ * its old ones, or three times as many while they bring few repeats, and is cut up once it is too
+ * large to sort within the cache. The ranges thus fit the data, even if it is all in one town, and
+ * at the end they need only be read one after another.
  */
 #include "query/tally/tally.h"
 
@@ -84,15 +85,22 @@ tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes 
  * branch, so that the searches overlap. */
 static void find_partitions(const tally *self, const void *entries, size_t count, uint32_t *found)
 {
+    const size_t size = self->entry_size;
     for (size_t first = 0; first < count; first += BATCH_ROWS) {
-        const size_t end = smaller(first + BATCH_ROWS, count);
-        for (size_t left = self->count, half; (half = left / 2) > 0; left -= half) {
-            const tally_entry *middles = self->starts + half;
-            for (size_t i = first; i < end; i++)
-                found[i] +=
-                    (uint32_t)half *
-                    !entry_comes_before(entry_at(entries, i, self->entry_size), &middles[found[i]]);
-        }
+        const size_t some = smaller(BATCH_ROWS, count - first);
+        const void *sought = entry_at(entries, first, size);
+        const tally_entry *starts[BATCH_ROWS];
+        for (size_t i = 0; i < some; i++)
+            starts[i] = self->starts;
+        for (size_t left = self->count, half; (half = left / 2) > 0; left -= half)
+            for (size_t i = 0; i < some; i++) {
+                const size_t is_past =
+                    !entry_comes_before(entry_at(sought, i, size), starts[i] + half);
+                starts[i] =
+                    (const void *)((const char *)starts[i] + (-is_past & half * sizeof **starts));
+            }
+        for (size_t i = 0; i < some; i++)
+            found[first + i] = (uint32_t)(starts[i] - self->starts);
     }
 }
 
@@ -106,7 +114,7 @@ static bool hand_over(const tally *self, shared_partition *to, const void *entri
     void *added = buffer_push(&cells->waiting, count * size);
     for (size_t i = 0; i < count; i++)
         entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
-    if (cells->waiting.size >= cells->count * size)
+    if (cells->waiting.size >= cells->count * size * (cells->had_repeats ? 1 : 3))
         partition_settle(cells, self->aggregates);
     const bool is_too_large = cells->count > self->partition_cells;
     pthread_mutex_unlock(&to->lock);
@@ -191,17 +199,22 @@ static void lock_through_gate(tally *self, int (*lock)(pthread_rwlock_t *))
     pthread_mutex_unlock(&self->gate);
 }
 
+/* It goes a slice at a time, so that the first partition is cut up before it has them all. */
 static void empty_table(tally *self, unsigned worker)
 {
     recent_cells *table = &self->tables[worker];
-    const size_t count = recent_cells_take(table);
-    lock_through_gate(self, pthread_rwlock_rdlock);
-    const bool has_too_large = share_out(self, table->entries, count, worker);
-    pthread_rwlock_unlock(&self->lock);
-    if (has_too_large) {
-        lock_through_gate(self, pthread_rwlock_wrlock);
-        cut_up_large_partitions(self);
+    const size_t count = recent_cells_take(table), slice = 16 * self->partition_cells;
+    for (size_t first = 0; first < count; first += slice) {
+        lock_through_gate(self, pthread_rwlock_rdlock);
+        const bool has_too_large =
+            share_out(self, entry_at(table->entries, first, self->entry_size),
+                      smaller(slice, count - first), worker);
         pthread_rwlock_unlock(&self->lock);
+        if (has_too_large) {
+            lock_through_gate(self, pthread_rwlock_wrlock);
+            cut_up_large_partitions(self);
+            pthread_rwlock_unlock(&self->lock);
+        }
     }
 }
 
