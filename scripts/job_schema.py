@@ -89,12 +89,13 @@ def needs_any(names: list[str]) -> Schema:
 def make_schema(tables: Tables) -> Schema:
     query_keys = key_rules(tables, "query-key", "other-key")
     query_names = list(query_keys)
-    labels: Schema = {name: query_keys.pop(name) for name in ("id", "expect")}
+    labels = {name: query_keys.pop(name) for name in ("id", "expect")}
     job_keys = key_rules(tables, "job-key", "other-job-key") | {"queries": ref("queries")}
     job_names = [*query_keys, *job_keys]
     for_tables = [name for name, details in tables["job-key"].items() if details[2]]
     operations = [*tables["operation"], *tables["other-operation"]]
     description: Schema = {"description": {"description": "a note, which is ignored"}}
+    query_labels: Schema = {**description, **labels}
     remarks: list[Schema] = [{"pattern": f"^{any_case(['description'])}$"}, dict(IGNORED)]
     file_names = ["jobs", "version", "vars"]
     keys = [ref("query_keys"), ref("job_keys")]
@@ -122,7 +123,7 @@ def make_schema(tables: Tables) -> Schema:
         "query": {
             "type": "object",
             "allOf": [ref("query_keys"), {"properties": {"op": {"not": one_of(list(tables["table-operation"]))}}}],
-            "properties": description | labels,
+            "properties": query_labels,
             "propertyNames": {"anyOf": [ref("any_query_name"), *remarks]},
         },
         "boolean": {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, one_of("true false yes no on off 1 0".split())]},
