@@ -69,6 +69,12 @@ static inline bool job_can_ask_of_region(const operation *op)
     return op && op->uses & USES_REGION && !op->needs_table;
 }
 
+/* Whether the job says for itself where a table's rows have their place. */
+static inline bool job_names_place(const struct job *self)
+{
+    return self->from || ((self->values.given | self->columns.given) & PLACE_KEYS) != 0;
+}
+
 static inline bool job_reads_tables(const struct job *self)
 {
     return self->kind == JOB_TABLE || self->kind == JOB_FOLD;

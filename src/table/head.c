@@ -90,15 +90,10 @@ static bool binds_by_position(binding *bound, const struct job *job)
     return ok;
 }
 
-static bool names_place(const struct job *job)
-{
-    return job->from || ((job->values.given | job->columns.given) & PLACE_KEYS) != 0;
-}
-
 /* A job that does not say how rows are placed reads them as tiles. */
 static void assume_tiles(struct job *job)
 {
-    if (names_place(job))
+    if (job_names_place(job))
         return;
     job->columns.given |= KEY_BIT(KEY_TILE);
     job->columns.text[KEY_TILE] = SPAN("1");
@@ -185,7 +180,7 @@ static void read_first_line_as_row(table_head *head, table_start *start, first_r
                       "this line is data, so the table is read with no header; if it is the "
                       "header, set header (--header)%s",
                       row.is_below_title ? ""
-                      : names_place(job)
+                      : job_names_place(job)
                           ? ", and to confirm that it is not, use --no-header"
                           : ", and to confirm that it is not, use --no-header --column tile=1");
 }

@@ -40,18 +40,13 @@ static void add_absent_names(csv_record *names, const struct job *job, const csv
     name_index_free(&present);
 }
 
-static bool names_place(const struct job *job)
-{
-    return job->from || ((job->columns.given | job->values.given) & PLACE_KEYS) != 0;
-}
-
 /* A table with no rows has no keys, yet its output needs columns. It gets hidden ones that bind. */
 static void invent_names(json_head *found, struct job *told, table_source *from)
 {
     /* Quadkeys are what a table of points would give, too. */
     const notation *const *inputs = operation_inputs(told->op);
     const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
-    if (!names_place(told))
+    if (!job_names_place(told))
         told->from = quadkey ? quadkey : inputs[0];
     key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
     needed &= ~(told->values.given | told->columns.given);
@@ -104,10 +99,10 @@ static bool read_own_columns(table_head *head, const struct job *job, table_sour
 
     /* By position, since a property may be named `shape` too. */
     const phrase last = phrase_of("%zu", head->names.count);
-    if (has_geometry && !names_place(job)) {
+    if (has_geometry && !job_names_place(job)) {
         told.columns.given |= KEY_BIT(KEY_SHAPE);
         told.columns.text[KEY_SHAPE] = span_of(last.text);
-    } else if (found->has_tile_arrays && !names_place(job)) {
+    } else if (found->has_tile_arrays && !job_names_place(job)) {
         told.from = &xyz_notation;
     }
     warn_of_op_key(head, job, to);
