@@ -34,9 +34,14 @@ typedef struct {
 
 /* For the difference of two products of widths and heights. The margin is several times what
  * rounding, width_error and underflow can add up to. */
+static inline double rounding_margin(double sum_of_sizes)
+{
+    return 1e-14 * sum_of_sizes + 1e-290;
+}
+
 static inline bool sign_is_sure(double left, double right)
 {
-    return fabs(left - right) > 1e-14 * (fabs(left) + fabs(right)) + 1e-290;
+    return fabs(left - right) > rounding_margin(fabs(left) + fabs(right));
 }
 
 int edge_side_exactly(const edge *self, lon_lat point);

@@ -60,6 +60,17 @@ typedef enum {
 uint32_t outline_clip(const outline *self, edge_list list, const qb_bounds *reach,
                       edges_to_keep keep, edge_lists *out);
 
+/* What outline_clip gives for one cell. */
+typedef struct {
+    size_t start, end; /* among the words of `out` */
+    uint32_t whole;
+} clipped_list;
+
+/* The same for each quarter of the list's own cell, in one pass. `out` must have room for four
+ * times as many words, and the lists are left with gaps between them. */
+void outline_split(const outline *self, edge_list list, const qb_bounds *reach, lon_lat centre,
+                   edges_to_keep keep, edge_lists *out, clipped_list quarters[4]);
+
 /* The first feature in a list that holds a point, or takes a cell, that is within the list's. */
 uint32_t outline_first_at(const outline *self, edge_list list, lon_lat point, bool polygons_only);
 uint32_t outline_first_taking(const outline *self, edge_list list, const qb_bounds *reach,

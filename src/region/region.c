@@ -66,11 +66,14 @@ uint32_t region_first_at(const region *self, double lon, double lat)
                                     : shape_index_first_at(&self->index, (lon_lat){lon, lat});
 }
 
-void region_first_at_each(const region *self, const double *lon, const double *lat, size_t count,
-                          uint32_t *features)
+void region_first_at_each(const region *self, const struct kernel *kernel, const double *lon,
+                          const double *lat, size_t count, uint32_t *features)
 {
-    for (size_t i = 0; i < count; i++)
-        features[i] = region_first_at(self, lon[i], lat[i]);
+    if (region_is_of_cells(self))
+        for (size_t i = 0; i < count; i++)
+            features[i] = region_first_at(self, lon[i], lat[i]);
+    else
+        shape_index_first_at_each(&self->index, kernel, lon, lat, count, features);
 }
 
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule)

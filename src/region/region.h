@@ -43,9 +43,9 @@ area region_area(const region *self, unsigned depth, cover_rule rule);
 /* The first feature that holds a point of the world, or NO_FEATURE. Its boundary counts. */
 uint32_t region_first_at(const region *self, double lon, double lat);
 
-/* The same for up to a batch of points. */
-void region_first_at_each(const region *self, const double *lon, const double *lat, size_t count,
-                          uint32_t *features);
+/* The same for up to a batch of points, whose arrays have room for a whole one. */
+void region_first_at_each(const region *self, const struct kernel *kernel, const double *lon,
+                          const double *lat, size_t count, uint32_t *features);
 
 /* The first feature whose cover would have the cell, or NO_FEATURE. */
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule);

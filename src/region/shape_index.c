@@ -9,10 +9,21 @@
  * share never thin out, so the lists together also have a budget, in words for each edge. */
 enum { LEAF_WORDS = 12, WORDS_PER_EDGE = 40, SPARE_WORDS = 1 << 16, WORDS_PER_NODE = 4 };
 
+/* The largest grid fits a cache of 1 MiB. An entry is a node's number with a mark, or else a
+ * feature plus 1, so that NO_FEATURE is 0. */
+enum {
+    GRID_CELLS_PER_EDGE = 16,
+    SMALLEST_GRID = 1 << 12,
+    LARGEST_GRID = 1 << 18,
+    DEEPEST_GRID = 28
+};
+#define GRID_NODE (UINT32_C(1) << 31)
+
 void shape_index_free(shape_index *self)
 {
     free(self->branches);
     free(self->nodes);
+    free(self->grid);
     free(self->lists.words);
     *self = (shape_index){0};
 }
@@ -30,54 +41,123 @@ typedef struct {
     qb_bounds reach;
 } crowded_node;
 
-static void add_node(shape_index *self, edge_list above, uint32_t whole_above, qb_cell cell,
+static void add_node(shape_index *self, const uint32_t *words, clipped_list found, qb_cell cell,
                      qb_bounds reach, buffer *crowded)
 {
-    const size_t start = self->lists.size, node = self->count++;
-    const uint32_t whole =
-        outline_clip(self->outline, above, &reach, KEEP_FOR_POINTS_TOO, &self->lists);
+    const size_t size = found.end - found.start, node = self->count++;
     self->branches = grow_by_one(self->branches, node, sizeof *self->branches);
     self->nodes = grow_by_one(self->nodes, node, sizeof *self->nodes);
-    self->branches[node] = (index_branch){.list_size = (uint32_t)(self->lists.size - start)};
+    self->branches[node] = (index_branch){.list_size = (uint32_t)size};
     self->nodes[node] = (index_node){.corner = {reach.west, reach.north},
-                                     .list_start = (uint32_t)start,
-                                     .whole = whole < whole_above ? whole : whole_above};
-    if (self->lists.size - start > LEAF_WORDS && cell.depth < QB_MAX_DEGREES_DEPTH)
+                                     .list_start = (uint32_t)self->lists.size,
+                                     .whole = found.whole};
+    edge_lists_reserve(&self->lists, size);
+    memcpy(self->lists.words + self->lists.size, words + found.start, size * sizeof *words);
+    self->lists.size += size;
+    if (cell.depth < self->grid_box.depth ? size > 0
+                                          : size > LEAF_WORDS && cell.depth < QB_MAX_DEGREES_DEPTH)
         *(crowded_node *)buffer_push(crowded, sizeof(crowded_node)) =
             (crowded_node){node, cell, reach};
 }
 
-static void divide(shape_index *self, const crowded_node *parent, buffer *crowded)
+static void divide(shape_index *self, const crowded_node *parent, edge_lists *scratch,
+                   buffer *crowded)
 {
     lon_lat centre = {0, 0};
+    clipped_list quarters[4];
     qb_cell_to_point(parent->cell, &centre.x, &centre.y);
-    self->branches[parent->node].centre_latitude = centre.y;
+    self->branches[parent->node].centre = centre;
     self->branches[parent->node].quarters = (uint32_t)self->count;
-    edge_lists_reserve(&self->lists, 4 * (size_t)self->branches[parent->node].list_size);
-    for (unsigned quarter = 0; quarter < 4; quarter++)
-        add_node(self, list_of(self, parent->node), self->nodes[parent->node].whole,
-                 cell_quarter(parent->cell, quarter),
+    scratch->size = 0;
+    edge_lists_reserve(scratch, 4 * (size_t)self->branches[parent->node].list_size);
+    outline_split(self->outline, list_of(self, parent->node), &parent->reach, centre,
+                  KEEP_FOR_POINTS_TOO, scratch, quarters);
+    for (unsigned quarter = 0; quarter < 4; quarter++) {
+        quarters[quarter].whole =
+            (uint32_t)smaller(quarters[quarter].whole, self->nodes[parent->node].whole);
+        add_node(self, scratch->words, quarters[quarter], cell_quarter(parent->cell, quarter),
                  reach_of_quarter(&parent->reach, centre, quarter), crowded);
+    }
 }
 
 /* A depth at a time, so that the budget is shared out evenly. */
-void shape_index_build(shape_index *self, const outline *edges)
+static void build_tree(shape_index *self)
 {
+    const outline *edges = self->outline;
     const size_t budget = smaller(WORDS_PER_EDGE * edges->all.size + SPARE_WORDS, INT32_MAX);
+    const qb_bounds world = cell_reach((qb_cell){0});
     buffer level = {0};
-    *self = (shape_index){.outline = edges};
-    edge_lists_reserve(&self->lists, edges->all.size);
-    add_node(self, outline_list(edges), NO_FEATURE, (qb_cell){0}, cell_reach((qb_cell){0}), &level);
+    edge_lists scratch = {0};
+    edge_lists_reserve(&scratch, edges->all.size);
+    const uint32_t whole =
+        outline_clip(edges, outline_list(edges), &world, KEEP_FOR_POINTS_TOO, &scratch);
+    add_node(self, scratch.words, (clipped_list){0, scratch.size, whole}, (qb_cell){0}, world,
+             &level);
     while (level.size > 0) {
         buffer below = {0};
         const crowded_node *crowded = (const crowded_node *)level.data;
         for (size_t i = 0; i < level.size / sizeof *crowded; i++)
             if (self->lists.size + WORDS_PER_NODE * self->count < budget)
-                divide(self, &crowded[i], &below);
+                divide(self, &crowded[i], &scratch, &below);
         buffer_free(&level);
         level = below;
     }
     buffer_free(&level);
+    free(scratch.words);
+}
+
+static uint64_t box_width(const qb_box *box)
+{
+    return box->col_max - box->col_min + 1;
+}
+
+static uint64_t box_height(const qb_box *box)
+{
+    return box->row_max - box->row_min + 1;
+}
+
+/* The cells that own the bounds, at the greatest depth at which they are few enough. */
+static qb_box choose_grid(const outline *edges)
+{
+    const uint64_t most =
+        smaller(GRID_CELLS_PER_EDGE * edges->edge_count + SMALLEST_GRID, LARGEST_GRID);
+    qb_cell first = {0}, last = {0};
+    qb_cell_from_point(edges->bounds.west, edges->bounds.north, DEEPEST_GRID, &first);
+    qb_cell_from_point(edges->bounds.east, edges->bounds.south, DEEPEST_GRID, &last);
+    qb_box box = {first.row, first.col, last.row, last.col, DEEPEST_GRID};
+    while (box_width(&box) * box_height(&box) > most)
+        box = (qb_box){box.row_min / 2, box.col_min / 2, box.row_max / 2, box.col_max / 2,
+                       (uint8_t)(box.depth - 1)};
+    return box;
+}
+
+static void fill_grid(shape_index *self, size_t node, qb_cell cell)
+{
+    const qb_box *box = &self->grid_box;
+    const index_branch *branch = &self->branches[node];
+    const unsigned levels = box->depth - cell.depth;
+    if (levels > 0 && branch->quarters != 0) {
+        for (unsigned quarter = 0; quarter < 4; quarter++)
+            fill_grid(self, branch->quarters + quarter, cell_quarter(cell, quarter));
+        return;
+    }
+    const uint32_t entry =
+        branch->list_size > 0 ? (uint32_t)node | GRID_NODE : self->nodes[node].whole + 1;
+    const uint64_t top = cell.row << levels, left = cell.col << levels, last = last_index(levels);
+    for (uint64_t row = larger(top, box->row_min); row <= smaller(top + last, box->row_max); row++)
+        for (uint64_t col = larger(left, box->col_min); col <= smaller(left + last, box->col_max);
+             col++)
+            self->grid[(row - box->row_min) * box_width(box) + col - box->col_min] = entry;
+}
+
+void shape_index_build(shape_index *self, const outline *edges)
+{
+    *self = (shape_index){.outline = edges, .grid_box = choose_grid(edges)};
+    const uint64_t cells = box_width(&self->grid_box) * box_height(&self->grid_box);
+    self->grid = allocate(cells + 2, sizeof *self->grid);
+    self->grid[cells + 1] = GRID_NODE;
+    build_tree(self);
+    fill_grid(self, 0, (qb_cell){0});
 }
 
 static uint32_t or_whole(const shape_index *self, size_t node, uint32_t feature)
@@ -85,25 +165,105 @@ static uint32_t or_whole(const shape_index *self, size_t node, uint32_t feature)
     return feature != NO_FEATURE ? feature : self->nodes[node].whole;
 }
 
+/* The quarter that owns the point, or the node itself if it is a leaf. */
+static uint32_t step_down(const shape_index *self, uint32_t node, lon_lat point)
+{
+    const index_branch *branch = &self->branches[node];
+    const uint32_t quarter = 2U * (point.y <= branch->centre.y) + (point.x >= branch->centre.x);
+    return node + (branch->quarters != 0) * (branch->quarters + quarter - node);
+}
+
+static uint32_t first_in_leaf(const shape_index *self, uint32_t leaf, lon_lat point,
+                              bool polygons_only)
+{
+    return or_whole(self, leaf,
+                    outline_first_at(self->outline, list_of(self, leaf), point, polygons_only));
+}
+
 static uint32_t first_at(const shape_index *self, lon_lat point, bool polygons_only)
 {
-    size_t node = 0;
-    /* Edges of longitude are exact sums of halves of 180. */
-    for (double centre = 0, step = 90; self->branches[node].quarters != 0; step /= 2) {
-        const bool is_east = point.x >= centre;
-        const bool is_south = point.y <= self->branches[node].centre_latitude;
-        node = self->branches[node].quarters + 2U * is_south + is_east;
-        centre += step * (2 * is_east - 1);
-    }
-    if (self->branches[node].list_size == 0)
-        return self->nodes[node].whole;
-    return or_whole(self, node,
-                    outline_first_at(self->outline, list_of(self, node), point, polygons_only));
+    uint32_t node = 0;
+    while (self->branches[node].quarters != 0)
+        node = step_down(self, node, point);
+    return first_in_leaf(self, node, point, polygons_only);
 }
 
 uint32_t shape_index_first_at(const shape_index *self, lon_lat point)
 {
     return first_at(self, point, false);
+}
+
+/* A point that the grid has not settled. */
+typedef struct {
+    lon_lat point;
+    uint32_t node, row;
+} descent;
+
+/* Each step of a descent misses the cache. So all the points take each step together, and their
+ * waits overlap. */
+static void descend_together(const shape_index *self, descent *all, size_t count)
+{
+    for (bool has_moved = true; has_moved;) {
+        has_moved = false;
+        for (descent *each = all; each < all + count; each++) {
+            const uint32_t next = step_down(self, each->node, each->point);
+            has_moved |= next != each->node;
+            each->node = next;
+            __builtin_prefetch(&self->branches[next]);
+        }
+    }
+    for (const descent *each = all; each < all + count; each++)
+        __builtin_prefetch(list_of(self, each->node).start);
+    for (const descent *each = all; each < all + count; each++) {
+        const edge_list list = list_of(self, each->node);
+        /* A group's header is taken for an edge's number too, which does no harm. */
+        for (const uint32_t *word = list.start; word < list.end; word++)
+            __builtin_prefetch(&self->outline->edges[smaller(*word, self->outline->edge_count)]);
+    }
+}
+
+/* Finds each point's entry. One that may be in the wrong cell by rounding starts from the root. */
+static void look_in_grid(const shape_index *self, const struct kernel *kernel, const double *lon,
+                         const double *lat, size_t count, uint32_t *entries)
+{
+    const qb_box box = self->grid_box;
+    const uint64_t width = box_width(&box), height = box_height(&box), outside = width * height;
+    const unsigned shift = PROJECTION_BITS - box.depth;
+    const uint32_t *grid = self->grid;
+    uint64_t x[BATCH_ROWS], y[BATCH_ROWS];
+    kernel->project(lon, lat, count, x, y);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t doubt = ((x[i] - PROJECTION_ERROR) ^ (x[i] + PROJECTION_ERROR)) |
+                               ((y[i] - PROJECTION_ERROR) ^ (y[i] + PROJECTION_ERROR));
+        const uint64_t row = (y[i] >> shift) - box.row_min, col = (x[i] >> shift) - box.col_min;
+        const uint64_t is_within = (row < height) & (col < width);
+        const bool is_sure = doubt >> shift == 0 && fabs(lon[i]) < 180 && fabs(lat[i]) <= 85;
+        x[i] = is_sure ? outside + is_within * (row * width + col - outside) : outside + 1;
+        __builtin_prefetch(&grid[x[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        entries[i] = grid[x[i]];
+}
+
+void shape_index_first_at_each(const shape_index *self, const struct kernel *kernel,
+                               const double *lon, const double *lat, size_t count,
+                               uint32_t *features)
+{
+    uint32_t rows[BATCH_ROWS];
+    descent unsettled[BATCH_ROWS];
+    size_t left = 0;
+    look_in_grid(self, kernel, lon, lat, count, features);
+    for (uint32_t row = 0; row < count; row++) {
+        rows[left] = row;
+        left += features[row]-- >= GRID_NODE;
+    }
+    for (size_t i = 0; i < left; i++) {
+        const uint32_t row = rows[i];
+        unsettled[i] = (descent){{lon[row], lat[row]}, features[row] + 1 - GRID_NODE, row};
+    }
+    descend_together(self, unsettled, left);
+    for (const descent *each = unsettled; each < unsettled + left; each++)
+        features[each->row] = first_in_leaf(self, each->node, each->point, false);
 }
 
 static uint32_t test_cell(const shape_index *self, size_t node, qb_cell cell, cover_rule rule)

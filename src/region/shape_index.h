@@ -1,15 +1,19 @@
 /* The tree that a walk goes down, kept, so that a point or a cell is tested against only the few
- * edges near it. */
+ * edges near it.
+ *
+ * Most points are near none. So a grid over the outline, at one depth, has the answer for each cell
+ * that no edge meets, and for the others the node to go on from. */
 #ifndef REGION_SHAPE_INDEX_H
 #define REGION_SHAPE_INDEX_H
 
+#include "kernel/kernel.h"
 #include "region/outline.h"
 
 #include <stdatomic.h>
 
 /* What a descent reads is kept apart from the rest, so that more of it fits in the cache. */
 typedef struct {
-    double centre_latitude;
+    lon_lat centre;
     uint32_t quarters; /* the first of four nodes, or 0 in a leaf */
     uint32_t list_size;
 } index_branch;
@@ -30,6 +34,8 @@ typedef struct {
     index_node *nodes;
     size_t count;
     edge_lists lists;
+    qb_box grid_box;
+    uint32_t *grid; /* a row at a time, then an entry for outside the box, and one for the root */
 } shape_index;
 
 void shape_index_build(shape_index *self, const outline *edges);
@@ -37,6 +43,11 @@ void shape_index_free(shape_index *self);
 
 /* The point is within the world, and the cell at depth 32 or less. */
 uint32_t shape_index_first_at(const shape_index *self, lon_lat point);
+/* The fast twin of that, for up to a batch of points, whose arrays have room for a whole one. */
+void shape_index_first_at_each(const shape_index *self, const struct kernel *kernel,
+                               const double *lon, const double *lat, size_t count,
+                               uint32_t *features);
+
 uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_rule rule);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { ALL_QUARTERS = 15, NORTH_QUARTERS = 3, WEST_QUARTERS = 5 };
+enum { NORTH_QUARTERS = 3, WEST_QUARTERS = 5 };
 
 void shape_walk_free(shape_walk *self)
 {
@@ -35,32 +35,39 @@ static qb_cell cell_around(qb_bounds bounds, unsigned depth)
                          depth - bit_length((first.row ^ last.row) | (first.col ^ last.col)));
 }
 
+/* The bottom frame has the cell to start from as its only quarter. */
 void shape_walk_begin(shape_walk *self, const outline *edges, unsigned depth, cover_rule rule,
                       unsigned grain)
 {
     const qb_cell start = cell_around(edges->bounds, depth);
+    walk_frame *bottom = self->frames;
     self->outline = edges;
     self->depth = depth;
     self->grain = grain;
     self->rule = rule;
     self->is_counting = false;
-    self->frames[0] = (walk_frame){.cell = start, .reach = cell_reach(start), .quarters_left = 1};
     self->height = 1;
+    self->lists.size = 0;
+    edge_lists_reserve(&self->lists, edges->all.size);
+    *bottom = (walk_frame){.cell = start,
+                           .reach = cell_reach(start),
+                           .index = (uint64_t)interleave(start.row, start.col)};
+    bottom->quarters[0].whole =
+        outline_clip(edges, outline_list(edges), &bottom->reach, (edges_to_keep)rule, &self->lists);
+    bottom->quarters[0].end = bottom->lists_end = self->lists.size;
+    bottom->quarters_left = bottom->quarters[0].whole != NO_FEATURE || self->lists.size > 0;
 }
 
-static edge_list list_of(const shape_walk *self, const walk_frame *frame)
+static edge_list list_of(const shape_walk *self, const clipped_list *found, const qb_bounds *reach)
 {
-    if (frame == self->frames)
-        return outline_list(self->outline);
-    return (edge_list){self->lists.words + frame->list_start, self->lists.words + frame->list_end,
-                       (lon_lat){frame->reach.west, frame->reach.north}};
+    return (edge_list){self->lists.words + found->start, self->lists.words + found->end,
+                       (lon_lat){reach->west, reach->north}};
 }
 
 /* Where every edge runs straight across a cell one way, its two halves have as many cells each. A
  * rectangle is then counted at any depth without following its sides. */
-static void skip_like_halves(const shape_walk *self, walk_frame *frame)
+static void skip_like_halves(const shape_walk *self, edge_list list, walk_frame *frame)
 {
-    const edge_list list = list_of(self, frame);
     const qb_bounds *reach = &frame->reach;
     bool all_vertical = true, all_horizontal = true;
     for (const uint32_t *word = list.start, *header = word; word < list.end; word++) {
@@ -76,53 +83,62 @@ static void skip_like_halves(const shape_walk *self, walk_frame *frame)
         if (!all_vertical && !all_horizontal)
             return;
     }
-    frame->quarters_left = all_vertical ? NORTH_QUARTERS : WEST_QUARTERS;
+    frame->quarters_left &= all_vertical ? NORTH_QUARTERS : WEST_QUARTERS;
     frame->doublings++;
 }
 
-/* Tells whether the whole cell is taken. One that may be partly taken goes on the stack. */
-static bool visit(shape_walk *self, qb_cell cell, const qb_bounds *reach)
+/* Puts a cell that has edges on the stack. */
+static void descend(shape_walk *self, const clipped_list *found, qb_cell cell, uint64_t index,
+                    const qb_bounds *reach)
 {
-    const walk_frame *parent = &self->frames[self->height - 1];
-    if (cell.depth == self->depth) {
-        const lon_lat centre =
-            self->rule == RULE_CENTER ? centre_of(self, cell, reach) : (lon_lat){0, 0};
-        return outline_first_taking(self->outline, list_of(self, parent), reach, centre,
-                                    self->rule) != NO_FEATURE;
+    walk_frame *frame = &self->frames[self->height++];
+    self->lists.size = frame[-1].lists_end;
+    edge_lists_reserve(&self->lists, 4 * (found->end - found->start));
+    const edge_list list = list_of(self, found, reach);
+    frame->cell = cell;
+    frame->index = index;
+    frame->reach = *reach;
+    frame->centre = centre_of(self, cell, reach);
+    frame->doublings = frame[-1].doublings;
+    outline_split(self->outline, list, reach, frame->centre, (edges_to_keep)self->rule,
+                  &self->lists, frame->quarters);
+    frame->lists_end = self->lists.size;
+    unsigned met = 0;
+    for (unsigned quarter = 0; quarter < 4; quarter++) {
+        const clipped_list *each = &frame->quarters[quarter];
+        met |= (unsigned)((each->whole != NO_FEATURE) | (each->end > each->start)) << quarter;
     }
-    /* Otherwise an edge along the top or bottom of the map would be followed cell by cell. */
-    if ((reach->north == 90 || reach->south == -90) &&
-        outline_first_taking(self->outline, list_of(self, parent), reach, (lon_lat){0, 0},
-                             RULE_INSIDE) != NO_FEATURE)
-        return true;
-    self->lists.size = parent->list_end;
-    edge_lists_reserve(&self->lists, parent == self->frames
-                                         ? self->outline->all.size
-                                         : parent->list_end - parent->list_start);
-    if (outline_clip(self->outline, list_of(self, parent), reach, (edges_to_keep)self->rule,
-                     &self->lists) != NO_FEATURE)
-        return true;
-    if (self->lists.size > parent->list_end) {
-        walk_frame *frame = &self->frames[self->height++];
-        *frame = (walk_frame){cell,
-                              *reach,
-                              centre_of(self, cell, reach),
-                              parent->list_end,
-                              self->lists.size,
-                              ALL_QUARTERS,
-                              parent->doublings};
-        if (self->is_counting)
-            skip_like_halves(self, frame);
-    }
-    return false;
+    frame->quarters_met = frame->quarters_left = met;
+    if (self->is_counting)
+        skip_like_halves(self, list, frame);
+}
+
+/* For a cell that has edges. Above the cover's depth, they may yet lie beyond the top or bottom of
+ * the map, or along it, and would then be followed cell by cell for nothing. */
+static bool is_taken_whole(shape_walk *self, const clipped_list *found, qb_cell cell,
+                           const qb_bounds *reach)
+{
+    const bool is_deepest = cell.depth == self->depth;
+    if (!is_deepest && reach->north != 90 && reach->south != -90)
+        return false;
+    const cover_rule rule = is_deepest ? self->rule : RULE_INSIDE;
+    const lon_lat centre = rule == RULE_CENTER ? centre_of(self, cell, reach) : (lon_lat){0, 0};
+    return outline_first_taking(self->outline, list_of(self, found, reach), reach, centre, rule) !=
+           NO_FEATURE;
 }
 
 typedef enum { FOUND_NOTHING, FOUND_WHOLE, FOUND_GRAIN } walk_stop;
 
+/* A cell's own index, and how far it is above the cover's depth. */
+typedef struct {
+    uint64_t index;
+    unsigned levels;
+} walk_place;
+
 /* Goes on to the next cell that is taken whole, or is partly taken and at the grain, until the
  * frame at height `base` has no more. */
-static walk_stop advance(shape_walk *self, size_t base, bool backwards, unsigned grain,
-                         qb_cell *cell)
+static inline walk_stop advance(shape_walk *self, size_t base, bool backwards, unsigned grain,
+                                walk_place *place)
 {
     while (self->height >= base) {
         walk_frame *frame = &self->frames[self->height - 1];
@@ -134,39 +150,53 @@ static walk_stop advance(shape_walk *self, size_t base, bool backwards, unsigned
                                            : (unsigned)__builtin_ctz(frame->quarters_left);
         frame->quarters_left ^= 1U << quarter;
         const bool is_start = frame == self->frames;
+        const clipped_list *found = &frame->quarters[quarter];
+        *place = (walk_place){is_start ? frame->index : 4 * frame->index + quarter,
+                              self->depth - frame->cell.depth - !is_start};
+        if ((found->whole != NO_FEATURE) | ((place->levels == 0) & (self->rule == RULE_OVERLAP)))
+            return FOUND_WHOLE;
+        const qb_cell cell = is_start ? frame->cell : cell_quarter(frame->cell, quarter);
         const qb_bounds reach =
             is_start ? frame->reach : reach_of_quarter(&frame->reach, frame->centre, quarter);
-        const size_t height = self->height;
-        *cell = is_start ? frame->cell : cell_quarter(frame->cell, quarter);
-        if (visit(self, *cell, &reach))
+        if (is_taken_whole(self, found, cell, &reach))
             return FOUND_WHOLE;
-        if (self->height > height && cell->depth >= grain)
+        if (place->levels == 0)
+            continue;
+        descend(self, found, cell, place->index, &reach);
+        if (cell.depth >= grain)
             return FOUND_GRAIN;
     }
     return FOUND_NOTHING;
+}
+
+static index_run run_of(walk_place place)
+{
+    const uint128 first = (uint128)place.index << 2 * place.levels;
+    return (index_run){first, first | last_index(2 * place.levels)};
 }
 
 /* Searches the top frame from each end, and takes it off the stack. */
 static bool find_ends(shape_walk *self, index_run *run)
 {
     const size_t base = self->height;
-    qb_cell first, last;
+    walk_place first, last;
     if (advance(self, base, false, self->depth, &first) == FOUND_NOTHING)
         return false;
     self->height = base;
-    self->frames[base - 1].quarters_left = ALL_QUARTERS;
+    self->frames[base - 1].quarters_left = self->frames[base - 1].quarters_met;
+    last = first;
     advance(self, base, true, self->depth, &last);
     self->height = base - 1;
-    *run = (index_run){run_under(first, self->depth).first, run_under(last, self->depth).last};
+    *run = (index_run){run_of(first).first, run_of(last).last};
     return true;
 }
 
 bool shape_walk_next(shape_walk *self, index_run *run)
 {
-    for (qb_cell cell;;) {
-        const walk_stop stop = advance(self, 1, false, self->grain, &cell);
+    for (walk_place place;;) {
+        const walk_stop stop = advance(self, 1, false, self->grain, &place);
         if (stop == FOUND_WHOLE)
-            *run = run_under(cell, self->depth);
+            *run = run_of(place);
         if (stop != FOUND_GRAIN)
             return stop == FOUND_WHOLE;
         if (find_ends(self, run))
@@ -198,8 +228,7 @@ uint128 shape_walk_count(shape_walk *self, const outline *edges, unsigned depth,
     shape_walk_begin(self, edges, depth, rule, depth);
     self->is_counting = true;
     uint128 count = 0;
-    for (qb_cell cell; count <= limit && advance(self, 1, false, depth, &cell) == FOUND_WHOLE;)
-        count +=
-            (uint128)1 << (2 * (depth - cell.depth) + self->frames[self->height - 1].doublings);
+    for (walk_place place; count <= limit && advance(self, 1, false, depth, &place) == FOUND_WHOLE;)
+        count += (uint128)1 << (2 * place.levels + self->frames[self->height - 1].doublings);
     return count;
 }

@@ -11,9 +11,12 @@ typedef struct {
     qb_cell cell;
     qb_bounds reach;
     lon_lat centre;
-    size_t list_start, list_end;
-    unsigned quarters_left; /* a bit for each */
-    unsigned doublings;     /* when counting, it stands for 2^doublings cells that are alike */
+    uint64_t index; /* of the cell, in Z order */
+    clipped_list quarters[4];
+    size_t lists_end; /* of the words that it and the frames under it use */
+    /* A bit for each quarter: those that may have cells of the cover, and those yet to be seen. */
+    unsigned quarters_met, quarters_left;
+    unsigned doublings; /* when counting, it stands for 2^doublings cells that are alike */
 } walk_frame;
 
 enum { REMEMBERED_LATITUDES = 512 };

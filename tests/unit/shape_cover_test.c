@@ -1,4 +1,5 @@
 /* What is made from a cover's runs, regions of cells, and the shapes that GEOS cannot judge. */
+#include "region/edge_quarters.h"
 #include "region/region.h"
 #include "support/check.h"
 #include "support/random_shapes.h"
@@ -328,7 +329,70 @@ static void the_side_of_an_edge_is_exact(void)
     shape_free(&crossing);
 }
 
-RUN_TESTS(TEST(every_form_of_a_cover_has_the_same_cells),
+static void quarters_found_at_once_are_those_found_one_by_one(void)
+{
+    random_state random = 5;
+    shape path = {0};
+    outline edges = {0};
+    for (unsigned round = 0; round < 30000; round++) {
+        const qb_box window = random_window(&random, 1 + round % 32);
+        const qb_cell cell = {(window.row_min + window.row_max) / 4,
+                              (window.col_min + window.col_max) / 4, (uint8_t)(window.depth - 1)};
+        const qb_bounds reach = cell_reach(cell);
+        quarter_lines lines = {{reach.west, 0, reach.east}, {reach.north, 0, reach.south}};
+        CHECK_OK(qb_cell_to_point(cell, &lines.x[1], &lines.y[1]));
+        shape_clear(&path);
+        add_random_path(&path, &random, window, PATH_LINE, round % 3 == 0);
+        outline_set(&edges, &path);
+        for (const edge *each = edges.edges; each < edges.edges + edges.edge_count; each++) {
+            const edge_quarters wanted = edge_quarters_exactly(each, &lines, round % 7 < 4);
+            const edge_quarters got = edge_quarters_of(each, &lines, round % 7 < 4);
+            const unsigned only = edge_only_quarter(each, &lines);
+            CHECK_EQUAL(got.met, wanted.met);
+            CHECK_EQUAL(got.crossed, wanted.crossed);
+            CHECK(only == 4 || (wanted.met == 1U << only && wanted.crossed == 0));
+        }
+    }
+    outline_free(&edges);
+    shape_free(&path);
+}
+
+static void a_batch_of_points_is_placed_as_each_alone_is(void)
+{
+    random_state random = 6;
+    for (unsigned round = 0; round < 330; round++) {
+        const qb_box window = random_window(&random, round % 33);
+        region all = {0};
+        shape each = {0};
+        for (unsigned feature = 0; feature < 3; feature++) {
+            shape_clear(&each);
+            add_random_path(&each, &random, window, random_below(&random, 3), true);
+            region_add_shape(&all, &each);
+        }
+        region_finish(&all, true);
+        while (each.point_count < BATCH_ROWS)
+            add_random_path(&each, &random, window, PATH_POINTS, true);
+        double lon[BATCH_ROWS], lat[BATCH_ROWS];
+        uint32_t features[BATCH_ROWS];
+        for (size_t i = 0; i < BATCH_ROWS; i++) {
+            const shape_point a = each.points[i], b = each.points[BATCH_ROWS - 1 - i];
+            lon[i] =
+                i % 2 ? a.lon : random_between(&random, fmin(a.lon, b.lon), fmax(a.lon, b.lon));
+            lat[i] =
+                i % 3 ? a.lat : random_between(&random, fmin(a.lat, b.lat), fmax(a.lat, b.lat));
+        }
+        region_first_at_each(&all, kernel_find(round % 2 ? "auto" : "portable"), lon, lat,
+                             BATCH_ROWS, features);
+        for (size_t i = 0; i < BATCH_ROWS; i++)
+            CHECK_EQUAL(features[i], region_first_at(&all, lon[i], lat[i]));
+        shape_free(&each);
+        region_free(&all);
+    }
+}
+
+RUN_TESTS(TEST(quarters_found_at_once_are_those_found_one_by_one),
+          TEST(a_batch_of_points_is_placed_as_each_alone_is),
+          TEST(every_form_of_a_cover_has_the_same_cells),
           TEST(a_region_of_cells_is_like_its_picture), TEST(a_point_on_the_boundary_of_cells_is_in),
           TEST(a_cells_own_bounds_cover_it_alone), TEST(a_rectangle_at_any_depth_is_like_its_box),
           TEST(the_side_of_an_edge_is_exact))

@@ -26,10 +26,16 @@ static void find_features(batch *rows, uint32_t features[BATCH_ROWS])
     found->lat = rows->points.lat;
     found->geometry = rows->plan->from->is_degrees ? GEOMETRY_POINT : GEOMETRY_CELL;
     if (found->geometry == GEOMETRY_POINT)
-        region_first_at_each(within, found->lon, found->lat, rows->count, features);
+        region_first_at_each(within, rows->kernel, found->lon, found->lat, rows->count, features);
     else
         for (size_t row = 0; row < rows->count; row++)
             features[row] = feature_of_cell(rows, row, within);
+}
+
+/* With no branch, as which rows are outside cannot be predicted. */
+static void leave_outside(batch *rows, size_t row, bool is_outside)
+{
+    rows->states[row] = (uint8_t)larger(rows->states[row], is_outside * (uint64_t)ROW_OUTSIDE);
 }
 
 static void map_filter(batch *rows)
@@ -38,7 +44,7 @@ static void map_filter(batch *rows)
     find_features(rows, features);
     for (size_t row = 0; row < rows->count; row++) {
         const bool is_kept = (features[row] == NO_FEATURE) == rows->columns[KEY_INVERT].low[row];
-        rows->states[row] = (!is_kept & row_is_good(rows, row)) ? ROW_OUTSIDE : rows->states[row];
+        leave_outside(rows, row, !is_kept);
     }
 }
 
@@ -50,7 +56,7 @@ static void map_locate(batch *rows)
     for (size_t row = 0; row < rows->count; row++) {
         const bool is_outside = features[row] == NO_FEATURE;
         rows->results.attached[row] = is_outside ? NULL : properties_of(properties, features[row]);
-        rows->states[row] = (is_outside & row_is_good(rows, row)) ? ROW_OUTSIDE : rows->states[row];
+        leave_outside(rows, row, is_outside);
     }
 }
 
