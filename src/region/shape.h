@@ -73,6 +73,12 @@ static inline bool path_is_ring(const shape_path *path)
     return path->kind >= PATH_FIRST_RING;
 }
 
+static inline bool path_is_closed(const shape *self, const shape_path *path)
+{
+    const shape_point *first = self->points + path->first, *last = first + path->count - 1;
+    return first->lon == last->lon && first->lat == last->lat;
+}
+
 static inline bool shape_is_empty(const shape *self)
 {
     return self->point_count == 0;

@@ -1,6 +1,7 @@
 #include "fuzz/fuzz.h"
 #include "region/read/shape_reader.h"
 #include "region/region.h"
+#include "support/shape_twins.h"
 
 /* The walk lists a cover, the index tests each cell alone, and a third way counts. */
 static const char *compare_covers(const region *one, unsigned depth, cover_rule rule)
@@ -39,6 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         region_free(&one);
     }
     problem_free(&why);
+    abort_if_different(compare_geojson_readers(text, &(bool){false}));
     const char *job = size % 2 ? "{op: size, depth: 0-6, region: '-'}"
                                : "{op: cover, depth: 3, compact: true, input: '-'}";
     abort_if_different(runs_alike_both_ways(text, job) ? NULL : "a job's output");

@@ -3,6 +3,8 @@
 #include "region/area_cover.h"
 #include "region/read/shape_reader.h"
 #include "support/check.h"
+#include "support/random.h"
+#include "support/shape_twins.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -229,9 +231,34 @@ static void snapping_moves_only_what_is_very_near(void)
     CHECK_TEXT(cover_of("POINT(-2e-11 1)", snapped, 2, RULE_OVERLAP), "03");
 }
 
+/* Each geometry is tried whole, and then with a byte changed, added or taken out. */
+static void plain_geojson_is_read_as_the_parser_reads_it(void)
+{
+    static const char *const geometries[] = {
+        "{\"type\":\"Point\",\"coordinates\":[-0.1,47.60620000000000118]}",
+        "{ \"type\": \"MultiPoint\", \"coordinates\": [ [1, 2], [179.999999999999, -0] ] }",
+        "{\"type\":\"MultiLineString\",\"coordinates\":[[[1,2],[3.25,4]],[[5,6],[7,80.3]]]}",
+        "{\"type\":\"MultiPolygon\",\"coordinates\":[[[[0,0],[9,0],[9,9],[0,0]],[[2,1],[8,1],[8,"
+        "7],[2,1]]],[[[1,1],[1,2],[2,2],[1,1]]]]}"};
+    static const char marks[] = "[]{},:\"-+.e0 19\n";
+    random_state random = 7;
+    for (size_t round = 0; round < 8000; round++) {
+        const char *whole = geometries[round % 4];
+        const size_t at = random_below(&random, strlen(whole));
+        const bool is_changed = round >= 4;
+        const phrase text = phrase_of("%.*s%.*s%s", (int)at, whole, is_changed && round % 3 > 0,
+                                      &marks[random_below(&random, sizeof marks - 1)],
+                                      whole + at + (is_changed && round % 3 < 2));
+        bool is_plain;
+        const char *difference = compare_geojson_readers(span_of(text.text), &is_plain);
+        CHECK_CASE(!difference && (is_plain || is_changed), "%s", text.text);
+    }
+}
+
 int main(void)
 {
-    const test_case tests[] = {TEST(known_covers),
+    const test_case tests[] = {TEST(plain_geojson_is_read_as_the_parser_reads_it),
+                               TEST(known_covers),
                                TEST(every_spelling),
                                TEST(every_fault_says_where_and_why),
                                TEST(edges_that_are_run_twice_divide_nothing),

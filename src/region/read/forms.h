@@ -7,7 +7,22 @@
 /* GEOS reads collections by recursion, so their nesting has a limit. */
 enum { SHAPE_MAX_NESTING = 64 };
 
+typedef struct {
+    const char *name;
+    const char *content; /* the member that it is made of */
+    unsigned nesting;    /* how many arrays are around a number; 0 if it has no coordinates */
+    path_kind kind;
+} geojson_type;
+
+/* NULL if there is none. */
+const geojson_type *geojson_type_find(span name);
+
+/* False, with `out` cleared, if the text is not of the plainest kind. */
+bool geojson_read_plain(span text, shape *out);
+
+/* The JSON parser must be loaded. */
 shape_status geojson_read_shape(span text, shape *out, problem *why);
+
 shape_status geos_read_shape(struct geos_reader **reader, span text, bool is_binary, shape *out,
                              problem *why);
 void geos_reader_free(struct geos_reader *reader);

@@ -26,24 +26,33 @@ typedef enum {
 static const char *const member_names[MEMBER_COUNT] = {
     "", "type", "coordinates", "crs", "geometry", "geometries", "features"};
 
-typedef struct {
-    const char *name;
-    member content;
-    unsigned nesting; /* how many arrays are around a number */
-    path_kind kind;
-} geojson_type;
-
 static const geojson_type types[] = {
-    {"Point", MEMBER_COORDINATES, 1, PATH_POINTS},
-    {"MultiPoint", MEMBER_COORDINATES, 2, PATH_POINTS},
-    {"LineString", MEMBER_COORDINATES, 2, PATH_LINE},
-    {"MultiLineString", MEMBER_COORDINATES, 3, PATH_LINE},
-    {"Polygon", MEMBER_COORDINATES, 3, PATH_FIRST_RING},
-    {"MultiPolygon", MEMBER_COORDINATES, 4, PATH_FIRST_RING},
-    {.name = "GeometryCollection", .content = MEMBER_GEOMETRIES},
-    {.name = "Feature", .content = MEMBER_GEOMETRY},
-    {.name = "FeatureCollection", .content = MEMBER_FEATURES},
+    {"Point", "coordinates", 1, PATH_POINTS},
+    {"MultiPoint", "coordinates", 2, PATH_POINTS},
+    {"LineString", "coordinates", 2, PATH_LINE},
+    {"MultiLineString", "coordinates", 3, PATH_LINE},
+    {"Polygon", "coordinates", 3, PATH_FIRST_RING},
+    {"MultiPolygon", "coordinates", 4, PATH_FIRST_RING},
+    {.name = "GeometryCollection", .content = "geometries"},
+    {.name = "Feature", .content = "geometry"},
+    {.name = "FeatureCollection", .content = "features"},
 };
+
+const geojson_type *geojson_type_find(span name)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (span_is(name, types[i].name))
+            return &types[i];
+    return NULL;
+}
+
+static member member_find(span name)
+{
+    for (member each = MEMBER_TYPE; each < MEMBER_COUNT; each++)
+        if (span_equals(name, span_of(member_names[each])))
+            return each;
+    return MEMBER_OTHER;
+}
 
 typedef struct {
     const char *start;
@@ -127,9 +136,7 @@ static bool take_coordinates(geojson_reader *self, open_object *object, const js
 
 static bool take_type(const geojson_reader *self, open_object *object, const json_event *event)
 {
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (span_is(event->text, types[i].name))
-            object->type = &types[i];
+    object->type = geojson_type_find(event->text);
     return object->type || refuse_at(self, event->source.data,
                                      "the type is unknown; use Point, LineString, Polygon, one of "
                                      "those after Multi, or GeometryCollection");
@@ -148,10 +155,7 @@ static bool take_crs(geojson_reader *self, const open_object *object, const json
 
 static bool take_key(geojson_reader *self, open_object *object, const json_event *event)
 {
-    object->reading = MEMBER_OTHER;
-    for (member each = MEMBER_TYPE; each < MEMBER_COUNT; each++)
-        if (span_equals(event->text, span_of(member_names[each])))
-            object->reading = each;
+    object->reading = member_find(event->text);
     if (object->reading == MEMBER_OTHER)
         return true;
     const bool is_repeated = object->members_seen >> object->reading & 1;
@@ -160,17 +164,10 @@ static bool take_key(geojson_reader *self, open_object *object, const json_event
     return !is_repeated || refuse_at(self, event->source.data, "this member is repeated; keep one");
 }
 
-static bool is_closed(const shape *out, const shape_path *ring)
-{
-    const shape_point first = out->points[ring->first],
-                      last = out->points[ring->first + ring->count - 1];
-    return first.lon == last.lon && first.lat == last.lat;
-}
-
 /* Closing a ring moves the points after it, so the object's paths are added anew. */
 static void close_rings(shape *out, size_t first_path)
 {
-    while (first_path < out->path_count && is_closed(out, &out->paths[first_path]))
+    while (first_path < out->path_count && path_is_closed(out, &out->paths[first_path]))
         first_path++;
     if (first_path == out->path_count)
         return;
@@ -179,7 +176,7 @@ static void close_rings(shape *out, size_t first_path)
          ring++) {
         const shape_point *points = out->points + ring->first;
         shape_add_path(&rest, ring->kind);
-        for (size_t i = 0; i < ring->count + !is_closed(out, ring); i++)
+        for (size_t i = 0; i < ring->count + !path_is_closed(out, ring); i++)
             shape_add_point(&rest, points[i % ring->count].lon, points[i % ring->count].lat);
     }
     out->point_count = out->paths[first_path].first;
@@ -194,10 +191,11 @@ static bool end_object(geojson_reader *self, const open_object *object)
     if (!type)
         return refuse_at(self, object->start,
                          "this object has no \"type\"; give it one, such as \"Polygon\"");
-    if ((object->members_seen & ~(1U << MEMBER_TYPE | 1U << MEMBER_CRS)) != 1U << type->content)
+    if ((object->members_seen & ~(1U << MEMBER_TYPE | 1U << MEMBER_CRS)) !=
+        1U << member_find(span_of(type->content)))
         return refuse_at(self, object->start,
                          phrase_of("a %s is made of \"%s\" alone; give it that, or change its type",
-                                   type->name, member_names[type->content])
+                                   type->name, type->content)
                              .text);
     if (object->nesting != 0 && object->nesting != type->nesting)
         return refuse_at(
@@ -207,7 +205,7 @@ static bool end_object(geojson_reader *self, const open_object *object)
                 .text);
     if (type->kind == PATH_FIRST_RING)
         close_rings(self->out, object->first_path);
-    else if (type->content == MEMBER_COORDINATES)
+    else if (type->nesting > 0)
         for (size_t i = object->first_path; i < self->out->path_count; i++)
             self->out->paths[i].kind = type->kind;
     self->object_count--;
@@ -254,8 +252,6 @@ static bool take_event(void *context, const json_event *event)
 
 shape_status geojson_read_shape(span text, shape *out, problem *why)
 {
-    if (!json_parser_load("reading GeoJSON", NOWHERE, why))
-        return SHAPE_NO_LIBRARY;
     geojson_reader reader = {.text = text, .out = out, .why = why};
     const json_outcome outcome = json_parse(text, take_event, &reader);
     if (outcome.cause)

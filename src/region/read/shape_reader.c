@@ -23,8 +23,12 @@ static shape_status read_paths(shape_reader *self, span text, shape *out, proble
     /* The second is how PostgreSQL's COPY writes a null. */
     if (is_missing_value(text) || span_equals(text, SPAN("\\N")))
         return SHAPE_READ;
-    if (text.data[0] == '{')
-        return geojson_read_shape(text, out, why);
+    if (text.data[0] == '{') {
+        /* Without the library no GeoJSON is read, and not just some. */
+        if (!json_parser_load("reading GeoJSON", NOWHERE, why))
+            return SHAPE_NO_LIBRARY;
+        return geojson_read_plain(text, out) ? SHAPE_READ : geojson_read_shape(text, out, why);
+    }
     /* Databases put one of these before hexadecimal bytes. */
     const span prefixes[] = {SPAN("0x"), SPAN("\\x"), SPAN("\\\\x")};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
