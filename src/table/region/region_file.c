@@ -1,5 +1,6 @@
-/* A region's file is a table like any other, so it is read by a small job of its own, on one
- * thread, whose sink adds each row to the region. */
+/* A region's file is a table like any other, so it is read by a small job of its own, whose sink
+ * adds each row to the region. Workers split chunks side by side, but take turns at the sink, in
+ * order. So the loader and the region belong to the worker whose chunk is the oldest. */
 #include "table/region/region_file.h"
 
 #include "query/row_area.h"
@@ -7,6 +8,8 @@
 #include "table/region/feature_choice.h"
 #include "table/table.h"
 #include "text/utf8.h"
+
+enum { MOST_THREADS = 3 };
 
 typedef struct {
     region *into;
@@ -87,6 +90,7 @@ static void take(table_worker *worker)
 {
     region_loader *self = worker->input->sink_state;
     batch *rows = worker->rows;
+    worker->emitter.is_stopped = !pipeline_commit_early(worker->emitter.turn);
     for (size_t row = 0; row < rows->count && !worker->emitter.is_stopped; row++) {
         if (rows->states[row] != ROW_ERROR &&
             feature_choice_takes(&self->choice, &worker->records, row)) {
@@ -153,7 +157,7 @@ static bool read_rows(region_loader *self)
     struct job job;
     delivery out = {
         .options = self->asker->options, .job = &job, .files = self->asker->files, .why = &wrong};
-    out.options.threads = 1;
+    out.options.threads = (unsigned)smaller(out.options.threads, MOST_THREADS);
     if (job_prepare(&job, &(job_sources){.flags = &own}, &wrong)) {
         job.op = &reading;
         /* With no columns to write, none can be lost and warned of. */
