@@ -36,6 +36,9 @@ typedef struct {
     number_column numbers[2]; /* for the columns of an operation's own notation */
     /* For an operation that attaches columns: each result's values, or NULL if it has none. */
     const field *attached[BATCH_ROWS];
+    /* The same as padded CSV in the job's dialect, with a delimiter after each, if it has that. */
+    span attached_csv[BATCH_ROWS];
+    bool has_attached_csv;
 
     geometry_kind geometry;
     const double *lon, *lat;

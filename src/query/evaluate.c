@@ -24,8 +24,7 @@ static void check_stated_depth(batch *self)
 static void clear_cells_of_bad_rows(const batch *self, cell_columns *cells)
 {
     for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
-        if (self->states[row] != ROW_OUTSIDE)
-            cell_put(cells, row, (qb_cell){0});
+        cell_put(cells, row, (qb_cell){0});
 }
 
 static void check_result_depth(batch *self, size_t row, unsigned depth)
@@ -61,6 +60,8 @@ static void map_cells(batch *self)
     const struct plan *plan = self->plan;
     self->results.count = self->count;
     plan->op->map(self);
+    if (plan->column_count == 0 && !plan->op->fold)
+        return;
     if (plan->shallowest && plan->shallowest->deepest < QB_MAX_DEPTH)
         for (size_t row = 0; row < self->count; row++)
             check_result_depth(self, row, self->results.cells.depth[row]);

@@ -22,8 +22,10 @@ void properties_finish(property_table *self, uint32_t feature_count)
 {
     const size_t width = self->names.count;
     const char *text = buffer_string(&self->text);
-    self->values = allocate(feature_count * width + 1, sizeof *self->values);
-    for (size_t i = 0; i < feature_count * width; i++)
+    const size_t count = (feature_count + (size_t)1) * width;
+    self->feature_count = feature_count;
+    self->values = allocate(count + 1, sizeof *self->values);
+    for (size_t i = 0; i < count; i++)
         self->values[i] = (field){{text, 0}, FIELD_NULL};
     const property_entry *entries = (const void *)self->entries.data;
     for (size_t i = 0; i < self->entries.size / sizeof *entries; text += entries[i++].size)
@@ -32,8 +34,25 @@ void properties_finish(property_table *self, uint32_t feature_count)
     buffer_free(&self->entries);
 }
 
+void properties_encode(property_table *self, char delimiter, bool escape_formulas)
+{
+    self->csv = allocate(self->feature_count + (size_t)1, sizeof *self->csv);
+    for (uint32_t feature = 0; feature <= self->feature_count; feature++) {
+        const size_t start = self->csv_text.size;
+        for (size_t i = 0; i < self->names.count; i++)
+            csv_add_field(&self->csv_text, properties_of(self, feature)[i].text, delimiter,
+                          escape_formulas);
+        self->csv[feature].size = self->csv_text.size - start;
+    }
+    const char *text = buffer_string(&self->csv_text);
+    for (uint32_t feature = 0; feature <= self->feature_count; text += self->csv[feature++].size)
+        self->csv[feature].data = text;
+}
+
 void properties_free(property_table *self)
 {
+    buffer_free(&self->csv_text);
+    free(self->csv);
     csv_record_free(&self->names);
     buffer_free(&self->text);
     buffer_free(&self->entries);

@@ -89,6 +89,8 @@ static bool load_region(struct job *job, const delivery *out)
     if (!(job->settings[SET_REGION] ? add_file(made, job, out) : add_box(made, job, out)))
         return false;
     region_finish(made, job->op->needs_table);
+    if (job->op->uses & USES_PROPERTIES)
+        properties_encode(&made->properties, job->output_delimiter, job->escape_formulas);
     return true;
 }
 

@@ -147,11 +147,14 @@ void table_count_plain_rows(table_worker *self, size_t first, size_t end)
 {
     const batch *rows = self->rows;
     row_counts *counts = &self->emitter.made->counts;
-    counts->states[ROW_OK] += end - first;
-    for (size_t row = first; (row = batch_find_state(rows, row, ROW_OFF_GRID)) < end; row++) {
-        counts->states[ROW_OK]--;
-        counts->states[rows->states[row]]++;
-    }
+    const size_t good_end = smaller(batch_find_state(rows, first, ROW_OFF_GRID), end);
+    /* Sixteen bits for each state that a plain row can be in. */
+    static_assert(ROW_MISSING < 4 && BATCH_ROWS <= UINT16_MAX, "the counts must fit a word");
+    uint64_t packed = good_end - first;
+    for (size_t row = good_end; row < end; row++)
+        packed += UINT64_C(1) << 16 * rows->states[row];
+    for (row_state state = ROW_OK; state <= ROW_MISSING; state++)
+        counts->states[state] += packed >> 16 * state & UINT16_MAX;
 }
 
 void table_worker_free(table_worker *self)

@@ -16,20 +16,16 @@ static void write_header(const row_layout *layout, buffer *out)
     csv_end_row(out, start);
 }
 
-static void add_value(const row_layout *layout, size_t column, span text, buffer *out)
-{
-    const column_type type = schema_type(&layout->columns, column);
-    const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
-    csv_add_field(out, text, layout->delimiter, layout->escape_formulas && is_users);
-}
-
 static void write_plain_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
     const size_t start = out->size;
-    for (size_t i = 0; i < schema_count(&layout->columns); i++)
-        add_value(layout, i, values[i].text, out);
+    for (size_t i = 0; i < schema_count(&layout->columns); i++) {
+        const column_type type = schema_type(&layout->columns, i);
+        const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
+        csv_add_field(out, values[i].text, layout->delimiter, layout->escape_formulas && is_users);
+    }
     csv_end_row(out, start);
 }
 
@@ -110,30 +106,34 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
 static bool can_echo(const row_layout *layout, const row_block *rows)
 {
     return layout->printed_count == 0 && layout->kept_count > 0 && rows->found && !rows->attached &&
-           rows->records->source->reader->echo_csv;
+           (layout->attached_count == 0 || rows->found->has_attached_csv) &&
+           rows->source == EACH_ITS_OWN && rows->records->source->reader->echo_csv;
 }
 
 /* The same for rows that have nothing printed, and may have values attached. */
 static void echo_rows(const row_layout *layout, const row_block *rows, buffer *out)
 {
+    const row_layout own = *layout;
+    const span *attached = rows->found->attached_csv;
     size_t size;
     const span *echoes = echo_kept(layout, rows, &size);
-    for (size_t row = rows->first; row < rows->end; row++) {
-        const size_t start = out->size;
-        const span echo = echoes[row_source(rows, row)];
-        const field *attached = row_has_result(rows, row) ? rows->found->attached[row] : NULL;
-        char *end = copy_padded(buffer_reserve(out, echo.size + 1), echo);
-        *end = layout->delimiter;
-        buffer_set_end(out, end + 1);
-        for (size_t i = 0; i < layout->attached_count; i++)
-            if (attached)
-                add_value(layout, layout->kept_count + i, attached[i].text, out);
-            else
-                buffer_add_byte(out, layout->delimiter);
-        if (layout->has_status)
-            csv_add_field(out, status_name(row_status(rows, row)), layout->delimiter, false);
-        csv_end_row(out, start);
+    for (size_t row = rows->first; own.attached_count > 0 && row < rows->end; row++)
+        size += attached[row].size;
+    char *to =
+        buffer_reserve(out, size + (rows->end - rows->first) * (STATUS_WIDTH + sizeof "\"\""));
+    for (size_t row = rows->first, end = rows->end; row < end; row++) {
+        const char *start = to;
+        to = copy_padded(to, echoes[row]);
+        *to++ = own.delimiter;
+        if (own.attached_count > 0)
+            to = copy_padded(to, attached[row]);
+        if (own.has_status)
+            to = copy_padded(to, status_name(row_status(rows, row))) + 1;
+        if (to == start + 1)
+            to = mempcpy(to - 1, "\"\"", sizeof "\"\"");
+        to[-1] = '\n';
     }
+    buffer_set_end(out, to);
 }
 
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)

@@ -54,10 +54,12 @@ static void map_locate(batch *rows)
     uint32_t features[BATCH_ROWS];
     find_features(rows, features);
     for (size_t row = 0; row < rows->count; row++) {
-        const bool is_outside = features[row] == NO_FEATURE;
-        rows->results.attached[row] = is_outside ? NULL : properties_of(properties, features[row]);
-        leave_outside(rows, row, is_outside);
+        const uint32_t feature = rows->states[row] < ROW_MISSING ? features[row] : NO_FEATURE;
+        rows->results.attached[row] = properties_of(properties, feature);
+        rows->results.attached_csv[row] = properties_as_csv(properties, feature);
+        leave_outside(rows, row, feature == NO_FEATURE);
     }
+    rows->results.has_attached_csv = true;
 }
 
 static void name_properties(const struct plan *plan, schema *names)
