@@ -151,17 +151,19 @@ static void write_ring(pen *self, const page_point *at, const page_point *last)
 /* A track may wander over the same pixels for hours, so short steps onto old ink are left out. */
 static void write_line(pen *self, const page_point *at, const page_point *last)
 {
-    const page_point *pen_at = NULL;
+    bool is_pen_down = false;
     for (const page_point *next; at < last; at = next) {
         next = next_corner(at, last);
-        if (!ink(self, *next, INK_LINE) && hypot(next->x - at->x, next->y - at->y) < SHORT_STEP)
+        if (!ink(self, *next, INK_LINE) && hypot(next->x - at->x, next->y - at->y) < SHORT_STEP) {
+            is_pen_down = false;
             continue;
+        }
         if (self->lines.size > LONGEST_ATTRIBUTE)
             write_element(self->page->out, "fill=\"none\" ", &self->lines);
-        if (pen_at != at || self->lines.size == 0)
+        if (!is_pen_down || self->lines.size == 0)
             buffer_printf(&self->lines, "M%.1f %.1f", at->x, at->y);
         buffer_printf(&self->lines, " %.1f %.1f", next->x, next->y);
-        pen_at = next;
+        is_pen_down = true;
     }
 }
 
@@ -192,7 +194,7 @@ static void add_path(pen *self, const shape *whole, const shape_path *path, qb_b
         from = to;
     }
     const page_point *first = (const void *)self->trace.data;
-    if (first && path->kind != PATH_POINTS)
+    if (path->kind != PATH_POINTS)
         (path_is_ring(path) ? write_ring : write_line)(
             self, first, first + self->trace.size / sizeof *first - 1);
 }
