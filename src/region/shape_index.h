@@ -7,7 +7,7 @@
 #define REGION_SHAPE_INDEX_H
 
 #include "kernel/kernel.h"
-#include "region/outline.h"
+#include "region/edges/outline.h"
 
 #include <stdatomic.h>
 

@@ -4,10 +4,10 @@
  * feature. A polygon's group also says whether the cell's north-west corner is inside it, which
  * changes once for each edge that is crossed on the way from the parent's corner. A polygon with
  * no edge left in a cell holds all of it or none, so work is done only along the outline. */
-#ifndef REGION_OUTLINE_H
-#define REGION_OUTLINE_H
+#ifndef REGION_EDGES_OUTLINE_H
+#define REGION_EDGES_OUTLINE_H
 
-#include "region/edge.h"
+#include "region/edges/edge.h"
 #include "region/rule.h"
 #include "region/shape.h"
 

@@ -6,8 +6,8 @@
  * To count crossings, a point stands for one a hair to its east and a far smaller hair to its
  * south. That one is on no edge, so there are no special cases, and for a cell's north-west corner
  * it is inside the cell. */
-#ifndef REGION_EDGE_H
-#define REGION_EDGE_H
+#ifndef REGION_EDGES_EDGE_H
+#define REGION_EDGES_EDGE_H
 
 #include "quadbatch.h"
 

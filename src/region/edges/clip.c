@@ -1,6 +1,6 @@
 /* What a list of edges says about a cell or a point. */
-#include "region/edge_quarters.h"
-#include "region/outline.h"
+#include "region/edges/edge_quarters.h"
+#include "region/edges/outline.h"
 
 typedef struct {
     const uint32_t *numbers;

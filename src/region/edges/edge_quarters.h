@@ -2,10 +2,10 @@
  *
  * The quarters have nine corners between them. Unless the edge's line passes through one, or nearly
  * does, the side that each is on answers every question, with no branch to mispredict. */
-#ifndef REGION_EDGE_QUARTERS_H
-#define REGION_EDGE_QUARTERS_H
+#ifndef REGION_EDGES_EDGE_QUARTERS_H
+#define REGION_EDGES_EDGE_QUARTERS_H
 
-#include "region/edge.h"
+#include "region/edges/edge.h"
 
 /* Each has a bit for each quarter, in Z order. */
 typedef struct {

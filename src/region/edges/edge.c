@@ -1,4 +1,4 @@
-#include "region/edge.h"
+#include "region/edges/edge.h"
 
 #include "core/bits.h"
 #include "text/memory.h"

@@ -1,6 +1,6 @@
 /* Turns a shape into edges. What lies past the 180th meridian is moved back onto the map, so an
  * edge that crosses it appears twice. */
-#include "region/outline.h"
+#include "region/edges/outline.h"
 
 #include "text/memory.h"
 
