@@ -49,11 +49,14 @@ static void add_notation_names(buffer *out, const operation *op)
     buffer_add_byte(out, '\n');
 }
 
-static void add_inputs(buffer *out, const notation *const *inputs)
+static void add_inputs(buffer *out, const operation *op)
 {
+    const notation *const *inputs = operation_inputs(op);
     for (const notation *const *each = inputs; *each; each++) {
         phrase flags = {""};
         key_set keys = (*each)->keys | (*each)->options;
+        if (!operation_needs_depth(op, *each))
+            keys &= ~KEY_BIT(KEY_DEPTH);
         for (key flag; take_key(&keys, &flag);)
             flags = phrase_of(has_key((*each)->options, flag) ? "%s [--%s]" : "%s --%s", flags.text,
                               flag_name(flag).text);
@@ -73,7 +76,7 @@ static void write_operation_help(buffer *out, const operation *op)
     else
         buffer_printf(out, "Give one %s by flags, or a table with columns of the same names:\n ",
                       place);
-    add_inputs(out, operation_inputs(op));
+    add_inputs(out, op);
     buffer_add(out, SPAN("\nOptions:\n"));
     add_settings(out, op->keys | (op->begin ? KEY_BIT(KEY_MAX_CELLS) : 0));
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
