@@ -194,6 +194,10 @@ is_shared_by_jobs() {
         "- {input: both.$suffix, from: tile, to: quadrant, keep: []}"
     gives quadrant 1 3
     unpacks_to "both.$suffix" quadkey,tile 1,1/1/0 2,1/0/1
+    job 'to: tile' "output: both.json.$suffix" jobs: '- input: a.csv' '- input: b.csv'
+    gives_nothing
+    equal "$("$tool" -dc "both.json.$suffix" | tr -d '\n')" \
+        '[{"quadkey":"1","tile":"1/1/0"},{"quadkey":"2","tile":"1/0/1"}]'
 }
 
 test_jobs_add_to_a_compressed_file_and_read_it() {
