@@ -82,6 +82,8 @@ test_a_shape_of_one_point_is_a_point() {
     exits 1
     holds out n,tile 1,5/17/16 2,
     says 'not a single point' cover --from
+    job "- {depth: 1, shape: '{\"type\":\"Point\",\"coordinates\":[1,1]}'}"
+    gives id,op,input,result,status,message '1,convert,"depth=1 shape={""type"":""Point"",""coordinates"":[1,1]}",1,ok,'
     run convert --quadkey 1 --to shape
     refuses wkt
 }
@@ -100,6 +102,8 @@ test_every_cells_own_wkt_covers_it_alone() {
 test_a_long_edge_gets_one_warning() {
     need_library geos
     lines wkt '"LINESTRING(170 10,-170 10)"' '"LINESTRING(-100 10,100 10)"' >t.csv
+    run size --depth 2 t.csv
+    equal "$(grep -c 'long way' err) $(grep -c ,2,4 out)" '1 2'
     run size --depth 2 --region t.csv
     equal "$(grep -c 'long way' err)" 1
     run size --depth 2 --region t.csv --wrap
@@ -213,7 +217,7 @@ test_a_region_is_the_same_in_every_form() {
     feature '{}' "$concave" | gzip >b.gz
     echo "${concave_wkt//,/,$'\n'}" >c.wkt
     lines 'lon;lat;WKT' "0;0;$concave_wkt" >d.csv
-    quadbatch cover --region a.json --depth 9 --compact --to tile --format csv >e.list
+    quadbatch cover --region a.json --depth 9 --compact --to tile >e.list
     quadbatch cover --region a.json --depth 9 --to depth,hilbert --format jsonl >f.jsonl
     quadbatch cover --region a.json --depth 9 --to bounds --format csv >g.csv
     quadbatch cover --region a.json --depth 9 >wanted
@@ -363,6 +367,15 @@ test_locate_adds_the_first_features_properties() {
     square 0 0 1 1 >bare.json
     run locate --region bare.json t.csv
     refuses 'no properties' --status
+}
+
+test_locate_quotes_its_properties_for_the_output() {
+    lines quadkey,name '1,=a;b' >r.csv
+    table 'lon,lat 1,1 -1,1' locate --region r.csv --escape-formulas --output-delimiter ';'
+    gives 'lon;lat;name' "1;1;\"'=a;b\"" '-1;1;'
+    lines id,lon,lat ,1,1 >t.csv
+    run filter --region r.csv --keep id t.csv
+    gives id '""'
 }
 
 test_a_box_with_a_table_of_cells_gets_a_warning() {
