@@ -37,13 +37,28 @@ test_a_comment_that_names_keys_is_not_the_header() {
     gives z,x,y,quadkey 3,3,6,231
     given '# id, lon, lat' n,north,east 1,48.8,2.3 -- convert --depth 5
     refuses "t.csv:2: the header ('n', 'north', 'east')"
-    given '#lon,lat' 2.3,48.8 -- convert --depth 5
-    refuses "t.csv:1: the header ('#lon', 'lat')"
+    given '#east,north' 2.3,48.8 -- convert --depth 5
+    refuses "t.csv:1: the header ('#east', 'north')"
 }
 
 test_a_comment_with_rows_below_it_is_the_header() {
     given '# id,lon,lat' 1,2.3,48.8 -- convert --depth 5 --to tile
     gives '# id,lon,lat,tile' 1,2.3,48.8,5/16/11
+    for names in '#lon,lat' '# lon,lat'; do
+        given "$names" 2.3,48.8 -- convert --depth 5 --to tile
+        gives "$names,tile" 2.3,48.8,5/16/11
+    done
+    given '# lon lat' '2.3 48.8' -- convert --depth 5 --to tile
+    gives lon,lat,tile 2.3,48.8,5/16/11
+    given '# lon,lat' lat,lon 48.8,2.3 -- convert -q --depth 5 --to tile
+    gives lat,lon,tile 48.8,2.3,5/16/11
+}
+
+test_a_comments_mark_is_no_column_between_spaces() {
+    given '# lon lat' '2.3 48.8 7' -- convert --depth 5 --to tile
+    refuses "t.csv:1: the header ('# lon lat')"
+    given '# lon lat' '7 2.3 48.8' -- convert --depth 5 --to tile --delimiter space
+    gives '#,lon,lat,tile' 7,2.3,48.8,5/16/11
 }
 
 test_a_title_is_not_the_header() {

@@ -31,10 +31,11 @@ static key_set loose_spellings(span name, const key_spelling *each)
     return keys;
 }
 
-/* A table may have 65,536 names, and most are told from any key's by their first letter. */
+/* A table may have 65,536 names, and most are told from any key's by their first letter. NumPy and
+ * gnuplot start a header with #. */
 static key_set loose_keys(span name)
 {
-    size_t first = 0;
+    size_t first = span_starts_with(name, SPAN("#"));
     while (first < name.size && is_separator(name.data[first]))
         first++;
     if (first == name.size)

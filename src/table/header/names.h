@@ -10,7 +10,7 @@
 /* How a name stands for a key, from worst to best. */
 typedef enum {
     MATCH_NONE,
-    MATCH_LOOSE,    /* but for spaces, _ and -; or by a name that only a header may have */
+    MATCH_LOOSE,    /* but for spaces, _, - and a first #; or by a header's own name for it */
     MATCH_SPELLING, /* by one of the key's other names */
     MATCH_OWN_NAME,
 } name_match;

@@ -130,8 +130,12 @@ static bool see_as_header(searcher *self, size_t at, urgency how)
     bool is_readable = false, has_names = false, was_whole = false;
     for (const char *each = start->delimiters; *each; each++) {
         const bool is_space = is_last_resort(start, *each);
+        /* In "# lon lat" the mark starts a comment. As a name it would shift all the others. */
+        const bool is_marked =
+            is_space && span_starts_with(preview_text(&start->lines, at), SPAN("# "));
+        const size_t names_at = is_marked ? at + 2 : at;
         const csv_status status =
-            preview_record(&start->lines, at, *each, is_space ? LINE_WANTED : how);
+            preview_record(&start->lines, names_at, *each, is_space ? LINE_WANTED : how);
         if (!is_space && (status == CSV_TOO_WIDE || status == CSV_NO_LINE_END)) {
             problem_free(&self->result->broken);
             note_broken(self, at, status);
@@ -143,7 +147,9 @@ static bool see_as_header(searcher *self, size_t at, urgency how)
             continue;
         /* A delimiter that the line lacks gives the same line again. */
         was_whole |= record->count == 1;
-        candidate line = candidate_make(start, at, *each, self->above, self->line_count);
+        candidate line = candidate_make(start, names_at, *each, self->above, self->line_count);
+        line.is_comment |= is_marked;
+        line.is_remark |= is_marked;
         line.is_first = is_space ? is_first_of_all : is_first;
         if (line.match == MATCH_NONE) {
             note_likeliest(self->result, &line);
