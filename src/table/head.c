@@ -9,6 +9,7 @@
 
 #include "format/readers/json_table.h"
 #include "table/header/headless.h"
+#include "table/header/row_names.h"
 #include "table/header/search.h"
 #include "table/header/second_opinion.h"
 #include "text/print.h"
@@ -221,6 +222,8 @@ static void read_header(table_head *head, table_start *start, const candidate *l
                     job->width);
         return;
     }
+    if (to && has_row_names(start, line->at, line->delimiter))
+        observer_tell(to, NOTICE_WARNING, head->where, ROW_NAMES_COMPLAINT);
     head->title_lines += line->line - start->where.line;
     head->first_row_line =
         start->where.line + preview_take(&start->lines, line->at + head->names.size + 1);
@@ -238,6 +241,8 @@ static void refuse_search(table_head *head, table_start *start, header_search *s
         problem_set(why, (location){file.file, search->json_line},
                     "this line is JSON, but the lines above it are not; remove them or, for JSON "
                     "Lines, make each a row error with input_format (--input-format jsonl)");
+    if (!search->is_too_large && has_row_names(start, 0, ' '))
+        problem_set(why, start->where, ROW_NAMES_COMPLAINT);
     if (search->is_job_file && search->best.key_names == 0 && !search->is_too_large)
         problem_set(why, file, "%s", job_file_complaint);
     if (search->best.key_names == 0 || search->is_too_large)

@@ -359,4 +359,18 @@ test_a_pause_before_the_header_does_not_change_it() {
     gives id,lat,lon,tile 1,48.8,2.3,5/16/11
 }
 
+test_rs_row_names_are_named_as_the_cause() {
+    given '"lon","lat","n"' '"1",2.3,48.8,' -- convert --depth 5
+    says 't.csv:1: ' 'row.names = FALSE'
+    given '"lon","lat"' '"1",2.3,48.8' -- convert --depth 5
+    exits 1
+    says 'row.names = FALSE'
+    given '"lon" "lat"' '"1" 2.3 48.8' -- convert --depth 5
+    refuses 'row.names = FALSE'
+    given '"lon" "lat"' '2.3 48.8' -- convert --depth 5 --to tile
+    gives lon,lat,tile 2.3,48.8,5/16/11
+    given '"","lon","lat"' '"1",2.3,48.8' -- convert --depth 5 --to tile
+    gives ,lon,lat,tile 1,2.3,48.8,5/16/11
+}
+
 run_tests
