@@ -144,6 +144,17 @@ static bool is_row_by_position(table_head *head, table_start *start, first_row r
            !is_numbering(&start->lines.record);
 }
 
+/* A line of numbers above the first good row is a bad row, and no title. */
+static bool is_short_row(table_start *start, first_row row, char delimiter)
+{
+    const csv_record *line = &start->lines.record;
+    bool are_numbers = preview_record(&start->lines, row.at, delimiter, LINE_WANTED) == CSV_OK;
+    parsed_decimal unused;
+    for (size_t i = 0; are_numbers && i < filled_width(line); i++)
+        are_numbers = parse_decimal(csv_field(line, i), true, &unused) == PARSE_OK;
+    return are_numbers;
+}
+
 static bool starts_with_tile(table_start *start, first_row row)
 {
     const struct job *job = start->job;
@@ -294,11 +305,12 @@ static void find_header(table_head *head, table_start *start, const observer *to
     const candidate *best = &search.best;
     const bool is_beaten =
         search.is_found && (best->at != row.at || (best->has_good_row && best->bound_names > 0));
-    const first_row found = {best->at, search.is_found && best->bound_names == 0,
-                             .is_below_title = true};
+    first_row found = {best->at, search.is_found && best->bound_names == 0, .is_below_title = true};
     if (has_tile && !is_beaten && binds_tile_rows(head, start, row)) {
         read_first_line_as_row(head, start, row, to);
     } else if (is_row_by_position(head, start, found)) {
+        if (is_short_row(start, row, head->delimiter))
+            found = row;
         read_first_line_as_row(head, start, found, to);
     } else if (!search.is_found) {
         refuse_search(head, start, &search);

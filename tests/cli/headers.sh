@@ -373,4 +373,11 @@ test_rs_row_names_are_named_as_the_cause() {
     gives ,lon,lat,tile 1,2.3,48.8,5/16/11
 }
 
+test_a_short_first_row_of_numbers_is_no_title() {
+    given 2.3 2.3,48.8 2.3,48.8 -- convert --column lon=1 --column lat=2 --depth 5 --to tile
+    exits 1
+    holds out 2.3,, 2.3,48.8,5/16/11 2.3,48.8,5/16/11
+    says "t.csv:1: the row '2.3' has 1 field"
+}
+
 run_tests
