@@ -380,4 +380,9 @@ test_a_short_first_row_of_numbers_is_no_title() {
     says "t.csv:1: the row '2.3' has 1 field"
 }
 
+test_a_given_width_chooses_the_delimiter_past_a_bad_first_row() {
+    given 3/3/6 '3/1/2 5' '3/1/2 6' -- convert -q --to quadkey --width 2 --on-error skip
+    holds out 3/1/2,5,021 3/1/2,6,021
+}
+
 run_tests

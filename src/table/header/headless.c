@@ -44,7 +44,9 @@ static row_tally tally_rows(table_start *start, const binding *bound, size_t at,
 {
     row_tally rows = {0};
     for (; rows.all < most && preview_next_row(&start->lines, &at, delimiter); rows.all++) {
-        const row_state state = probe_row(&start->values, bound, &start->lines.record);
+        const csv_record *row = &start->lines.record;
+        const row_state state =
+            row->count < start->job->width ? ROW_ERROR : probe_row(&start->values, bound, row);
         rows.good += state == ROW_OK;
         rows.bad += state == ROW_ERROR;
     }
