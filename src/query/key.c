@@ -208,10 +208,15 @@ static phrase fault_of(const key_info *info, span text, parse_status status)
         return phrase_of("is not known; use %s", info->summary);
     if (parse_range(info, text, &range))
         return phrase_of("runs backwards; write %u-%u", (unsigned)range.low, (unsigned)range.high);
-    if (info->takes_range && status == PARSE_MALFORMED && text.size > 0 && is_digit(text.data[0]) &&
-        (span_has(text, '-') || span_has(text, '.') || span_has(text, ':')))
+    const bool is_like_range = status == PARSE_MALFORMED && text.size > 0 &&
+                               is_digit(text.data[0]) &&
+                               (span_has(text, '-') || span_has(text, '.') || span_has(text, ':'));
+    if (info->takes_range && (is_like_range || status == PARSE_GROUPED))
         return phrase_of("is not a depth or a range of them; write it like 9 or 9-12, from 0 to %d",
                          QB_MAX_DEPTH);
+    if (status == PARSE_FRACTION && (info == &key_table[KEY_X] || info == &key_table[KEY_Y]))
+        return phrase_of("is not a whole number, as a tile's is; if x and y are degrees, read them "
+                         "as lon and lat (--column lon=x --column lat=y)");
     switch (status) {
     case PARSE_FRACTION:
         return phrase_of("is not a whole number; drop the fraction");

@@ -101,6 +101,10 @@ phrase plan_complain_unused(const operation *op, const notation *from, key extra
 
 phrase plan_complain_range(const operation *op, key which, span text)
 {
+    if (which == KEY_DEPTH && has_key(op->ranged_keys, KEY_TO_DEPTH))
+        return phrase_of("depth %s is a range, which %s takes in to_depth (--to-depth); as depth, "
+                         "give that of its input, which for points may be the range's deepest",
+                         quoted(text).text, op->name);
     buffer users = {0};
     for (const operation *const *each = operations; *each; each++)
         if (has_key((*each)->ranged_keys, which))

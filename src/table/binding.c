@@ -97,6 +97,19 @@ name_match binding_try_header(binding *self, const struct job *job, const csv_re
     return offered.round;
 }
 
+/* NULL if the header has no z, x or y. */
+static const char *advise_on_axes(const csv_record *names)
+{
+    const key_set both = KEY_BIT(KEY_X) | KEY_BIT(KEY_Y);
+    if ((header_keys(names, MATCH_OWN_NAME) & both) == both)
+        return "if x and y are degrees, use --column lon=x --column lat=y; if they are a map "
+               "tile's, give its zoom with --column z=NAME or --z N";
+    const char *advice = NULL;
+    for (size_t i = 0; i < names->count && !advice; i++)
+        advice = key_advice_for_axis(span_trim(csv_field(names, i)));
+    return advice;
+}
+
 static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
                                problem *why)
 {
@@ -106,9 +119,7 @@ static bool refuse_no_notation(const struct job *job, const csv_record *names, l
                     header_listing(names).text);
     const key example =
         job->from ? first_key(notation_own_keys(job->from)) : job->op->reads->example;
-    const char *axis = NULL;
-    for (size_t i = 0; i < names->count && !axis; i++)
-        axis = key_advice_for_axis(span_trim(csv_field(names, i)));
+    const char *axis = advise_on_axes(names);
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",

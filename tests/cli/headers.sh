@@ -385,4 +385,18 @@ test_a_given_width_chooses_the_delimiter_past_a_bad_first_row() {
     holds out 3/1/2,5,021 3/1/2,6,021
 }
 
+test_advice_on_x_and_y_leads_to_the_right_tile() {
+    table 'zoom,x,y 3,3,6' convert --to quadkey
+    refuses '--column z=NAME or --z N'
+    run convert --to quadkey --column z=zoom t.csv
+    gives zoom,x,y,quadkey 3,3,6,231
+    run convert --to quadkey --z 3 t.csv
+    gives zoom,x,y,quadkey 3,3,6,231
+    table 'x,y,z 2.3,48.8,5' convert --to tile --depth 5
+    exits 1
+    says "x '2.3'" '--column lon=x --column lat=y'
+    run convert --to tile --depth 5 --column lon=x --column lat=y t.csv
+    gives x,y,z,tile 2.3,48.8,5,5/16/11
+}
+
 run_tests

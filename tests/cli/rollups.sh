@@ -326,4 +326,13 @@ test_running_out_of_memory_leaves_the_old_output() {
     only_files counts.csv t.csv
 }
 
+test_advice_on_a_range_leads_to_the_pyramid() {
+    table 'lon,lat 2.3,48.8' count --depth 4-5
+    refuses --to-depth
+    run count --depth 5 --to-depth 4,5 t.csv
+    refuses 'write it like 9 or 9-12'
+    run count --depth 5 --to-depth 4-5 --to tile t.csv
+    gives tile,count 4/8/5,1 5/16/11,1
+}
+
 run_tests

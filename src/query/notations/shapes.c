@@ -32,7 +32,7 @@ static shape_point read_only_point(batch *rows, size_t row)
     REFUSE_ROW(rows, row, KEY_SHAPE,
                "the shape %s is not a single point, which %s needs; use cover for its cells, or "
                "enclose for the one that holds it, or if another column has the row's cell, name "
-               "its notation (--from quadkey)",
+               "its notation, as in --from quadkey or --from tile",
                batch_quote(rows, row, KEY_SHAPE).text, rows->plan->op->name);
     return (shape_point){0};
 }
