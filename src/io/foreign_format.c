@@ -21,6 +21,15 @@ static const struct {
     {0, SIGNATURE("\xd0\xcf\x11\xe0"), "an xls workbook; save the sheet as CSV"},
     {0, SIGNATURE("PAR1\x15"),
      "a Parquet file; pipe it in as CSV: duckdb -csv -c \"FROM 'FILE'\" | quadbatch ..."},
+    {0, SIGNATURE("\0\0\x27\x0a"),
+     "a Shapefile; pipe it in: ogr2ogr -f GeoJSONSeq -t_srs EPSG:4326 /vsistdout/ FILE | "
+     "quadbatch ..."},
+    {0, SIGNATURE("SQLite format 3\0"),
+     "an SQLite database; pipe in a query's rows (sqlite3 -csv -header) or, for a GeoPackage, "
+     "its features (ogr2ogr -f GeoJSONSeq)"},
+    {0, SIGNATURE("<\?xml "),
+     "XML; for GPX or KML, pipe in a layer: ogr2ogr -f GeoJSONSeq /vsistdout/ FILE LAYER | "
+     "quadbatch ..."},
     {256, SIGNATURE("\0ustar"),
      "a tar archive; pipe one of its files in: tar -xOf FILE NAME | quadbatch ..."},
     {0, SIGNATURE("\xff\xfe\0\0"), "UTF-32 text; save it as UTF-8"},

@@ -159,6 +159,12 @@ test_other_formats_are_named_with_the_way_in() {
     refuses xlsx
     printf 'PAR1\25\4\25\0' | convert
     refuses Parquet
+    printf '\0\0\47\12\0\0\0\0' | convert
+    refuses Shapefile ogr2ogr
+    printf 'SQLite format 3\0\20\0' | convert
+    refuses 'sqlite3 -csv' GeoPackage
+    lines '<?xml version="1.0"?>' '<gpx/>' | convert
+    refuses GPX ogr2ogr
     printf 'BZh11AY&SY' | convert
     refuses 'bzip2 -dc'
     lines queries: '  - {quadkey: 1}' | convert
