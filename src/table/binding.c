@@ -213,6 +213,12 @@ static void tell_doubts(const binding *self, const struct job *job, const csv_re
         observer_tell(to, NOTICE_WARNING, where,
                       "z, x and y are read as a map tile, with y from the top; to confirm that, "
                       "set from (--from xyz), and otherwise name the columns (--column lon=x)");
+    if (self->from == &degrees_box_notation && !job->from && chosen_keys(job) == 0 &&
+        has_key(header_keys(names, MATCH_LOOSE), KEY_SHAPE))
+        observer_tell(to, NOTICE_WARNING, where,
+                      "each row's box is read, and not its shape; choose with from (--from shape, "
+                      "or --from %s)",
+                      self->from->name);
     const key from_top = has_key(self->keys, KEY_ROW) ? KEY_ROW : KEY_Y;
     if (has_key(self->keys, from_top) &&
         has_key(name_keys(csv_field(names, self->columns[from_top]), MATCH_LOOSE), KEY_TILE_ROW))

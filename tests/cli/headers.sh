@@ -286,7 +286,7 @@ test_shapes_are_read_only_where_nothing_else_places_a_row() {
     given quadkey,wkt '231,POINT (2.3 48.8)' -- convert --to tile --keep ''
     gives tile 3/3/6
     given west,south,east,north,wkt '-2,-2,-1,-1,POINT (2.3 48.8)' -- cover --depth 1 --keep ''
-    gives quadkey 2
+    notes '--from shape' quadkey 2
 }
 
 test_json_below_other_lines_is_named() {

@@ -43,7 +43,7 @@ test_a_wkt_column_does_not_displace_a_cell_or_a_box() {
     run parent --keep quadkey t.csv
     gives quadkey,new_quadkey 12,1
     lines west,south,east,north,wkt '1,1,2,2,POINT(-5 -5)' >t.csv
-    run cover --depth 1 --keep west t.csv
+    run cover -q --depth 1 --keep west t.csv
     gives west,quadkey 1,1
 }
 
@@ -427,6 +427,18 @@ test_a_region_that_may_have_lost_zeros_gets_a_warning() {
     quadbatch convert --depth 12 --pad --keep '' r.csv >padded.csv
     run filter --region padded.csv t.csv
     gives lon,lat -122.3321,47.6062
+}
+
+test_a_box_beside_a_shape_is_read_with_a_warning() {
+    need_library geos
+    lines west,south,east,north,wkt '-9,-9,9,9,"POLYGON((-9 -9,9 -8,-8 -1,-9 -9))"' >t.csv
+    run size --depth 1 --keep '' t.csv
+    holds out depth,cells 1,4
+    says '--from shape, or --from bounds'
+    run size --depth 1 --keep '' --from shape t.csv
+    gives depth,cells 1,2
+    run size --depth 1 --keep '' --from bounds t.csv
+    gives depth,cells 1,4
 }
 
 run_tests
