@@ -178,8 +178,11 @@ static decimal read_odd_value(batch *rows, size_t row, const measure *column, sp
 {
     const number_rules rules = rows->plan->rules;
     decimal plain;
-    if (!rules.dot_groups && read_plain_fraction(text, &plain))
+    if (!rules.dot_groups && read_plain_fraction(text, &plain)) {
+        const bool looks_grouped = text.size > 4 && text.data[text.size - 4] == '.';
+        *marks |= looks_grouped ? DOUBTFUL_POINT : DOUBTFUL_POINT << CERTAIN_SHIFT;
         return plain;
+    }
     if (is_missing_value(text))
         return NO_DECIMAL;
     parsed_decimal value;
@@ -188,9 +191,9 @@ static decimal read_odd_value(batch *rows, size_t row, const measure *column, sp
         refuse_value(rows, row, column, text, fault_of(status));
         return NO_DECIMAL;
     }
-    const unsigned mark = value.mark == ','                       ? DOUBTFUL_COMMA
-                          : value.mark == '.' && rules.dot_groups ? DOUBTFUL_POINT
-                                                                  : 0;
+    const unsigned mark = value.mark == ','   ? DOUBTFUL_COMMA
+                          : value.mark == '.' ? DOUBTFUL_POINT
+                                              : 0;
     *marks |= (uint8_t)(value.looks_grouped ? mark : mark << CERTAIN_SHIFT);
     return decimal_signed(value.digits, value.negative, value.exponent);
 }
@@ -243,8 +246,11 @@ void measures_warn_of_marks(const table_input *input, const measure_reader *read
         unsigned marks = 0;
         for (size_t k = 0; k < count; k++)
             marks |= readers[k].marks ? readers[k].marks[i] : 0;
-        const unsigned doubtful =
-            marks & ~(marks >> CERTAIN_SHIFT) & (DOUBTFUL_POINT | DOUBTFUL_COMMA);
+        /* A point separates thousands only where a comma is the decimal mark. */
+        const bool has_decimal_comma =
+            input->plan.rules.dot_groups || (marks >> CERTAIN_SHIFT & DOUBTFUL_COMMA) != 0;
+        const unsigned doubtful = marks & ~(marks >> CERTAIN_SHIFT) &
+                                  (DOUBTFUL_COMMA | (has_decimal_comma ? DOUBTFUL_POINT : 0U));
         const char mark = doubtful & DOUBTFUL_COMMA ? ',' : '.';
         if (doubtful != 0)
             observer_tell(to, NOTICE_WARNING, where,

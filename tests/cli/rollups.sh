@@ -102,7 +102,9 @@ test_an_unknown_column_is_refused_with_the_nearest_name() {
 test_decimal_commas_are_read_and_doubtful_ones_are_reported() {
     table 'quadkey;v 0;1,5 0;1,250' count --sum v --output-delimiter ,
     gives quadkey,count,v_sum 0,2,2.75
-    for rows in 'quadkey,v 0,"1,250" 0,3' 'quadkey;v 0;1.250 0;3'; do
+    table 'quadkey,v 0,1.250 0,3' count --sum v
+    gives quadkey,count,v_sum 0,2,4.25
+    for rows in 'quadkey,v 0,"1,250" 0,3' 'quadkey;v 0;1.250 0;3' 'quadkey|v 0|1.250 0|3,0'; do
         table "$rows" count --sum v --output-delimiter ,
         exits 0
         holds out quadkey,count,v_sum 0,2,4.25
