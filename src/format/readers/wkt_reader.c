@@ -3,14 +3,10 @@
 
 #include "core/bits.h"
 #include "format/json_parser.h"
+#include "format/readers/one_column.h"
 #include "text/memory.h"
 
 enum { CHUNK_SIZE = 64 << 10, LONGEST_SHAPE = 256 << 20 };
-
-typedef struct {
-    span shapes[BATCH_ROWS];
-    uint64_t lines[BATCH_ROWS];
-} shape_splitter;
 
 static bool is_letter(char byte)
 {
@@ -75,62 +71,19 @@ static bool cut(table_source *from, input_chunk *chunk, problem *why)
 
 static void split(record_block *rows, span text)
 {
-    shape_splitter *self = rows->splitter;
     size_t at = 0;
     while (at < text.size && rows->count < BATCH_ROWS) {
         const span found = {text.data + at, find_shape_end(span_from(text, at))};
         const size_t next = after_line_end(text, at + found.size);
-        if (span_trim(found).size > 0) {
-            self->lines[rows->count] = rows->lines;
-            self->shapes[rows->count++] = found;
-        }
+        if (span_trim(found).size > 0)
+            one_column_add(rows, found);
         rows->lines += span_count_line_ends((span){found.data, next - at});
         at = next;
     }
     rows->text = (span){text.data, at};
 }
 
-static void free_splitter(void *splitter)
-{
-    (void)splitter;
-}
-
-static span row_text(const record_block *rows, size_t row)
-{
-    return ((const shape_splitter *)rows->splitter)->shapes[row];
-}
-
-static uint64_t row_line(const record_block *rows, size_t row)
-{
-    return ((const shape_splitter *)rows->splitter)->lines[row];
-}
-
-static void read_column(record_block *rows, size_t column, bool is_free_text, span *values)
-{
-    (void)column, (void)is_free_text;
-    for (size_t row = 0; row < rows->count; row++)
-        values[row] = row_text(rows, row);
-}
-
-static void read_row(record_block *rows, size_t row, const uint32_t *columns, size_t count,
-                     field *values)
-{
-    (void)columns;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (field){row_text(rows, row), FIELD_TEXT};
-}
-
-const struct reader wkt_reader = {
-    .name = "wkt",
-    .cut = cut,
-    .splitter_size = sizeof(shape_splitter),
-    .split = split,
-    .free_splitter = free_splitter,
-    .read_column = read_column,
-    .read_row = read_row,
-    .row_text = row_text,
-    .row_line = row_line,
-};
+const struct reader wkt_reader = {.name = "wkt", .cut = cut, .split = split, ONE_COLUMN_STEPS};
 
 static bool skip_word(span *text, const char *word)
 {
