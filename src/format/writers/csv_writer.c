@@ -16,7 +16,7 @@ static void write_header(const row_layout *layout, buffer *out)
     csv_end_row(out, start);
 }
 
-static void write_plain_row(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+static void write_field_by_field(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
@@ -74,7 +74,7 @@ static const span *echo_kept(const row_layout *layout, const row_block *rows, si
     return rows->records->source->reader->echo_csv(rows->records, &wanted, size);
 }
 
-/* The fast twin of write_plain_row. */
+/* The fast twin of write_field_by_field. */
 static void join_rows(const row_encoder *self, const row_block *rows, buffer *out)
 {
     const row_layout *layout = self->layout;
@@ -144,7 +144,7 @@ static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
         echo_rows(self->layout, rows, out);
     else
         for (size_t row = rows->first; row < rows->end; row++)
-            write_plain_row(self, rows, row, out);
+            write_field_by_field(self, rows, row, out);
 }
 
 const struct writer csv_writer = {
