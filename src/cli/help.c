@@ -43,7 +43,7 @@ static void add_notation_names(buffer *out, const operation *op)
 {
     buffer_add(out, SPAN("Notations for --to:"));
     for (const notation *const *each = cell_notations; *each; each++)
-        if (!op || operation_can_write(op, *each))
+        if (op ? operation_can_write(op, *each) : notation_column_count(*each) > 0)
             add_word(out, (*each)->name);
     add_word(out, "path");
     buffer_add_byte(out, '\n');

@@ -59,6 +59,13 @@ test_the_manual_has_every_name() {
     mentions pages '.NAME.' query-key
 }
 
+test_the_help_offers_only_notations_that_can_be_written() {
+    run --help
+    grep -A 1 'Notations for --to' out >offered
+    has offered quadrant wkt
+    lacks offered shape
+}
+
 test_the_help_has_every_name() {
     run --help
     mentions out '--(\[no-\])?NAME\b' flag

@@ -111,5 +111,5 @@ const operation cover_operation = {
     .begin = begin_cover,
     .next = next_cover,
     .end = end_cover,
-    .fewer = "lower depth, or for one depth set compact if it is not set",
+    .fewer = "lower depth, try compact at a single depth",
 };
