@@ -36,10 +36,18 @@ page_holds() {
         eval "test_the_examples_in_$(basename "$page" .md | tr - _)() { page_holds $page; }"
     done
 
+# As GitHub makes them from a page's headings.
+anchors_of() {
+    sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+}
+
 test_links_between_pages_lead_somewhere() {
     for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
-        grep -o '\]([^)#]*' "$page" | cut -c 3- | while read -r link; do
-            [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
+        grep -o '\]([^)]*' "$page" | cut -c 3- | while IFS='#' read -r file anchor; do
+            target=$(dirname "$page")/${file:-${page##*/}}
+            [ -e "$target" ] || fail "$page links to $file"
+            [ -z "$anchor" ] || anchors_of "$target" | grep -qx -- "$anchor" ||
+                fail "$page links to $file#$anchor"
         done
     done
 }
