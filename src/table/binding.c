@@ -129,11 +129,8 @@ static bool refuse_no_notation(const struct job *job, const csv_record *names, l
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
-static bool check_offers(offers offered, const struct job *job, const csv_record *names,
-                         location where, problem *why)
+static bool check_one_offer(offers offered, const csv_record *names, location where, problem *why)
 {
-    if (!offered.first)
-        return refuse_no_notation(job, names, where, why);
     return !offered.second ||
            fail(why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
                 header_listing(names).text, offered.first->name, offered.second->name,
@@ -235,8 +232,10 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
     const offers offered = find_offers(job, names);
     *self = (binding){.from = offered.first};
     if (!bind_mapped(self, job, names, where, to, why) ||
-        !check_offers(offered, job, names, where, why))
+        !check_one_offer(offered, names, where, why))
         return false;
+    if (!offered.first)
+        return refuse_no_notation(job, names, where, why);
     const key_set in_header = header_keys(names, offered.round);
     self->keys &= operation_keys(job->op, self->from) | job->insisted;
     key_set open = named_keys(job, self->from) & ~self->keys;

@@ -46,8 +46,8 @@ static const char *const plain_objects[] = {
     "{\"op\":\"zorder\",\"depth\":2,\"row\":3,\"col\":1,\"expect\":12}",
     "{ op: parent, tile: 3/3/6 , id: z\xc3\xa9ro, x-a: 1 }",
     "{\"id\":\", {a}, {b\",\"quadkey\":\"1\",\"to\":[\"tile\",\"grid\"]}",
-    "{\n  \"quadkey\" : \"9\",\n  \"to\": [\n    \"tile\",\n    \"grid\"\n  ],\n  \"wrap\": "
-    "true\n}",
+    ("{\n  \"quadkey\" : \"9\",\n  \"to\": [\n    \"tile\",\n    \"grid\"\n  ],\n  \"wrap\": "
+     "true\n}"),
     "{\n  \"op\": \"move\",\n  \"quadrant\": 1, # a comment\n  \"dx\": \"far\"\n}",
 };
 

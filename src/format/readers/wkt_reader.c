@@ -25,7 +25,8 @@ static size_t find_shape_end(span text)
         if (is_line_end(byte) && (open <= 0 || (last != ',' && last != '(' && at + 1 < text.size &&
                                                 is_letter(text.data[at + 1]))))
             return at;
-        last = json_is_space(byte) ? last : byte;
+        if (!json_is_space(byte))
+            last = byte;
     }
     return text.size;
 }

@@ -29,7 +29,6 @@ static void print_cell_rings(row_encoder *self, const row_block *rows, cell_ring
     cell_columns cells;
     size_t count = 0;
     rings->slots = buffer_reserve(&self->scratch, (rows->end - rows->first) * RING_SLOT);
-    rings->taken = 0;
     for (size_t row = rows->first; row < rows->end; row++) {
         if (geometry_of(rows, row) == GEOMETRY_CELL) {
             cell_put(&cells, count, cell_at(&rows->found->cells, row));
@@ -87,7 +86,7 @@ static void add_geometry(buffer *out, const row_block *rows, size_t row, cell_ri
 
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
-    cell_rings rings;
+    cell_rings rings = {0};
     print_cell_rings(self, rows, &rings);
     for (size_t row = rows->first; row < rows->end; row++) {
         buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));

@@ -89,7 +89,8 @@ static bool take_from_window(fast_items *self, query_list *list)
         text->skipped_lines += scan->line - before.line;
     if (scan->at > text->at) {
         if (is_seen)
-            buffer_add(&text->owed, (span){text->window.data + text->at, scan->at - text->at});
+            buffer_add(&text->owed,
+                       (span){buffer_span(&text->window).data + text->at, scan->at - text->at});
         yaml_input_jump(text, scan->at, scan->line, self->brackets);
     }
     return goes_on;

@@ -5,7 +5,7 @@ bool lines_head_read(table_head *head, const struct job *job, const observer *to
     csv_record_add(&head->names, SPAN("line"));
     head->column_count = 1;
     const key_set needed = job->from ? notation_own_keys(job->from) : KEY_BIT(KEY_TILE);
-    if (__builtin_popcountll(needed) > 1)
+    if (job->from && __builtin_popcountll(needed) > 1)
         return fail(why, head->where,
                     "a line is one field, but %s needs %s; remove input_format (--input-format) "
                     "and set header to false (--no-header)",

@@ -78,7 +78,7 @@ static size_t list_late_fields(const json_rows *self, size_t row, size_t end,
 {
     const size_t start = row > 0 ? self->late_ends[row - 1] : 0;
     *values = start < end ? (const void *)(self->late_fields.data + start) : NULL;
-    return (end - start) / sizeof(late_field);
+    return start < end ? (end - start) / sizeof(late_field) : 0;
 }
 
 const span *json_rows_find_repeated_late_key(record_block *rows)
