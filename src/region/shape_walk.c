@@ -209,7 +209,8 @@ bool shape_walk_next(shape_walk *self, index_run *run)
 static double fewest_overlapped(const outline *edges, unsigned depth)
 {
     double longest = 0;
-    for (const edge *each = edges->edges; each < edges->edges + edges->edge_count; each++) {
+    for (size_t i = 0; i < edges->edge_count; i++) {
+        const edge *each = &edges->edges[i];
         if ((each->kind == EDGE_OF_RING && !edge_is_slanted(each)) || each->start.x < -180 ||
             each->end.x > 180)
             continue;

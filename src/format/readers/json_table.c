@@ -34,11 +34,13 @@ static phrase advice_for(const json_members *members)
     for (size_t i = 0; i < COUNT_OF(job_keys); i++)
         if (json_members_find(members, span_of(job_keys[i])))
             return phrase_of("%s", job_file_complaint);
-    for (const json_member *each = members->items; each < members->items + members->count; each++)
+    for (size_t i = 0; i < members->count; i++) {
+        const json_member *each = &members->items[i];
         if (each->type == JSON_ARRAY_START &&
             each->text.data[json_skip_space(each->text, 1)] == '{')
             return phrase_of("if the rows are inside %s, take them out first: jq -c '.KEY[]'",
                              quoted(each->name).text);
+    }
     return (phrase){""};
 }
 

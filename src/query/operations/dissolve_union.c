@@ -140,7 +140,8 @@ bool union_of_cells(const area_fold *area, shape *out, problem *why)
                     fail(why, NOWHERE, "GEOS could not join the cells: %s", session.error.text);
     /* A normalised ring starts at the northern end of its westernmost edge. */
     bool is_kept = false;
-    for (const shape_path *ring = grid.paths; ring < grid.paths + grid.path_count; ring++) {
+    for (size_t r = 0; r < grid.path_count; r++) {
+        const shape_path *ring = &grid.paths[r];
         if (ring->kind == PATH_FIRST_RING)
             is_kept = is_filled(area, grid.points[ring->first]);
         if (is_kept)

@@ -151,10 +151,12 @@ static void add_polygon(outline *self, const shape *from, const shape_path *ring
 static qb_bounds find_bounds(const outline *self)
 {
     qb_bounds bounds = {world.east, world.north, world.west, world.south};
-    for (const edge *each = self->edges; each < self->edges + self->edge_count; each++)
+    for (size_t i = 0; i < self->edge_count; i++) {
+        const edge *each = &self->edges[i];
         bounds =
             (qb_bounds){lesser(bounds.west, each->start.x), lesser(bounds.south, edge_south(each)),
                         greater(bounds.east, each->end.x), greater(bounds.north, edge_north(each))};
+    }
     bounds.west = greater(bounds.west, world.west);
     bounds.east = lesser(bounds.east, world.east);
     return bounds;

@@ -172,8 +172,8 @@ static void close_rings(shape *out, size_t first_path)
     if (first_path == out->path_count)
         return;
     shape rest = {0};
-    for (const shape_path *ring = out->paths + first_path; ring < out->paths + out->path_count;
-         ring++) {
+    for (size_t r = first_path; r < out->path_count; r++) {
+        const shape_path *ring = &out->paths[r];
         const shape_point *points = out->points + ring->first;
         shape_add_path(&rest, ring->kind);
         for (size_t i = 0; i < ring->count + !path_is_closed(out, ring); i++)

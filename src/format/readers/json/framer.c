@@ -167,7 +167,8 @@ static bool take_record(framing *self, size_t end, json_mark_kind kind)
 static void check_collection_members(const json_members *members, problem *why)
 {
     size_t arrays = 0;
-    for (const json_member *each = members->items; each < members->items + members->count; each++) {
+    for (size_t i = 0; i < members->count; i++) {
+        const json_member *each = &members->items[i];
         arrays += span_equals(each->name, SPAN("features"));
         if (span_equals(each->name, SPAN("crs")))
             geojson_check_crs_member(each, why);
