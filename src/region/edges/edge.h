@@ -73,8 +73,9 @@ static inline bool edge_is_slanted(const edge *self)
 
 static inline bool edge_holds(const edge *self, lon_lat point)
 {
-    return (self->start.x <= point.x) & (point.x <= self->end.x) & (edge_south(self) <= point.y) &
-               (point.y <= edge_north(self)) &&
+    const double south = edge_south(self), north = edge_north(self);
+    return (self->start.x <= point.x) & (point.x <= self->end.x) & (south <= point.y) &
+               (point.y <= north) &&
            edge_side(self, point) == 0;
 }
 
@@ -86,8 +87,9 @@ static inline bool is_interior(lon_lat point, const qb_bounds *box)
 
 static inline bool edge_meets_interior(const edge *self, const qb_bounds *box)
 {
-    if (!((self->end.x > box->west) & (self->start.x < box->east) &
-          (edge_north(self) > box->south) & (edge_south(self) < box->north)))
+    const double south = edge_south(self), north = edge_north(self);
+    if (!((self->end.x > box->west) & (self->start.x < box->east) & (north > box->south) &
+          (south < box->north)))
         return false;
     if (is_interior(self->start, box) || !edge_is_slanted(self))
         return true;

@@ -88,9 +88,9 @@ static inline edge_quarters edge_quarters_of(const edge *self, const quarter_lin
 static inline unsigned edge_only_quarter(const edge *self, const quarter_lines *lines)
 {
     const unsigned col = self->start.x > lines->x[1], row = self->start.y < lines->y[1];
+    const double south = edge_south(self), north = edge_north(self);
     const bool is_within = (self->start.x > lines->x[col]) & (self->end.x < lines->x[col + 1]) &
-                           (edge_north(self) < lines->y[row]) &
-                           (edge_south(self) > lines->y[row + 1]);
+                           (north < lines->y[row]) & (south > lines->y[row + 1]);
     return is_within ? 2 * row + col : 4;
 }
 
