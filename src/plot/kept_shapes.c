@@ -10,10 +10,12 @@ qb_bounds path_bounds(const shape *whole, const shape_path *path)
     qb_bounds bounds = {.west = HUGE_VAL, .south = HUGE_VAL, .east = -HUGE_VAL, .north = -HUGE_VAL};
     for (size_t i = 0; i < path->count; i++) {
         const shape_point at = whole->points[path->first + i];
-        bounds.west = fmin(bounds.west, shape_point_unrolled(at));
-        bounds.east = fmax(bounds.east, shape_point_unrolled(at));
-        bounds.south = fmin(bounds.south, at.lat);
-        bounds.north = fmax(bounds.north, at.lat);
+        const double lon = shape_point_unrolled(at);
+        /* With fmin and fmax here, GCC 12 for Arm crashes. */
+        bounds.west = lon < bounds.west ? lon : bounds.west;
+        bounds.east = lon > bounds.east ? lon : bounds.east;
+        bounds.south = at.lat < bounds.south ? at.lat : bounds.south;
+        bounds.north = at.lat > bounds.north ? at.lat : bounds.north;
     }
     return bounds;
 }
