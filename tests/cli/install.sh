@@ -54,8 +54,11 @@ test_the_installed_examples_run_where_they_are() {
     make_in_build install
     examples=usr/share/doc/quadbatch/examples
     equal "$(ls $examples/samples)" "$(ls "$SOURCE_DIR/samples")"
-    try usr/bin/quadbatch --check $examples/samples/*.yaml $examples/configs/check.yaml
-    exits 0
+    for job_file in "$examples"/samples/*.yaml $examples/configs/check.yaml; do
+        can_run "$job_file" || continue
+        try usr/bin/quadbatch --check "$job_file"
+        exits 0
+    done
     try usr/bin/quadbatch $examples/configs/jobs.yaml
     exits 0
     has out ,424,

@@ -439,6 +439,7 @@ test_geojson_with_no_operation_gets_one_message() {
 test_a_job_file_given_as_a_table_gets_one_message() {
     for text in "queries: [$move]" "- $move" $'- op: move\n  quadrant: 341' $'# a job\ninput: t.csv' \
         "{\"queries\": [$json_move]}" $'{\n  "queries": [\n'"$json_move"$'\n  ]\n}'; do
+        [[ $text != '{'* ]] || built_with yajl || continue
         lines "$text" | run move
         refuses 'run it with no operation'
         equal "$(wc -l <err)" 1

@@ -51,6 +51,11 @@ has_all() {
     done
 }
 
+# A job file names the optional libraries that it uses in a line such as: # Needs: yajl geos
+can_run() {
+    has_all "$(sed -n 's/^# Needs: //p' "$1")"
+}
+
 need_all() {
     has_all "$1" || skip "this needs all of: $1"
 }

@@ -89,6 +89,7 @@ test_each_operations_help_fits_a_screen_and_ends_with_an_example_that_runs() {
         [ "$(wc -L <help)" -le 80 ] || fail "the help of $op is too wide"
         tail -n 1 help >example
         has example "quadbatch $op "
+        [ "$op" != dissolve ] || built_with geos || continue
         try sh example
         exits 0
     done

@@ -3,11 +3,6 @@
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# A job file names the optional libraries that it uses in a line such as: # Needs: yajl geos
-can_run() {
-    has_all "$(sed -n 's/^# Needs: //p' "$1")"
-}
-
 test_the_samples_pass_on_every_kernel() {
     for kernel in $(kernels); do
         for sample in "$SOURCE_DIR"/samples/*.yaml; do
