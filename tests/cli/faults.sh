@@ -75,6 +75,8 @@ test_no_memory() {
 test_signals() {
     start
     for signal in INT TERM HUP PIPE USR1 USR2 ALRM RTMIN; do
+        # The emulator gives real-time signals other numbers.
+        [[ $signal != RTMIN || -z $RUNNER ]] || continue
         for arguments in "${outputs[*]}" '--update-baseline --baseline o.csv'; do
             mkfifo pipe
             # shellcheck disable=SC2086
