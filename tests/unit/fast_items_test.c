@@ -157,7 +157,7 @@ static void make_list_in_brackets(buffer *text, random_state *random, unsigned i
     static const char *const commas[] = {",", ", ", ",\n", "\n, ", ", # {a}, {b}\n"};
     const size_t frame = random_below(random, COUNT_OF(frames));
     const char *line_break = RANDOM_PICK(random, breaks), *comma = RANDOM_PICK(random, commas);
-    const unsigned odd_one_in = 4 << random_below(random, 6);
+    const unsigned odd_one_in = 4U << random_below(random, 6);
     buffer_add(text, span_of(frames[frame].head));
     /* libyaml gives nothing of a line that starts with a bracket until it has 1,024 characters. */
     buffer_printf(text, "%*s", random_below(random, 4) > 0 ? 1024 : 0, "");
