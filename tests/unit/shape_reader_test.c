@@ -238,8 +238,8 @@ static void plain_geojson_is_read_as_the_parser_reads_it(void)
         "{\"type\":\"Point\",\"coordinates\":[-0.1,47.60620000000000118]}",
         "{ \"type\": \"MultiPoint\", \"coordinates\": [ [1, 2], [179.999999999999, -0] ] }",
         "{\"type\":\"MultiLineString\",\"coordinates\":[[[1,2],[3.25,4]],[[5,6],[7,80.3]]]}",
-        "{\"type\":\"MultiPolygon\",\"coordinates\":[[[[0,0],[9,0],[9,9],[0,0]],[[2,1],[8,1],[8,"
-        "7],[2,1]]],[[[1,1],[1,2],[2,2],[1,1]]]]}"};
+        ("{\"type\":\"MultiPolygon\",\"coordinates\":[[[[0,0],[9,0],[9,9],[0,0]],[[2,1],[8,1],[8,"
+         "7],[2,1]]],[[[1,1],[1,2],[2,2],[1,1]]]]}")};
     static const char marks[] = "[]{},:\"-+.e0 19\n";
     random_state random = 7;
     for (size_t round = 0; round < 8000; round++) {
