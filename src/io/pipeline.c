@@ -149,6 +149,12 @@ static unsigned finish_chunk(pipeline *self, const pipeline_turn *turn)
     return slot;
 }
 
+static void tidy(const runner *me, bool has_ended)
+{
+    if (me->owner->steps->tidy && !me->owner->stopped)
+        me->owner->steps->tidy(me->worker, has_ended);
+}
+
 static void *run_worker(void *argument)
 {
     pipeline_turn turn = {.runner = argument};
@@ -156,9 +162,9 @@ static void *run_worker(void *argument)
     while (take_chunk(self, &turn)) {
         self->steps->work(turn.runner->worker, turn.slot, &turn);
         turn.slot = finish_chunk(self, &turn);
+        tidy(turn.runner, false);
     }
-    if (self->steps->finish && !self->stopped)
-        self->steps->finish(turn.runner->worker);
+    tidy(turn.runner, true);
     return NULL;
 }
 

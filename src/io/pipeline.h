@@ -18,8 +18,10 @@ typedef struct {
     void (*work)(void *worker, unsigned slot, pipeline_turn *turn);
     /* One at a time, in order, on any thread. False stops the run, and must wake a waiting fill. */
     bool (*commit)(void *worker, unsigned slot);
-    /* Optional: on each running worker's thread, once the input has ended. */
-    void (*finish)(void *worker);
+    /* Optional: slow work that is no part of a result, so no other worker need wait for it. It is
+     * on the worker's thread, after each chunk is handed in and once more when the input has ended.
+     */
+    void (*tidy)(void *worker, bool has_ended);
 } pipeline_steps;
 
 /* Uses the first worker on the calling thread. The others get threads as chunks arrive, so a small

@@ -62,10 +62,10 @@ static void take(table_worker *worker)
     }
 }
 
-static void drain(table_worker *worker)
+static void tidy(table_worker *worker, bool is_done)
 {
     const folding *self = worker->input->sink_state;
-    self->steps->seal(self->state, worker->number);
+    self->steps->tidy(self->state, worker->number, is_done);
 }
 
 static bool cut_piece(void *each)
@@ -149,4 +149,4 @@ static void end(table_job *tables)
 }
 
 const struct sink fold_sink = {
-    .begin = begin, .take = take, .drain = drain, .finish = finish, .end = end};
+    .begin = begin, .take = take, .tidy = tidy, .finish = finish, .end = end};

@@ -17,8 +17,9 @@ struct sink {
     bool (*begin)(table_job *tables);
     /* On a worker's thread: takes its evaluated batch, and accounts for every row of it. */
     void (*take)(table_worker *worker);
-    /* The rest are optional. This one is on a worker's thread, once the last table has ended. */
-    void (*drain)(table_worker *worker);
+    /* The rest are optional. This one is on a worker's thread, between chunks and after the last
+     * table's last. */
+    void (*tidy)(table_worker *worker, bool is_done);
     /* After the last table. */
     bool (*finish)(table_job *tables);
     /* After `begin`, whatever has failed since. */

@@ -112,11 +112,11 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     row_emitter_end(&self->emitter);
 }
 
-static void drain(void *worker)
+static void tidy(void *worker, bool has_ended)
 {
     table_worker *self = worker;
-    if (self->input->is_last && self->input->sink->drain)
-        self->input->sink->drain(self);
+    if (self->input->sink->tidy)
+        self->input->sink->tidy(self, has_ended && self->input->is_last);
 }
 
 static bool commit(void *worker, unsigned slot)
@@ -126,7 +126,7 @@ static bool commit(void *worker, unsigned slot)
     return row_emitter_commit(worker, slot);
 }
 
-const pipeline_steps table_steps = {fill_chunk, work_on_chunk, commit, drain};
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, commit, tidy};
 
 static uint64_t line_of_row(const row_emitter *worker, size_t row, key blamed)
 {

@@ -24,7 +24,7 @@ static tally *tally_of(const qb_cell *cells, size_t count, const aggregate_set *
             first = i + 1;
         }
     }
-    tally_seal(self, 1);
+    tally_tidy(self, 1, true);
     return self;
 }
 

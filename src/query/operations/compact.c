@@ -43,7 +43,7 @@ static void next(void *piece, results *out)
 static const fold compact_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .seal = area_fold_seal,
+    .tidy = area_fold_tidy,
     .finish = finish,
     .piece_size = sizeof(cell_run),
     .cut = cut,

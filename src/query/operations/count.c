@@ -46,9 +46,9 @@ static void add(void *state, unsigned worker, const fold_rows *added)
               added->first, added->end);
 }
 
-static void seal(void *state, unsigned worker)
+static void tidy(void *state, unsigned worker, bool is_done)
 {
-    tally_seal(((counts *)state)->cells, worker);
+    tally_tidy(((counts *)state)->cells, worker, is_done);
 }
 
 static bool finish(void *state, problem *why)
@@ -145,7 +145,7 @@ static void end(void *state)
 static const fold count_fold = {
     .begin = begin,
     .add = add,
-    .seal = seal,
+    .tidy = tidy,
     .finish = finish,
     .piece_size = sizeof(count_piece),
     .cut = cut,

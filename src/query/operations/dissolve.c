@@ -118,7 +118,7 @@ static void end(void *state)
 static const fold dissolve_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .seal = area_fold_seal,
+    .tidy = area_fold_tidy,
     .finish = finish,
     .piece_size = sizeof(const dissolution *),
     .cut = cut,

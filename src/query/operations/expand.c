@@ -123,7 +123,7 @@ static void end(void *state)
 static const fold expand_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .seal = area_fold_seal,
+    .tidy = area_fold_tidy,
     .finish = finish,
     .piece_size = sizeof(cell_list),
     .cut = cut,

@@ -101,7 +101,7 @@ size_t recent_cells_take(recent_cells *self)
 {
     enum { RESTS = 7 };
     const size_t count = self->count, repeats = self->rows - count;
-    self->count = self->rows = 0;
+    self->count = self->rows = self->count_when_tidied = 0;
     if (self->rests > 0) {
         self->rests--;
         return count;

@@ -11,7 +11,8 @@ typedef struct {
     size_t count, capacity, entry_size;
     uint32_t *slots; /* an entry's number from 1, or 0. The entries follow them in one block */
     unsigned slot_bits;
-    size_t rows; /* since it was last emptied */
+    size_t rows;              /* since it was last emptied */
+    size_t count_when_tidied; /* which tells how fast it fills */
     /* If few rows shared a cell, looking them up was wasted. For this many fills they are only
      * listed, with their paths, and the partitions find any repeats. */
     unsigned rests;

@@ -278,17 +278,21 @@ static void settle_partition(tally *self, size_t i)
     buffer_free(&self->partitions[i]->cells.waiting);
 }
 
-void tally_seal(tally *self, unsigned worker)
+void tally_tidy(tally *self, unsigned worker, bool is_done)
 {
-    if (self->tables[worker].count > 0)
+    recent_cells *table = &self->tables[worker];
+    const size_t growth = table->count - table->count_when_tidied;
+    if (table->count > 0 && (is_done || table->count + 2 * growth > table->capacity))
         empty_table(self, worker);
-    recent_cells_free(&self->tables[worker]);
+    table->count_when_tidied = table->count;
+    if (is_done)
+        recent_cells_free(table);
 }
 
 void tally_finish(tally *self)
 {
     for (unsigned i = 0; i < self->workers; i++)
-        tally_seal(self, i);
+        tally_tidy(self, i, true);
     run_tasks(self, self->count, settle_partition);
 }
 

@@ -21,8 +21,9 @@ tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes 
 void tally_add(tally *self, unsigned worker, const cell_columns *cells,
                const measure_values *measures, size_t first, size_t end);
 
-/* On that worker's thread, once it has added all that it will. It saves tally_finish some work. */
-void tally_seal(tally *self, unsigned worker);
+/* On that worker's thread, between chunks: does now what would soon hold up tally_add or, once the
+ * worker is done, tally_finish. */
+void tally_tidy(tally *self, unsigned worker, bool is_done);
 
 /* Once no more will be added: sorts it, on as many threads as it has workers. */
 void tally_finish(tally *self);
