@@ -1,10 +1,11 @@
 /* An entry may be large, so what is sorted is keys: copies of the entries' heads, with each entry's
- * place where its count of rows would be. The sort is by radix, on the highest bits in which keys
- * differ, and takes enough bits that most buckets get one key. Insertion then finishes the work. */
+ * place where its count of rows would be. The sort is by radix, with enough buckets between the
+ * least key and the greatest that most get one key. Insertion then finishes the work. */
 #include "query/tally/partition.h"
 
 #include "text/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { SMALL_SORT = 24, MOST_RADIX_BITS = 16 };
@@ -20,35 +21,47 @@ static void insertion_sort(tally_entry *keys, size_t count)
     }
 }
 
-/* Some bits of one of a key's three words. */
+/* Where one of a key's three words lies between the least and the greatest of them. */
 typedef struct {
     size_t offset;
+    uint64_t mask, least;
     unsigned shift;
-    uint64_t mask; /* 0 if the keys are all alike */
+    size_t last_bucket; /* 0 if the keys are all alike */
 } radix;
 
-static size_t bucket_of(const tally_entry *key, radix digit)
+static uint64_t word_of(const tally_entry *key, radix digit)
 {
     uint64_t word;
     memcpy(&word, (const char *)key + digit.offset, sizeof word);
-    return word >> digit.shift & digit.mask;
+    return word & digit.mask;
+}
+
+static size_t bucket_of(const tally_entry *key, radix digit)
+{
+    return (word_of(key, digit) - digit.least) >> digit.shift;
 }
 
 static radix choose_radix(const tally_entry *keys, size_t count)
 {
-    uint64_t high = 0, low = 0, tail = 0;
-    for (size_t i = 1; i < count; i++) {
-        high |= keys[i].high ^ keys[0].high;
-        low |= keys[i].low ^ keys[0].low;
-        tail |= keys[i].tail ^ keys[0].tail;
+    static const radix words[] = {{.offset = offsetof(tally_entry, high), .mask = UINT64_MAX},
+                                  {.offset = offsetof(tally_entry, low), .mask = UINT64_MAX},
+                                  {.offset = offsetof(tally_entry, tail), .mask = ONE_ROW - 1}};
+    radix digit;
+    uint64_t width = 0;
+    for (size_t word = 0; word < COUNT_OF(words) && width == 0; word++) {
+        digit = words[word];
+        uint64_t least = UINT64_MAX, greatest = 0;
+        for (size_t i = 0; i < count; i++) {
+            least = smaller(least, word_of(&keys[i], digit));
+            greatest = larger(greatest, word_of(&keys[i], digit));
+        }
+        digit.least = least;
+        width = greatest - least;
     }
-    const unsigned differing = bit_length(high ? high : low ? low : tail % ONE_ROW);
-    const unsigned bits =
-        (unsigned)smaller(differing, smaller(bit_length(count) + 1, MOST_RADIX_BITS));
-    return (radix){high  ? offsetof(tally_entry, high)
-                   : low ? offsetof(tally_entry, low)
-                         : offsetof(tally_entry, tail),
-                   differing - bits, last_index(bits)};
+    const size_t bits = smaller(bit_length(count) + 2, MOST_RADIX_BITS);
+    digit.shift = (unsigned)(bit_length(width) - smaller(bit_length(width), bits));
+    digit.last_bucket = width >> digit.shift;
+    return digit;
 }
 
 /* Writes the keys to `out` so that none is more than SMALL_SORT from its place, and spoils `keys`.
@@ -56,10 +69,10 @@ static radix choose_radix(const tally_entry *keys, size_t count)
 static void sort_roughly(tally_entry *keys, tally_entry *out, size_t count)
 {
     const radix digit = choose_radix(keys, count);
-    uint32_t *next = allocate(digit.mask + 1, sizeof *next), largest = 0;
+    uint32_t *next = allocate(digit.last_bucket + 1, sizeof *next), largest = 0;
     for (size_t i = 0; i < count; i++)
         next[bucket_of(&keys[i], digit)]++;
-    for (uint32_t bucket = 0, start = 0; bucket <= digit.mask; bucket++) {
+    for (uint32_t bucket = 0, start = 0; bucket <= digit.last_bucket; bucket++) {
         const uint32_t size = next[bucket];
         largest = size > largest ? size : largest;
         next[bucket] = start;
@@ -67,8 +80,9 @@ static void sort_roughly(tally_entry *keys, tally_entry *out, size_t count)
     }
     for (size_t i = 0; i < count; i++)
         out[next[bucket_of(&keys[i], digit)]++] = keys[i];
-    const bool has_large = largest > SMALL_SORT && digit.mask > 0;
-    for (size_t bucket = 0, start = 0; has_large && bucket <= digit.mask; start = next[bucket++]) {
+    const bool has_large = largest > SMALL_SORT && digit.last_bucket > 0;
+    for (size_t bucket = 0, start = 0; has_large && bucket <= digit.last_bucket;
+         start = next[bucket++]) {
         const size_t size = next[bucket] - start;
         if (size > SMALL_SORT) {
             sort_roughly(out + start, keys + start, size);
@@ -78,66 +92,111 @@ static void sort_roughly(tally_entry *keys, tally_entry *out, size_t count)
     free(next);
 }
 
-/* The caller frees them. */
-static tally_entry *sorted_keys(const void *entries, size_t count, size_t size)
+/* `keys` has room for twice as many. */
+static void sort_keys(tally_entry *keys, const void *entries, size_t count, size_t size)
 {
-    tally_entry *keys = reallocate(NULL, 2 * count, sizeof *keys), *unsorted = keys + count;
+    tally_entry *unsorted = keys + count;
     for (size_t i = 0; i < count; i++) {
         const tally_entry *entry = entry_at(entries, i, size);
         unsorted[i] = (tally_entry){entry->high, entry->low, i * ONE_ROW + entry_depth(entry)};
     }
     sort_roughly(unsorted, keys, count);
     insertion_sort(keys, count);
-    return keys;
 }
 
-/* From the back, so that nothing is overwritten before it is read. Returns where the result starts,
- * which is as far in as there were repeats. */
-static inline size_t merge_in(partition *self, const tally_entry *keys, size_t added, size_t size,
-                              const aggregate_set *aggregates)
+struct shared_block {
+    void *entries;
+    atomic_size_t users; /* which may be on different threads */
+};
+
+partition partition_cut(partition *self, size_t first, size_t entry_size)
 {
-    char *const sides[] = {self->sorted, self->waiting.data};
-    tally_entry *const end = entry_at(sides[0], self->count + added, size), *last = end;
-    for (size_t old = self->count, new = added; old + new > 0;) {
-        const bool is_new =
-            old == 0 ||
-            (new > 0 && entry_comes_before(entry_at(sides[0], old - 1, size), &keys[new - 1]));
-        new -= is_new;
-        old -= !is_new;
-        /* Which side is next cannot be predicted, so it is picked without a branch. */
-        const size_t places[] = {old, entry_rows(&keys[new])};
-        const tally_entry *next = entry_at(sides[is_new], places[is_new], size);
-        if (last != end && entry_is_same_cell(last, next)) {
-            entry_merge(last, next, aggregates);
+    if (!self->shared) {
+        self->shared = allocate(1, sizeof *self->shared);
+        *self->shared = (struct shared_block){self->sorted, 1};
+    }
+    self->shared->users++;
+    const partition rest = {.sorted = entry_at(self->sorted, first, entry_size),
+                            .count = self->count - first,
+                            .shared = self->shared};
+    self->count = first;
+    return rest;
+}
+
+static void release_sorted(partition *self)
+{
+    if (!self->shared) {
+        free(self->sorted);
+    } else if (--self->shared->users == 0) {
+        free(self->shared->entries);
+        free(self->shared);
+    }
+    self->shared = NULL;
+}
+
+/* Entries wait in the block that will hold them once they are sorted. Blocks that grew by steps, or
+ * that gave way to larger ones, would leave the heap full of holes. */
+void partition_add(partition *self, const void *entries, const uint32_t *chosen, size_t count,
+                   const aggregate_set *aggregates, buffer *scratch)
+{
+    const size_t size = entry_size(aggregates), enough = self->count * (self->had_repeats ? 1 : 3);
+    if (self->count + self->waiting_count + count > self->waiting_room) {
+        self->waiting_room = self->count + larger(enough, self->waiting_count) + 2 * count;
+        self->waiting = reallocate(self->waiting, self->waiting_room, size);
+    }
+    void *added = entry_at(self->waiting, self->waiting_count, size);
+    for (size_t i = 0; i < count; i++)
+        entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
+    self->waiting_count += count;
+    if (self->waiting_count >= enough)
+        partition_settle(self, aggregates, scratch);
+}
+
+/* Writes the entries in their keys' order, each cell once. Returns how many that is. */
+static inline size_t gather(void *out, const void *entries, const tally_entry *keys, size_t count,
+                            size_t size, const aggregate_set *aggregates)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tally_entry *next = entry_at(entries, entry_rows(&keys[i]), size);
+        if (i > 0 && entry_is_same_cell(&keys[i - 1], &keys[i])) {
+            entry_merge(entry_at(out, kept - 1, size), next, aggregates);
             aggregates_end(aggregates, entry_states(next));
         } else {
-            last = (void *)((char *)last - size);
-            entry_copy(last, next, size);
+            entry_copy(entry_at(out, kept++, size), next, size);
         }
     }
-    return (size_t)((char *)last - sides[0]);
+    return kept;
 }
 
-/* Its blocks are resized and never replaced, which keeps each in one thread's heap. Otherwise every
- * heap would in time have held, and kept room for, every partition. */
-void partition_settle(partition *self, const aggregate_set *aggregates)
+/* The old entries are few beside the new ones, so sorting them again costs less than a merge. */
+void partition_settle(partition *self, const aggregate_set *aggregates, buffer *scratch)
 {
-    const size_t size = entry_size(aggregates), added = self->waiting.size / size;
+    const size_t size = entry_size(aggregates), added = self->waiting_count;
+    const size_t total = self->count + added;
     if (added == 0)
         return;
-    self->sorted = reallocate(self->sorted, self->count + added, size);
-    tally_entry *keys = sorted_keys(self->waiting.data, added, size);
-    const size_t gap = size == sizeof(tally_entry)
-                           ? merge_in(self, keys, added, sizeof(tally_entry), aggregates)
-                           : merge_in(self, keys, added, size, aggregates);
-    free(keys);
-    self->count += added - gap / size;
-    self->waiting.size = 0;
-    self->had_repeats = gap / size > added / 8;
-    if (gap > 0) {
-        memmove(self->sorted, (char *)self->sorted + gap, self->count * size);
-        self->sorted = reallocate(self->sorted, self->count, size);
-    }
+    void *all = buffer_reserve(scratch, total * (size + 2 * sizeof(tally_entry)));
+    memcpy(all, self->waiting, added * size);
+    if (self->count > 0)
+        memcpy(entry_at(all, added, size), self->sorted, self->count * size);
+    release_sorted(self);
+    tally_entry *keys = entry_at(all, total, size);
+    sort_keys(keys, all, total, size);
+    const size_t kept = size == sizeof *keys
+                            ? gather(self->waiting, all, keys, total, sizeof *keys, aggregates)
+                            : gather(self->waiting, all, keys, total, size, aggregates);
+    *self = (partition){.sorted = reallocate(self->waiting, kept, size),
+                        .count = kept,
+                        .had_repeats = total - kept > added / 8};
+}
+
+void partition_take_waiting(partition *self, size_t entry_size, buffer *out)
+{
+    buffer_add(out, (span){self->waiting, self->waiting_count * entry_size});
+    free(self->waiting);
+    self->waiting = NULL;
+    self->waiting_count = self->waiting_room = 0;
 }
 
 void partition_free(partition *self, const aggregate_set *aggregates)
@@ -145,9 +204,9 @@ void partition_free(partition *self, const aggregate_set *aggregates)
     const size_t size = entry_size(aggregates);
     for (size_t i = 0; aggregates->use_count > 0 && i < self->count; i++)
         aggregates_end(aggregates, entry_states(entry_at(self->sorted, i, size)));
-    for (size_t i = 0; i < self->waiting.size / size; i++)
-        aggregates_end(aggregates, entry_states(entry_at(self->waiting.data, i, size)));
-    free(self->sorted);
-    buffer_free(&self->waiting);
+    for (size_t i = 0; i < self->waiting_count; i++)
+        aggregates_end(aggregates, entry_states(entry_at(self->waiting, i, size)));
+    release_sorted(self);
+    free(self->waiting);
     *self = (partition){0};
 }

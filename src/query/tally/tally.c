@@ -16,7 +16,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 12};
+const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
 
 /* Any more would not stay in the cache. */
 enum { MOST_TABLE_CELLS = 1 << 17 };
@@ -104,42 +104,30 @@ static void find_partitions(const tally *self, const void *entries, size_t count
     }
 }
 
-/* Returns whether the partition is now too large. */
-static bool hand_over(const tally *self, shared_partition *to, const void *entries,
-                      const uint32_t *chosen, size_t count)
-{
-    const size_t size = self->entry_size;
-    partition *cells = &to->cells;
-    pthread_mutex_lock(&to->lock);
-    void *added = buffer_push(&cells->waiting, count * size);
-    for (size_t i = 0; i < count; i++)
-        entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
-    if (cells->waiting.size >= cells->count * size * (cells->had_repeats ? 1 : 3))
-        partition_settle(cells, self->aggregates);
-    const bool is_too_large = cells->count > self->partition_cells;
-    pthread_mutex_unlock(&to->lock);
-    return is_too_large;
-}
-
 /* Returns whether any partition is now too large. */
-static bool share_out(const tally *self, const void *entries, size_t count, unsigned worker)
+static bool share_out(const tally *self, const void *entries, size_t count, buffer *scratch)
 {
-    uint32_t *homes = allocate(2 * count + self->count + 1, sizeof *homes);
-    uint32_t *order = homes + count, *starts = order + count;
+    uint32_t *homes = allocate(2 * (count + self->count), sizeof *homes);
+    uint32_t *order = homes + count, *starts = order + count, *sizes = starts + self->count;
     find_partitions(self, entries, count, homes);
     for (size_t i = 0; i < count; i++)
-        starts[homes[i]]++;
+        sizes[homes[i]]++;
     for (size_t i = 0; i < self->count; i++)
-        starts[i + 1] += starts[i];
+        starts[i] = sizes[i] + (i > 0 ? starts[i - 1] : 0);
     for (size_t i = count; i-- > 0;)
         order[--starts[homes[i]]] = (uint32_t)i;
-    /* Workers start far apart, so as not to wait for each other at every partition. */
+    /* A busy partition is left for a second round, or workers would queue at one after another. */
     bool has_too_large = false;
-    for (size_t step = 0; step < self->count; step++) {
-        const size_t i = (step + self->count * worker / self->workers) % self->count;
-        if (starts[i + 1] > starts[i])
-            has_too_large |= hand_over(self, self->partitions[i], entries, order + starts[i],
-                                       starts[i + 1] - starts[i]);
+    for (size_t step = 0; step < 2 * self->count; step++) {
+        const size_t i = step % self->count;
+        shared_partition *to = self->partitions[i];
+        if (sizes[i] == 0 ||
+            (step == i ? pthread_mutex_trylock(&to->lock) : pthread_mutex_lock(&to->lock)) != 0)
+            continue;
+        partition_add(&to->cells, entries, order + starts[i], sizes[i], self->aggregates, scratch);
+        has_too_large |= to->cells.count > self->partition_cells;
+        pthread_mutex_unlock(&to->lock);
+        sizes[i] = 0;
     }
     free(homes);
     return has_too_large;
@@ -151,34 +139,26 @@ static size_t pieces_of(const tally *self, const partition *cells)
 }
 
 /* The first piece stays in the partition that it was. */
-static void cut_up(tally *self, partition *cells)
+static void cut_up(tally *self, partition *cells, buffer *displaced)
 {
-    const size_t size = self->entry_size, pieces = pieces_of(self, cells);
-    for (size_t piece = 1; piece < pieces; piece++) {
-        const size_t first = cells->count * piece / pieces;
-        const size_t count = cells->count * (piece + 1) / pieces - first;
-        const tally_entry *start = entry_at(cells->sorted, first, size);
-        add_partition(
-            self, *start,
-            (partition){.sorted = memcpy(reallocate(NULL, count, size), start, count * size),
-                        .count = count});
+    partition_take_waiting(cells, self->entry_size, displaced);
+    for (size_t left = pieces_of(self, cells); left > 1; left--) {
+        const partition rest = partition_cut(cells, cells->count / left, self->entry_size);
+        add_partition(self, *(const tally_entry *)rest.sorted, rest);
+        cells = &self->partitions[self->count - 1]->cells;
     }
-    cells->count /= pieces;
-    buffer_free(&cells->waiting);
-    cells->sorted = reallocate(cells->sorted, cells->count, size);
 }
 
-static void cut_up_large_partitions(tally *self)
+/* All other workers wait for this, so it sorts nothing. The entries that were waiting in those
+ * partitions are added to `displaced`. */
+static void cut_up_large_partitions(tally *self, buffer *displaced)
 {
     shared_partition **old = self->partitions;
     tally_entry *old_starts = self->starts;
     const size_t old_count = self->count;
     size_t count = 0;
-    for (size_t i = 0; i < old_count; i++) {
-        if (old[i]->cells.count > self->partition_cells)
-            partition_settle(&old[i]->cells, self->aggregates);
+    for (size_t i = 0; i < old_count; i++)
         count += pieces_of(self, &old[i]->cells);
-    }
     self->partitions = allocate(count, sizeof(shared_partition *));
     self->starts = allocate(count, sizeof *self->starts);
     self->count = 0;
@@ -186,7 +166,7 @@ static void cut_up_large_partitions(tally *self)
         self->partitions[self->count] = old[i];
         self->starts[self->count++] = old_starts[i];
         if (old[i]->cells.count > self->partition_cells)
-            cut_up(self, &old[i]->cells);
+            cut_up(self, &old[i]->cells, displaced);
     }
     free(old);
     free(old_starts);
@@ -199,23 +179,40 @@ static void lock_through_gate(tally *self, int (*lock)(pthread_rwlock_t *))
     pthread_mutex_unlock(&self->gate);
 }
 
-/* It goes a slice at a time, so that the first partition is cut up before it has them all. */
-static void empty_table(tally *self, unsigned worker)
+/* It goes a slice at a time, so that the first partitions are cut up before they have them all.
+ * Returns the entries that cutting has displaced. */
+static buffer share_out_in_slices(tally *self, const void *entries, size_t count, buffer *scratch)
 {
-    recent_cells *table = &self->tables[worker];
-    const size_t count = recent_cells_take(table), slice = 16 * self->partition_cells;
-    for (size_t first = 0; first < count; first += slice) {
+    enum { MOST_PARTITIONS_A_SLICE = 16 };
+    buffer displaced = {0};
+    for (size_t first = 0, slice; first < count; first += slice) {
         lock_through_gate(self, pthread_rwlock_rdlock);
+        slice = smaller(count - first,
+                        smaller(2 * self->count, MOST_PARTITIONS_A_SLICE) * self->partition_cells);
         const bool has_too_large =
-            share_out(self, entry_at(table->entries, first, self->entry_size),
-                      smaller(slice, count - first), worker);
+            share_out(self, entry_at(entries, first, self->entry_size), slice, scratch);
         pthread_rwlock_unlock(&self->lock);
         if (has_too_large) {
             lock_through_gate(self, pthread_rwlock_wrlock);
-            cut_up_large_partitions(self);
+            cut_up_large_partitions(self, &displaced);
             pthread_rwlock_unlock(&self->lock);
         }
     }
+    return displaced;
+}
+
+static void empty_table(tally *self, unsigned worker)
+{
+    recent_cells *table = &self->tables[worker];
+    buffer scratch = {0};
+    buffer left = share_out_in_slices(self, table->entries, recent_cells_take(table), &scratch);
+    while (left.size > 0) {
+        buffer done = left;
+        left = share_out_in_slices(self, done.data, done.size / self->entry_size, &scratch);
+        buffer_free(&done);
+    }
+    buffer_free(&left);
+    buffer_free(&scratch);
 }
 
 void tally_add(tally *self, unsigned worker, const cell_columns *cells,
@@ -232,28 +229,29 @@ void tally_add(tally *self, unsigned worker, const cell_columns *cells,
         aggregates_add_rows(self->aggregates, measures, first, end - first, states);
 }
 
-/* A thread that takes numbered tasks until there are none. */
+/* A thread that settles partitions until none is left. */
 typedef struct {
-    tally *whole;
-    void (*run)(tally *self, size_t task);
+    const tally *whole;
+    buffer scratch;
     size_t *left; /* shared, under the pipeline's input lock */
-    size_t task;
+    size_t partition;
 } finisher;
 
-static bool take_task(void *worker)
+static bool take_partition(void *worker)
 {
     finisher *self = worker;
     if (*self->left == 0)
         return false;
-    self->task = --*self->left;
+    self->partition = --*self->left;
     return true;
 }
 
-static void run_task(void *worker, unsigned slot, pipeline_turn *turn)
+static void settle_partition(void *worker, unsigned slot, pipeline_turn *turn)
 {
     (void)slot, (void)turn;
-    const finisher *self = worker;
-    self->run(self->whole, self->task);
+    finisher *self = worker;
+    partition_settle(&self->whole->partitions[self->partition]->cells, self->whole->aggregates,
+                     &self->scratch);
 }
 
 static bool commit_nothing(void *worker, unsigned slot)
@@ -262,20 +260,17 @@ static bool commit_nothing(void *worker, unsigned slot)
     return true;
 }
 
-static void run_tasks(tally *self, size_t count, void (*run)(tally *self, size_t task))
+static void settle_all(tally *self)
 {
-    static const pipeline_steps steps = {take_task, run_task, commit_nothing, NULL};
+    static const pipeline_steps steps = {take_partition, settle_partition, commit_nothing, NULL};
+    size_t left = self->count;
     finisher *threads = allocate(self->workers, sizeof *threads);
     for (unsigned i = 0; i < self->workers; i++)
-        threads[i] = (finisher){self, run, &count, 0};
+        threads[i] = (finisher){.whole = self, .left = &left};
     pipeline_run(&steps, threads, sizeof *threads, self->workers);
+    for (unsigned i = 0; i < self->workers; i++)
+        buffer_free(&threads[i].scratch);
     free(threads);
-}
-
-static void settle_partition(tally *self, size_t i)
-{
-    partition_settle(&self->partitions[i]->cells, self->aggregates);
-    buffer_free(&self->partitions[i]->cells.waiting);
 }
 
 void tally_tidy(tally *self, unsigned worker, bool is_done)
@@ -293,7 +288,7 @@ void tally_finish(tally *self)
 {
     for (unsigned i = 0; i < self->workers; i++)
         tally_tidy(self, i, true);
-    run_tasks(self, self->count, settle_partition);
+    settle_all(self);
 }
 
 const aggregate_set *tally_aggregates(const tally *self)
