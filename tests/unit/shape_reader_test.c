@@ -187,6 +187,12 @@ static void edges_that_are_run_twice_divide_nothing(void)
 {
     const char *spike = "POLYGON((-1 -1,91 -1,91 70,-1 70,-1 10,60 30,-1 10,-1 -1))";
     CHECK_TEXT(cover_of(spike, plain, 2, RULE_INSIDE), "12");
+    const char *in_pieces =
+        "POLYGON((-2 -1,91 -1,91 70,-2 70,-2 9,20 20,40 30,60 40,30 25,-2 9,-2 -1))";
+    CHECK_TEXT(cover_of(in_pieces, plain, 2, RULE_INSIDE), "12");
+    const char *spike_and_notch =
+        "POLYGON((-2 -1,91 -1,91 70,-2 70,-2 9,60 40,-2 9,9 5,-2 1,-2 -1))";
+    CHECK_TEXT(cover_of(spike_and_notch, plain, 2, RULE_INSIDE), "");
     const char *halves =
         "POLYGON((-1 -1,40 -1,40 70,-1 70,-1 -1),(40 -1,91 -1,91 70,40 70,40 9,40 -1))";
     CHECK_TEXT(cover_of(halves, plain, 2, RULE_INSIDE), "12");

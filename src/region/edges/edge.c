@@ -98,15 +98,26 @@ typedef struct {
     lon_lat place;
 } edge_stop;
 
+static int compare_places(lon_lat a, lon_lat b)
+{
+    return a.x != b.x ? compare(a.x, b.x) : compare(a.y, b.y);
+}
+
 static int compare_stops(const void *first, const void *second)
 {
     const edge_stop *a = first, *b = second;
-    const int by_line = compare_lines(a->line, b->line), by_x = compare(a->place.x, b->place.x);
-    return by_line != 0 ? by_line : by_x != 0 ? by_x : compare(a->place.y, b->place.y);
+    const int by_line = compare_lines(a->line, b->line);
+    return by_line != 0 ? by_line : compare_places(a->place, b->place);
+}
+
+/* All edges that come in from outside the box start at one place. */
+static lon_lat start_within(const edge *self, const qb_bounds *box)
+{
+    return is_interior(self->start, box) ? self->start : (lon_lat){-INFINITY, 0};
 }
 
 /* Along a line, the number of edges changes between odd and even at each stop. So they cancel if
- * the stops come in pairs. All edges that come in from outside the box start at one place. */
+ * the stops come in pairs. */
 static bool stops_pair_up(const edge *edges, const uint32_t *chosen, size_t count,
                           const qb_bounds *box)
 {
@@ -116,8 +127,7 @@ static bool stops_pair_up(const edge *edges, const uint32_t *chosen, size_t coun
         const edge *each = &edges[chosen[i]];
         if (!edge_meets_interior(each, box))
             continue;
-        const lon_lat outside = {-INFINITY, 0};
-        stops[found++] = (edge_stop){each, is_interior(each->start, box) ? each->start : outside};
+        stops[found++] = (edge_stop){each, start_within(each, box)};
         if (is_interior(each->end, box))
             stops[found++] = (edge_stop){each, each->end};
     }
@@ -129,14 +139,30 @@ static bool stops_pair_up(const edge *edges, const uint32_t *chosen, size_t coun
     return paired;
 }
 
-/* Nearly always, the first edge in the box has its line to itself. */
+/* Counts the edges that start at the earliest place on the first edge's line. */
+static size_t count_earliest_starts(const edge *edges, const uint32_t *chosen, size_t count,
+                                    const qb_bounds *box)
+{
+    const edge *line = &edges[chosen[0]];
+    lon_lat earliest = start_within(line, box);
+    size_t found = 1;
+    for (size_t i = 1; i < count; i++) {
+        const edge *each = &edges[chosen[i]];
+        const lon_lat start = start_within(each, box);
+        const int order = compare_places(start, earliest);
+        if (order > 0 || compare_lines(line, each) != 0 || !edge_meets_interior(each, box))
+            continue;
+        found = order < 0 ? 1 : found + 1;
+        earliest = start;
+    }
+    return found;
+}
+
+/* Nearly always, one stop has no partner, which spares the sort. */
 bool edges_cancel(const edge *edges, const uint32_t *chosen, size_t count, const qb_bounds *box)
 {
-    size_t first = 0;
-    while (first < count && !edge_meets_interior(&edges[chosen[first]], box))
-        first++;
-    for (size_t i = first + 1; i < count; i++)
-        if (compare_lines(&edges[chosen[first]], &edges[chosen[i]]) == 0)
-            return stops_pair_up(edges, chosen + first, count - first, box);
-    return first == count;
+    for (; count > 0 && !edge_meets_interior(&edges[*chosen], box); count--)
+        chosen++;
+    return count == 0 || (count_earliest_starts(edges, chosen, count, box) % 2 == 0 &&
+                          stops_pair_up(edges, chosen, count, box));
 }
