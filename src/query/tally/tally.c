@@ -118,17 +118,18 @@ static bool share_out(const tally *self, const void *entries, size_t count, buff
         order[--starts[homes[i]]] = (uint32_t)i;
     /* A busy partition is left for a second round, or workers would queue at one after another. */
     bool has_too_large = false;
-    for (size_t step = 0; step < 2 * self->count; step++) {
-        const size_t i = step % self->count;
-        shared_partition *to = self->partitions[i];
-        if (sizes[i] == 0 ||
-            (step == i ? pthread_mutex_trylock(&to->lock) : pthread_mutex_lock(&to->lock)) != 0)
-            continue;
-        partition_add(&to->cells, entries, order + starts[i], sizes[i], self->aggregates, scratch);
-        has_too_large |= to->cells.count > self->partition_cells;
-        pthread_mutex_unlock(&to->lock);
-        sizes[i] = 0;
-    }
+    int (*const locks[])(pthread_mutex_t *) = {pthread_mutex_trylock, pthread_mutex_lock};
+    for (size_t round = 0; round < COUNT_OF(locks); round++)
+        for (size_t i = 0; i < self->count; i++) {
+            shared_partition *to = self->partitions[i];
+            if (sizes[i] == 0 || locks[round](&to->lock) != 0)
+                continue;
+            partition_add(&to->cells, entries, order + starts[i], sizes[i], self->aggregates,
+                          scratch);
+            has_too_large |= to->cells.count > self->partition_cells;
+            pthread_mutex_unlock(&to->lock);
+            sizes[i] = 0;
+        }
     free(homes);
     return has_too_large;
 }
