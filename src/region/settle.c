@@ -77,8 +77,7 @@ static bool refuse_point(const shape *self, const shape_path *path, size_t index
     return fail(why, NOWHERE,
                 "%s is out of range for longitude and latitude; if the file is projected, in "
                 "metres, convert it to degrees (ogr2ogr -s_srs ITS_CRS -t_srs EPSG:4326), or check "
-                "for swapped "
-                "axes",
+                "for swapped axes",
                 place.text);
 }
 
