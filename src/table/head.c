@@ -11,7 +11,6 @@
 #include "table/header/headless.h"
 #include "table/header/row_names.h"
 #include "table/header/search.h"
-#include "table/header/second_opinion.h"
 #include "text/print.h"
 
 /* Spreadsheets write a line such as sep=; to name the delimiter. */
@@ -241,7 +240,6 @@ static void read_header(table_head *head, table_start *start, const candidate *l
     if (!to)
         return;
     warn_of_numbers_for_names(head, job, to);
-    warn_of_second_opinion(start, &head->binding, &head->names, head->delimiter, head->where, to);
 }
 
 static void refuse_search(table_head *head, table_start *start, header_search *search)

@@ -320,21 +320,6 @@ test_mbtiles_count_rows_from_the_bottom() {
     notes '--from mbtiles' tile 8/135/181 8/235/102
 }
 
-test_a_second_way_to_place_a_row_is_compared() {
-    table 'z,x,y,hilbert 10,163,395,557621 10,301,385,539565 10,511,340,506810' convert --depth 10
-    exits 0
-    equal "$(wc -l <err)" 1
-    says 'hilbert and z, x, y disagree in 3 of' '--from xyz'
-    run convert --from xyz --to tile --keep '' t.csv
-    gives tile 10/163/395 10/301/385 10/511/340
-    table 'tile,lon,lat 5/16/20,2.3,48.8 5/16/20,2.4,48.9 5/16/11,2.3,48.8' convert --from tile
-    says 'tile and lon, lat disagree in 2 of the first 3 rows'
-    table 'tile,lon,lat 5/16/20,2.3,48.8 5/16/11,2.4,48.9 5/16/11,NA,NA' convert --from tile
-    holds err
-    table 'quadkey,z,x,y 231,3,3,6 231,120.5,3,6' convert
-    holds err
-}
-
 test_each_kind_of_table_is_answered_from_a_pipe_that_then_waits() {
     answers() {
         rm -f pipe out
