@@ -8,16 +8,27 @@ rounded() {
     sed -E 's/(\.[0-9]{10})[0-9]+/\1/g' "$@"
 }
 
-test_each_command_gives_the_output_and_status_that_it_did() {
-    for release in "$SOURCE_DIR"/tests/releases/*/; do
-        sed -n 's/^\$ //p' "$release/commands.txt" | while IFS= read -r command; do
+# commands_hold FILE...
+commands_hold() {
+    for frozen in "$@"; do
+        sed -n 's/^\$ //p' "$frozen" | while IFS= read -r command; do
             rm -rf files
-            cp -r --no-preserve=mode "$release/files" .
+            cp -r --no-preserve=mode "${frozen%/*}/files" .
             try env -C files bash -o pipefail -c "$command" </dev/null
             echo "\$ $command" | cat - out && echo "exit $status"
         done >transcript
-        diff -a <(rounded "$release/commands.txt") <(rounded transcript) || fail "$release differs"
+        has transcript 'exit 0'
+        diff -a <(rounded "$frozen") <(rounded transcript) || fail "$frozen differs"
     done
+}
+
+test_each_command_gives_the_output_and_status_that_it_did() {
+    commands_hold "$SOURCE_DIR"/tests/releases/*/commands.txt
+}
+
+test_so_does_each_command_that_needs_an_optional_library() {
+    need_library yajl isal zstd geos
+    commands_hold "$SOURCE_DIR"/tests/releases/*/commands_with_libraries.txt
 }
 
 # The old header stands for a program that is already compiled, and today's for one that is rebuilt.

@@ -1,0 +1,3 @@
+- {op: parent, quadkey: 0123}
+- op: children
+  quadkey: 3
