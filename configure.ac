@@ -31,7 +31,8 @@ AS_IF([test -z "$CUNIT_LIBS"],
 AC_SUBST([CUNIT_LIBS])
 AM_CONDITIONAL([HAVE_CUNIT], [test -n "$CUNIT_LIBS"])
 
-# These are loaded when they are first used, so only their headers are needed here.
+# These are loaded when they are first used, so only their headers are needed here. The arguments
+# are a name, a header, a package, what it is for, and optionally a test of the header's version.
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_DEFUN([OPTIONAL_LIBRARY], [
   AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $4])])
@@ -39,13 +40,17 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
     [AC_CHECK_HEADER([$2],
       [AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [For $4.])
        LIBRARIES_FOUND="$LIBRARIES_FOUND $1"],
-      [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$2 is missing; install the package $3])])
+      [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$2 is missing or too old; install the package $3])])
        AC_MSG_WARN([building without $4; for that, install the package $3])
-       MISSING_HEADERS="$MISSING_HEADERS $2"])])])
+       MISSING_HEADERS="$MISSING_HEADERS $2"], [$5])])])
 OPTIONAL_LIBRARY([yajl], [yajl/yajl_parse.h], [libyajl-dev], [JSON and GeoJSON input])
 OPTIONAL_LIBRARY([isal], [isa-l/igzip_lib.h], [libisal-dev], [gzip])
 OPTIONAL_LIBRARY([zstd], [zstd.h], [libzstd-dev], [zstd])
-OPTIONAL_LIBRARY([geos], [geos_c.h], [libgeos-dev], [WKT and WKB input and dissolve])
+OPTIONAL_LIBRARY([geos], [geos_c.h], [libgeos-dev (3.10 or later)], [dissolve], [[
+#include <geos_c.h>
+#if GEOS_VERSION_MAJOR * 100 + GEOS_VERSION_MINOR < 310
+#error GEOSCoordSeq_copyFromArrays came with GEOS 3.10
+#endif]])
 AC_SUBST([LIBRARIES_FOUND])
 AC_SUBST([MISSING_HEADERS])
 
