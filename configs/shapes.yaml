@@ -1,5 +1,5 @@
 # Shapes and a region: a polygon's tiles, a zone's size at each depth, and each point's zone.
-# Needs: yajl geos
+# Needs: yajl
 jobs:
   - name: polygon
     keep: [op, result]

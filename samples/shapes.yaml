@@ -1,5 +1,5 @@
 # The zones and the track are made up. The answers are from GEOS, through Shapely.
-# Needs: yajl geos
+# Needs: yajl
 region: zones.geojson
 jobs:
   - name: rules

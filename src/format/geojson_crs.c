@@ -1,6 +1,7 @@
 #include "format/geojson_crs.h"
 
 #include "text/memory.h"
+#include "text/parse.h"
 
 /* The system is named by `name`, or in the oldest files by `code` or `urn`. */
 typedef struct {
@@ -22,21 +23,23 @@ static bool find_name(void *context, const json_event *event)
 }
 
 /* The code ends the name: EPSG:4326, urn:ogc:def:crs:OGC:1.3:CRS84, or a URL. */
-static bool is_wgs84(span name)
+static bool is_degrees(span name)
 {
-    static const char *const codes[] = {"CRS84", "CRS84h", "84", "WGS84", "4326", "4979"};
+    static const char *const codes[] = {"CRS84", "CRS84h", "84", "WGS84", "CRS83"};
     size_t start = name.size;
     while (start > 0 && !span_has(SPAN(":/#"), name.data[start - 1]))
         start--;
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (span_is(span_from(name, start), codes[i]))
             return true;
-    return false;
+    qb_offset code;
+    return parse_integer(span_from(name, start), false, &code) == PARSE_OK &&
+           epsg_is_degrees((int64_t)code.magnitude);
 }
 
 static bool check_name(span name, problem *why)
 {
-    return is_wgs84(name) ||
+    return is_degrees(name) ||
            fail(why, NOWHERE,
                 "the crs is %s, not WGS 84 degrees; convert the file: ogr2ogr -t_srs "
                 "EPSG:4326 OUT.geojson IN.geojson",

@@ -4,7 +4,13 @@
 
 #include "format/json_members.h"
 
-/* Takes the JSON text of a `crs` member's value. It passes if that is null or names WGS 84. The
+/* WGS 84, without heights and with. NAD83 and ETRS89 are within about two metres of it. */
+static inline bool epsg_is_degrees(int64_t code)
+{
+    return code == 4326 || code == 4979 || code == 4269 || code == 4258;
+}
+
+/* Takes the JSON text of a `crs` member's value. It passes if that is null or names degrees. The
  * problem has no location. */
 bool geojson_check_crs(span crs, problem *why);
 bool geojson_check_crs_member(const json_member *crs, problem *why);

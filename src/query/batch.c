@@ -28,7 +28,6 @@ void batch_free(batch *self)
     buffer_free(&self->results.text);
     end_cursor(self);
     if (self->shape) {
-        shape_reader_free(&self->shape->reader);
         shape_free(&self->shape->settled);
         outline_free(&self->shape->edges);
         free(self->shape);

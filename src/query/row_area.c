@@ -15,8 +15,8 @@ const shape *batch_read_shape(batch *rows, size_t row)
     const shape_options options = {.wrap = rows->columns[KEY_WRAP].low[row],
                                    .snap = rows->columns[KEY_SNAP].low[row]};
     problem why = {0};
-    const shape_status status = shape_read(&held->reader, rows->columns[KEY_SHAPE].fields[row],
-                                           options, &held->settled, &why);
+    const shape_status status =
+        shape_read(rows->columns[KEY_SHAPE].fields[row], options, &held->settled, &why);
     if (status != SHAPE_READ)
         REFUSE_ROW(rows, row, KEY_SHAPE, "%s", buffer_string(&why.text));
     else if (shape_is_empty(&held->settled))

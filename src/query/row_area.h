@@ -12,7 +12,6 @@
 
 /* Part of a batch, made when it is first needed. */
 struct row_shape {
-    shape_reader reader;
     shape settled;
     outline edges;
     size_t outlined_row; /* that `edges` are of, plus 1; or 0 */

@@ -228,7 +228,6 @@ corners_of() {
 }
 
 test_an_edge_curves_as_the_map_stretches() {
-    need_library geos
     run cover --shape 'LINESTRING(0 -80, 160 80)' --depth 3 --plot p.svg
     # Each corner, and each place half way to the next, is within about half a pixel of
     # y = asinh(tan(lat)).
@@ -249,7 +248,6 @@ test_an_edge_curves_as_the_map_stretches() {
 }
 
 test_a_shape_lies_on_its_cells() {
-    need_library geos
     for tile in 3/7/2 17/70406/42987 32/4000000000/3000000000; do
         plots 1 cover --shape "$(quadbatch convert --tile $tile --to wkt)" --depth "${tile%%/*}"
         awk -F'"' '/^<rect/ { print $2, $4 + $8, $2 + $6, $4 + $8, $2 + $6, $4, $2, $4, $2, $4 + $8 }' p.svg |
@@ -260,7 +258,6 @@ test_a_shape_lies_on_its_cells() {
 }
 
 test_a_shape_of_many_points_makes_a_small_file() {
-    need_library geos
     awk 'BEGIN { printf "POLYGON(("
         for (i = 0; i < 100000; i++) printf "%.6f %.6f,", 20 * cos(i / 15915.5), 20 * sin(i / 15915.5)
         print "20 0))" }' >circle.wkt
@@ -272,7 +269,6 @@ test_a_shape_of_many_points_makes_a_small_file() {
 }
 
 test_a_track_that_wanders_in_one_place_makes_a_small_file() {
-    need_library geos
     awk 'BEGIN { printf "LINESTRING(0 0"
         for (i = 0; i < 50000; i++) printf ",%.4f %.4f", 40 + cos(i) / 20, 40 + sin(i * 1.3) / 20
         print ")" }' >track.wkt
@@ -281,14 +277,12 @@ test_a_track_that_wanders_in_one_place_makes_a_small_file() {
 }
 
 test_shapes_past_the_limit_are_counted() {
-    need_library geos
     awk 'BEGIN { print "wkt"; for (i = 0; i < 63000; i++) print "\"POLYGON((1 1,2 1,2 2,1 1))\"" }' >t.csv
     plots 1 cover t.csv --depth 3
     has p.svg 'the first 62,500 of 63,000'
 }
 
 test_an_outline_is_cut_to_the_view_and_does_not_move_it() {
-    need_library geos
     echo 'POLYGON((-170 -85, 170 85, 170 -85, -170 -85))' >land.wkt
     plots 1 convert --lon 0 --lat 0 --depth 30
     grep '<rect' p.svg >alone
@@ -304,7 +298,6 @@ test_an_outline_is_cut_to_the_view_and_does_not_move_it() {
 }
 
 test_a_shape_over_the_180th_meridian_is_in_one_piece() {
-    need_library geos
     plots 2 cover --shape 'LINESTRING(178 -17, -178 -17)' --wrap --depth 7
     equal "$(corners_of shapes | wc -l)" 2
     equal "$(grep -A1 '<g id="shapes"' p.svg | grep -o M | wc -l)" 1

@@ -20,7 +20,6 @@ square() {
 }
 
 test_the_known_covers_hold_as_queries() {
-    need_library geos
     tail -n +2 "$SOURCE_DIR/tests/vectors/shapes.csv" |
         sed -E 's/^[^,]*,(".*"),([0-9]+),([a-z]+),(.*)/- {op: cover, shape: \1, depth: \2, rule: \3, expect: "\4"}/' >job.yaml
     run --check job.yaml
@@ -29,7 +28,7 @@ test_the_known_covers_hold_as_queries() {
 }
 
 test_a_table_of_shapes_takes_every_form() {
-    need_library geos yajl
+    need_library yajl
     point=0101000000000000000000F03F0000000000000040
     lines id,geom,zoom 'a,"LINESTRING(0 0, 90 0)",2' "b,$point,1" 'c,SRID=4326;POINT Z(-1 -1 9),1' \
         'd,"{""type"":""Point"",""coordinates"":[-1,1]}",1' 'e,,1' 'f,POINT EMPTY,1' >t.csv
@@ -48,7 +47,6 @@ test_a_wkt_column_does_not_displace_a_cell_or_a_box() {
 }
 
 test_a_file_of_wkt_has_a_row_for_each_shape() {
-    need_library geos
     printf 'GEOMETRYCOLLECTION (\r\nPOINT (1 1),\r\nPOINT (-1 1)\r\n)\r\n\r\nPOINT(1 1\r\npoint z(1 -1 0)' >t.wkt
     run cover --depth 1 t.wkt
     exits 1
@@ -60,19 +58,12 @@ test_a_file_of_wkt_has_a_row_for_each_shape() {
 }
 
 test_a_bad_shape_is_a_row_error_that_says_where() {
-    need_library geos
     lines id,wkt 'a,"POLYGON((0 0,1 1,0 0))"' 'b,POINT(nan 1)' 'c,"LINESTRING(1 1,500000 4649776)"' \
         'd,SRID=3857;POINT(1 1)' 'e,POINT(47.6 -122.3)' 'f,POINT(1 1)' >t.csv
     run cover --depth 1 --keep id t.csv
     exits 1
     holds out id,quadkey a, b, c, d, e, f,1
     says t.csv:2: 'too few points' t.csv:3: 'finite' t.csv:4: 'point 2 of' metres 'SRID 3857' swapped
-}
-
-test_a_build_without_geos_says_so() {
-    ! built_with geos || skip "built with geos"
-    run cover --depth 1 --shape 'POINT(1 1)'
-    refuses libgeos
 }
 
 test_a_shape_of_one_point_is_a_point() {
@@ -89,7 +80,6 @@ test_a_shape_of_one_point_is_a_point() {
 }
 
 test_every_cells_own_wkt_covers_it_alone() {
-    need_library geos
     for depth in 0 1 7 19 32; do
         quadbatch convert --depth $depth --to tile,wkt --keep id "$samples/points.csv" >t.csv
         for rule in overlap center inside; do
@@ -100,7 +90,6 @@ test_every_cells_own_wkt_covers_it_alone() {
 }
 
 test_a_long_edge_gets_one_warning() {
-    need_library geos
     lines wkt '"LINESTRING(170 10,-170 10)"' '"LINESTRING(-100 10,100 10)"' >t.csv
     run size --depth 2 t.csv
     equal "$(grep -c 'long way' err) $(grep -c ,2,4 out)" '1 2'
@@ -212,7 +201,7 @@ test_enclose_needs_no_depth_for_degrees() {
 }
 
 test_a_region_is_the_same_in_every_form() {
-    need_library yajl geos isal
+    need_library yajl isal
     echo "$concave" >a.json
     feature '{}' "$concave" | gzip >b.gz
     echo "${concave_wkt//,/,$'\n'}" >c.wkt
@@ -430,7 +419,6 @@ test_a_region_that_may_have_lost_zeros_gets_a_warning() {
 }
 
 test_a_box_beside_a_shape_is_read_with_a_warning() {
-    need_library geos
     lines west,south,east,north,wkt '-9,-9,9,9,"POLYGON((-9 -9,9 -8,-8 -1,-9 -9))"' >t.csv
     run size --depth 1 --keep '' t.csv
     holds out depth,cells 1,4

@@ -26,12 +26,11 @@ static const char *compare_covers(const region *one, unsigned depth, cover_rule 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static shape_reader reader;
     static shape read;
     const span text = {(const char *)data, size};
     problem why = {0};
     const shape_options options = {.wrap = size % 2 == 1, .snap = size % 3 == 1};
-    if (shape_read(&reader, text, options, &read, &why) == SHAPE_READ) {
+    if (shape_read(text, options, &read, &why) == SHAPE_READ) {
         region one = {0};
         region_add_shape(&one, &read);
         region_finish(&one, true);

@@ -23,9 +23,8 @@ const char *compare_geojson_readers(span text, bool *is_plain)
     const char *difference = NULL;
     *is_plain = geojson_read_plain(text, &scanned);
     if (*is_plain && json_parser_load("this test", NOWHERE, &why))
-        difference = geojson_read_shape(text, &parsed, &why) == SHAPE_READ
-                         ? compare_shapes(&scanned, &parsed)
-                         : "whether a geometry is valid";
+        difference = geojson_read_shape(text, &parsed, &why) ? compare_shapes(&scanned, &parsed)
+                                                             : "whether a geometry is valid";
     problem_free(&why);
     shape_free(&scanned);
     shape_free(&parsed);

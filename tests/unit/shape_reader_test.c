@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static shape_reader reader;
 static shape result;
 static problem why;
 
@@ -18,7 +17,7 @@ static const shape_options plain = {0}, wrapped = {.wrap = true}, snapped = {.sn
 static shape_status read_text(span text, shape_options options)
 {
     problem_free(&why);
-    return shape_read(&reader, text, options, &result, &why);
+    return shape_read(text, options, &result, &why);
 }
 
 /* The quadkeys, with spaces between them, until the next call. */
@@ -89,6 +88,15 @@ static void every_spelling(void)
         "POINT Z (1 2 NaN)",
         "POINTZM(1 2 3 4)",
         "MULTIPOINT((1 2))",
+        "MULTIPOINT(EMPTY, (1 2), EMPTY)",
+        "multipoint z (+1. .2e1 -inf, empty)",
+        "SRID=4269;POINT(1 2)",
+        "SRID=4258;POINT(1 2)",
+        "01010000A073130000" ONE_TWO "0000000000000000",
+        "0104000000020000000101000000000000000000F87F000000000000F87F0101000000" ONE_TWO,
+        "{\"coordinates\":[[],[1,2,3,4,5,6],[]],\"type\":\"MultiPoint\"}",
+        "{\"type\":\"Point\",\"crs\":\"urn:ogc:def:crs:EPSG::4269\",\"coordinates\":[1,2]}",
+        "{\"type\":\"Point\",\"crs\":\"EPSG:4258\",\"coordinates\":[1,2]}",
         "GEOMETRYCOLLECTION(POINT EMPTY,POINT(1 2))",
         "0101000000" ONE_TWO,
         "\\x0101000020e6100000" ONE_TWO,
@@ -135,8 +143,16 @@ static void every_fault_says_where_and_why(void)
         {"POINT(1,5 2,5)", "character 7, '1,5 2,5)': a point has only one number"},
         {"POINT(nan nan)", "character 7, 'nan nan)': a coordinate is not a finite number"},
         {"POINT(1 1e999)", "point 1 of the shape, (1 inf), is not a pair of finite numbers"},
-        {"POINT(1 2,3 4)", "is not valid WKT (Expected"},
+        {"POINT(1 2,3 4)", "make it a MULTIPOINT"},
         {"LINESTRING(0 0,1 1 2 2)", "character 16, '1 1 2 2)': the points do not all have"},
+        {"POINT(1 2 x)", "character 11, 'x)': a coordinate is not"},
+        {"LINESTRING(0 0,,1 1)", "character 16, ',1 1)': a point is missing"},
+        {"POLYGON(0 0,1 1,1 0,0 0)", "character 9, '0 0,1 1,1 0,0 0)': an opening bracket"},
+        {"MULTIPOINT((1 2)(3 4))", "character 17, '(3 4))': a comma or a closing bracket"},
+        {"GEOMETRYCOLLECTION(CIRCULARSTRING(0 0,1 1,2 0))", "the type is unknown"},
+        {"SRID=4267;POINT(1 2)", "SRID 4267"},
+        {"01030000000100000002000000" ONE_TWO "00000000000000400000000000000040",
+         "ring at byte 10 of the shape's WKB is not closed"},
         {"LINESTRING(1 1)", "a line has too few points"},
         {"POLYGON((0 0,1 1,0 0))", "this ring has too few points"},
         {"POLYGON((0 0,1 1,1 0,0 1))",
@@ -154,8 +170,8 @@ static void every_fault_says_where_and_why(void)
         {"01010000G0", "at character 9"},
         {"{\"type\":\"Point\",\"coordinates\":[NaN,2]}", "at character 32"},
         {"{\"type\":\"Point\",\"coordinates\":[\"1\",2]}", "a coordinate is not a number"},
-        {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[3]]}", "2 to 4 numbers"},
-        {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[],[3,4]]}", "2 to 4 numbers"},
+        {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[3]]}", "2 numbers or more"},
+        {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[],[3,4]]}", "2 numbers or more"},
         {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[[3,4]]]}", "not nested evenly"},
         {"{\"type\":\"LineString\",\"coordinates\":[[1,2]]}", "too few points for a line"},
         {"{\"type\":\"Polygon\",\"coordinates\":[[[1,2],[3,4]]]}", "too few points for a ring"},
@@ -270,8 +286,7 @@ int main(void)
                                TEST(edges_that_are_run_twice_divide_nothing),
                                TEST(round_the_world),
                                TEST(snapping_moves_only_what_is_very_near)};
-    if (read_text(SPAN("POINT(1 2)"), plain) != SHAPE_NO_LIBRARY &&
-        read_text(SPAN("{}"), plain) != SHAPE_NO_LIBRARY)
+    if (read_text(SPAN("{}"), plain) != SHAPE_NO_LIBRARY)
         return run_tests(tests, COUNT_OF(tests));
     printf("1..0 # SKIP %s\n", buffer_string(&why.text));
     return 0;

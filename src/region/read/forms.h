@@ -2,9 +2,11 @@
 #ifndef REGION_READ_FORMS_H
 #define REGION_READ_FORMS_H
 
+#include "core/bits.h"
+#include "format/geojson_crs.h"
 #include "region/read/shape_reader.h"
 
-/* GEOS reads collections by recursion, so their nesting has a limit. */
+/* Collections are read by recursion, so their nesting has a limit. */
 enum { SHAPE_MAX_NESTING = 64 };
 
 typedef struct {
@@ -21,23 +23,23 @@ const geojson_type *geojson_type_find(span name);
 bool geojson_read_plain(span text, shape *out);
 
 /* The JSON parser must be loaded. */
-shape_status geojson_read_shape(span text, shape *out, problem *why);
+bool geojson_read_shape(span text, shape *out, problem *why);
 
-shape_status geos_read_shape(struct geos_reader **reader, span text, bool is_binary, shape *out,
-                             problem *why);
-void geos_reader_free(struct geos_reader *reader);
+bool wkt_read_shape(span text, shape *out, problem *why);
+bool wkb_read_shape(span hex, shape *out, problem *why);
 
-/* These refuse what GEOS would misread in silence, or refuse without saying where. Each gives the
- * bytes for GEOS to read. */
-bool wkt_prepare(span text, buffer *prepared, problem *why);
-bool wkb_prepare(span hex, buffer *prepared, problem *why);
+static inline bool shape_refuse_at(span text, size_t at, const char *fault, problem *why)
+{
+    return fail(why, NOWHERE, "the shape is broken at character %zu, %s: %s", at + 1,
+                quoted((span){text.data + at, smaller(text.size - at, 40)}).text, fault);
+}
 
 /* 0 and -1 stand for a system that is not stated. */
 static inline bool check_srid(int64_t srid, problem *why)
 {
-    return srid == 4326 || srid == 0 || srid == -1 ||
+    return srid == 0 || srid == -1 || epsg_is_degrees(srid) ||
            fail(why, NOWHERE,
-                "the shape has SRID %lld, and only 4326 (WGS 84 degrees) is read; convert it, with "
+                "the shape has SRID %lld, which is not WGS 84 degrees; convert it, with "
                 "ST_Transform(geometry, 4326) or ogr2ogr -t_srs EPSG:4326",
                 (long long)srid);
 }

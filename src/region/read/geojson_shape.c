@@ -61,7 +61,8 @@ typedef struct {
     member reading;
     unsigned members_seen; /* a bit for each */
     size_t first_path;
-    unsigned nesting; /* of its numbers, or 0 before the first */
+    unsigned nesting;           /* of its numbers, or 0 before the first */
+    const char *empty_position; /* which only a MultiPoint may have */
 } open_object;
 
 typedef struct {
@@ -79,10 +80,11 @@ typedef struct {
 
 static bool refuse_at(const geojson_reader *self, const char *place, const char *fault)
 {
-    const size_t at = (size_t)(place - self->text.data);
-    return fail(self->why, NOWHERE, "the shape is broken at character %zu, %s: %s", at + 1,
-                quoted((span){place, smaller(self->text.size - at, 40)}).text, fault);
+    return shape_refuse_at(self->text, (size_t)(place - self->text.data), fault, self->why);
 }
+
+static const char short_position[] =
+    "a position must have 2 numbers or more; write [longitude, latitude]";
 
 static bool take_number(geojson_reader *self, open_object *object, const json_event *event)
 {
@@ -101,9 +103,8 @@ static bool take_number(geojson_reader *self, open_object *object, const json_ev
 
 static bool end_position(geojson_reader *self, const open_object *object)
 {
-    if (self->numbers < 2 || self->numbers > 4)
-        return refuse_at(self, self->value_start,
-                         "a position must have 2 to 4 numbers; write [longitude, latitude]");
+    if (self->numbers < 2)
+        return refuse_at(self, self->value_start, short_position);
     /* Besides its own array, a position may be the first in a path's and in a polygon's. */
     const unsigned opened = object->nesting + 1 - self->outermost_opened;
     if (opened > 1 || object->nesting == 1)
@@ -125,8 +126,11 @@ static bool take_coordinates(geojson_reader *self, open_object *object, const js
         self->outermost_opened = (unsigned)smaller(self->outermost_opened, nesting);
         return true;
     }
-    if (event->type == JSON_ARRAY_END)
-        return (self->numbers == 0 && nesting != object->nesting) || end_position(self, object);
+    if (event->type == JSON_ARRAY_END) {
+        if (self->numbers == 0 && nesting == object->nesting)
+            object->empty_position = self->value_start;
+        return self->numbers == 0 || end_position(self, object);
+    }
     if (event->type == JSON_NULL && (nesting == 1 || self->numbers >= 2))
         return true;
     return refuse_at(self, event->source.data,
@@ -203,6 +207,8 @@ static bool end_object(geojson_reader *self, const open_object *object)
             phrase_of("a %s has its numbers within %s, not %u; change its type or its brackets",
                       type->name, counted(type->nesting, "array").text, object->nesting)
                 .text);
+    if (object->empty_position && type->kind != PATH_POINTS)
+        return refuse_at(self, object->empty_position, short_position);
     if (type->kind == PATH_FIRST_RING)
         close_rings(self->out, object->first_path);
     else if (type->nesting > 0)
@@ -250,12 +256,12 @@ static bool take_event(void *context, const json_event *event)
     }
 }
 
-shape_status geojson_read_shape(span text, shape *out, problem *why)
+bool geojson_read_shape(span text, shape *out, problem *why)
 {
     geojson_reader reader = {.text = text, .out = out, .why = why};
     const json_outcome outcome = json_parse(text, take_event, &reader);
     if (outcome.cause)
         problem_set(why, NOWHERE, "in the shape, at character %zu, %s", outcome.offset + 1,
                     json_describe_fault(text, outcome).text);
-    return outcome.status == JSON_OK ? SHAPE_READ : SHAPE_BAD;
+    return outcome.status == JSON_OK;
 }

@@ -4,12 +4,6 @@
 #include "region/read/forms.h"
 #include "text/parse.h"
 
-void shape_reader_free(shape_reader *self)
-{
-    geos_reader_free(self->geos);
-    self->geos = NULL;
-}
-
 static span trim_lines(span text)
 {
     text = span_from(text, json_skip_space(text, 0));
@@ -18,34 +12,31 @@ static span trim_lines(span text)
     return span_trim(text);
 }
 
-static shape_status read_paths(shape_reader *self, span text, shape *out, problem *why)
+static bool read_paths(span text, shape *out, problem *why)
 {
     /* The second is how PostgreSQL's COPY writes a null. */
     if (is_missing_value(text) || span_equals(text, SPAN("\\N")))
-        return SHAPE_READ;
-    if (text.data[0] == '{') {
-        /* Without the library no GeoJSON is read, and not just some. */
-        if (!json_parser_load("reading GeoJSON", NOWHERE, why))
-            return SHAPE_NO_LIBRARY;
-        return geojson_read_plain(text, out) ? SHAPE_READ : geojson_read_shape(text, out, why);
-    }
+        return true;
+    if (text.data[0] == '{')
+        return geojson_read_plain(text, out) || geojson_read_shape(text, out, why);
     /* Databases put one of these before hexadecimal bytes. */
     const span prefixes[] = {SPAN("0x"), SPAN("\\x"), SPAN("\\\\x")};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (span_starts_with(text, prefixes[i]))
-            return geos_read_shape(&self->geos, span_from(text, prefixes[i].size), true, out, why);
+            return wkb_read_shape(span_from(text, prefixes[i].size), out, why);
     const bool is_binary = span_starts_with(text, SPAN("00")) || span_starts_with(text, SPAN("01"));
-    return geos_read_shape(&self->geos, text, is_binary, out, why);
+    return (is_binary ? wkb_read_shape : wkt_read_shape)(text, out, why);
 }
 
-shape_status shape_read(shape_reader *self, span text, shape_options options, shape *out,
-                        problem *why)
+shape_status shape_read(span text, shape_options options, shape *out, problem *why)
 {
     shape_clear(out);
-    shape_status status = read_paths(self, trim_lines(text), out, why);
-    if (status == SHAPE_READ && !shape_settle(out, options, why))
-        status = SHAPE_BAD;
-    if (status != SHAPE_READ)
-        shape_clear(out);
-    return status;
+    text = trim_lines(text);
+    /* Without the library no GeoJSON is read, and not just some. */
+    if (span_starts_with(text, SPAN("{")) && !json_parser_load("reading GeoJSON", NOWHERE, why))
+        return SHAPE_NO_LIBRARY;
+    if (read_paths(text, out, why) && shape_settle(out, options, why))
+        return SHAPE_READ;
+    shape_clear(out);
+    return SHAPE_BAD;
 }
