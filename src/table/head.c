@@ -7,7 +7,7 @@
  *     title such as 12/25/2024 is a tile too. */
 #include "table/head.h"
 
-#include "format/readers/json_table.h"
+#include "format/json/table.h"
 #include "table/header/headless.h"
 #include "table/header/row_names.h"
 #include "table/header/search.h"

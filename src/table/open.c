@@ -1,6 +1,6 @@
 #include "table/open.h"
 
-#include "format/readers/json_table.h"
+#include "format/json/table.h"
 #include "format/readers/wkt_reader.h"
 #include "table/formats/lines_head.h"
 #include "table/formats/wkt_head.h"

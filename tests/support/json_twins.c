@@ -1,8 +1,8 @@
 #include "support/json_twins.h"
 
 #include "core/bits.h"
-#include "format/readers/json/rows.h"
-#include "format/readers/json_table.h"
+#include "format/json/rows.h"
+#include "format/json/table.h"
 
 #include <inttypes.h>
 

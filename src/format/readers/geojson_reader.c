@@ -1,7 +1,7 @@
 /* GeoJSON as a table's reader. A feature is a row and its properties are the columns. Its geometry
  * is handed on as JSON text, in the last column, which is hidden. */
-#include "format/readers/json/features.h"
-#include "format/readers/json/framed.h"
+#include "format/json/features.h"
+#include "format/json/framed.h"
 
 static json_outcome parse_feature(record_block *rows, span record)
 {

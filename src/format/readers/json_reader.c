@@ -1,7 +1,7 @@
 /* An array of objects as a table's reader. It also reads objects that follow each other on several
  * lines each, as jq prints them. */
-#include "format/readers/json/framed.h"
-#include "format/readers/json/records.h"
+#include "format/json/framed.h"
+#include "format/json/records.h"
 
 static json_outcome parse_record(record_block *rows, span record)
 {

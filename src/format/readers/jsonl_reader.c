@@ -1,6 +1,6 @@
 /* JSON Lines as a table's reader. No record holds a line end, so a chunk is cut at its last one,
  * and a broken line never harms the next. */
-#include "format/readers/json/records.h"
+#include "format/json/records.h"
 #include "format/readers/text_lines.h"
 
 static bool cut(table_source *from, input_chunk *chunk, problem *why)

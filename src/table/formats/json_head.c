@@ -1,8 +1,8 @@
 #include "table/formats/json_head.h"
 
+#include "format/json/columns.h"
+#include "format/json/table.h"
 #include "format/name_index.h"
-#include "format/readers/json/columns.h"
-#include "format/readers/json_table.h"
 #include "text/memory.h"
 
 static void copy_names(csv_record *to, const csv_record *from, size_t first, size_t end)

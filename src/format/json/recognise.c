@@ -2,11 +2,11 @@
  *
  * CSV may start with a bracket too: in a title, a column's name, or a field that holds JSON. That
  * is settled without the parser, so that a build which lacks it still reads such tables. */
-#include "format/readers/json_table.h"
+#include "format/json/table.h"
 
 #include "core/bits.h"
-#include "format/readers/json/features.h"
-#include "format/readers/json/framed.h"
+#include "format/json/features.h"
+#include "format/json/framed.h"
 
 enum { LOOK_AHEAD = 64 << 10 };
 

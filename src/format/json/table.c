@@ -1,10 +1,10 @@
 /* The header is the keys of the first good record. A copy of the framer looks ahead for that, so
  * that the workers still read every record, the broken ones before it too. */
-#include "format/readers/json_table.h"
+#include "format/json/table.h"
 
-#include "format/readers/json/features.h"
-#include "format/readers/json/framed.h"
-#include "format/readers/json/records.h"
+#include "format/json/features.h"
+#include "format/json/framed.h"
+#include "format/json/records.h"
 #include "text/memory.h"
 
 enum { HEADER_RECORDS = 50 };

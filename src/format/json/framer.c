@@ -4,7 +4,7 @@
  * the parser is asked where and why.
  *
  * Each step takes one thing from the text, or takes nothing because that has not all arrived. */
-#include "format/readers/json/framer.h"
+#include "format/json/framer.h"
 
 #include "core/bits.h"
 #include "format/csv.h"

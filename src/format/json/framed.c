@@ -1,4 +1,4 @@
-#include "format/readers/json/framed.h"
+#include "format/json/framed.h"
 #include "core/bits.h"
 
 /* A chunk and its output stay in the second-level cache. */

@@ -1,4 +1,4 @@
-#include "format/readers/json/rows.h"
+#include "format/json/rows.h"
 
 #include "core/bits.h"
 #include "text/memory.h"

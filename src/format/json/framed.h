@@ -2,7 +2,7 @@
 #ifndef FORMAT_READERS_JSON_FRAMED_H
 #define FORMAT_READERS_JSON_FRAMED_H
 
-#include "format/readers/json/rows.h"
+#include "format/json/rows.h"
 
 /* Appends to text that will be searched again from its start, and stops soon after the limit. The
  * text gets a terminator, and at the end of the source a line end. */

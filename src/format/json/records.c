@@ -1,4 +1,4 @@
-#include "format/readers/json/records.h"
+#include "format/json/records.h"
 
 json_outcome json_parse_record(record_block *rows, span record)
 {

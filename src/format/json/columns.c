@@ -1,4 +1,4 @@
-#include "format/readers/json/columns.h"
+#include "format/json/columns.h"
 
 #include "core/bits.h"
 #include "text/memory.h"

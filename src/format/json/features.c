@@ -1,4 +1,4 @@
-#include "format/readers/json/features.h"
+#include "format/json/features.h"
 
 #include "format/geojson_crs.h"
 #include "text/memory.h"

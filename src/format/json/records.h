@@ -2,7 +2,7 @@
 #ifndef FORMAT_READERS_JSON_RECORDS_H
 #define FORMAT_READERS_JSON_RECORDS_H
 
-#include "format/readers/json/rows.h"
+#include "format/json/rows.h"
 
 enum { TILE_ARRAY_SIZE = 3 };
 

@@ -4,7 +4,7 @@
  * Rows nearly always repeat their keys, order and spacing. So for each column the scanner remembers
  * the bytes that last led from its value to the next one, such as `,"lon":`, and which column that
  * was. When those bytes come again they are passed with one comparison. */
-#include "format/readers/json/records.h"
+#include "format/json/records.h"
 
 #include "text/memory.h"
 #include "text/utf8.h"

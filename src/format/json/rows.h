@@ -2,10 +2,10 @@
 #ifndef FORMAT_READERS_JSON_ROWS_H
 #define FORMAT_READERS_JSON_ROWS_H
 
+#include "format/json/columns.h"
+#include "format/json/framer.h"
 #include "format/json_members.h"
 #include "format/reader.h"
-#include "format/readers/json/columns.h"
-#include "format/readers/json/framer.h"
 
 /* A table_source's `cutter`. */
 typedef struct {
