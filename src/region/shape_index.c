@@ -9,6 +9,9 @@
  * share never thin out, so the lists together also have a budget, in words for each edge. */
 enum { LEAF_WORDS = 12, WORDS_PER_EDGE = 40, SPARE_WORDS = 1 << 16, WORDS_PER_NODE = 4 };
 
+/* Where the budget leaves this many lines in a leaf, they get a tree of their own. */
+enum { CROWDED_LINES = 32 };
+
 /* The largest grid fits a cache of 1 MiB. An entry is a node's number with a mark, or else a
  * feature plus 1, so that NO_FEATURE is 0. */
 enum {
@@ -21,6 +24,9 @@ enum {
 
 void shape_index_free(shape_index *self)
 {
+    for (size_t i = 0; i < self->line_tree_count; i++)
+        line_tree_free(&self->line_trees[i]);
+    free(self->line_trees);
     free(self->branches);
     free(self->nodes);
     free(self->grid);
@@ -32,6 +38,11 @@ static edge_list list_of(const shape_index *self, size_t node)
 {
     const uint32_t *start = self->lists.words + self->nodes[node].list_start;
     return (edge_list){start, start + self->branches[node].list_size, self->nodes[node].corner};
+}
+
+static bool has_edges(const shape_index *self, size_t node)
+{
+    return self->branches[node].list_size > 0 || self->nodes[node].line_tree != 0;
 }
 
 /* A node that is yet to be divided. */
@@ -80,6 +91,32 @@ static void divide(shape_index *self, const crowded_node *parent, edge_lists *sc
     }
 }
 
+/* Moves a leaf's lines from its list to a tree, if there are enough of them. */
+static void bundle_lines(shape_index *self, const crowded_node *leaf, edge_lists *scratch)
+{
+    const edge *edges = self->outline->edges;
+    const edge_list list = list_of(self, leaf->node);
+    scratch->size = 0;
+    edge_lists_reserve(scratch, self->branches[leaf->node].list_size);
+    for (const uint32_t *group = list.start; group < list.end; group += 1 + *group / 2)
+        for (size_t i = 1; edges[group[1]].kind == EDGE_OF_LINE && i <= *group / 2; i++)
+            scratch->words[scratch->size++] = group[i];
+    if (scratch->size < CROWDED_LINES)
+        return;
+    self->line_trees = grow_by_one(self->line_trees, self->line_tree_count, sizeof(line_tree));
+    self->line_trees[self->line_tree_count++] =
+        line_tree_make(self->outline, scratch->words, scratch->size, leaf->reach);
+    self->nodes[leaf->node].line_tree = (uint32_t)self->line_tree_count;
+    uint32_t *kept = self->lists.words + self->nodes[leaf->node].list_start;
+    for (const uint32_t *group = list.start, *next; group < list.end; group = next) {
+        next = group + 1 + *group / 2;
+        if (edges[group[1]].kind != EDGE_OF_LINE)
+            while (group < next)
+                *kept++ = *group++;
+    }
+    self->branches[leaf->node].list_size = (uint32_t)(kept - list.start);
+}
+
 /* A depth at a time, so that the budget is shared out evenly. */
 static void build_tree(shape_index *self)
 {
@@ -99,6 +136,8 @@ static void build_tree(shape_index *self)
         for (size_t i = 0; i < level.size / sizeof *crowded; i++)
             if (self->lists.size + WORDS_PER_NODE * self->count < budget)
                 divide(self, &crowded[i], &scratch, &below);
+            else
+                bundle_lines(self, &crowded[i], &scratch);
         buffer_free(&level);
         level = below;
     }
@@ -142,7 +181,7 @@ static void fill_grid(shape_index *self, size_t node, qb_cell cell)
         return;
     }
     const uint32_t entry =
-        branch->list_size > 0 ? (uint32_t)node | GRID_NODE : self->nodes[node].whole + 1;
+        has_edges(self, node) ? (uint32_t)node | GRID_NODE : self->nodes[node].whole + 1;
     const uint64_t top = cell.row << levels, left = cell.col << levels, last = last_index(levels);
     for (uint64_t row = larger(top, box->row_min); row <= smaller(top + last, box->row_max); row++)
         for (uint64_t col = larger(left, box->col_min); col <= smaller(left + last, box->col_max);
@@ -165,6 +204,15 @@ static uint32_t or_whole(const shape_index *self, size_t node, uint32_t feature)
     return feature != NO_FEATURE ? feature : self->nodes[node].whole;
 }
 
+/* The first of a feature and those whose lines, in the node's tree of them, meet the place. */
+static uint32_t or_earlier_line(const shape_index *self, size_t node, qb_bounds place,
+                                uint32_t feature)
+{
+    const uint32_t tree = self->nodes[node].line_tree;
+    return tree != 0 ? line_tree_first_meeting(&self->line_trees[tree - 1], &place, feature)
+                     : feature;
+}
+
 /* The quarter that owns the point, or the node itself if it is a leaf. */
 static uint32_t step_down(const shape_index *self, uint32_t node, lon_lat point)
 {
@@ -176,8 +224,12 @@ static uint32_t step_down(const shape_index *self, uint32_t node, lon_lat point)
 static uint32_t first_in_leaf(const shape_index *self, uint32_t leaf, lon_lat point,
                               bool polygons_only)
 {
-    return or_whole(self, leaf,
-                    outline_first_at(self->outline, list_of(self, leaf), point, polygons_only));
+    const uint32_t first = or_whole(
+        self, leaf, outline_first_at(self->outline, list_of(self, leaf), point, polygons_only));
+    return polygons_only || self->nodes[leaf].line_tree == 0
+               ? first
+               : or_earlier_line(self, leaf, (qb_bounds){point.x, point.y, point.x, point.y},
+                                 first);
 }
 
 static uint32_t first_at(const shape_index *self, lon_lat point, bool polygons_only)
@@ -274,20 +326,28 @@ static uint32_t test_cell(const shape_index *self, size_t node, qb_cell cell, co
         return first_at(self, centre, true);
     }
     const qb_bounds reach = cell_reach(cell);
-    return or_whole(self, node,
-                    outline_first_taking(self->outline, list_of(self, node), &reach, centre, rule));
+    const uint32_t first = or_whole(
+        self, node, outline_first_taking(self->outline, list_of(self, node), &reach, centre, rule));
+    return rule == RULE_OVERLAP ? or_earlier_line(self, node, reach, first) : first;
 }
 
-uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_rule rule)
+/* The deepest node that holds a cell, which is `levels` below it. */
+static size_t node_around(const shape_index *self, qb_cell cell, unsigned *levels)
 {
     size_t node = 0;
-    unsigned levels = cell.depth;
-    while (levels > 0 && self->branches[node].quarters != 0) {
-        levels--;
-        node =
-            self->branches[node].quarters + 2 * (cell.row >> levels & 1) + (cell.col >> levels & 1);
+    unsigned left = cell.depth;
+    while (left > 0 && self->branches[node].quarters != 0) {
+        left--;
+        node = self->branches[node].quarters + 2 * (cell.row >> left & 1) + (cell.col >> left & 1);
     }
-    if (self->branches[node].list_size == 0)
+    *levels = left;
+    return node;
+}
+
+static uint32_t first_taking_in(const shape_index *self, size_t node, unsigned levels, qb_cell cell,
+                                cover_rule rule)
+{
+    if (!has_edges(self, node))
         return self->nodes[node].whole;
     if (levels > 0)
         return test_cell(self, node, cell, rule);
@@ -299,4 +359,24 @@ uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_r
         atomic_store_explicit(kept, answer, memory_order_relaxed);
     }
     return answer - 2;
+}
+
+uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_rule rule)
+{
+    unsigned levels;
+    const size_t node = node_around(self, cell, &levels);
+    return first_taking_in(self, node, levels, cell, rule);
+}
+
+uint32_t shape_index_locate(const shape_index *self, qb_cell cell, cover_rule rule)
+{
+    unsigned levels;
+    const size_t node = node_around(self, cell, &levels);
+    const uint32_t first = first_taking_in(self, node, levels, cell, rule);
+    if (rule != RULE_OVERLAP || first == NO_FEATURE || first == self->nodes[node].whole)
+        return first;
+    lon_lat centre = {0, 0};
+    qb_cell_to_point(cell, &centre.x, &centre.y);
+    const uint32_t at_centre = first_at(self, centre, false);
+    return at_centre != NO_FEATURE ? at_centre : first;
 }

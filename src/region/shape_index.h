@@ -7,7 +7,7 @@
 #define REGION_SHAPE_INDEX_H
 
 #include "kernel/kernel.h"
-#include "region/edges/outline.h"
+#include "region/line_tree.h"
 
 #include <stdatomic.h>
 
@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     lon_lat corner;
     uint32_t list_start;
-    uint32_t whole; /* the first feature that holds the whole cell; the list has earlier ones */
+    uint32_t whole;     /* the first feature that holds the whole cell; the list has earlier ones */
+    uint32_t line_tree; /* from 1, for a leaf whose lines are there and not in its list; or 0 */
     /* The answer for this very cell under each rule, plus 2, or 0 until it is asked for. Any thread
      * may store it, as all would store the same. */
     _Atomic uint32_t answers[RULE_COUNT];
@@ -32,7 +33,8 @@ typedef struct {
     const outline *outline;
     index_branch *branches;
     index_node *nodes;
-    size_t count;
+    line_tree *line_trees;
+    size_t count, line_tree_count;
     edge_lists lists;
     qb_box grid_box;
     uint32_t *grid; /* a row at a time, then an entry for outside the box, and one for the root */
@@ -49,5 +51,6 @@ void shape_index_first_at_each(const shape_index *self, const struct kernel *ker
                                uint32_t *features);
 
 uint32_t shape_index_first_taking(const shape_index *self, qb_cell cell, cover_rule rule);
+uint32_t shape_index_locate(const shape_index *self, qb_cell cell, cover_rule rule);
 
 #endif
