@@ -49,6 +49,7 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
         "to": one_or_list({"anyOf": [ref("notation"), listed]}) | {"minItems": 1},
         "expect": one_or_list(SCALAR),
         "from": one_of(list(tables["input"])),
+        "region_from": one_of(list(tables["input"])),
         "on_error": one_of(["continue", "skip", "stop"]),
         "input_format": one_of(list(tables["format"])),
         "output_format": one_of(list(tables["format"])),

@@ -1,5 +1,7 @@
 #include "job/region_settings.h"
 
+#include "job/setting_values.h"
+
 static key_set keys_given(const struct job *self, key_set among, bool counts_shared)
 {
     key_set given = 0;
@@ -19,6 +21,15 @@ key_set job_region_box_keys(const struct job *self)
     return self->op->uses & USES_BOX_AS_REGION && !self->settings[SET_REGION]
                ? keys_given(self, box_keys(), true)
                : 0;
+}
+
+const setting *job_region_pad(const struct job *self)
+{
+    const setting *pad = self->settings[KEY_PAD];
+    key_value value = {0};
+    if (pad)
+        key_parse(KEY_PAD, setting_text(pad), (number_rules){0}, &value);
+    return value.low ? NULL : pad;
 }
 
 /* What the job has in place of a region, or NULL. */
@@ -49,6 +60,14 @@ bool job_read_region_settings(struct job *self, problem *why)
         *region = NULL;
     if (where && !*region && !self->is_shared[SET_WHERE])
         return fail(why, where->where, "where picks from a region; set one (--region FILE)");
+    const setting *from = self->settings[SET_REGION_FROM];
+    if (from && !*region && !self->is_shared[SET_REGION_FROM])
+        return fail(why, from->where,
+                    "region_from is a region's notation; set one (--region FILE)");
+    if (*region && job_region_pad(self)) {
+        self->insisted &= ~KEY_BIT(KEY_PAD);
+        self->query_keys &= ~KEY_BIT(KEY_PAD);
+    }
     if (self->kind == JOB_REPORT || !self->op->needs_table || !(self->op->uses & USES_REGION))
         return true;
     if (!*region && job_region_box_keys(self) == 0)

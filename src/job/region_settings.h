@@ -11,4 +11,8 @@ bool job_read_region_settings(struct job *self, problem *why);
 /* The keys of such a box that the job has, or 0. */
 key_set job_region_box_keys(const struct job *self);
 
+/* The job's `pad` if that is false, or else NULL. A true one needs the depth of the job's own
+ * table, so it says nothing of a region. */
+const setting *job_region_pad(const struct job *self);
+
 #endif

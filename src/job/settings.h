@@ -30,6 +30,7 @@ enum {
     SET_TEMPLATE,
     SET_PATTERN,
     SET_REGION,
+    SET_REGION_FROM,
     SET_WHERE,
     SET_PROPERTIES,
     SET_SUM,

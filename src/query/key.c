@@ -2,7 +2,7 @@
 
 #include "text/print.h"
 
-static const char *const rule_names[] = {"overlap", "center", "inside", NULL};
+static const char *const rule_names[] = {"overlap", "center", "inside", "exact", NULL};
 
 const key_info key_table[KEY_COUNT] = {
     [KEY_DEPTH] = {"depth", TYPE_BOUNDED, .value_name = "N",
@@ -63,8 +63,9 @@ const key_info key_table[KEY_COUNT] = {
                     .most = UINT64_MAX},
     [KEY_INCLUDE_SELF] = {"include_self", TYPE_BOOLEAN, .value_name = NULL,
                           .summary = "list the cell among its neighbours", .fallback = "false"},
-    [KEY_RULE] = {"rule", TYPE_CHOICE, .value_name = "RULE", .summary = "overlap, center or inside",
-                  .fallback = "overlap", .choices = rule_names},
+    [KEY_RULE] = {"rule", TYPE_CHOICE, .value_name = "RULE",
+                  .summary = "overlap, center, inside or exact", .fallback = "overlap",
+                  .choices = rule_names},
     [KEY_SNAP] = {"snap", TYPE_BOOLEAN, .value_name = NULL,
                   .summary = "move corners within 1e-11 of an edge onto it", .fallback = "false"},
     [KEY_INVERT] = {"invert", TYPE_BOOLEAN, .value_name = NULL,

@@ -59,12 +59,16 @@ typedef struct {
     void (*name_attached)(const struct plan *plan, schema *names);
     plot_style plot;
 
+    /* Optional: refuses a plan that it cannot answer. The keys that are `given` have a value or a
+     * column, and are not left to their defaults. For `insisted`, see plan_request. */
+    bool (*check_plan)(const struct plan *plan, key_set given, key_set insisted, problem *why);
+
     /* One result for each query: fills the results from the cells, a batch at a time. */
     void (*map)(batch *rows);
 
     /* Or any number: `begin` may refuse its row, and `next` adds results until there is no room.
      * `fewer` says how to ask for fewer. A cursor starts zeroed and is begun many times, so it may
-     * keep memory, which the optional `end` frees. */
+     * keep memory, which the optional `end` frees. A map may keep memory there too. */
     size_t cursor_size;
     forecast (*begin)(batch *rows, size_t row, void *cursor);
     void (*next)(void *cursor, results *out);

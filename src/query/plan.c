@@ -269,7 +269,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     if (!bind_keys(self, request, why) || !choose_outputs(self, request, why))
         return false;
     describe_outputs(self);
-    return true;
+    return !self->op->check_plan ||
+           self->op->check_plan(self, request->varying | request->defaults->given,
+                                request->insisted, why);
 }
 
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out)

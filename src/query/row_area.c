@@ -50,7 +50,12 @@ bool batch_area(batch *rows, size_t row, unsigned depth, row_area *found)
 {
     *found =
         (row_area){.area = {.depth = depth, .rule = (cover_rule)rows->columns[KEY_RULE].low[row]}};
-    return rows->plan->from->find_area(rows, row, found);
+    if (found->area.rule != RULE_EXACT)
+        return rows->plan->from->find_area(rows, row, found);
+    REFUSE_ROW(
+        rows, row, KEY_RULE,
+        "rule exact is for filter and locate by a table of cells; use overlap, center or inside");
+    return false;
 }
 
 void batch_refuse_large_area(batch *rows, size_t row)

@@ -9,6 +9,7 @@ void cell_set_free(cell_set *self)
 {
     free(self->pieces);
     free(self->first_features);
+    free(self->nested_cells);
     *self = (cell_set){0};
 }
 
@@ -61,12 +62,36 @@ static void flatten(const cell_set *sorted, cell_set *flat)
     }
 }
 
+static qb_cell cell_of_run(index_run run)
+{
+    const qb_cell first = {odd_bits(run.first), even_bits(run.first), QB_MAX_DEPTH};
+    return cell_ancestor(first, QB_MAX_DEPTH - bit_length(even_bits(run.last - run.first)));
+}
+
+/* Moves the sorted cells to the flat set if any nest. Then some cell is inside the one before it.
+ */
+static void keep_if_nested(cell_set *sorted, cell_set *flat)
+{
+    for (size_t i = 1; i < sorted->count; i++) {
+        const index_run outer = sorted->pieces[i - 1].run, inner = sorted->pieces[i].run;
+        if (inner.first <= outer.last && inner.last - inner.first < outer.last - outer.first) {
+            flat->outer = cell_of_run(outer);
+            flat->inner = cell_of_run(inner);
+            flat->nested_cells = sorted->pieces;
+            flat->nested_count = sorted->count;
+            sorted->pieces = NULL;
+            return;
+        }
+    }
+}
+
 void cell_set_finish(cell_set *self)
 {
     cell_set flat = {0};
     if (self->count > 0)
         qsort(self->pieces, self->count, sizeof *self->pieces, compare_pieces);
     flatten(self, &flat);
+    keep_if_nested(self, &flat);
     cell_set_free(self);
     uint32_t *tree = flat.first_features = allocate(2 * flat.count, sizeof *tree);
     for (size_t i = flat.count; i-- > 0;) {
@@ -122,8 +147,25 @@ static uint128 offset_beside_centre(unsigned levels, unsigned quarter)
     return interleave(half - 1 + quarter / 2, half - 1 + quarter % 2);
 }
 
+/* The first feature that is this very cell. */
+static uint32_t first_equal(const cell_set *self, qb_cell cell)
+{
+    const cell_piece *cells = self->nested_cells ? self->nested_cells : self->pieces;
+    const size_t count = self->nested_cells ? self->nested_count : self->count;
+    const cell_piece wanted = {.run = run_under(cell, QB_MAX_DEPTH)};
+    size_t i = 0;
+    for (size_t left = count; left > 0; left /= 2)
+        i += compare_pieces(&cells[i + left / 2], &wanted) < 0 ? (left + 1) / 2 : 0;
+    return i < count && cells[i].run.first == wanted.run.first &&
+                   cells[i].run.last == wanted.run.last
+               ? cells[i].feature
+               : NO_FEATURE;
+}
+
 uint32_t cell_set_first_taking(const cell_set *self, qb_cell cell, cover_rule rule)
 {
+    if (rule == RULE_EXACT)
+        return first_equal(self, cell);
     const index_run run = run_under(cell, QB_MAX_DEPTH);
     const size_t i = find_piece(self, run.first);
     if (i == self->count || self->pieces[i].run.first > run.last)
@@ -139,6 +181,26 @@ uint32_t cell_set_first_taking(const cell_set *self, qb_cell cell, cover_rule ru
         const uint128 index = run.first + offset_beside_centre(QB_MAX_DEPTH - cell.depth, quarter);
         feature = smaller(feature, feature_at(self, odd_bits(index), even_bits(index)));
     }
+    return (uint32_t)feature;
+}
+
+uint32_t cell_set_locate(const cell_set *self, qb_cell cell, cover_rule rule)
+{
+    if (rule == RULE_CENTER || rule == RULE_EXACT)
+        return cell_set_first_taking(self, cell, rule);
+    const index_run run = run_under(cell, QB_MAX_DEPTH);
+    const size_t i = find_piece(self, run.first);
+    if (i == self->count || self->pieces[i].run.first > run.last)
+        return NO_FEATURE;
+    if (self->pieces[i].run.first <= run.first && self->pieces[i].run.last >= run.last)
+        return self->pieces[i].feature;
+    if (rule == RULE_OVERLAP) {
+        const uint32_t at_centre = cell_set_first_taking(self, cell, RULE_CENTER);
+        return at_centre != NO_FEATURE ? at_centre : first_overlapping(self, i, run.last);
+    }
+    uint64_t feature = NO_FEATURE;
+    for (unsigned depth = 0; self->nested_cells && depth <= cell.depth; depth++)
+        feature = smaller(feature, first_equal(self, cell_ancestor(cell, depth)));
     return (uint32_t)feature;
 }
 

@@ -17,14 +17,23 @@ typedef struct {
     cell_piece *pieces;
     size_t count;
     uint32_t *first_features; /* a binary tree over the pieces: node i is above 2i and 2i + 1 */
+    /* If one cell is inside another, the pieces do not show the cells, so those are kept, sorted.
+     */
+    cell_piece *nested_cells;
+    size_t nested_count;
+    qb_cell outer, inner; /* the first such pair */
 } cell_set;
 
 void cell_set_add(cell_set *self, qb_cell cell, uint32_t feature);
 void cell_set_finish(cell_set *self);
 void cell_set_free(cell_set *self);
 
-/* The rules treat all the cells as one polygon, so that compacting them changes no answer. */
+/* Every rule but RULE_EXACT treats all the cells as one polygon, so that compacting them changes no
+ * answer. */
 uint32_t cell_set_first_taking(const cell_set *self, qb_cell cell, cover_rule rule);
+
+/* See region_locate. */
+uint32_t cell_set_locate(const cell_set *self, qb_cell cell, cover_rule rule);
 
 /* A cell that owns the point comes before one that only has it on its east or south edge. */
 uint32_t cell_set_first_at(const cell_set *self, lon_lat point);

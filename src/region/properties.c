@@ -4,9 +4,11 @@
 
 #include <stdlib.h>
 
-/* The entries' values stand in `text` in the same order. */
+/* Whole rows are kept if they have at most this many values for each that is set, and some more. */
+enum { VALUES_PER_ENTRY = 4, SPARE_VALUES = 1 << 18 };
+
 typedef struct {
-    size_t size;
+    size_t start, size; /* in `text` */
     uint32_t feature, column;
     field_kind kind;
 } property_entry;
@@ -14,39 +16,51 @@ typedef struct {
 void properties_set(property_table *self, uint32_t feature, size_t column, field value)
 {
     *(property_entry *)buffer_push(&self->entries, sizeof(property_entry)) =
-        (property_entry){value.text.size, feature, (uint32_t)column, value.kind};
+        (property_entry){self->text.size, value.text.size, feature, (uint32_t)column, value.kind};
     buffer_add(&self->text, value.text);
 }
 
-void properties_finish(property_table *self, uint32_t feature_count)
+static size_t entry_count(const property_table *self)
 {
-    const size_t width = self->names.count;
-    const char *text = buffer_string(&self->text);
-    const size_t count = (feature_count + (size_t)1) * width;
-    self->feature_count = feature_count;
-    self->values = allocate(count + 1, sizeof *self->values);
-    for (size_t i = 0; i < count; i++)
-        self->values[i] = (field){{text, 0}, FIELD_NULL};
-    const property_entry *entries = (const void *)self->entries.data;
-    for (size_t i = 0; i < self->entries.size / sizeof *entries; text += entries[i++].size)
-        self->values[entries[i].feature * width + entries[i].column] =
-            (field){{text, entries[i].size}, entries[i].kind};
-    buffer_free(&self->entries);
+    return self->entries.size / sizeof(property_entry);
 }
 
-void properties_encode(property_table *self, char delimiter, bool escape_formulas)
+void properties_fill_row(const property_table *self, uint32_t feature, field *row)
 {
-    self->csv = allocate(self->feature_count + (size_t)1, sizeof *self->csv);
-    for (uint32_t feature = 0; feature <= self->feature_count; feature++) {
+    const property_entry *entries = (const void *)self->entries.data;
+    for (size_t column = 0; column < self->names.count; column++)
+        row[column] = (field){{self->text.data, 0}, FIELD_NULL};
+    size_t i = 0;
+    for (size_t left = entry_count(self); left > 0; left /= 2)
+        i += entries[i + left / 2].feature < feature ? (left + 1) / 2 : 0;
+    for (; i < entry_count(self) && entries[i].feature == feature; i++)
+        row[entries[i].column] =
+            (field){{self->text.data + entries[i].start, entries[i].size}, entries[i].kind};
+}
+
+/* The row after the last feature's is all null. */
+void properties_finish(property_table *self, uint32_t feature_count, char delimiter,
+                       bool escape_formulas)
+{
+    const size_t width = self->names.count, height = feature_count + (size_t)1;
+    buffer_string(&self->text);
+    self->feature_count = feature_count;
+    if (width * height > VALUES_PER_ENTRY * entry_count(self) + SPARE_VALUES)
+        return;
+    self->rows = allocate(width * height + 1, sizeof *self->rows);
+    self->csv = allocate(height, sizeof *self->csv);
+    for (uint32_t feature = 0; feature < height; feature++) {
+        field *row = self->rows + feature * width;
         const size_t start = self->csv_text.size;
-        for (size_t i = 0; i < self->names.count; i++)
-            csv_add_field(&self->csv_text, properties_of(self, feature)[i].text, delimiter,
-                          escape_formulas);
+        properties_fill_row(self, feature, row);
+        for (size_t column = 0; column < width; column++)
+            csv_add_field(&self->csv_text, row[column].text, delimiter, escape_formulas);
         self->csv[feature].size = self->csv_text.size - start;
     }
     const char *text = buffer_string(&self->csv_text);
-    for (uint32_t feature = 0; feature <= self->feature_count; text += self->csv[feature++].size)
+    for (size_t feature = 0; feature < height; text += self->csv[feature++].size)
         self->csv[feature].data = text;
+    buffer_free(&self->entries);
 }
 
 void properties_free(property_table *self)
@@ -56,6 +70,6 @@ void properties_free(property_table *self)
     csv_record_free(&self->names);
     buffer_free(&self->text);
     buffer_free(&self->entries);
-    free(self->values);
+    free(self->rows);
     *self = (property_table){0};
 }

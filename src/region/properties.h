@@ -1,37 +1,47 @@
-/* The values that a region's features carry. */
+/* The values that a region's features carry.
+ *
+ * Only those that are not null are stored, as each feature of a GeoJSON file may have a few of
+ * thousands of names. Where most are there, every feature's whole row is kept ready instead. */
 #ifndef REGION_PROPERTIES_H
 #define REGION_PROPERTIES_H
 
 #include "core/bits.h"
 #include "format/schema.h"
 
-/* A zeroed table is empty. Names may be added until it is finished, as the features of a GeoJSON
- * file need not all have the same ones. After that, any thread may read it. */
+/* A zeroed table is empty. Names may be added until it is finished. After that, any thread may read
+ * it. */
 typedef struct {
     csv_record names;
     buffer text, entries;
-    field *values;
-    buffer csv_text;
-    span *csv; /* NULL until it is encoded */
     uint32_t feature_count;
+    field *rows; /* NULL if it is sparse */
+    buffer csv_text;
+    span *csv; /* the rows as padded CSV, with a delimiter after each value */
 } property_table;
 
-/* Copies the value. One that is never set is null. */
+/* Copies the value. Features come in order. */
 void properties_set(property_table *self, uint32_t feature, size_t column, field value);
-void properties_finish(property_table *self, uint32_t feature_count);
 
-/* Keeps each finished feature's values as padded CSV too, with a delimiter after each. */
-void properties_encode(property_table *self, char delimiter, bool escape_formulas);
-
+/* The dialect is that of the rows that are kept as CSV. */
+void properties_finish(property_table *self, uint32_t feature_count, char delimiter,
+                       bool escape_formulas);
 void properties_free(property_table *self);
 
-/* A value for each name. They are null for NO_FEATURE. */
-static inline const field *properties_of(const property_table *self, uint32_t feature)
+static inline bool properties_are_sparse(const property_table *self)
 {
-    return self->values + smaller(feature, self->feature_count) * self->names.count;
+    return !self->rows;
 }
 
-static inline span properties_as_csv(const property_table *self, uint32_t feature)
+/* For a sparse table: fills in a value for each name. They are null for NO_FEATURE. */
+void properties_fill_row(const property_table *self, uint32_t feature, field *row);
+
+/* The same for any other. */
+static inline const field *properties_row(const property_table *self, uint32_t feature)
+{
+    return self->rows + smaller(feature, self->feature_count) * self->names.count;
+}
+
+static inline span properties_row_as_csv(const property_table *self, uint32_t feature)
 {
     return self->csv[smaller(feature, self->feature_count)];
 }

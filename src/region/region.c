@@ -34,7 +34,6 @@ void region_add_cell(region *self, qb_cell cell)
 
 void region_finish(region *self, bool with_index)
 {
-    properties_finish(&self->properties, self->feature_count);
     if (region_is_of_cells(self)) {
         cell_set_finish(&self->cells);
         return;
@@ -80,4 +79,10 @@ uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule)
 {
     return region_is_of_cells(self) ? cell_set_first_taking(&self->cells, cell, rule)
                                     : shape_index_first_taking(&self->index, cell, rule);
+}
+
+uint32_t region_locate(const region *self, qb_cell cell, cover_rule rule)
+{
+    return region_is_of_cells(self) ? cell_set_locate(&self->cells, cell, rule)
+                                    : shape_index_locate(&self->index, cell, rule);
 }

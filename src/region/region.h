@@ -15,7 +15,9 @@ typedef struct region {
     cell_set cells;
     outline outline;
     shape_index index;
-    property_table properties;
+    property_table properties; /* finished apart, by whoever needs them */
+    /* The good rows that filter or locate has tested, and those that were in it. */
+    _Atomic uint64_t rows_tested, rows_held;
 } region;
 
 void region_add_shape(region *self, const shape *settled);
@@ -49,5 +51,9 @@ void region_first_at_each(const region *self, const struct kernel *kernel, const
 
 /* The first feature whose cover would have the cell, or NO_FEATURE. */
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule);
+
+/* The one feature that a cell belongs to, or NO_FEATURE. Of several that overlap it, that is the
+ * first that holds its centre, or else the first. Under RULE_INSIDE, one must hold all of it. */
+uint32_t region_locate(const region *self, qb_cell cell, cover_rule rule);
 
 #endif

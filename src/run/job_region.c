@@ -68,11 +68,13 @@ static bool add_file(region *into, const struct job *job, const delivery *out)
 {
     const setting *const *of = job->settings;
     const region_request request = {.file = of[SET_REGION],
+                                    .from = of[SET_REGION_FROM],
                                     .where = of[SET_WHERE],
                                     .with_properties = job->op->uses & USES_PROPERTIES,
                                     .properties = of[SET_PROPERTIES],
                                     .wrap = of[KEY_WRAP],
-                                    .snap = of[KEY_SNAP]};
+                                    .snap = of[KEY_SNAP],
+                                    .pad = job_region_pad(job)};
     return region_read_file(into, &request, out) &&
            (!request.with_properties || into->properties.names.count > 0 || job->status ||
             fail(out->why, request.file->where,
@@ -90,7 +92,8 @@ static bool load_region(struct job *job, const delivery *out)
         return false;
     region_finish(made, job->op->needs_table);
     if (job->op->uses & USES_PROPERTIES)
-        properties_encode(&made->properties, job->output_delimiter, job->escape_formulas);
+        properties_finish(&made->properties, made->feature_count, job->output_delimiter,
+                          job->escape_formulas);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "run/summary.h"
 
+#include "region/region.h"
+
 static uint64_t bad_rows(const row_counts *counts)
 {
     return counts->states[ROW_ERROR] + counts->states[ROW_UNMET];
@@ -96,6 +98,18 @@ static void tell_account(const delivery *done)
                    counted(counts->written, "row").text));
 }
 
+/* A region that holds no row is often the wrong one, or has its axes swapped. */
+static void tell_rows_in_region(const delivery *done)
+{
+    const region *within = done->job->extras.region;
+    if (!within || !done->job->op->needs_table)
+        return;
+    const bool is_none = within->rows_held == 0 && done->options.mode == MODE_WRITE;
+    tell(done, is_none ? NOTICE_WARNING : NOTICE_DETAIL,
+         phrase_of("%s of %s in the region", grouped(within->rows_held).text,
+                   counted(within->rows_tested, "row").text));
+}
+
 /* A baseline vouches for the bad rows in it, so no later check would speak of them. */
 static void tell_recorded_bad_rows(const delivery *done)
 {
@@ -114,5 +128,6 @@ void summary_tell(const delivery *done)
         tell_warnings(done);
     if (done->options.mode == MODE_UPDATE)
         tell_recorded_bad_rows(done);
+    tell_rows_in_region(done);
     tell_account(done);
 }

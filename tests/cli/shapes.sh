@@ -258,8 +258,7 @@ test_where_picks_features() {
     run "${asked[@]}" --where NAME=Chile --where n=1
     refuses 'every name'
     run "${asked[@]}" --where NAME=Chile --where NAME=Austira
-    exits 0
-    says "'Austira'; did you mean"
+    refuses "'Austira'; did you mean"
     run "${asked[@]}"
     refuses r.json:4 'in the region'
 }
@@ -271,8 +270,7 @@ test_a_region_that_cannot_be_used_ends_the_run() {
     refuses bad.csv:3
     lines row,col 1,1 >no-depth.csv
     run filter --region no-depth.csv --depth 3 t.csv
-    refuses no-depth.csv:1 depth,row,col
-    lacks err --depth
+    refuses no-depth.csv:1 'convert it first'
     run filter --region absent.csv t.csv
     refuses absent.csv
     run filter t.csv

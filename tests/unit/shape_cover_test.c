@@ -4,6 +4,7 @@
 #include "support/check.h"
 #include "support/random_shapes.h"
 #include "support/reference.h"
+#include "text/memory.h"
 
 #include <stdlib.h>
 
@@ -221,6 +222,105 @@ static void a_region_of_cells_is_like_its_picture(void)
     }
 }
 
+static bool holds_cell(qb_cell outer, qb_cell inner)
+{
+    qb_cell above;
+    return qb_cell_parent(inner, outer.depth, &above) == QB_OK && same_cell(above, outer);
+}
+
+static uint32_t locate_one_by_one(const qb_cell *cells, uint32_t count, qb_cell cell,
+                                  cover_rule rule)
+{
+    for (uint32_t i = 0; rule == RULE_OVERLAP && i < count; i++) {
+        qb_bounds bounds;
+        double lon, lat;
+        CHECK_OK(qb_cell_to_bounds(cells[i], &bounds));
+        CHECK_OK(qb_cell_to_point(cell, &lon, &lat));
+        if (bounds.west <= lon && lon <= bounds.east && bounds.south <= lat && lat <= bounds.north)
+            return i;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (rule == RULE_EXACT ? same_cell(cells[i], cell)
+                               : holds_cell(cells[i], cell) ||
+                                     (rule == RULE_OVERLAP && holds_cell(cell, cells[i])))
+            return i;
+    return NO_FEATURE;
+}
+
+static void a_cell_is_located_among_cells_as_by_asking_each(void)
+{
+    static const cover_rule rules[] = {RULE_OVERLAP, RULE_INSIDE, RULE_EXACT};
+    random_state random = 7;
+    for (unsigned round = 0; round < 600; round++) {
+        const qb_cell top = random_cell(&random, round % 25);
+        const uint32_t count = 1 + random_below(&random, 12);
+        qb_cell cells[32];
+        for (size_t i = 0; i < COUNT_OF(cells); i++) {
+            const qb_cell part = random_cell(&random, (i < count) + random_below(&random, 4));
+            cells[i] = cell_under(top, part.depth, part.row, part.col);
+        }
+        region all = {0};
+        bool is_nested = false;
+        for (uint32_t i = 0; i < count; i++) {
+            region_add_cell(&all, cells[i]);
+            for (uint32_t j = 0; j < count; j++)
+                is_nested |= cells[i].depth < cells[j].depth && holds_cell(cells[i], cells[j]);
+        }
+        region_finish(&all, true);
+        CHECK_EQUAL(all.cells.nested_cells != NULL, is_nested);
+        CHECK(!is_nested || holds_cell(all.cells.outer, all.cells.inner));
+        for (size_t i = 0; i < COUNT_OF(cells); i++)
+            for (size_t j = 0; j < COUNT_OF(rules); j++)
+                CHECK_EQUAL(region_locate(&all, cells[i], rules[j]),
+                            locate_one_by_one(cells, count, cells[i], rules[j]));
+        region_free(&all);
+    }
+}
+
+/* The plain twin goes through every edge, with no index. */
+static void crowded_lines_answer_as_their_whole_list_does(void)
+{
+    random_state random = 8;
+    size_t trees = 0, found = 0;
+    for (unsigned round = 0; round < 12; round++) {
+        const qb_box window = random_window(&random, 2 * round);
+        region all = {0};
+        shape each = {0};
+        for (unsigned feature = 0; feature < 1500; feature++) {
+            shape_clear(&each);
+            add_random_path(&each, &random, window,
+                            feature % 700 == 699 ? PATH_FIRST_RING
+                            : feature % 9        ? PATH_LINE
+                                                 : PATH_POINTS,
+                            true);
+            region_add_shape(&all, &each);
+        }
+        region_finish(&all, true);
+        trees += all.index.line_tree_count;
+        const edge_list list = outline_list(&all.outline);
+        for (unsigned probe = 0; probe < 100; probe++) {
+            const edge *on = &all.outline.edges[random_below(&random, all.outline.edge_count)];
+            const double part = random_below(&random, 17) / 16.0;
+            const lon_lat point = {on->start.x + (on->end.x - on->start.x) * part,
+                                   on->start.y + (on->end.y - on->start.y) * part};
+            qb_cell cell;
+            if (fabs(point.x) > 180 ||
+                qb_cell_from_point(point.x, point.y, 32 - probe % 32, &cell) != QB_OK)
+                continue;
+            const uint32_t wanted = outline_first_at(&all.outline, list, point, false);
+            CHECK_EQUAL(region_first_at(&all, point.x, point.y), wanted);
+            found += wanted != NO_FEATURE;
+            const qb_bounds reach = cell_reach(cell);
+            const cover_rule rule = probe % 5 ? RULE_OVERLAP : RULE_INSIDE;
+            CHECK_EQUAL(region_first_taking(&all, cell, rule),
+                        outline_first_taking(&all.outline, list, &reach, point, rule));
+        }
+        shape_free(&each);
+        region_free(&all);
+    }
+    CHECK(trees > 100 && found > 100);
+}
+
 static void a_point_on_the_boundary_of_cells_is_in(void)
 {
     region cells = {0};
@@ -392,6 +492,8 @@ static void a_batch_of_points_is_placed_as_each_alone_is(void)
 
 RUN_TESTS(TEST(quarters_found_at_once_are_those_found_one_by_one),
           TEST(a_batch_of_points_is_placed_as_each_alone_is),
+          TEST(a_cell_is_located_among_cells_as_by_asking_each),
+          TEST(crowded_lines_answer_as_their_whole_list_does),
           TEST(every_form_of_a_cover_has_the_same_cells),
           TEST(a_region_of_cells_is_like_its_picture), TEST(a_point_on_the_boundary_of_cells_is_in),
           TEST(a_cells_own_bounds_cover_it_alone), TEST(a_rectangle_at_any_depth_is_like_its_box),

@@ -3,33 +3,92 @@
 #include "query/row_area.h"
 #include "region/region.h"
 
-static uint32_t feature_of_cell(batch *rows, size_t row, const region *within)
+#include <inttypes.h>
+
+typedef uint32_t cell_finder(const region *within, qb_cell cell, cover_rule rule);
+
+/* Why this table and region cannot take RULE_EXACT, or NULL. */
+static const char *complain_of_exact(const struct plan *plan)
 {
+    const region *within = plan->extras->region;
+    if (plan->extras->depth_is_regions ||
+        (!region_is_of_cells(within) && within->feature_count > 0))
+        return "rule exact needs a region that is a table of cells; use overlap, center or inside";
+    return plan->from->is_degrees ? "rule exact compares cells, but the table has points; leave it "
+                                    "out, or first give them cells with convert --depth N"
+                                  : NULL;
+}
+
+static phrase tile_phrase(qb_cell cell)
+{
+    return phrase_of("%u/%" PRIu64 "/%" PRIu64, cell.depth, cell.col, cell.row);
+}
+
+static bool check_plan(const struct plan *plan, key_set given, key_set insisted, problem *why)
+{
+    const cell_set *cells = &plan->extras->region->cells;
+    const bool is_of_points = plan->from->is_degrees;
+    if (plan->constants[KEY_RULE].low == RULE_EXACT && complain_of_exact(plan))
+        return fail(why, NOWHERE, "%s", complain_of_exact(plan));
+    if (is_of_points && has_key(insisted, KEY_DEPTH) && !plan->extras->depth_is_regions)
+        return fail(why, NOWHERE,
+                    "%s tests points as they are, so it has no use for depth; remove it. To match "
+                    "by cell, first give the points cells with convert --depth N --to tile, and "
+                    "read those with --from tile, or in the region with --region-from tile",
+                    plan->op->name);
+    return is_of_points || !cells->nested_cells || has_key(given, KEY_RULE) ||
+           fail(why, NOWHERE,
+                "the region has one cell inside another (the tile %s in %s), so it may be a list "
+                "of cells or an area; set rule to exact (--rule exact) to match the cells "
+                "themselves, or to overlap, center or inside for their area",
+                tile_phrase(cells->inner).text, tile_phrase(cells->outer).text);
+}
+
+static uint32_t feature_of_cell(batch *rows, size_t row, cell_finder *find)
+{
+    const region *within = rows->plan->extras->region;
     const qb_cell cell = cell_at(&rows->cells, row);
     if (cell.depth > region_deepest(within))
         REFUSE_ROW(rows, row, first_key(notation_own_keys(rows->plan->from)),
                    "the cell is at depth %u, but degrees go to depth %u; use its parent, or a "
                    "region of cells",
                    cell.depth, region_deepest(within));
-    return row_is_good(rows, row)
-               ? region_first_taking(within, cell, (cover_rule)rows->columns[KEY_RULE].low[row])
+    return row_is_good(rows, row) && within->feature_count > 0
+               ? find(within, cell, (cover_rule)rows->columns[KEY_RULE].low[row])
                : NO_FEATURE;
 }
 
 /* Each result is the row's own point or cell. */
-static void find_features(batch *rows, uint32_t features[BATCH_ROWS])
+static void find_features(batch *rows, cell_finder *find, uint32_t features[BATCH_ROWS])
 {
-    const region *within = rows->plan->extras->region;
+    const struct plan *plan = rows->plan;
+    const char *complaint = has_key(plan->varying, KEY_RULE) ? complain_of_exact(plan) : NULL;
+    for (size_t row = 0; complaint && row < rows->count; row++)
+        if (rows->columns[KEY_RULE].low[row] == RULE_EXACT)
+            REFUSE_ROW(rows, row, KEY_RULE, "%s", complaint);
     results *found = &rows->results;
     found->cells = rows->cells;
     found->lon = rows->points.lon;
     found->lat = rows->points.lat;
-    found->geometry = rows->plan->from->is_degrees ? GEOMETRY_POINT : GEOMETRY_CELL;
+    found->geometry = plan->from->is_degrees ? GEOMETRY_POINT : GEOMETRY_CELL;
     if (found->geometry == GEOMETRY_POINT)
-        region_first_at_each(within, rows->kernel, found->lon, found->lat, rows->count, features);
+        region_first_at_each(plan->extras->region, rows->kernel, found->lon, found->lat,
+                             rows->count, features);
     else
         for (size_t row = 0; row < rows->count; row++)
-            features[row] = feature_of_cell(rows, row, within);
+            features[row] = feature_of_cell(rows, row, find);
+
+    uint32_t tested = (uint32_t)rows->count, held = 0;
+    for (size_t row = 0; (row = batch_find_state(rows, row, ROW_MISSING)) < rows->count; row++) {
+        features[row] = NO_FEATURE;
+        tested--;
+    }
+    /* A loop of fixed length is done several rows at a time. */
+    memset(features + rows->count, 0xff, (BATCH_ROWS - rows->count) * sizeof *features);
+    for (size_t row = 0; row < BATCH_ROWS; row++)
+        held += features[row] != NO_FEATURE;
+    plan->extras->region->rows_tested += tested;
+    plan->extras->region->rows_held += held;
 }
 
 /* With no branch, as which rows are outside cannot be predicted. */
@@ -41,25 +100,48 @@ static void leave_outside(batch *rows, size_t row, bool is_outside)
 static void map_filter(batch *rows)
 {
     uint32_t features[BATCH_ROWS];
-    find_features(rows, features);
+    find_features(rows, region_first_taking, features);
     for (size_t row = 0; row < rows->count; row++) {
         const bool is_kept = (features[row] == NO_FEATURE) == rows->columns[KEY_INVERT].low[row];
         leave_outside(rows, row, !is_kept);
     }
 }
 
+/* The rows are made in the batch's cursor, which is a buffer. */
+static void attach_sparse_rows(batch *rows, const property_table *properties,
+                               const uint32_t *features)
+{
+    const size_t width = properties->names.count;
+    buffer *room = rows->cursor;
+    room->size = 0;
+    field *values = buffer_push(room, rows->count * width * sizeof *values);
+    for (size_t row = 0; row < rows->count; row++, values += width) {
+        properties_fill_row(properties, features[row], values);
+        rows->results.attached[row] = values;
+        leave_outside(rows, row, features[row] == NO_FEATURE);
+    }
+}
+
+static void free_sparse_rows(void *room)
+{
+    buffer_free(room);
+}
+
 static void map_locate(batch *rows)
 {
-    const property_table *properties = &rows->plan->extras->region->properties;
+    const property_table properties = rows->plan->extras->region->properties;
     uint32_t features[BATCH_ROWS];
-    find_features(rows, features);
-    for (size_t row = 0; row < rows->count; row++) {
-        const uint32_t feature = rows->states[row] < ROW_MISSING ? features[row] : NO_FEATURE;
-        rows->results.attached[row] = properties_of(properties, feature);
-        rows->results.attached_csv[row] = properties_as_csv(properties, feature);
-        leave_outside(rows, row, feature == NO_FEATURE);
+    find_features(rows, region_locate, features);
+    rows->results.has_attached_csv = !properties_are_sparse(&properties);
+    if (properties_are_sparse(&properties)) {
+        attach_sparse_rows(rows, &rows->plan->extras->region->properties, features);
+        return;
     }
-    rows->results.has_attached_csv = true;
+    for (size_t row = 0, count = rows->count; row < count; row++) {
+        rows->results.attached[row] = properties_row(&properties, features[row]);
+        rows->results.attached_csv[row] = properties_row_as_csv(&properties, features[row]);
+        leave_outside(rows, row, features[row] == NO_FEATURE);
+    }
 }
 
 static void name_properties(const struct plan *plan, schema *names)
@@ -79,6 +161,7 @@ const operation filter_operation = {
     .depth_use = DEPTH_NOT_FOR_DEGREES,
     .needs_table = true,
     .selects_rows = true,
+    .check_plan = check_plan,
     .map = map_filter,
 };
 
@@ -92,5 +175,8 @@ const operation locate_operation = {
     .depth_use = DEPTH_NOT_FOR_DEGREES,
     .needs_table = true,
     .name_attached = name_properties,
+    .check_plan = check_plan,
     .map = map_locate,
+    .cursor_size = sizeof(buffer),
+    .end = free_sparse_rows,
 };

@@ -90,8 +90,7 @@ static void describe_unseen(const feature_choice *self, size_t pair, buffer *out
     buffer_add(out, (span){"?", has_near});
 }
 
-bool feature_choice_check(const feature_choice *self, const csv_record *header, const observer *to,
-                          problem *why)
+bool feature_choice_check(const feature_choice *self, const csv_record *header, problem *why)
 {
     const size_t count = self->columns.names.count;
     for (size_t i = 0; i < count; i++)
@@ -102,11 +101,9 @@ bool feature_choice_check(const feature_choice *self, const csv_record *header, 
             continue;
         buffer text = {0};
         describe_unseen(self, i, &text);
-        if (self->taken == 0)
-            problem_set(why, self->where->where, "%s", buffer_string(&text));
-        else
-            observer_tell(to, NOTICE_WARNING, self->where->where, "%s", buffer_string(&text));
+        problem_set(why, self->where->where, "%s", buffer_string(&text));
         buffer_free(&text);
+        return false;
     }
     return count == 0 || self->taken > 0 ||
            fail(why, self->where->where,

@@ -3,7 +3,6 @@
 #ifndef TABLE_REGION_FEATURE_CHOICE_H
 #define TABLE_REGION_FEATURE_CHOICE_H
 
-#include "output/observer.h"
 #include "table/region/feature_columns.h"
 
 /* A zeroed one picks them all. */
@@ -18,9 +17,8 @@ typedef struct {
 void feature_choice_begin(feature_choice *self, const setting *where, const csv_record *header);
 bool feature_choice_takes(feature_choice *self, record_block *records, size_t row);
 
-/* After the last row: fails if none was picked, and warns of each value that no row has. */
-bool feature_choice_check(const feature_choice *self, const csv_record *header, const observer *to,
-                          problem *why);
+/* After the last row: fails if no row has one of the values, or none was picked. */
+bool feature_choice_check(const feature_choice *self, const csv_record *header, problem *why);
 
 void feature_choice_free(feature_choice *self);
 

@@ -1,7 +1,9 @@
 #include "table/region/feature_columns.h"
 
 #include "table/binding.h"
+#include "text/memory.h"
 
+#include <search.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -29,23 +31,42 @@ void feature_columns_add(feature_columns *self, span name, const csv_record *hea
     place_of(self, self->names.count - 1)->is_repeated = is_repeated;
 }
 
-static size_t read_late(record_block *records, size_t row, const late_field **values)
+size_t feature_columns_chosen(const feature_columns *self)
+{
+    return self->places.size / sizeof(column_place);
+}
+
+size_t feature_read_late(record_block *records, size_t row, const late_field **values)
 {
     const struct reader *reader = records->source->reader;
     return reader->read_late_fields ? reader->read_late_fields(records, row, values) : 0;
 }
 
-void feature_columns_add_late(feature_columns *self, record_block *records, size_t row)
+typedef struct {
+    span name;
+    size_t which;
+    char text[]; /* of the name */
+} late_name;
+
+static int compare_late_names(const void *first, const void *second)
 {
-    const late_field *late = NULL;
-    for (size_t i = 0, count = read_late(records, row, &late); i < count; i++) {
-        size_t known = 0;
-        while (known < self->names.count &&
-               !span_equals(csv_field(&self->names, known), late[i].name))
-            known++;
-        if (known == self->names.count)
-            feature_columns_add_at(self, late[i].name, NO_COLUMN);
-    }
+    const span a = ((const late_name *)first)->name, b = ((const late_name *)second)->name;
+    return a.size != b.size ? (a.size < b.size ? -1 : 1) : memcmp(a.data, b.data, a.size);
+}
+
+size_t feature_columns_add_late(feature_columns *self, span name)
+{
+    late_name *const *known =
+        tfind(&(late_name){.name = name}, &self->late_names, compare_late_names);
+    if (known)
+        return (*known)->which;
+    late_name *added = allocate(1, sizeof *added + name.size);
+    added->name = (span){memcpy(added->text, name.data, name.size), name.size};
+    added->which = self->names.count;
+    if (!tsearch(added, &self->late_names, compare_late_names))
+        memory_exhausted();
+    csv_record_add(&self->names, name);
+    return self->names.count - 1;
 }
 
 field feature_columns_read(feature_columns *self, size_t which, record_block *records, size_t row)
@@ -57,7 +78,7 @@ field feature_columns_read(feature_columns *self, size_t which, record_block *re
         return value;
     }
     const late_field *late = NULL;
-    for (size_t i = 0, count = read_late(records, row, &late); i < count; i++) {
+    for (size_t i = 0, count = feature_read_late(records, row, &late); i < count; i++) {
         if (span_equals(late[i].name, csv_field(&self->names, which))) {
             place->is_found = true;
             return late[i].value;
@@ -98,4 +119,5 @@ void feature_columns_free(feature_columns *self)
 {
     csv_record_free(&self->names);
     buffer_free(&self->places);
+    tdestroy(self->late_names, free);
 }

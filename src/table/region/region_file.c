@@ -3,11 +3,15 @@
  * order. So the loader and the region belong to the worker whose chunk is the oldest. */
 #include "table/region/region_file.h"
 
+#include "io/path.h"
+#include "job/setting_values.h"
 #include "query/row_area.h"
 #include "table/layout.h"
 #include "table/region/feature_choice.h"
 #include "table/table.h"
 #include "text/utf8.h"
+
+#include <unistd.h>
 
 enum { MOST_THREADS = 3 };
 
@@ -19,7 +23,7 @@ typedef struct {
     feature_choice choice;
     feature_columns properties;
     uint64_t missing;
-    bool is_begun, may_lack_zeros;
+    bool is_of_shapes, may_lack_zeros;
 } region_loader;
 
 /* Properties are what a row has beside its place. A list of cells has nothing else to tell. */
@@ -43,7 +47,7 @@ static bool begin(table_job *tables)
     table_input *input = &tables->input;
     region_loader *self = input->sink_state;
     const setting *named = self->request->properties;
-    self->is_begun = true;
+    self->is_of_shapes = input->plan.from == &shape_notation;
     table_name_columns(input, &self->header);
     feature_choice_begin(&self->choice, self->request->where, &self->header);
     for (size_t i = 0; named && i < named->count; i++)
@@ -53,18 +57,26 @@ static bool begin(table_job *tables)
     return true;
 }
 
+static void take_property(region_loader *self, batch *rows, size_t row, size_t which, field value)
+{
+    if (self->asker->job->writer->needs_utf8 && !utf8_is_valid(value.text))
+        REFUSE_ROW(rows, row, NO_KEY, "the text %s " NOT_UTF8_COMPLAINT, quoted(value.text).text);
+    if (value.kind != FIELD_NULL)
+        properties_set(&self->into->properties, self->into->feature_count - 1, which, value);
+}
+
+/* A row has few of the keys that come after the header, so only its own are gone through. */
 static void take_properties(region_loader *self, table_worker *worker, size_t row)
 {
-    if (!self->request->properties)
-        feature_columns_add_late(&self->properties, &worker->records, row);
-    for (size_t i = 0; i < self->properties.names.count; i++) {
-        const field value = feature_columns_read(&self->properties, i, &worker->records, row);
-        if (self->asker->job->writer->needs_utf8 && !utf8_is_valid(value.text))
-            REFUSE_ROW(worker->rows, row, NO_KEY, "the text %s " NOT_UTF8_COMPLAINT,
-                       quoted(value.text).text);
-        if (value.kind != FIELD_NULL)
-            properties_set(&self->into->properties, self->into->feature_count - 1, i, value);
-    }
+    feature_columns *columns = &self->properties;
+    record_block *records = &worker->records;
+    for (size_t i = 0; i < feature_columns_chosen(columns); i++)
+        take_property(self, worker->rows, row, i, feature_columns_read(columns, i, records, row));
+    const late_field *late = NULL;
+    const size_t count = self->request->properties ? 0 : feature_read_late(records, row, &late);
+    for (size_t i = 0; i < count; i++)
+        take_property(self, worker->rows, row, feature_columns_add_late(columns, late[i].name),
+                      late[i].value);
 }
 
 /* False if it is bad or missing. */
@@ -123,18 +135,21 @@ static void copy_setting(settings *into, setting_id id, const setting *from)
         setting_add(settings_open(into, id, NOWHERE, false), buffer_span(from->items));
 }
 
-/* The usual advice names flags, which are for the job's own table and would not help here. */
-static void pass_on_failure(const region_loader *self, problem *wrong, problem *why)
+/* A table's messages advise the flags of a job's own table, so this follows them for a region. */
+static const char flags_advice[] =
+    ". For a region, write region_from (--region-from) in place of from. Other flags, but for "
+    "--wrap, --snap and --no-pad, do not reach it: mend its header, or convert it first with those "
+    "flags, as in quadbatch convert FILE FLAGS --to tile --keep '' -o cells.csv";
+
+/* No such flag helps a file that is not there, or a bad shape. */
+static void pass_on_failure(const region_loader *self, problem *wrong)
 {
-    const char *text = buffer_string(&wrong->text), *advice = strstr(text, "; ");
-    if (!self->is_begun && advice && strstr(advice, "--"))
-        problem_set(why, problem_location(wrong),
-                    "in the region, %.*s; give it a header that names one shape or cell, such as "
-                    "wkt, quadkey, tile or depth,row,col, or use GeoJSON or WKT",
-                    (int)(advice - text), text);
-    else
-        problem_set(why, problem_location(wrong), "%s%s", self->is_begun ? "in the region, " : "",
-                    text);
+    const char *path = files_readable_path(self->asker->files, self->request->file->items[0].data);
+    file_identity file = file_identify(path, STDIN_FILENO);
+    problem_set(self->asker->why, problem_location(wrong), "in the region, %s%s",
+                buffer_string(&wrong->text),
+                file.exists && !self->is_of_shapes ? flags_advice : "");
+    file_identity_free(&file);
 }
 
 static bool read_rows(region_loader *self)
@@ -142,24 +157,34 @@ static bool read_rows(region_loader *self)
     static const struct sink sink = {.begin = begin, .take = take};
     const notation *notations[MAX_CELL_NOTATIONS + 3];
     list_notations(notations);
-    const input_kind places = {"shape or cell", notations, KEY_SHAPE, .preferred = &shape_notation};
+    const setting *named = self->request->from;
+    const notation *from = named ? notation_find(notations, setting_text(named)) : NULL;
+    if (named && (!from || !from->read))
+        return fail(self->asker->why, named->where,
+                    "region_from %s is not a notation that a region can have; %s",
+                    quoted(setting_text(named)).text,
+                    notation_advice(notations, setting_text(named), true).text);
+    const input_kind places = {"shape or cell", notations, KEY_SHAPE,
+                               .preferred = from ? NULL : &shape_notation};
     const operation reading = {.name = "a region",
                                .keys = KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP),
                                .reads = &places,
                                .depth_use = DEPTH_NOT_FOR_DEGREES,
                                .needs_table = true,
                                .map = map_unchanged};
-    settings own = {0};
+    settings own = {0}, if_used = {0};
     copy_setting(&own, SET_INPUT, self->request->file);
     copy_setting(&own, KEY_WRAP, self->request->wrap);
     copy_setting(&own, KEY_SNAP, self->request->snap);
+    copy_setting(&if_used, KEY_PAD, self->request->pad);
     problem wrong = {0};
     struct job job;
     delivery out = {
         .options = self->asker->options, .job = &job, .files = self->asker->files, .why = &wrong};
     out.options.threads = (unsigned)smaller(out.options.threads, MOST_THREADS);
-    if (job_prepare(&job, &(job_sources){.flags = &own}, &wrong)) {
+    if (job_prepare(&job, &(job_sources){.flags = &own, .shared = &if_used}, &wrong)) {
         job.op = &reading;
+        job.from = from;
         /* With no columns to write, none can be lost and warned of. */
         job.writer = &lines_writer;
         job.on_error = ON_ERROR_STOP;
@@ -167,10 +192,11 @@ static bool read_rows(region_loader *self)
         self->may_lack_zeros = key_survey_suspects_lost_zeros(&out.counts.survey);
     }
     if (problem_is_set(&wrong))
-        pass_on_failure(self, &wrong, self->asker->why);
+        pass_on_failure(self, &wrong);
     problem_free(&wrong);
     delivery_free(&out);
     settings_free(&own);
+    settings_free(&if_used);
     return !problem_is_set(self->asker->why);
 }
 
@@ -189,7 +215,7 @@ static void warn(const region_loader *self)
     const location where = {source_name(self->request->file->items[0].data), 0};
     if (self->into->shapes.has_long_edge)
         observer_tell(to, NOTICE_WARNING, where, "%s", long_edge_warning);
-    if (self->may_lack_zeros)
+    if (self->may_lack_zeros && !self->request->pad)
         observer_tell(
             to, NOTICE_WARNING, where,
             "the region's quadkeys differ in length and none starts with 0, so they may "
@@ -205,10 +231,9 @@ static void warn(const region_loader *self)
 bool region_read_file(region *into, const region_request *request, const delivery *asker)
 {
     region_loader self = {.into = into, .request = request, .asker = asker};
-    const bool ok =
-        read_rows(&self) &&
-        feature_choice_check(&self.choice, &self.header, asker->options.observer, asker->why) &&
-        check_properties(&self);
+    const bool ok = read_rows(&self) &&
+                    feature_choice_check(&self.choice, &self.header, asker->why) &&
+                    check_properties(&self);
     if (ok)
         warn(&self);
     into->properties.names = self.properties.names;

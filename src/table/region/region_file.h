@@ -7,10 +7,10 @@
 
 /* Only `file` is needed. */
 typedef struct {
-    const setting *file, *where;
+    const setting *file, *from, *where;
     bool with_properties;
     const setting *properties; /* NULL for all but the columns that place a feature */
-    const setting *wrap, *snap;
+    const setting *wrap, *snap, *pad;
 } region_request;
 
 /* Adds the features to a region, and leaves it unfinished. Any bad row is a failure. Messages go
