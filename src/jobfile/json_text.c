@@ -1,34 +1,146 @@
 #include "jobfile/json_text.h"
 
+#include "core/bits.h"
 #include "text/json_string.h"
 
-/* A number keeps its digits. Whoever reads the JSON says if it is misspelt. */
+#include <stdlib.h>
+
+static span take_digits(span *rest)
+{
+    span digits = {rest->data, 0};
+    while (digits.size < rest->size && is_digit(rest->data[digits.size]))
+        digits.size++;
+    *rest = span_from(*rest, digits.size);
+    return digits;
+}
+
+static bool take_one_of(span *rest, const char *signs)
+{
+    const bool is_there = rest->size > 0 && span_has(span_of(signs), rest->data[0]);
+    *rest = span_from(*rest, is_there);
+    return is_there;
+}
+
+/* YAML's 0x1F and 0o17. */
+static bool add_based_number(buffer *out, span text)
+{
+    const bool is_hex = span_starts_with(text, SPAN("0x"));
+    if (!(is_hex || span_starts_with(text, SPAN("0o"))) || text.size < 3 || text.size > 18)
+        return false;
+    const phrase digits = phrase_of("%.*s", (int)text.size - 2, text.data + 2);
+    if (strspn(digits.text, is_hex ? "0123456789abcdefABCDEF" : "01234567") != text.size - 2)
+        return false;
+    buffer_printf(out, "%llu", strtoull(digits.text, NULL, is_hex ? 16 : 8));
+    return true;
+}
+
+/* YAML also has +1, 01, 1. and .5, which JSON lacks. The number keeps all its digits. */
+static bool add_decimal_number(buffer *out, span text)
+{
+    span rest = text;
+    take_one_of(&rest, "+-");
+    span whole = take_digits(&rest);
+    const span fraction = take_one_of(&rest, ".") ? take_digits(&rest) : SPAN("");
+    const span exponent = rest;
+    if (take_one_of(&rest, "eE")) {
+        take_one_of(&rest, "+-");
+        if (take_digits(&rest).size == 0)
+            return false;
+    }
+    if (rest.size > 0 || whole.size + fraction.size == 0)
+        return false;
+    while (whole.size > 1 && whole.data[0] == '0')
+        whole = span_from(whole, 1);
+    buffer_add(out, (span){"-", text.data[0] == '-'});
+    buffer_add(out, whole.size > 0 ? whole : SPAN("0"));
+    buffer_add(out, (span){".", fraction.size > 0});
+    buffer_add(out, fraction);
+    buffer_add(out, exponent);
+    return true;
+}
+
 static void add_scalar(buffer *out, const event *scalar)
 {
     const span text = scalar->text;
     if (event_is_null(scalar))
         buffer_add(out, SPAN("null"));
-    else if (scalar->is_plain && (is_digit(text.data[0]) || text.data[0] == '-'))
-        buffer_add(out, text);
-    else
+    else if (!scalar->is_plain || !(add_decimal_number(out, text) || add_based_number(out, text)))
         json_add_string(out, text);
 }
 
+/* Its text is "NAME":VALUE, among that of all the object's members. */
+typedef struct {
+    size_t start, name_size, size;
+    uint64_t mapping;
+    bool is_overridden;
+} member;
+
 typedef struct {
     events *from;
-    buffer *out;
-    size_t count;
-} object_writer;
+    buffer text, members;
+} object_reader;
 
-static bool add_member(void *context, uint64_t mapping, problem *why)
+static bool read_member(void *context, uint64_t mapping, problem *why)
 {
-    (void)mapping;
-    object_writer *self = context;
-    buffer_add(self->out, (span){",", self->count++ > 0});
-    json_add_string(self->out, self->from->now.text);
-    buffer_add_byte(self->out, ':');
-    return events_skip_node(self->from, why) && events_next(self->from, why) &&
-           json_text_add_node(self->from, self->out, why);
+    object_reader *self = context;
+    member added = {.start = self->text.size, .mapping = mapping};
+    json_add_string(&self->text, self->from->now.text);
+    added.name_size = self->text.size - added.start;
+    buffer_add_byte(&self->text, ':');
+    const bool ok = events_skip_node(self->from, why) && events_next(self->from, why) &&
+                    json_text_add_node(self->from, &self->text, why);
+    added.size = self->text.size - added.start;
+    *(member *)buffer_push(&self->members, sizeof added) = added;
+    return ok;
+}
+
+/* A name ends with its quote, so none is the start of another. */
+static int compare_names(const member *a, const member *b, const char *text)
+{
+    return memcmp(text + a->start, text + b->start, smaller(a->name_size, b->name_size));
+}
+
+static int by_name_and_mapping(const void *first, const void *second, void *text)
+{
+    const member *a = first, *b = second;
+    const int order = compare_names(a, b, text);
+    return order != 0 ? order : (a->mapping > b->mapping) - (a->mapping < b->mapping);
+}
+
+static int by_start(const void *first, const void *second)
+{
+    const member *a = first, *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Of the mappings that have a name, the first to be opened wins, as in claim_key. */
+static void mark_overridden(member *members, size_t count, char *text)
+{
+    qsort_r(members, count, sizeof *members, by_name_and_mapping, text);
+    for (size_t i = 1, winner = 0; i < count; i++) {
+        if (compare_names(&members[winner], &members[i], text) != 0)
+            winner = i;
+        members[i].is_overridden = members[i].mapping != members[winner].mapping;
+    }
+    qsort(members, count, sizeof *members, by_start);
+}
+
+static void add_members(events *from, buffer *out, problem *why)
+{
+    object_reader object = {.from = from};
+    events_read_pairs(from, read_member, &object, why);
+    member *members = (void *)object.members.data;
+    const size_t count = object.members.size / sizeof *members, start = out->size;
+    if (count > 1)
+        mark_overridden(members, count, object.text.data);
+    for (size_t i = 0; i < count; i++) {
+        if (members[i].is_overridden)
+            continue;
+        buffer_add(out, (span){",", out->size > start});
+        buffer_add(out, (span){object.text.data + members[i].start, members[i].size});
+    }
+    buffer_free(&object.text);
+    buffer_free(&object.members);
 }
 
 /* The limit on YAML's nesting bounds the recursion. */
@@ -41,7 +153,7 @@ bool json_text_add_node(events *from, buffer *out, problem *why)
     const bool is_mapping = from->now.type == EVENT_MAPPING;
     buffer_add_byte(out, is_mapping ? '{' : '[');
     if (is_mapping)
-        events_read_pairs(from, add_member, &(object_writer){from, out, 0}, why);
+        add_members(from, out, why);
     for (size_t i = 0; !is_mapping && events_next(from, why) && from->now.type != EVENT_CLOSE;
          i++) {
         buffer_add(out, (span){",", i > 0});
