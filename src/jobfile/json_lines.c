@@ -96,16 +96,32 @@ static span peek_line(yaml_input *input, size_t *at)
     return SPAN("");
 }
 
-/* A second line is read only if the first leaves a doubt, since its sender may be waiting. */
+/* Whether JSON could go on from this line with an object. */
+static bool ends_before_value(span line)
+{
+    line = span_trim(line);
+    return line.size > 0 && span_has(SPAN(":[,"), line.data[line.size - 1]);
+}
+
+static bool starts_after_value(span line)
+{
+    line = span_trim(line);
+    return line.size > 0 && span_has(SPAN("}],"), line.data[0]);
+}
+
+/* A later line is read only if the first leaves a doubt, since its sender may be waiting. */
 bool json_lines_detect(yaml_input *input, problem *why)
 {
     size_t at = 0;
-    const line_facts first = look_at(peek_line(input, &at));
+    const span first_text = peek_line(input, &at);
+    const line_facts first = look_at(first_text);
+    const bool may_hold_second = ends_before_value(first_text);
     if (!first.opens_object || first.keys.has_work)
         return false;
     /* A line that is not whole may be the first of many in a job. */
     if (!first.is_whole)
-        return !first.keys.has_job_setting && is_query(look_at(peek_line(input, &at)));
+        return !first.keys.has_job_setting && is_query(look_at(peek_line(input, &at))) &&
+               !(may_hold_second && starts_after_value(peek_line(input, &at)));
     /* In YAML, one object cannot follow another. */
     if (!is_query(first) && !look_at(peek_line(input, &at)).opens_object &&
         !(is_table_row(first) && first.keys.query_keys & PLACE_KEYS))

@@ -55,7 +55,7 @@ static bool explain_split_value(query_parser *self, const query_pair *pair)
 static void add_scalar(query_parser *self, const query_pair *pair)
 {
     const event *now = &self->events->now;
-    if (pair->key != NO_KEY && pair->key != KEY_ID && has_curly_quote(now->text))
+    if (pair->key != NO_KEY && pair->key != KEY_ID && now->is_plain && has_curly_quote(now->text))
         note_fault(self, "%s %s has curly quotes; use straight ones, or none",
                    key_table[pair->key].name, quoted(now->text).text);
     buffer_add(&self->text, now->text);

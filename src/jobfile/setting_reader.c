@@ -39,7 +39,7 @@ static bool check_scalar(events *from, const setting *into, problem *why)
     const event *now = &from->now;
     if (now->type != EVENT_SCALAR || event_is_null(now))
         return refuse_type(from, into, why);
-    if (into->id != SET_NAME && has_curly_quote(now->text))
+    if (into->id != SET_NAME && now->is_plain && has_curly_quote(now->text))
         return fail(why, events_place(from, now->line),
                     "%s %s has curly quotes; use straight ones, or none",
                     setting_describe(into->id).name, quoted(now->text).text);

@@ -23,6 +23,19 @@ void lexer_begin_line(lexer *self, size_t indent, int parent_indent)
         self->state = LEX_BETWEEN;
 }
 
+static void follow_brackets(lexer *self, char byte)
+{
+    const bool opens = byte == '{' || byte == '[';
+    self->is_beyond_brackets |= self->brackets == 0 && !opens;
+    self->brackets += opens;
+    self->brackets -= (byte == '}' || byte == ']') && self->brackets > 0;
+    /* Nesting is refused long before the bits run out. */
+    const uint64_t depth_bit = UINT64_C(1) << self->brackets % 64;
+    if (opens)
+        self->braces = byte == '{' ? self->braces | depth_bit : self->braces & ~depth_bit;
+    self->expects_key = byte == '{' || (byte == ',' && (self->braces & depth_bit) != 0);
+}
+
 static lexer_state start_token(lexer *self, char byte)
 {
     if (is_white(byte))
@@ -35,9 +48,7 @@ static lexer_state start_token(lexer *self, char byte)
         return LEX_PLAIN;
     if (byte == '#')
         return LEX_COMMENT;
-    self->brackets += byte == '{' || byte == '[';
-    self->brackets -= (byte == '}' || byte == ']') && self->brackets > 0;
-    self->is_beyond_brackets |= self->brackets == 0;
+    follow_brackets(self, byte);
     switch (byte) {
     case '"':
         return LEX_DOUBLE_QUOTES;

@@ -8,6 +8,8 @@
 
 #include "text/span.h"
 
+#include <stdint.h>
+
 typedef enum {
     LEX_BETWEEN, /* tokens */
     LEX_COMMENT,
@@ -30,6 +32,8 @@ typedef struct {
     /* The text has had more than brackets and the scalars and comments in them. Until it has, as in
      * JSON, nothing depends on indentation and the state is certain. */
     bool is_beyond_brackets;
+    uint64_t braces;  /* a bit for each depth of brackets, set if that one is a brace */
+    bool expects_key; /* the last token was a brace, or a comma in braces */
 
     size_t stated_indent, block_indent; /* of a block scalar; 0 while not known */
 } lexer;

@@ -44,8 +44,9 @@ void yaml_input_jump(yaml_input *self, size_t at, uint64_t line, size_t brackets
     self->indent = 0;
     self->is_past_indent = brackets > 0;
     self->recent = 0;
-    self->lexer =
-        (lexer){.brackets = brackets, .is_beyond_brackets = self->lexer.is_beyond_brackets};
+    self->lexer = (lexer){.brackets = brackets,
+                          .is_beyond_brackets = self->lexer.is_beyond_brackets,
+                          .braces = self->lexer.braces};
 }
 
 /* LF, CR, NEL, LS and PS. */
@@ -114,19 +115,47 @@ static bool pass_byte(yaml_input *self, char byte)
     return opens_mapping;
 }
 
+/* Makes the window hold this much from `at` on, or all that is left. False if reading fails. */
+static bool look_ahead(yaml_input *self, size_t size)
+{
+    while (self->window.size - self->at < size && !yaml_input_is_all_read(self))
+        if (!yaml_input_read_more(self, self->at))
+            return false;
+    return true;
+}
+
 /* At a backslash, and leaves `at` at one. False if reading fails. */
 static bool join_json_pair(yaml_input *self)
 {
-    while (self->window.size - self->at < JSON_PAIR_SIZE && !yaml_input_is_all_read(self))
-        if (!yaml_input_read_more(self, self->at))
-            return false;
+    if (!look_ahead(self, JSON_PAIR_SIZE))
+        return false;
     if (self->window.size - self->at >= JSON_PAIR_SIZE &&
         json_join_pair(self->window.data + self->at))
         self->at += JSON_PAIR_SAVING;
     return true;
 }
 
-/* The fast items have checked this text, so it needs only its columns counted. */
+/* libyaml reads YAML 1.1, of which JSON is no subset. Where it would misread the JSON at `at`, this
+ * makes it owed other text with the same meaning. False if reading fails. */
+static bool respell_json(yaml_input *self, char byte)
+{
+    lexer *now = &self->lexer;
+    if (now->state == LEX_BETWEEN && byte == '"' && now->expects_key) {
+        /* Without this sign, a key must be short and on the same line as its colon. */
+        buffer_add_byte(&self->owed, '?');
+        now->expects_key = false;
+    } else if (now->state == LEX_DOUBLE_QUOTES && (uint8_t)byte >= 0x7f) {
+        if (!look_ahead(self, (uint8_t)byte >= 0xe0 ? 3 : 2))
+            return false;
+        const size_t size =
+            json_escape_unprintable(span_from(buffer_span(&self->window), self->at), &self->owed);
+        self->at += size;
+        self->unanswered_bytes += size;
+    }
+    return true;
+}
+
+/* This text has been checked, so it needs only its columns counted. */
 static size_t pay_what_is_owed(yaml_input *self, unsigned char *to, size_t room)
 {
     const size_t size = smaller(self->owed.size, room);
@@ -157,11 +186,19 @@ int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, si
         const char byte = self->window.data[self->at];
         if (*size > 0 && !is_ordinary(byte))
             break;
-        to[(*size)++] = (unsigned char)byte;
+        /* Only here is the lexer certain. Elsewhere a quote or a backslash may be plain text. */
+        const bool may_be_json = !self->lexer.is_beyond_brackets;
+        if (may_be_json && !respell_json(self, byte))
+            return 0;
+        if (self->owed.size > 0) {
+            *size += pay_what_is_owed(self, to + *size, room - *size);
+            break;
+        }
+        /* libyaml refuses a tab before the first bracket and after the last. */
+        const bool is_gap = may_be_json && byte == '\t' && self->lexer.state == LEX_BETWEEN;
+        to[(*size)++] = is_gap ? ' ' : (unsigned char)byte;
         is_whole = pass_byte(self, byte);
-        /* Only where the lexer is certain, since elsewhere the backslash may be plain text. */
-        if (self->lexer.state == LEX_ESCAPE && !self->lexer.is_beyond_brackets &&
-            !join_json_pair(self))
+        if (may_be_json && self->lexer.state == LEX_ESCAPE && !join_json_pair(self))
             return 0;
     }
     self->has_ended = *size == 0;
