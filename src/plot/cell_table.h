@@ -11,8 +11,8 @@ typedef struct {
     bool is_in_even_run;
     bool holds_others; /* known once the table is sorted */
     double count;
-    double value;        /* that gives it its colour, or NaN */
-    double valued_count; /* the part of the count that is behind the value */
+    double value;  /* that gives it its colour, or NaN */
+    double weight; /* of a mean: the part of the count that has a value */
 } plot_cell;
 
 typedef struct {

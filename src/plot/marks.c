@@ -126,6 +126,8 @@ static void make_count(plot_mark *mark, const struct plan *plan, const results *
     if (set->colored)
         mark->value =
             number_in(found->attached[i][set->colored - set->uses - set->has_weight].text);
+    if (set->colored && set->colored->kind->weight)
+        mark->weight = number_in(found->attached[i][set->use_count - set->has_weight].text);
     if (depths->is_range)
         mark->first_level = (uint8_t)depths->high;
 }

@@ -28,6 +28,7 @@ typedef struct {
     const notation *labelled_in;
     qb_cell cell, other;
     double count, value; /* the value gives the colour, and is NaN if there is none */
+    double weight;       /* of a value that is a mean */
     qb_offset dx, dy;
     size_t path_count, point_count; /* of a shape */
     char id[40];                    /* the start of the query's */

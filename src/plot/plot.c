@@ -51,7 +51,7 @@ plot *plot_for_job(const struct job *job, const struct kernel *kernel, const cha
     return self;
 }
 
-/* An ancestor's value, with one more of its cells. A mean is weighted by the cells' counts. */
+/* An ancestor's value, with one more of its cells. */
 static double merge_values(const aggregate *kind, const plot_cell *into, const plot_cell *added)
 {
     if (isnan(into->value))
@@ -60,7 +60,7 @@ static double merge_values(const aggregate *kind, const plot_cell *into, const p
         return (kind == &min_aggregate ? fmin : fmax)(into->value, added->value);
     if (kind != &mean_aggregate)
         return fmax(fmin(into->value + added->value, DBL_MAX), -DBL_MAX);
-    const double share = added->valued_count / (into->valued_count + added->valued_count);
+    const double share = added->weight / (into->weight + added->weight);
     return share > 0 ? into->value * (1 - share) + added->value * share : into->value;
 }
 
@@ -76,14 +76,14 @@ static void add_within_limit(plot *self, plot_cell added)
     if (isnan(added.value))
         return;
     into->value = merge_values(self->colored_by, into, &added);
-    into->valued_count += added.valued_count;
+    into->weight += added.weight;
 }
 
-static void go_up_a_level(plot *self)
+void plot_merge_cells(plot *self, unsigned depth)
 {
     cell_table deeper = self->cells;
     self->cells = (cell_table){0};
-    self->depth_limit = (unsigned)smaller(self->depth_limit, self->deepest) - 1;
+    self->depth_limit = depth;
     for (size_t i = 0; i < deeper.count; i++)
         add_within_limit(self, deeper.items[i]);
     cell_table_free(&deeper);
@@ -94,7 +94,7 @@ static void add_cell(plot *self, plot_cell added)
     self->deepest = (unsigned)larger(self->deepest, added.cell.depth);
     add_within_limit(self, added);
     while (self->cells.count > MAX_PLOT_CELLS)
-        go_up_a_level(self);
+        plot_merge_cells(self, (unsigned)smaller(self->depth_limit, self->deepest) - 1);
 }
 
 /* A run is drawn as the largest cells that it holds. */
@@ -154,7 +154,7 @@ static void add_mark(plot *self, const plot_mark *mark)
         add_cell(self, (plot_cell){.cell = mark->cell,
                                    .count = mark->count,
                                    .value = mark->value,
-                                   .valued_count = mark->count});
+                                   .weight = mark->weight});
         break;
     case MARK_RUN:
         add_run(self, mark);

@@ -21,6 +21,7 @@ struct plot {
 
     cell_table cells;
     unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
+    bool had_specks;      /* so that limit is for the size of its cells, and not their number */
     unsigned deepest;     /* before that */
     unsigned first_level; /* see plot_mark */
     uint64_t runs, points;
@@ -41,6 +42,9 @@ struct plot {
 
 /* Ends the adding of marks: sorts the cells, and chooses the curve's block. */
 void plot_settle(plot *self);
+
+/* Replaces the cells below a depth by their ancestors there. The plot must be settled again. */
+void plot_merge_cells(plot *self, unsigned depth);
 
 static inline const plot_mark *plot_queries(const plot *self, size_t *count)
 {

@@ -147,6 +147,26 @@ test_any_values_make_a_legend() {
     done
 }
 
+test_cells_under_a_pixel_are_drawn_as_ancestors_with_their_own_mean() {
+    { echo quadkey,v && quadbatch children --quadkey 1202000 --to-depth 11 | awk '{ print $1 "," (NR % 16 ? 10 : 100) }' &&
+        lines 00000000000,10 33333333333,10 33333333333,NA 33333333333,NA 33333333332,40; } >t.csv
+    # The world is 800 pixels wide, so depth 9 is the last whose cells fill one.
+    plots $((16 + 2)) count t.csv --mean v --color v_mean
+    has p.svg '<title>120200000: 16 rows, v_mean 15.625<' '<title>333333333: 4 rows, v_mean 25<' 'are ancestors'
+    equal "$(wc -l <out)" $((1 + 256 + 3))
+    plots $((16 + 2)) count t.csv --max v --color v_max
+    has p.svg '<title>120200000: 16 rows, v_max 100<'
+    lines quadkey,v,w 00000000000,1,1 33333333333,10,3 33333333333,NA,50 33333333332,50,1 >t.csv
+    plots 2 count t.csv --mean v --color v_mean --weight w
+    has p.svg '<title>333333333: count 54, v_mean 20<'
+}
+
+test_a_high_value_is_not_drawn_over_its_neighbours() {
+    lines quadkey,v 000000000,1 333333330,100 333333331,1 333333332,1 >t.csv
+    plots 4 count t.csv --max v --color v_max
+    equal "$(grep -o '<title>[0-9]*' p.svg | cut -c 8- | xargs)" '000000000 333333330 333333331 333333332'
+}
+
 test_an_ancestor_has_the_values_of_its_cells() {
     awk -v OFS=, 'BEGIN { print "depth,row,col,v"; for (i = 0; i < 66000; i++) print 9, int(i / 300), i % 300, i }' >t.csv
     echo 9,0,0,4 >>t.csv

@@ -77,17 +77,18 @@ static void draw_cell(const canvas *page, const plot_cell *item)
     buffer_add(out, SPAN("</title></rect>\n"));
 }
 
-/* Cells that are grown to be seen may overlap, so the deepest and then the highest go on top. The
- * edges of those that hold others go over them all. */
+/* Cells that are grown to be seen may overlap. Drawn row by row, each still shows as much as its
+ * own size. Deeper ones go on top, and the edges of those that hold others go over them all. */
 static int compare_layers(const void *left, const void *right)
 {
     const plot_cell *a = *(const plot_cell *const *)left, *b = *(const plot_cell *const *)right;
-    const double a_size = fmax(fabs(a->value), -1), b_size = fmax(fabs(b->value), -1);
     if (a->holds_others != b->holds_others)
         return a->holds_others - b->holds_others;
     if (a->cell.depth != b->cell.depth)
         return a->cell.depth - b->cell.depth;
-    return a_size != b_size ? (a_size > b_size) - (a_size < b_size) : (a > b) - (a < b);
+    if (a->cell.row != b->cell.row)
+        return a->cell.row < b->cell.row ? -1 : 1;
+    return (a->cell.col > b->cell.col) - (a->cell.col < b->cell.col);
 }
 
 void draw_cells(const canvas *page)

@@ -45,7 +45,10 @@ static void describe_cells(const canvas *page, buffer *note)
         buffer_printf(note, " at depth %u", most);
     else if (least < most)
         buffer_printf(note, " at depths %u to %u", least, most);
-    if (plot_draws_ancestors(scene))
+    if (scene->had_specks)
+        buffer_printf(note, "; these are ancestors, as cells at depth %u are smaller than a pixel",
+                      scene->deepest);
+    else if (plot_draws_ancestors(scene))
         buffer_printf(note, "; these are ancestors, as there are more than %s",
                       counted(MAX_PLOT_CELLS, "cell").text);
     if (outside > 0)

@@ -49,11 +49,29 @@ static const char style[] =
     "<path d=\"M1 1L7 7M7 1L1 7\" stroke=\"#d55e00\" stroke-width=\"1.3\"/></marker>\n"
     "</defs>\n";
 
+/* A pixel has one colour, so a heat map's cells are merged until each fills one. That may change
+ * the view. */
+static view fit_view_and_cells(plot *self)
+{
+    for (;;) {
+        plot_settle(self);
+        const view fitted = view_fit(self);
+        const unsigned drawn = plot_grid_depth(self);
+        unsigned depth = drawn;
+        while (self->has_counts && view_cell(&fitted, (qb_cell){.depth = (uint8_t)depth}).width < 1)
+            depth--;
+        if (depth == drawn)
+            return fitted;
+        self->had_specks = true;
+        plot_merge_cells(self, depth);
+    }
+}
+
 void plot_draw(plot *self, buffer *out)
 {
-    plot_settle(self);
+    const view fitted = fit_view_and_cells(self);
     buffer layers = {0};
-    canvas page = {self, view_fit(self), color_scale_fit(&self->cells), &layers};
+    canvas page = {self, fitted, color_scale_fit(&self->cells), &layers};
     const page_area *frame = &page.view.frame;
     const double width = fmax(plot_is_diagram(self) ? 0 : LEAST_MAP_WIDTH,
                               ceil(frame->x + frame->width + side_panel_width(&page)) + 24);

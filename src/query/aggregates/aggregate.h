@@ -27,6 +27,7 @@ typedef struct {
     void (*merge)(void *state, const void *other);
     decimal (*result)(const void *state); /* NO_DECIMAL if there is none */
     void (*end)(void *state);             /* optional */
+    decimal (*weight)(const void *state); /* optional: how much the result counts among others */
 } aggregate;
 
 extern const aggregate sum_aggregate, mean_aggregate, min_aggregate, max_aggregate;

@@ -10,4 +10,4 @@ static void merge(void *state, const void *other)
     extreme_offer(state, *(const decimal *)other, true);
 }
 
-const aggregate max_aggregate = {"max", sizeof(decimal), add, merge, extreme_result, NULL};
+const aggregate max_aggregate = {"max", sizeof(decimal), add, merge, extreme_result, NULL, NULL};

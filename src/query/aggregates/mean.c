@@ -33,6 +33,11 @@ static decimal result(const void *state)
     return total_quotient(&self->sum, &self->weight);
 }
 
+static decimal weight(const void *state)
+{
+    return total_result(&((const mean *)state)->weight);
+}
+
 static void end(void *state)
 {
     mean *self = state;
@@ -40,4 +45,4 @@ static void end(void *state)
     total_free(&self->weight);
 }
 
-const aggregate mean_aggregate = {"mean", sizeof(mean), add, merge, result, end};
+const aggregate mean_aggregate = {"mean", sizeof(mean), add, merge, result, end, weight};

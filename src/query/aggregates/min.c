@@ -10,4 +10,4 @@ static void merge(void *state, const void *other)
     extreme_offer(state, *(const decimal *)other, false);
 }
 
-const aggregate min_aggregate = {"min", sizeof(decimal), add, merge, extreme_result, NULL};
+const aggregate min_aggregate = {"min", sizeof(decimal), add, merge, extreme_result, NULL, NULL};

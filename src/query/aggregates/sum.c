@@ -24,4 +24,4 @@ static void end(void *state)
     total_free(state);
 }
 
-const aggregate sum_aggregate = {"sum", sizeof(total), add, merge, result, end};
+const aggregate sum_aggregate = {"sum", sizeof(total), add, merge, result, end, NULL};

@@ -102,11 +102,19 @@ static const notation count_notation = {
     .columns = {{"count", COLUMN_NUMBER, DECIMAL_WIDTH, write_counts}},
 };
 
+static inline field print_field(char **digits, decimal number)
+{
+    const char *start = *digits;
+    if (number != NO_DECIMAL)
+        *digits = print_result(*digits, number);
+    return field_of_result(span_between(start, *digits), COLUMN_NUMBER);
+}
+
 static void next(void *piece, results *out)
 {
     count_piece *self = piece;
     const aggregate_set *set = self->reading.aggregates;
-    const size_t most = BATCH_ROWS * set->use_count;
+    const size_t most = BATCH_ROWS * (set->use_count + 1);
     field *value = (void *)buffer_reserve(&self->fields, most * sizeof *value);
     char *digits = buffer_reserve(&self->digits, most * DECIMAL_WIDTH);
     qb_cell cell;
@@ -118,13 +126,12 @@ static void next(void *piece, results *out)
         put_weight(&out->numbers[WEIGHTS], out->count,
                    set->has_weight ? aggregates_result(set, states, 0) : NO_DECIMAL);
         out->attached[out->count] = value;
-        for (size_t use = set->has_weight; use < set->use_count; use++) {
-            const decimal result = aggregates_result(set, states, use);
-            const char *start = digits;
-            if (result != NO_DECIMAL)
-                digits = print_result(digits, result);
-            *value++ = field_of_result(span_between(start, digits), COLUMN_NUMBER);
-        }
+        for (size_t use = set->has_weight; use < set->use_count; use++)
+            *value++ = print_field(&digits, aggregates_result(set, states, use));
+        /* A plot needs this to merge means. It is no column, so it comes after them all. */
+        if (set->colored && set->colored->kind->weight)
+            *value++ =
+                print_field(&digits, set->colored->kind->weight(states + set->colored->offset));
     }
 }
 
