@@ -24,4 +24,11 @@ static inline double latitude_at(double row, unsigned depth)
     return atan(sinh(PI * (1 - 2 * row / side_of(depth)))) * (180 / PI);
 }
 
+/* The inverse of latitude_at, as a share of the map's side. It rounds differently. */
+static inline double share_above(double lat)
+{
+    const double sine = sin(lat * (PI / 180));
+    return 0.5 - log((1 + sine) / (1 - sine)) * (0.25 / PI);
+}
+
 #endif

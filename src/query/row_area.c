@@ -1,6 +1,7 @@
 #include "query/row_area.h"
 
 #include "text/memory.h"
+#include "text/print.h"
 
 static struct row_shape *shape_of(batch *rows)
 {
@@ -56,6 +57,32 @@ bool batch_area(batch *rows, size_t row, unsigned depth, row_area *found)
         rows, row, KEY_RULE,
         "rule exact is for filter and locate by a table of cells; use overlap, center or inside");
     return false;
+}
+
+static uint64_t longest_walk(const batch *rows, size_t row)
+{
+    return larger(100000000, rows->columns[KEY_MAX_CELLS].low[row]);
+}
+
+bool batch_limit_walks(const batch *rows, size_t row, area_cover *cover, area what,
+                       bool is_counting)
+{
+    return area_limit_walks(cover, what, is_counting, longest_walk(rows, row));
+}
+
+bool batch_unlimit_walks(batch *rows, size_t row, area_cover *cover)
+{
+    const uint64_t length = area_unlimit_walks(cover);
+    if (length > 0)
+        REFUSE_ROW(
+            rows, row, KEY_MAX_CELLS,
+            "at depth %u the outline passes about %s cells, and the limit is %s; use a lesser "
+            "depth (--depth)%s, or to wait for it raise max_cells (--max-cells %s)",
+            rows->cells.depth[row], grouped(length).text, grouped(longest_walk(rows, row)).text,
+            has_key(rows->plan->op->keys, KEY_MAX_RANGES) ? " or a small max_ranges (--max-ranges)"
+                                                          : "",
+            index_phrase(length).text);
+    return length == 0;
 }
 
 void batch_refuse_large_area(batch *rows, size_t row)

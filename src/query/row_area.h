@@ -28,6 +28,12 @@ struct row_area {
  * state. An area lasts until another row's is asked for. */
 bool batch_area(batch *rows, size_t row, unsigned depth, row_area *found);
 
+/* These go round the walks of a row's area, as area_limit_walks and area_unlimit_walks do. The
+ * second refuses the row, and returns false, if a walk was cut short. */
+bool batch_limit_walks(const batch *rows, size_t row, area_cover *cover, area what,
+                       bool is_counting);
+bool batch_unlimit_walks(batch *rows, size_t row, area_cover *cover);
+
 /* For an answer that has passed max_cells, and has not been counted further. */
 void batch_refuse_large_area(batch *rows, size_t row);
 

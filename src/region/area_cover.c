@@ -9,6 +9,27 @@ void area_cover_free(area_cover *self)
     shape_walk_free(&self->walk);
 }
 
+/* What limited walks are given. They earn more with each gap that is wanted between ranges. */
+enum { LEAST_WORK = 1 << 23, WORK_FOR_AN_EDGE = 1 << 7, WORK_FOR_A_GAP = 1 << 15 };
+
+bool area_limit_walks(area_cover *self, area what, bool is_counting, uint64_t most_cells)
+{
+    self->long_walk =
+        what.outline ? shape_walk_excess_length(what.outline, what.depth, is_counting, most_cells)
+                     : 0;
+    self->walk.is_limited = self->long_walk > 0;
+    if (self->walk.is_limited)
+        self->walk.work_left = (int64_t)(LEAST_WORK + what.outline->edge_count * WORK_FOR_AN_EDGE);
+    return self->walk.is_limited;
+}
+
+uint64_t area_unlimit_walks(area_cover *self)
+{
+    const bool gave_up = self->walk.is_limited && self->walk.work_left < 0;
+    self->walk.is_limited = false;
+    return gave_up ? self->long_walk : 0;
+}
+
 static void read_ahead(area_cover *self)
 {
     const area *what = &self->area;
@@ -142,10 +163,22 @@ uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit)
     return size.wrapped || size.count > limit ? UINT64_MAX : (uint64_t)size.count;
 }
 
+static uint128 cells_in_bounds(qb_bounds bounds, unsigned depth)
+{
+    qb_cell first = {0}, last = {0};
+    qb_cell_from_point(bounds.west, bounds.north, depth, &first);
+    qb_cell_from_point(bounds.east, bounds.south, depth, &last);
+    return (uint128)(last.row - first.row + 1) * (last.col - first.col + 1);
+}
+
 /* Under any rule, a cell of the cover lies in a larger one that the area overlaps. */
 uint64_t area_count_roughly(area_cover *self, area what, uint64_t limit)
 {
     enum { LEVELS_SKIPPED = 5 };
+    const uint128 in_bounds =
+        what.outline ? cells_in_bounds(what.outline->bounds, what.depth) : UINT128_MAX;
+    if (in_bounds <= limit)
+        return (uint64_t)in_bounds;
     const unsigned levels = (unsigned)smaller(what.depth, LEVELS_SKIPPED);
     what.depth -= levels;
     what.rule = RULE_OVERLAP;
@@ -204,8 +237,12 @@ static uint64_t begin_joined_ranges(area_cover *self, area what, uint64_t most_g
     for (;; grain += GRAIN_STEP) {
         heap.count = 0;
         begin_at_grain(self, what, grain);
-        for (index_run run; most_gaps > 0 && area_cover_next_range(self, &run) && self->has_ahead;)
-            keep_if_wide(&heap, self->ahead.first - run.last - 1, most_gaps);
+        for (index_run run; area_cover_next_range(self, &run) && self->has_ahead;) {
+            if (heap.count < most_gaps && self->walk.work_left >= 0)
+                self->walk.work_left += WORK_FOR_A_GAP;
+            if (most_gaps > 0)
+                keep_if_wide(&heap, self->ahead.first - run.last - 1, most_gaps);
+        }
         if (grain == what.depth || most_gaps == 0 ||
             (heap.count == most_gaps && heap.widths[0] >= last_curve_index(what.depth - grain)))
             break;

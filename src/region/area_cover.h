@@ -25,6 +25,7 @@ typedef struct {
     bool has_ahead, has_current;
     uint128 narrowest_gap;   /* between ranges; narrower ones are filled */
     uint64_t narrowest_left; /* how many gaps of just that width stay open */
+    uint64_t long_walk;      /* the cells along the outline, while its walks are limited */
 } area_cover;
 
 /* A number of cells. It wraps to 0 for the whole grid at depth 64 alone. */
@@ -34,6 +35,15 @@ typedef struct {
 } cover_size;
 
 void area_cover_free(area_cover *self);
+
+/* Some walks need only a little of an outline, however long it is. So if this one has more than
+ * `most_cells` along it, the walks that follow are given a fraction of a second's work, and this
+ * returns true. */
+bool area_limit_walks(area_cover *self, area what, bool is_counting, uint64_t most_cells);
+
+/* Lifts that limit. Returns 0 if it was not met. Otherwise the walks' answers mean nothing, and
+ * this returns about how many cells are along the outline. */
+uint64_t area_unlimit_walks(area_cover *self);
 
 cover_size area_size(area_cover *self, area what);
 

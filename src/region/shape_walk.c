@@ -1,6 +1,7 @@
 #include "region/shape_walk.h"
 
 #include "core/cell.h"
+#include "core/mercator.h"
 
 #include <stdlib.h>
 
@@ -162,6 +163,11 @@ static inline walk_stop advance(shape_walk *self, size_t base, bool backwards, u
             return FOUND_WHOLE;
         if (place->levels == 0)
             continue;
+        if (self->is_limited &&
+            (self->work_left -= WORK_OF_A_SPLIT + (int64_t)(found->end - found->start)) < 0) {
+            self->height = 0;
+            break;
+        }
         descend(self, found, cell, place->index, &reach);
         if (cell.depth >= grain)
             return FOUND_GRAIN;
@@ -218,6 +224,32 @@ static double fewest_overlapped(const outline *edges, unsigned depth)
         longest = fmax(longest, fmax(each->end.x - each->start.x, height));
     }
     return ldexp(longest / 361, (int)depth);
+}
+
+/* In sides of the map. Unless it `is_exact`, heights are stretched as much as they are anywhere. */
+static double length_of(const outline *edges, bool is_counting, bool is_exact)
+{
+    const double most_stretch = 11.6, top = 85.06;
+    double length = 0;
+    for (const edge *each = edges->edges; each < edges->edges + edges->edge_count; each++) {
+        if (is_counting && !edge_is_slanted(each))
+            continue;
+        length += (each->end.x - each->start.x) / 360;
+        length += is_exact ? fabs(share_above(fmax(fmin(each->start.y, top), -top)) -
+                                  share_above(fmax(fmin(each->end.y, top), -top)))
+                           : fabs(each->end.y - each->start.y) * (most_stretch / 360);
+    }
+    return length;
+}
+
+uint64_t shape_walk_excess_length(const outline *edges, unsigned depth, bool is_counting,
+                                  uint64_t limit)
+{
+    if (2 * (double)edges->edge_count * side_of(depth) <= (double)limit ||
+        length_of(edges, is_counting, false) * side_of(depth) <= (double)limit)
+        return 0;
+    const double cells = ceil(length_of(edges, is_counting, true) * side_of(depth));
+    return cells > (double)limit ? (uint64_t)cells : 0;
 }
 
 uint128 shape_walk_count(shape_walk *self, const outline *edges, unsigned depth, cover_rule rule,

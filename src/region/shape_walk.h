@@ -21,12 +21,19 @@ typedef struct {
 
 enum { REMEMBERED_LATITUDES = 512 };
 
+/* The work of splitting a cell is this, and one for each word of its list. */
+enum { WORK_OF_A_SPLIT = 8 };
+
 /* A zeroed walk is ready to begin, and keeps its memory from one shape to the next. */
 typedef struct {
     const outline *outline;
     unsigned depth, grain;
     cover_rule rule;
     bool is_counting;
+    /* A walk that is limited ends early once `work_left` is below 0. Both last from one beginning
+     * to the next. */
+    bool is_limited;
+    int64_t work_left;
     edge_lists lists;
     walk_frame frames[QB_MAX_DEGREES_DEPTH + 2];
     size_t height;
@@ -48,6 +55,11 @@ bool shape_walk_next(shape_walk *self, index_run *run);
  * afterwards. */
 uint128 shape_walk_count(shape_walk *self, const outline *edges, unsigned depth, cover_rule rule,
                          uint128 limit);
+
+/* About how many cells the edges pass through, if that is above the limit, and otherwise 0. A count
+ * does not follow the edges that run along a row or a column. */
+uint64_t shape_walk_excess_length(const outline *edges, unsigned depth, bool is_counting,
+                                  uint64_t limit);
 
 void shape_walk_free(shape_walk *self);
 

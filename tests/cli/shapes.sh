@@ -178,6 +178,46 @@ test_a_huge_cover_is_refused_before_any_row() {
     gives 0/0/0
 }
 
+test_a_walk_along_too_long_an_outline_is_refused() {
+    sliver='POLYGON((0 0,50 50,50 50.000000001,0 0))'
+    run size --depth 32 --shape 'POLYGON((4.1 45.2,9.3 45.2,5.4 49.7,4.1 45.2))'
+    exits 1
+    holds out
+    says 'limit is 100,000,000' --depth --max-cells
+    for asked in enclose 'cover --depth 32' 'cover --depth 32 --compact' 'ranges --depth 32' 'ranges --depth 32 --max-ranges 1'; do
+        # shellcheck disable=SC2086
+        run $asked --rule inside --shape "$sliver" --max-cells 200000000
+        exits 1
+        says 'limit is 200,000,000'
+    done
+    run enclose --rule inside --shape "$sliver" --depth 12
+    gives ''
+    run cover --rule inside --depth 32 --west 0 --east 90 --south 1 --north 1.000000001
+    exits 1
+    says 'the outline passes'
+}
+
+test_a_long_outline_is_answered_if_little_of_it_is_needed() {
+    triangle='POLYGON((1 1,80 1,1 60,1 1))'
+    for rule in overlap center inside; do
+        run enclose --rule $rule --shape "$triangle"
+        gives 12
+    done
+    equal "$(quadbatch ranges --depth 32 --max-ranges 100 --shape "$triangle" | wc -l)" 100
+    run size --depth 32 --shape 'LINESTRING(-180 1,180 1)'
+    gives "32 $((1 << 32))"
+}
+
+# The north-east quarter of the map hides the long line. The short one is in 2^20 + 1 cells of a row.
+test_max_cells_lets_a_longer_walk_be_made() {
+    asked=(size --depth 32 --shape 'GEOMETRYCOLLECTION(POLYGON((0 0,180 0,180 90,0 90,0 0)),
+        LINESTRING(1 1,170 60),LINESTRING(-180 -1e-9,-179.912109375 -2e-9))')
+    run "${asked[@]}"
+    exits 1
+    run "${asked[@]}" --max-cells "$(sed -n 's/.*--max-cells \([0-9]*\).*/\1/p' err)"
+    gives "32 $(((1 << 62) + (1 << 20) + 1))"
+}
+
 test_ranges_and_enclose_of_a_shape() {
     need_library yajl
     run ranges --depth 2 --shape "$(square -100 -1 -1 1)"

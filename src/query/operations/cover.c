@@ -65,8 +65,19 @@ static forecast begin_cover(batch *rows, size_t row, void *cursor)
         return (forecast){self->of_box.total, self->deepest};
     }
     uint64_t total = count_cells(self, false, limit);
+    const bool is_long =
+        !place.is_box && batch_limit_walks(rows, row, &self->of_area, place.area, false);
     if (total > limit)
         total = count_cells(self, true, limit);
+    /* Listing follows edges that counting skips, and a row cannot be refused once it has results.
+     */
+    if (is_long && total <= limit) {
+        area_cover_begin(&self->of_area, place.area);
+        for (index_run run; area_cover_next_range(&self->of_area, &run);)
+            ;
+    }
+    if (!batch_unlimit_walks(rows, row, &self->of_area))
+        return (forecast){0};
     if (total <= limit)
         begin_depth(self);
     else if (!place.is_box)

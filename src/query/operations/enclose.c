@@ -23,7 +23,11 @@ static forecast begin_enclose(batch *rows, size_t row, void *cursor)
     if (!batch_area(rows, row, rows->cells.depth[row], &place))
         return (forecast){0};
     self->cell = place.is_box ? cell_around_box(place.box) : (qb_cell){0};
+    /* Under overlap, every cell with an edge leads straight down to one of the cover's. */
+    if (place.area.rule != RULE_OVERLAP)
+        batch_limit_walks(rows, row, &self->of_area, place.area, false);
     self->has_cell = place.is_box || area_enclose(&self->of_area, place.area, &self->cell);
+    batch_unlimit_walks(rows, row, &self->of_area);
     return (forecast){self->has_cell, self->cell.depth};
 }
 

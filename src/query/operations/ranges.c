@@ -24,8 +24,9 @@ static forecast begin_ranges(batch *rows, size_t row, void *cursor)
         box_ranges_begin(&self->of_box, place.box, max_ranges);
         return (forecast){self->of_box.total, self->depth};
     }
+    batch_limit_walks(rows, row, &self->of_area, place.area, false);
     const uint64_t total = area_ranges_begin(&self->of_area, place.area, max_ranges, limit);
-    if (total > limit)
+    if (batch_unlimit_walks(rows, row, &self->of_area) && total > limit)
         batch_refuse_large_area(rows, row);
     return (forecast){total, self->depth};
 }

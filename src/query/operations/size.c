@@ -21,6 +21,11 @@ static forecast begin_size(batch *rows, size_t row, void *cursor)
     self->deepest = rows->cells.depth[row];
     if (!batch_area(rows, row, self->deepest, &place))
         return (forecast){0};
+    /* A row cannot be refused once it has results, so a long walk is tried first. */
+    if (!place.is_box && batch_limit_walks(rows, row, &self->of_area, place.area, true)) {
+        area_size(&self->of_area, place.area);
+        batch_unlimit_walks(rows, row, &self->of_area);
+    }
     return (forecast){self->deepest - self->depth + 1, self->deepest};
 }
 
