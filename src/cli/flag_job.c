@@ -63,6 +63,7 @@ static bool prepare_and_run(struct run *run, const settings *flags, settings *re
     const job_sources sources = {.flags = flags,
                                  .is_bare = !settings_get(flags, SET_INPUT),
                                  .resolved = resolved,
+                                 .folders = &run->folders,
                                  .used_variables = &run->used_variables};
     struct job job;
     if (!job_prepare(&job, &sources, &run->why))

@@ -1,142 +1,125 @@
 #include "job/input_patterns.h"
 
-#include "io/path.h"
 #include "text/memory.h"
 
-#include <errno.h>
 #include <fnmatch.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 typedef struct {
-    char **paths;
+    folder_cache *folders;
+    buffer path; /* that has been matched so far */
+    char **found;
     size_t count;
-} path_list;
-
-static void add_path(path_list *list, span path)
-{
-    list->paths = grow_by_one(list->paths, list->count, sizeof *list->paths);
-    list->paths[list->count++] = span_copy(path);
-}
-
-static void free_paths(path_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-}
+} pattern_search;
 
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static const char *last_part(const char *path)
-{
-    return path + path_directory(path).size;
-}
-
-static bool is_same_place(const char *a, const char *b)
-{
-    char *first = path_resolve(a), *second = path_resolve(b);
-    const bool is_same = first && second && strcmp(first, second) == 0;
-    free(first);
-    free(second);
-    return is_same;
-}
-
-/* For `for (const char *each = NULL; next_output(outputs, &each);)`. */
-static bool next_output(span outputs, const char **each)
-{
-    *each = *each ? *each + strlen(*each) + 1 : outputs.data;
-    return outputs.size > 0 && *each < outputs.data + outputs.size;
-}
-
-bool input_is_there(const input_path *input)
+static bool is_there(folder_cache *folders, const char *path)
 {
     struct stat status;
-    for (const char *each = NULL; next_output(input->earlier_outputs, &each);)
-        if (strcmp(last_part(each), last_part(input->path)) == 0 &&
-            is_same_place(each, input->path))
-            return true;
-    return lstat(input->path, &status) == 0;
+    return lstat(path, &status) == 0 || folders_is_planned(folders, path);
 }
 
-/* A folder that cannot be listed may hold matches, so it ends the search. */
-static int is_unreadable(const char *folder, int error)
+static void add_if_file(pattern_search *self)
 {
-    (void)folder;
-    return error != ENOENT && error != ENOTDIR;
+    const char *path = buffer_string(&self->path);
+    struct stat status;
+    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !is_there(self->folders, path))
+        return;
+    self->found = grow_by_one(self->found, self->count, sizeof *self->found);
+    self->found[self->count++] = span_copy(span_of(path));
 }
 
-/* Adds the folders that match, each with its closing slash, or else the other files. */
-static bool add_matches(path_list *list, const char *pattern, bool wants_folders)
-{
-    glob_t found = {0};
-    const int result = glob(pattern, GLOB_MARK | GLOB_NOSORT, is_unreadable, &found);
-    if (result == GLOB_NOSPACE)
-        memory_exhausted();
-    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
-        if ((*last_part(found.gl_pathv[i]) == '\0') == wants_folders)
-            add_path(list, span_of(found.gl_pathv[i]));
-    globfree(&found);
-    return result != GLOB_ABORTED;
-}
+static bool search(pattern_search *self, const char *pattern);
 
-/* An output may be spelt otherwise than the pattern is, so its name is tried in each folder. */
-static void add_earlier_outputs(path_list *list, const char *pattern, span outputs)
+/* Goes on below one name. `rest` is what follows it in the pattern: nothing, or a slash and more.
+ */
+static bool search_from(pattern_search *self, span name, const char *rest)
 {
-    path_list folders = {0};
-    buffer path = {0};
-    buffer_add(&path, path_directory(pattern));
-    if (path.size == 0)
-        add_path(&folders, SPAN(""));
-    else
-        add_matches(&folders, buffer_string(&path), true);
-    for (const char *each = NULL; next_output(outputs, &each);) {
-        if (fnmatch(last_part(pattern), last_part(each), FNM_PERIOD) != 0)
-            continue;
-        for (size_t i = 0; i < folders.count; i++) {
-            path.size = 0;
-            buffer_printf(&path, "%s%s", folders.paths[i], last_part(each));
-            if (is_same_place(buffer_string(&path), each))
-                add_path(list, buffer_span(&path));
-        }
-    }
-    buffer_free(&path);
-    free_paths(&folders);
-}
-
-static bool find_matches(path_list *list, const input_path *input)
-{
-    buffer pattern = {0};
-    for (size_t i = 0; input->path[i]; i++) {
-        if (i < input->folder_size && strchr("*?[\\", input->path[i]))
-            buffer_add_byte(&pattern, '\\');
-        buffer_add_byte(&pattern, input->path[i]);
-    }
-    const bool ok = add_matches(list, buffer_string(&pattern), false);
-    add_earlier_outputs(list, buffer_string(&pattern), input->earlier_outputs);
-    buffer_free(&pattern);
+    const size_t size = self->path.size;
+    buffer_add(&self->path, name);
+    buffer_add(&self->path, (span){"/", *rest == '/'});
+    if (!*rest)
+        add_if_file(self);
+    const bool ok = !*rest || search(self, rest + 1);
+    self->path.size = size;
     return ok;
+}
+
+/* The pattern's first name has a wildcard. */
+static bool search_names(pattern_search *self, const char *pattern)
+{
+    const char *rest = strchrnul(pattern, '/'), *end = rest;
+    while (!strchr("*?[]\\", end[-1]))
+        end--;
+    folder_entries names = {0};
+    bool ok = folders_find_names(self->folders, buffer_span(&self->path),
+                                 (span){pattern, strcspn(pattern, "*?[\\")},
+                                 span_between(end, rest), &names);
+    char *wanted = span_copy(span_between(pattern, rest));
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (fnmatch(wanted, names.entries[i]->name.data, FNM_PERIOD) == 0)
+            ok = search_from(self, names.entries[i]->name, rest);
+    free(wanted);
+    return ok;
+}
+
+/* The pattern starts with two stars. Unless a slash follows, the second also starts a name. */
+static bool search_every_level(pattern_search *self, const char *pattern)
+{
+    while (span_starts_with(span_of(pattern), SPAN("**/**")))
+        pattern += strlen("**/");
+    folder_entries below = {0};
+    bool ok = (pattern[2] == '/' ? search(self, pattern + 3) : search_names(self, pattern)) &&
+              folders_find_subfolders(self->folders, buffer_span(&self->path), &below);
+    const size_t size = self->path.size;
+    for (size_t i = 0; ok && i < below.count; i++) {
+        const char *name = below.entries[i]->name.data;
+        buffer_printf(&self->path, "%s/", name);
+        ok = name[0] == '.' || search_every_level(self, pattern);
+        self->path.size = size;
+    }
+    return ok;
+}
+
+/* False at a folder that cannot be listed, since that may hold matches. The system's limit on a
+ * path bounds the recursion. */
+static bool search(pattern_search *self, const char *pattern)
+{
+    const char *wildcard = pattern + strcspn(pattern, "*?[\\");
+    if (!*wildcard)
+        return search_from(self, span_of(pattern), "");
+    const char *slash = memrchr(pattern, '/', (size_t)(wildcard - pattern));
+    if (slash)
+        return search_from(self, span_between(pattern, slash), slash);
+    return pattern[0] == '*' && pattern[1] == '*' ? search_every_level(self, pattern)
+                                                  : search_names(self, pattern);
 }
 
 bool input_patterns_add(setting *inputs, const input_path *input, problem *why)
 {
     const span path = span_of(input->path);
-    if (!strpbrk(input->path + input->folder_size, "*?[") || input_is_there(input)) {
+    const char *pattern = input->path + input->folder_size;
+    if (!strpbrk(pattern, "*?[") || is_there(input->folders, input->path)) {
         setting_add(inputs, path);
         return true;
     }
-    path_list list = {0};
-    const bool is_searched = find_matches(&list, input), is_matched = list.count > 0;
+    pattern_search matches = {.folders = input->folders};
+    buffer_add(&matches.path, span_between(input->path, pattern));
+    const bool is_searched = search(&matches, pattern), is_matched = matches.count > 0;
     if (is_matched)
-        qsort(list.paths, list.count, sizeof *list.paths, compare_paths);
-    for (size_t i = 0; i < list.count; i++)
-        if (i == 0 || strcmp(list.paths[i - 1], list.paths[i]) != 0)
-            setting_add(inputs, span_of(list.paths[i]));
-    free_paths(&list);
+        qsort(matches.found, matches.count, sizeof *matches.found, compare_paths);
+    for (size_t i = 0; i < matches.count; i++)
+        if (i == 0 || strcmp(matches.found[i - 1], matches.found[i]) != 0)
+            setting_add(inputs, span_of(matches.found[i]));
+    for (size_t i = 0; i < matches.count; i++)
+        free(matches.found[i]);
+    free(matches.found);
+    buffer_free(&matches.path);
     if (!is_searched)
         return fail(why, inputs->where,
                     "the input %s leads through a folder that cannot be listed; check its "

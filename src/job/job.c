@@ -101,7 +101,7 @@ static bool resolve(struct job *self, const job_sources *from, problem *why)
 {
     const resolve_context context = {
         {{vars_of(from->flags), vars_of(from->own), vars_of(from->shared)}, from->used_variables},
-        from->earlier_outputs};
+        from->folders};
     return !from->resolved || resolve_settings(self->settings, &context, from->resolved, why);
 }
 

@@ -3,6 +3,7 @@
 #define JOB_JOB_H
 
 #include "format/writer.h"
+#include "io/folders.h"
 #include "job/settings.h"
 #include "query/plan.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     /* Where the job keeps what its name and paths stand for; see job/resolve.h. The caller frees
      * it. With NULL they are taken as written. */
     settings *resolved;
-    span earlier_outputs;   /* the paths that earlier jobs write, each with its terminator */
+    folder_cache *folders;  /* for patterns; needed with `resolved` */
     buffer *used_variables; /* added to, for run/unused_variables.h; or NULL */
 } job_sources;
 

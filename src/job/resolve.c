@@ -22,14 +22,11 @@ static bool add_item(setting *to, span text, const resolve_context *context, pro
     buffer whole = {0};
     buffer_add(&whole, folder);
     buffer_add(&whole, text);
-    const input_path input = {buffer_string(&whole), folder.size, context->earlier_outputs};
+    const input_path input = {buffer_string(&whole), folder.size, context->folders};
     bool ok = true;
     /* A path with a NUL in it is kept whole, for the job to refuse. */
     if (to->id != SET_INPUT || span_has(text, '\0'))
         setting_add(to, buffer_span(&whole));
-    else if (has_variable(text) && !variables_are_given(&context->variables) &&
-             !input_is_there(&input))
-        ok = fail(why, to->where, "the input %s is not there; " VARIABLE_ADVICE, quoted(text).text);
     else
         ok = input_patterns_add(to, &input, why);
     buffer_free(&whole);

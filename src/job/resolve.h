@@ -4,11 +4,12 @@
 #ifndef JOB_RESOLVE_H
 #define JOB_RESOLVE_H
 
+#include "io/folders.h"
 #include "job/variables.h"
 
 typedef struct {
     variables variables;
-    span earlier_outputs; /* the paths that earlier jobs write, each with its terminator */
+    folder_cache *folders;
 } resolve_context;
 
 /* `chosen` has the setting that counts for each key, or NULL. Its name and paths are pointed at

@@ -3,14 +3,6 @@
 /* A short text could otherwise name a long value any number of times. */
 enum { MAX_FILLED_SIZE = 1 << 20 };
 
-bool variables_are_given(const variables *self)
-{
-    for (size_t i = 0; i < VARIABLE_SOURCES; i++)
-        if (self->sources[i])
-            return true;
-    return false;
-}
-
 /* The pairs are searched from the end, so that the last --set of a name counts. */
 static const buffer *find_value(const variables *self, span name)
 {
@@ -60,8 +52,7 @@ bool variables_fill(const variables *self, const setting *owner, span text, buff
 {
     const char *const key_name = setting_describe(owner->id).name;
     span rest = text;
-    for (const char *start;
-         variables_are_given(self) && (start = memmem(rest.data, rest.size, "${", 2));) {
+    for (const char *start; (start = memmem(rest.data, rest.size, "${", 2));) {
         buffer_add(out, span_between(rest.data, start));
         rest = span_between(start + 2, text.data + text.size);
         span name;

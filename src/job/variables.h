@@ -13,18 +13,9 @@ typedef struct {
         *used; /* the names that have been filled in, each once and with its terminator; or NULL */
 } variables;
 
-#define VARIABLE_ADVICE "to fill in a ${NAME}, give it a value with --set NAME=VALUE or under vars"
-
-bool variables_are_given(const variables *self);
-
 bool variable_is_listed(const buffer *used, span name);
 
-static inline bool has_variable(span text)
-{
-    return span_contains(text, SPAN("${"));
-}
-
-/* Appends a text from this setting. With no sources at all, the text is literal. */
+/* Appends a text from this setting. */
 bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
                     problem *why);
 

@@ -1,6 +1,5 @@
 #include "jobfile/document.h"
 
-#include "job/variables.h"
 #include "list/query_store.h"
 #include "text/memory.h"
 
@@ -67,35 +66,22 @@ static bool prepare(const document *self, draft_job *draft, struct job *job)
                                  .is_one_of_several = self->is_one_of_several,
                                  .resolved = &draft->resolved,
                                  .used_variables = &self->run->used_variables,
-                                 .earlier_outputs = buffer_span(&self->run->outputs)};
+                                 .folders = &self->run->folders};
     return job_prepare(job, &sources, &self->run->why);
-}
-
-static void warn_of_unfilled_paths(const document *self, const struct job *job)
-{
-    static const setting_id written[] = {SET_OUTPUT, SET_REJECTS, SET_PLOT};
-    for (size_t i = 0; !job->settings[SET_VARS] && i < COUNT_OF(written); i++) {
-        const setting *path = job->settings[written[i]];
-        if (path && has_variable(buffer_span(path->items)))
-            observer_tell(self->run->options.observer, NOTICE_WARNING, path->where,
-                          "%s %s is taken as it is written; " VARIABLE_ADVICE,
-                          setting_describe(path->id).name, quoted(buffer_span(path->items)).text);
-    }
 }
 
 static bool admit(const document *self, draft_job *draft)
 {
     struct job job;
-    if (!prepare(self, draft, &job))
-        return false;
-    warn_of_unfilled_paths(self, &job);
-    return run_admit(self->run, &job);
+    return prepare(self, draft, &job) && run_admit(self->run, &job);
 }
 
 /* Checks them all, and then runs them. With `rest`, the last one's list goes on there. */
 static bool run_drafts(document *self, draft_job *const *drafts, size_t count, query_reader *rest)
 {
     const source *text = self->queries->events->input.source;
+    /* The sender of a pipe may have made files since it sent the last job. */
+    self->run->folders.epoch = text->size == 0 ? text->bytes_read : 0;
     struct job job;
     for (size_t i = 0; i < count; i++)
         if (!drafts[i]->has_run && !admit(self, drafts[i]))

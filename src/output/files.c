@@ -90,6 +90,33 @@ bool file_check_not_input(const run_file *file, const char *input, location wher
                              name_of(file->path).text, role_names[file->role]);
 }
 
+void files_note_read(run_files *self, const char *path)
+{
+    struct stat status;
+    if ((path_is_standard(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
+        !S_ISREG(status.st_mode))
+        return;
+    const file_identity identity = {
+        .exists = true, .device = status.st_dev, .inode = status.st_ino};
+    const run_file *own = find(self, &identity);
+    if ((own && own->is_written) || tfind(&identity, &self->read, compare_identities))
+        return;
+    file_identity *kept = allocate(1, sizeof *kept);
+    *kept = identity;
+    if (!tsearch(kept, &self->read, compare_identities))
+        memory_exhausted();
+}
+
+bool files_admit_write(const run_files *self, run_file *file, location where, problem *why)
+{
+    file->is_written = true;
+    return !tfind(&file->identity, &self->read, compare_identities) ||
+           fail(why, where,
+                "%s is both %s and an earlier job's input, which would be lost; write to another "
+                "file",
+                name_of(file->path).text, role_names[file->role]);
+}
+
 run_file *files_find(const run_files *self, const char *path)
 {
     if (path_is_standard(path))
@@ -206,6 +233,7 @@ static void leave_alone(void *file)
 void files_free(run_files *self)
 {
     tdestroy(self->index, leave_alone);
+    tdestroy(self->read, free);
     for (run_file *file = self->first, *next; file; file = next) {
         next = file->next;
         if (file->is_open)

@@ -17,6 +17,7 @@ typedef struct run_file {
     file_role role;
     size_t first_job, last_job; /* of those that are to write it */
     bool shares_inode;          /* with another of the run's files */
+    bool is_written;            /* by a job that has been admitted */
     bool will_sync, is_open;
     output output;
 
@@ -31,12 +32,14 @@ typedef struct run_file {
     bool is_spoilt;       /* it is not to be kept, and the user has been told */
     bool is_for_all_jobs; /* as one that a flag names is */
     buffer announcement;  /* a verdict to give once it is in place */
+    size_t steps_read;    /* how many steps a check had run when a job last read it */
     problem failure;      /* why it could not be put there */
 } run_file;
 
 typedef struct {
     run_file *first, *last;
     void *index; /* a tree for tsearch, by identity */
+    void *read;  /* another, of the files that jobs read and the run did not make */
     bool skips_sync;
     bool has_unread_jobs; /* the run has failed before it knew what all of its jobs write */
 } run_files;
@@ -47,6 +50,10 @@ run_file *files_claim(run_files *self, const char *path, file_role role, size_t 
 
 /* Fails if the file is this input. */
 bool file_check_not_input(const run_file *file, const char *input, location where, problem *why);
+
+/* No later job may replace what a job reads, unless the run itself made that file. */
+void files_note_read(run_files *self, const char *path);
+bool files_admit_write(const run_files *self, run_file *file, location where, problem *why);
 
 /* NULL if the run has no such file. */
 run_file *files_find(const run_files *self, const char *path);

@@ -46,12 +46,11 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
 {
     if (!path)
         return true;
-    const run_file *file =
-        files_claim(&self->files, path, role, self->admitted, next->where, &self->why);
+    run_file *file = files_claim(&self->files, path, role, self->admitted, next->where, &self->why);
     if (!file)
         return false;
     if (role == ROLE_OUTPUT || role == ROLE_REJECTS)
-        buffer_add(&self->outputs, (span){path, strlen(path) + 1});
+        folders_plan_file(&self->folders, path);
     if (role == ROLE_BASELINE && self->options.mode == MODE_CHECK && !file->identity.exists)
         return fail(&self->why, next->where,
                     "the baseline %s is not there; to make it, run once with --update-baseline in "
@@ -64,7 +63,7 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
     for (size_t i = 0; is_written && path_read(next, i); i++)
         if (!file_check_not_input(file, path_read(next, i), next->where, &self->why))
             return false;
-    return true;
+    return !is_written || files_admit_write(&self->files, file, next->where, &self->why);
 }
 
 bool run_admit(struct run *self, const struct job *next)
@@ -76,6 +75,8 @@ bool run_admit(struct run *self, const struct job *next)
         admit_file(self, next, next->output, ROLE_OUTPUT) &&
         admit_file(self, next, next->rejects, ROLE_REJECTS) &&
         admit_file(self, next, next->plot, ROLE_PLOT);
+    for (size_t i = 0; path_read(next, i); i++)
+        files_note_read(&self->files, path_read(next, i));
     self->admitted++;
     return ok;
 }
@@ -124,7 +125,7 @@ bool run_end(struct run *self)
         files_keep(&self->files, is_done ? SIZE_MAX : self->finished, self->options.observer) &&
         is_done;
     files_free(&self->files);
-    buffer_free(&self->outputs);
+    folders_free(&self->folders);
     buffer_free(&self->used_variables);
     if (ok && self->options.mode != MODE_WRITE)
         observer_tell(self->options.observer, NOTICE_VERDICT, NOWHERE, "%zu passed, %zu failed",

@@ -16,7 +16,7 @@ struct run {
     run_files files;
     run_verdicts verdicts;
     size_t admitted;
-    buffer outputs;        /* the paths that the admitted jobs write, each with its terminator */
+    folder_cache folders;
     buffer used_variables; /* for run/unused_variables.h */
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */

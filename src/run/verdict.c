@@ -4,7 +4,7 @@
 #include "text/print.h"
 
 typedef struct {
-    const run_file *output; /* NULL once a job has read it */
+    const run_file *output;
     size_t job_number;
     problem complaint;
 } step;
@@ -135,19 +135,17 @@ bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict
     return true;
 }
 
-void verdicts_note_read(run_verdicts *self, const run_file *file)
+void verdicts_note_read(const run_verdicts *self, run_file *file)
 {
-    step *steps = (void *)self->unread_steps.data;
-    for (size_t i = 0; i < count_steps(self); i++)
-        if (steps[i].output == file)
-            steps[i].output = NULL;
+    if (file)
+        file->steps_read = count_steps(self);
 }
 
 void verdicts_check_steps(run_verdicts *self, size_t *finished, problem *why)
 {
     step *steps = (void *)self->unread_steps.data;
     for (size_t i = 0; i < count_steps(self) && !problem_is_set(why); i++) {
-        if (steps[i].output) {
+        if (i >= steps[i].output->steps_read) {
             *finished = steps[i].job_number;
             problem_pass_on(&steps[i].complaint, why);
         }

@@ -19,7 +19,7 @@ typedef struct {
 bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict);
 
 /* Call it for each file that a job is about to read. NULL is one that the run does not write. */
-void verdicts_note_read(run_verdicts *self, const run_file *file);
+void verdicts_note_read(const run_verdicts *self, run_file *file);
 
 /* Fails if no job read some step's output, and then lowers *finished to the jobs before that step.
  * Call it while the run's files are open. */

@@ -249,13 +249,6 @@ test_an_earlier_jobs_own_file_is_kept_when_that_loses_nothing() {
     holds o.csv "${answer[@]}"
 }
 
-test_a_later_job_may_replace_an_earlier_jobs_input() {
-    start
-    job jobs: '- {input: t.csv, to: tile, output: o.csv}' '- {input: o.csv, keep: [], from: tile, to: quadrant, output: t.csv}'
-    gives_nothing
-    holds t.csv quadrant 1
-}
-
 test_only_baselines_that_are_in_place_are_called_updated() {
     start
     mkfifo pipe
@@ -301,6 +294,19 @@ test_a_name_that_promises_another_format_gets_one_warning() {
     done
     run convert t.csv -o o.tsv --output-delimiter tab
     gives_nothing
+}
+
+test_a_replaced_file_keeps_its_extended_attributes() {
+    need python3
+    start
+    python3 -c 'import os; os.setxattr("o.csv", "user.origin", b"a\0b"); os.setxattr("o.csv", "user.empty", b"")' ||
+        skip "there are no extended attributes here"
+    ln o.csv hard
+    run convert --to tile t.csv -o o.csv
+    holds o.csv "${answer[@]}"
+    same hard old
+    equal "$(python3 -c 'import os; print(os.getxattr("o.csv", "user.origin"), os.getxattr("o.csv", "user.empty"))')" \
+        "b'a\\x00b' b''"
 }
 
 run_tests

@@ -261,18 +261,19 @@ test_variables_fill_paths_and_names() {
 }
 
 # shellcheck disable=SC2016 # quadbatch fills these in
-test_an_unset_variable_is_refused_unless_there_are_none() {
-    job 'output: ${DAY}.csv' 'name: ${' "queries: [$move]"
-    exits 0
-    says job.yaml:1: 'as it is written' --set
+test_an_unset_variable_is_refused() {
+    job 'output: ${DAY}.csv' "queries: [$move]"
+    refuses job.yaml:1: "'DAY'" --set
+    only_files job.yaml
+    run job.yaml --set 'DAY=${DAY}'
     only_files '${DAY}.csv' job.yaml
-    echo 'input: ${DAY}-*.csv' | run -
-    refuses "'\${DAY}-*.csv' is not there" --set
     lines quadkey 1 >'${DAY}.csv'
-    echo '{input: "${DAY}.csv", to: tile}' | run -
+    run convert --to tile '${DAY}.csv'
+    refuses "'DAY'" --set
+    run convert --to tile '${DAY}.csv' --set 'DAY=${DAY}'
     gives quadkey,tile 1,1/1/0
-    run job.yaml --set DAY=1
-    refuses job.yaml:2: 'not closed'
+    job 'name: ${' "queries: [$move]"
+    refuses job.yaml:1: 'not closed'
     job jobs: "- {queries: [$move], output: a.csv}" "- queries: [$move]" '  output: ${DYA}.csv' 'vars: {DAY: 1}'
     refuses job.yaml:4: "'DYA'" --set "'DAY'"
     only_files '${DAY}.csv' job.yaml
@@ -311,11 +312,69 @@ test_an_input_pattern_matches_what_earlier_jobs_write() {
     refuses part-2.csv "job's input"
 }
 
-test_a_later_job_may_replace_an_earlier_jobs_input() {
+test_two_stars_stand_for_any_number_of_folders() {
+    mkdir -p in/a/b in/.hidden in/c.csv
+    ln -s .. in/a/circle
+    for pair in top:0 a/one:1 a/b/two:2 .hidden/no:33; do
+        lines quadkey "${pair#*:}" >"in/${pair%:*}.csv"
+    done
+    for pattern in 'in/**/*.csv' '**/*.csv' 'in/**/**/*.csv' 'in/**.csv' "$PWD/i?/**/*.csv"; do
+        run convert --to tile --keep '' "$pattern"
+        gives tile 1/0/1 1/1/0 1/0/0
+    done
+    run convert --to tile --keep '' '**/b/two.csv' 'in/*/one.csv'
+    gives tile 1/0/1 1/1/0
+    job 'keep: []' jobs: '- {input: in/top.csv, to: tile, output: in/a/b/new.txt}' \
+        '- {input: "**/*.txt", to: tms}'
+    gives tms 1/0/1
+}
+
+test_patterns_match_what_the_shell_matches() {
+    mkdir -p a ab/c
+    for name in {,a/,ab/,ab/c/}{a,ab,b,ba,aba,.a,'a]','a*'}.csv; do
+        lines name,quadkey "$name,1" >"$name"
+    done
+    shopt -s globstar
+    for pattern in {,'*/','a?/','**/','a*/**/',./a//}{'*.csv','a*a.csv','?b*v','[!a]*v','.a*','*].csv','a[*].c?v'}; do
+        run convert --keep name --no-output-header "$pattern"
+        # shellcheck disable=SC2086 # the shell is to expand it
+        equal "$(cut -d , -f 1 out)" "$(tail -qn 1 $pattern | cut -d , -f 1)"
+    done
+}
+
+test_a_pattern_sees_files_that_were_made_since_the_last_piped_job() {
+    lines quadkey 1 >a.csv
+    coproc quadbatch - --to tile --keep '' --no-output-header 2>err
+    child=$COPROC_PID to=${COPROC[1]}
+    lines 'input: "*.csv"' --- 'description: the next job has begun' 'op: convert' >&"$to"
+    read -r -t 60 first <&"${COPROC[0]}"
+    rm a.csv
+    lines quadkey 2 >b.csv
+    exec {from}<&"${COPROC[0]}"
+    lines 'input: "*.csv"' >&"$to"
+    exec {to}>&-
+    equal "$first $(xargs <&"$from")" '1/1/0 1/0/1'
+    wait "$child"
+}
+
+test_a_later_job_may_not_replace_an_earlier_jobs_input() {
     lines quadkey 12 >t.csv
-    job jobs: '- {input: t.csv, to: tile, keep: [], output: mid.csv}' '- {input: mid.csv, to: tms, output: t.csv}'
+    ln -s t.csv link.csv
+    first='{input: t.csv, to: tile, keep: [], output: mid.csv}'
+    for written in 'output: t.csv' 'output: ./link.csv' 'rejects: t.csv' 'plot: t.csv'; do
+        job jobs: "- $first" "- {input: mid.csv, to: tms, $written}"
+        refuses job.yaml:3: "earlier job's input"
+        only_files job.yaml link.csv t.csv
+    done
+    job '{op: size, depth: 2, region: t.csv, output: /dev/null}' --- "{queries: [$move], output: t.csv}"
+    refuses "earlier job's input"
+    holds t.csv quadkey 12
+    job jobs: "- $first" '- {input: mid.csv, to: tms, output: new.csv}' "- $first"
     gives_nothing
-    holds t.csv tile,tms 2/2/1,2/2/2
+    run job.yaml
+    gives_nothing
+    holds new.csv tile,tms 2/2/1,2/2/2
+    holds mid.csv tile 2/2/1 2/2/1
 }
 
 test_rejects_lists_errors_and_no_mismatches() {
