@@ -64,9 +64,12 @@ bool job_read_region_settings(struct job *self, problem *why)
     if (from && !*region && !self->is_shared[SET_REGION_FROM])
         return fail(why, from->where,
                     "region_from is a region's notation; set one (--region FILE)");
-    if (*region && job_region_pad(self)) {
-        self->insisted &= ~KEY_BIT(KEY_PAD);
-        self->query_keys &= ~KEY_BIT(KEY_PAD);
+    /* These have a use in reading the file, though the job's own rows may have none for them. */
+    const key_set for_file =
+        KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP) | (job_region_pad(self) ? KEY_BIT(KEY_PAD) : 0);
+    if (*region || self->settings[SET_OUTLINE]) {
+        self->insisted &= ~for_file;
+        self->query_keys &= ~for_file;
     }
     if (self->kind == JOB_REPORT || !self->op->needs_table || !(self->op->uses & USES_REGION))
         return true;

@@ -100,7 +100,10 @@ static bool load_region(struct job *job, const delivery *out)
 /* A check draws no plot. */
 static bool load_outline(struct job *job, const delivery *out)
 {
-    const region_request request = {.file = job->settings[SET_OUTLINE]};
+    const region_request request = {.file = job->settings[SET_OUTLINE],
+                                    .wrap = job->settings[KEY_WRAP],
+                                    .snap = job->settings[KEY_SNAP],
+                                    .pad = job_region_pad(job)};
     if (!request.file || !job->plot || out->options.mode != MODE_WRITE)
         return true;
     region *made = job->extras.outline = allocate(1, sizeof *made);

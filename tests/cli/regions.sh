@@ -152,6 +152,25 @@ test_no_pad_reaches_the_region_whatever_the_job_reads() {
     gives quadkey 1
 }
 
+test_an_outline_takes_wrap_and_no_pad_as_a_region_does() {
+    need_library geos
+    asked=(convert --quadkey 1 --plot p.svg --outline)
+    echo 'LINESTRING(170 10,-170 10)' >long.wkt
+    echo 'LINESTRING(170 10,190 10)' >short.wkt
+    quadbatch "${asked[@]}" short.wkt >out
+    mv p.svg short.svg
+    run "${asked[@]}" long.wkt --wrap
+    gives 1
+    same p.svg short.svg
+    lines quadkey 21230030220 120203023311 >keys.csv
+    run "${asked[@]}" keys.csv --no-pad
+    gives 1
+    lines row,col 0,1 >bad.csv
+    run "${asked[@]}" bad.csv
+    refuses 'in the outline' 'convert it first'
+    lacks err region
+}
+
 test_sparse_properties_take_little_memory() {
     need_library yajl
     awk 'BEGIN { for (i = 0; i < 100000; i++)

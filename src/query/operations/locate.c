@@ -138,9 +138,10 @@ static void map_locate(batch *rows)
         return;
     }
     for (size_t row = 0, count = rows->count; row < count; row++) {
-        rows->results.attached[row] = properties_row(&properties, features[row]);
-        rows->results.attached_csv[row] = properties_row_as_csv(&properties, features[row]);
-        leave_outside(rows, row, features[row] == NO_FEATURE);
+        const uint32_t feature = features[row];
+        rows->results.attached[row] = properties_row(&properties, feature);
+        rows->results.attached_csv[row] = properties_row_as_csv(&properties, feature);
+        leave_outside(rows, row, feature == NO_FEATURE);
     }
 }
 

@@ -135,20 +135,30 @@ static void copy_setting(settings *into, setting_id id, const setting *from)
         setting_add(settings_open(into, id, NOWHERE, false), buffer_span(from->items));
 }
 
-/* A table's messages advise the flags of a job's own table, so this follows them for a region. */
-static const char flags_advice[] =
-    ". For a region, write region_from (--region-from) in place of from. Other flags, but for "
-    "--wrap, --snap and --no-pad, do not reach it: mend its header, or convert it first with those "
-    "flags, as in quadbatch convert FILE FLAGS --to tile --keep '' -o cells.csv";
+static const char *noun_of(const region_loader *self)
+{
+    return setting_describe(self->request->file->id).name;
+}
 
-/* No such flag helps a file that is not there, or a bad shape. */
+/* A table's messages advise the flags of the job's own table, so a region's end with how to apply
+ * them. No flag helps a file that is not there, and a bad shape asks only for those that apply. */
 static void pass_on_failure(const region_loader *self, problem *wrong)
 {
-    const char *path = files_readable_path(self->asker->files, self->request->file->items[0].data);
-    file_identity file = file_identify(path, STDIN_FILENO);
-    problem_set(self->asker->why, problem_location(wrong), "in the region, %s%s",
-                buffer_string(&wrong->text),
-                file.exists && !self->is_of_shapes ? flags_advice : "");
+    const setting *named = self->request->file;
+    problem *why = self->asker->why;
+    file_identity file =
+        file_identify(files_readable_path(self->asker->files, named->items[0].data), STDIN_FILENO);
+    problem_set(why, problem_location(wrong), "in the %s, %s", noun_of(self),
+                buffer_string(&wrong->text));
+    if (file.exists && !self->is_of_shapes)
+        buffer_printf(&why->text,
+                      ". The %s takes %sonly --wrap, --snap and --no-pad. To use other flags, "
+                      "convert it first: quadbatch convert FILE FLAGS --to tile --keep '' -o "
+                      "cells.csv; or give it a header such as wkt, lon,lat or depth,row,col",
+                      noun_of(self),
+                      named->id == SET_REGION
+                          ? "region_from (--region-from) in place of from, and besides "
+                          : "");
     file_identity_free(&file);
 }
 
@@ -222,10 +232,10 @@ static void warn(const region_loader *self)
             "have lost leading zeros; if so, make a region from it with quadbatch convert "
             "--depth N --pad --keep '', where N is the data set's own depth");
     if (self->missing > 0)
-        observer_tell(to, NOTICE_WARNING, where, "the region leaves out %s with no shape or cell",
-                      counted(self->missing, "row").text);
+        observer_tell(to, NOTICE_WARNING, where, "the %s leaves out %s with no shape or cell",
+                      noun_of(self), counted(self->missing, "row").text);
     else if (self->into->feature_count == 0)
-        observer_tell(to, NOTICE_WARNING, where, "the region is empty, so nothing is in it");
+        observer_tell(to, NOTICE_WARNING, where, "the %s is empty", noun_of(self));
 }
 
 bool region_read_file(region *into, const region_request *request, const delivery *asker)
