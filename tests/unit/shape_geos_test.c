@@ -244,6 +244,11 @@ static void check_region(random_state *random, qb_box window, const region *all,
         for (uint32_t i = FEATURES; i-- > 0;)
             wanted = geos_takes(geometries[i], &shapes[i], cell, rule, true) ? i : wanted;
         CHECK_EQUAL(region_first_taking(all, cell, rule), wanted);
+        double lon, lat;
+        CHECK_OK(qb_cell_to_point(cell, &lon, &lat));
+        for (uint32_t i = FEATURES; rule == RULE_OVERLAP && i-- > 0;)
+            wanted = holds_point(geometries[i], lon, lat) ? i : wanted;
+        CHECK_EQUAL(region_locate(all, cell, rule), wanted);
     }
     shape_free(&probes);
 }
