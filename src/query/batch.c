@@ -27,6 +27,7 @@ void batch_free(batch *self)
     buffer_free(&self->message_text);
     buffer_free(&self->results.text);
     end_cursor(self);
+    batch_free(self->other_places);
     if (self->shape) {
         shape_free(&self->shape->settled);
         outline_free(&self->shape->edges);

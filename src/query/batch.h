@@ -45,6 +45,7 @@ struct batch {
         double lon[BATCH_ROWS], lat[BATCH_ROWS];
     } points;                /* in place of cells, for an operation that uses points themselves */
     struct row_shape *shape; /* see query/row_area.h */
+    batch *other_places;     /* see table/cross_check.h */
     results results;
     void *cursor;
     const operation *cursor_owner;

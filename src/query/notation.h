@@ -49,8 +49,9 @@ extern const notation *const box_notations[];
 typedef struct {
     const char *noun; /* for messages */
     const notation *const *notations;
-    key example;               /* for a message that shows how to name a column */
-    bool has_off_grid_mark;    /* so the -1 that a move writes is read back as missing */
+    key example;            /* for a message that shows how to name a column */
+    bool has_off_grid_mark; /* so the -1 that a move writes is read back as missing */
+    bool is_region;
     const notation *preferred; /* optional: the one to bind, whatever else a header offers */
     const char *same_for_all;  /* optional: the warning for a table whose rows all get the job's */
 } input_kind;

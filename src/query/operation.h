@@ -45,8 +45,7 @@ typedef struct {
     key_set keys;        /* beside its notation's and max_cells */
     /* Of those, the ones that a table's headers give by name. Either all are given or none. */
     key_set header_keys;
-    const char *no_header_keys; /* the warning for a table that gives none */
-    key_set ranged_keys;        /* the depths that may be a range */
+    key_set ranged_keys; /* the depths that may be a range */
     const input_kind *reads;
     unsigned uses; /* of job_feature */
     depth_use depth_use;

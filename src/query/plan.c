@@ -10,6 +10,10 @@ static_assert(MAX_OUTPUTS * MAX_NOTATION_COLUMNS <= MAX_PRINTED_COLUMNS,
 
 const char pad_complaint[] = "pad needs the full length of a key; set depth (--depth)";
 
+const char xyz_zorder_complaint[] =
+    "x, y and z may be a point in three dimensions, or a map tile; for the point, use interleave, "
+    "and for the tile";
+
 static bool find_operation(span name, const operation **op, problem *why)
 {
     *op = operation_find(span_trim(name));
@@ -245,6 +249,19 @@ static void describe_outputs(struct plan *self)
     }
 }
 
+/* A table's binding makes these checks for itself, as it has other advice to give. */
+static bool check_query_is_clear(const struct plan *self, const plan_request *request, problem *why)
+{
+    if (self->op == &zorder_operation && self->from == &xyz_notation)
+        return fail(why, NOWHERE, "%s, write %sZ/X/Y", xyz_zorder_complaint,
+                    self->origin == ORIGIN_FLAGS ? "--tile " : "tile: ");
+    const key_set offsets = self->op->header_keys;
+    return self->origin != ORIGIN_FLAGS || offsets == 0 ||
+           (offsets & (request->varying | request->defaults->given)) != 0 ||
+           fail(why, NOWHERE, "%s has no dx and no dy; set one or both (--dx 1 --dy 0)",
+                self->op->name);
+}
+
 bool plan_make(struct plan *self, const plan_request *request, problem *why)
 {
     const bool is_table = request->origin == ORIGIN_TABLE;
@@ -266,7 +283,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
         return false;
     if (self->from == &tile_notation && self->extras->pattern)
         self->from = path_pattern_notation(self->extras->pattern);
-    if (!bind_keys(self, request, why) || !choose_outputs(self, request, why))
+    if (!bind_keys(self, request, why) ||
+        (!is_table && !check_query_is_clear(self, request, why)) ||
+        !choose_outputs(self, request, why))
         return false;
     describe_outputs(self);
     return !self->op->check_plan ||

@@ -79,6 +79,9 @@ static inline bool plan_has(const struct plan *self, key which)
 /* For pad with no depth, which a plan finds in a constant and a notation in a row. */
 extern const char pad_complaint[];
 
+/* For zorder of x, y and z. It ends before it says how to ask for the tile. */
+extern const char xyz_zorder_complaint[];
+
 /* Adds the columns of its results: those that are printed, and then any that are attached. */
 void plan_name_columns(const struct plan *self, schema *names);
 

@@ -1,21 +1,53 @@
-/* A header is matched in two rounds. The first takes only the names of keys. The second, for a
- * header in which that finds no notation, takes looser names and the notations that are fallbacks.
- * So a looser name never changes how a header with the proper ones is read. */
+/* A header offers each notation whose keys all have a column. The one that fits best is read, and a
+ * tie is refused. The others must agree with it in every row: see cross_check.c. */
 #include "table/binding.h"
 
 #include "text/memory.h"
 
-/* The notations that a header offers, and the round in which it does. */
+/* From worst to best. */
+typedef enum {
+    FIT_NONE,
+    FIT_NAME_ONLY, /* the first row has something else there, such as a polygon under `tile` */
+    FIT_FALLBACK,
+    FIT_LOOSE_NAMES,
+    FIT_EXACT_NAMES,
+    FIT_PREFERRED,
+} fit;
+
 typedef struct {
-    const notation *first, *second;
-    name_match round;
+    const notation *best, *tied;
+    fit best_fit;
+    key_set keys; /* of all the notations that are offered, and that the first row may be in */
 } offers;
+
+static bool is_column_bound(const binding *self, key_set among, uint32_t column)
+{
+    for (key each; take_key(&among, &each);)
+        if (self->columns[each] == column)
+            return true;
+    return false;
+}
+
+bool looks_like_shape(span text)
+{
+    enum { HEX_POINT_SIZE = 42 };
+    text = span_trim(text);
+    if (text.size == 0)
+        return false;
+    if (text.data[0] != '0' && text.data[0] != '\\')
+        return text.data[0] == '{' || (!is_digit(text.data[0]) && span_has(text, '('));
+    /* A quadkey can be as long as hex WKB, but has no digit above 3. */
+    size_t at = 0;
+    while (at < text.size && text.data[at] <= '3')
+        at++;
+    return text.size >= HEX_POINT_SIZE && at < text.size && !span_has(text, '/');
+}
 
 /* With a pattern, the tile may be anywhere in a line of text. */
 static found_column find_key(const struct job *job, const csv_record *names, key which,
-                             name_match least, const notation *from)
+                             const notation *from)
 {
-    const found_column found = header_find_key(names, which, least, from->binds_depth_header);
+    const found_column found = header_find_key(names, which, from->binds_depth_header);
     const bool may_be_line = which == KEY_TILE && job->extras.pattern;
     return may_be_line && found.column == NO_COLUMN ? header_find_name(names, SPAN("line")) : found;
 }
@@ -27,84 +59,93 @@ static key_set chosen_keys(const struct job *job)
     return job->insisted & given ? job->insisted & given : given & operation_keys(job->op, NULL);
 }
 
-static offers offers_in_round(const struct job *job, const csv_record *names, name_match round)
+static bool holds_something_else(const notation *from, const csv_record *names,
+                                 const csv_record *row)
 {
-    const key_set chosen = chosen_keys(job);
-    key_set present = job->values.given | job->columns.given | header_keys(names, round);
-    if (round == MATCH_LOOSE && job->extras.pattern &&
-        header_find_name(names, SPAN("line")).column != NO_COLUMN)
-        present |= KEY_BIT(KEY_TILE);
-    offers found = {.round = round};
-    const notation *fallback = NULL;
-    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
-        const key_set own = notation_own_keys(*each);
-        const bool is_allowed = job->from ? *each == job->from : chosen == 0 || (own & chosen) != 0;
-        if (!is_allowed || own == 0 || (own & ~present) != 0)
-            continue;
-        if ((*each)->is_fallback && !job->from && chosen == 0)
-            fallback = fallback ? fallback : *each;
-        else if (!found.first)
-            found.first = *each;
-        else if (!found.second)
-            found.second = *each;
+    key_set left = row ? notation_own_keys(from) & ~KEY_BIT(KEY_SHAPE) : 0;
+    for (key each; take_key(&left, &each);) {
+        const span text = csv_field(row, header_find_key(names, each, false).column);
+        if (looks_like_shape(text) ||
+            (key_table[each].type == TYPE_INTEGER &&
+             parse_integer(text, false, &(qb_offset){0}) == PARSE_FRACTION))
+            return true;
     }
-    if (!found.first && round == MATCH_LOOSE)
-        found.first = fallback;
-    return found;
+    return false;
 }
 
-static offers find_offers(const struct job *job, const csv_record *names)
+static offers find_offers(const struct job *job, const csv_record *names, const csv_record *row)
 {
-    const notation *preferred = job->op->reads->preferred;
-    if (preferred && (notation_own_keys(preferred) & ~header_keys(names, MATCH_LOOSE)) == 0 &&
-        chosen_keys(job) == 0)
-        return (offers){.first = preferred, .round = MATCH_LOOSE};
-    const offers exact = offers_in_round(job, names, MATCH_SPELLING);
-    return exact.first ? exact : offers_in_round(job, names, MATCH_LOOSE);
+    const key_set chosen = chosen_keys(job), given = job->values.given | job->columns.given;
+    const key_set exact = given | header_keys(names, MATCH_SPELLING);
+    key_set present = given | header_keys(names, MATCH_LOOSE);
+    if (job->extras.pattern && find_key(job, names, KEY_TILE, &tile_notation).column != NO_COLUMN)
+        present |= KEY_BIT(KEY_TILE);
+    const bool is_open = !job->from && chosen == 0;
+    offers found = {0};
+    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
+        const key_set own = notation_own_keys(*each);
+        const bool is_allowed = is_open || (job->from ? *each == job->from : (own & chosen) != 0);
+        if (!is_allowed || own == 0 || (own & ~present) != 0)
+            continue;
+        const fit its_fit =
+            *each == job->op->reads->preferred ? FIT_PREFERRED
+            : is_open && !job->extras.pattern && holds_something_else(*each, names, row)
+                ? FIT_NAME_ONLY
+            : is_open && (*each)->is_fallback ? FIT_FALLBACK
+            : (own & ~exact) != 0             ? FIT_LOOSE_NAMES
+                                              : FIT_EXACT_NAMES;
+        if (its_fit > found.best_fit)
+            found = (offers){*each, NULL, its_fit, found.keys};
+        else if (its_fit == found.best_fit && its_fit > FIT_FALLBACK && !found.tied)
+            found.tied = *each;
+        found.keys |= is_open && its_fit != FIT_NAME_ONLY ? own : 0;
+    }
+    return found;
 }
 
 /* The keys that take a column by its name. */
 static key_set named_keys(const struct job *job, const notation *from)
 {
     return (from->keys | job->op->header_keys | KEY_BIT(KEY_EXPECT)) &
-           operation_keys(job->op, from);
-}
-
-/* A notation cannot do without its depth, so that is matched loosely in either round. */
-static found_column find_named(const struct job *job, const csv_record *names, key which,
-                               offers offered)
-{
-    return find_key(job, names, which, which == KEY_DEPTH ? MATCH_LOOSE : offered.round,
-                    offered.first);
+           operation_keys(job->op, from) & ~job->values.given;
 }
 
 name_match binding_try_header(binding *self, const struct job *job, const csv_record *names)
 {
-    const offers offered = find_offers(job, names);
-    *self = (binding){.from = offered.first};
-    if (!offered.first)
+    const offers offered = find_offers(job, names, NULL);
+    *self = (binding){.from = offered.best};
+    if (!offered.best)
         return MATCH_NONE;
-    key_set left = (named_keys(job, self->from) & ~job->values.given) | job->columns.given;
+    key_set left = named_keys(job, self->from) | job->columns.given;
     for (key each; take_key(&left, &each);) {
         const bool is_mapped = has_key(job->columns.given, each);
         const found_column found = is_mapped ? header_find_name(names, job->columns.text[each])
-                                             : find_named(job, names, each, offered);
+                                             : find_key(job, names, each, self->from);
         if (found.column != NO_COLUMN)
             binding_add(self, each, found.column);
         else if (is_mapped)
             return MATCH_NONE;
     }
-    return offered.round;
+    return offered.best_fit == FIT_EXACT_NAMES ? MATCH_SPELLING : MATCH_LOOSE;
+}
+
+static phrase table_phrase(const csv_record *names)
+{
+    return names && names->count > 0 ? phrase_of("the table (%.300s)", header_listing(names).text)
+                                     : (phrase){"the table"};
 }
 
 /* NULL if the header has no z, x or y. */
-static const char *advise_on_axes(const csv_record *names)
+static const char *advise_on_axes(const struct job *job, const csv_record *names)
 {
     const key_set both = KEY_BIT(KEY_X) | KEY_BIT(KEY_Y);
-    if ((header_keys(names, MATCH_OWN_NAME) & both) == both)
-        return "if x and y are degrees, use --column lon=x --column lat=y; if they are a map "
-               "tile's, give its zoom with --column z=NAME or --z N";
     const char *advice = NULL;
+    if ((header_keys(names, MATCH_LOOSE) & both) == both)
+        advice = job->op == &zorder_operation
+                     ? "for the Z order of whole numbers x and y, use --column col=x --column "
+                       "row=y --depth 64; if they are degrees, use --column lon=x --column lat=y"
+                     : "if x and y are degrees, use --column lon=x --column lat=y; if they are a "
+                       "map tile's, give its zoom with --column z=NAME or --z N";
     for (size_t i = 0; i < names->count && !advice; i++)
         advice = key_advice_for_axis(span_trim(csv_field(names, i)));
     return advice;
@@ -119,7 +160,7 @@ static bool refuse_no_notation(const struct job *job, const csv_record *names, l
                     header_listing(names).text);
     const key example =
         job->from ? first_key(notation_own_keys(job->from)) : job->op->reads->example;
-    const char *axis = advise_on_axes(names);
+    const char *axis = advise_on_axes(job, names);
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
@@ -129,35 +170,35 @@ static bool refuse_no_notation(const struct job *job, const csv_record *names, l
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
-static bool check_one_offer(offers offered, const csv_record *names, location where, problem *why)
-{
-    return !offered.second ||
-           fail(why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
-                header_listing(names).text, offered.first->name, offered.second->name,
-                offered.second->name);
-}
-
 static bool bind_mapped(binding *self, const struct job *job, const csv_record *names,
-                        location where, const observer *to, problem *why)
+                        location where, problem *why)
 {
     key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
         const span name = job->columns.text[each];
         const found_column found = header_find_name(names, name);
-        const uint32_t position = header_position(names, name);
         if (found.column == NO_COLUMN || found.is_repeated)
             return fail(why, where,
                         "the header (%s) has %s column %s for %s; give one's name, or its position "
                         "from 1",
                         header_listing(names).text, found.is_repeated ? "more than one" : "no",
                         quoted(name).text, key_table[each].name);
-        if (to && position != NO_COLUMN && position != found.column)
-            observer_tell(to, NOTICE_WARNING, where,
-                          "%s is read from the column named %s, not the one at that position",
-                          key_table[each].name, quoted(name).text);
         binding_add(self, each, found.column);
     }
     return true;
+}
+
+/* An earlier run's result stands beside its input, in a table's output and in a report. This is its
+ * name, or empty if there is none. */
+static phrase find_result_of(const csv_record *names, span name)
+{
+    static const char *const prefixes[] = {"new_", "result."};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        const phrase result = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
+        if (header_find_name(names, span_of(result.text)).column != NO_COLUMN)
+            return result;
+    }
+    return (phrase){""};
 }
 
 static bool bind_named(binding *self, key which, found_column found, const csv_record *names,
@@ -167,105 +208,116 @@ static bool bind_named(binding *self, key which, found_column found, const csv_r
         return true;
     const char *name = key_table[which].name;
     const span header = span_trim(csv_field(names, found.column));
+    const phrase result = find_result_of(names, header);
     if (found.is_repeated)
         return fail(why, where,
                     "the header (%s) has more than one column for %s; choose with columns "
                     "(--column %s=POSITION)",
                     header_listing(names).text, name, name);
-    /* An earlier run's result stands beside its input, in a table's output and in a report. */
-    static const char *const result_prefixes[] = {"new_", "result."};
-    for (size_t i = 0; i < COUNT_OF(result_prefixes); i++) {
-        const phrase newer = phrase_of("%s%.*s", result_prefixes[i], (int)header.size, header.data);
-        if (header_find_name(names, span_of(newer.text)).column != NO_COLUMN)
-            return fail(
-                why, where,
-                "the header (%s) has both %.*s and %s; choose with columns (--column %s=%s)",
-                header_listing(names).text, (int)header.size, header.data, newer.text, name,
-                newer.text);
-    }
+    if (result.text[0])
+        return fail(why, where,
+                    "the header (%s) has both %.*s and %s; choose with columns (--column %s=%s)",
+                    header_listing(names).text, (int)header.size, header.data, result.text, name,
+                    result.text);
     binding_add(self, which, found.column);
     return true;
 }
 
+/* A column `depth` is a quadrant's own, unless the table has another place that it may belong to.
+ */
+static void bind_depth_of_quadrant(binding *self, const struct job *job, const csv_record *names)
+{
+    if (self->from != &quadrant_notation || !has_key(self->keys, KEY_QUADRANT) ||
+        has_key(self->keys | job->values.given, KEY_DEPTH))
+        return;
+    const key_set others = header_keys(names, MATCH_LOOSE) & ~KEY_BIT(KEY_QUADRANT);
+    for (const notation *const *each = cell_notations; *each; each++)
+        if (notation_own_keys(*each) != 0 && (notation_own_keys(*each) & ~others) == 0)
+            return;
+    const found_column depth = header_find_name(names, SPAN("depth"));
+    if (depth.column != NO_COLUMN && !depth.is_repeated &&
+        !binding_reads_column(self, depth.column) &&
+        !find_result_of(names, SPAN("quadrant")).text[0])
+        binding_add(self, KEY_DEPTH, depth.column);
+}
+
+/* In a report, `op` is what made the results, so it says nothing of a job that reads those. */
+static bool reads_result_of_report(const binding *self, const csv_record *names)
+{
+    key_set left = self->keys & PLACE_KEYS;
+    for (key each; take_key(&left, &each);) {
+        const span name = csv_field(names, self->columns[each]);
+        if (span_is(name, "result") || span_starts_with(name, SPAN("result.")))
+            return true;
+    }
+    return false;
+}
+
+static void bind_compared(binding *self, key_set offered, const csv_record *names)
+{
+    key_set left =
+        (offered & ~self->keys) | (reads_result_of_report(self, names) ? 0 : KEY_BIT(KEY_OP));
+    for (key each; take_key(&left, &each);) {
+        const found_column found = header_find_key(names, each, false);
+        if (found.column != NO_COLUMN && !found.is_repeated &&
+            !is_column_bound(self, self->keys & ~KEY_BIT(KEY_DEPTH), found.column)) {
+            self->compared |= KEY_BIT(each);
+            self->columns[each] = found.column;
+        }
+    }
+}
+
 /* A move that silently went by 0 in one direction would look right. */
-static bool check_header_keys(const binding *self, const struct job *job, const csv_record *names,
-                              location where, problem *why)
+static bool check_both_offsets(const binding *self, const struct job *job, const csv_record *names,
+                               location where, problem *why)
 {
     const key_set absent = job->op->header_keys & ~(self->keys | job->values.given);
     if (absent == 0 || (self->keys & job->op->header_keys) == 0)
         return true;
     const char *name = key_table[first_key(absent)].name;
     return fail(why, where,
-                "the table%s%s%s has %s but no %s; name its column (--column %s=%s), or set it "
-                "(--%s 0)",
-                names ? " (" : "", names ? header_listing(names).text : "", names ? ")" : "",
-                key_list(self->keys & job->op->header_keys).text, name, name,
-                names ? "NAME" : "POSITION", name);
-}
-
-static void tell_doubts(const binding *self, const struct job *job, const csv_record *names,
-                        location where, const observer *to)
-{
-    if (self->from == &xyz_notation && !job->from && chosen_keys(job) == 0)
-        observer_tell(to, NOTICE_WARNING, where,
-                      "z, x and y are read as a map tile, with y from the top; to confirm that, "
-                      "set from (--from xyz), and otherwise name the columns (--column lon=x)");
-    if (self->from == &degrees_box_notation && !job->from && chosen_keys(job) == 0 &&
-        has_key(header_keys(names, MATCH_LOOSE), KEY_SHAPE))
-        observer_tell(to, NOTICE_WARNING, where,
-                      "each row's box is read, and not its shape; choose with from (--from shape, "
-                      "or --from %s)",
-                      self->from->name);
-    const key from_top = has_key(self->keys, KEY_ROW) ? KEY_ROW : KEY_Y;
-    if (has_key(self->keys, from_top) &&
-        has_key(name_keys(csv_field(names, self->columns[from_top]), MATCH_LOOSE), KEY_TILE_ROW))
-        observer_tell(to, NOTICE_WARNING, where,
-                      "%s counts from the top, but in MBTiles %s counts from the bottom; if this "
-                      "is MBTiles, use --from mbtiles in place of the columns",
-                      key_table[from_top].name,
-                      quoted(csv_field(names, self->columns[from_top])).text);
+                "%s has %s but no %s; name its column (--column %s=%s), or set it (--%s 0)",
+                table_phrase(names).text, key_list(self->keys & job->op->header_keys).text, name,
+                name, names ? "NAME" : "POSITION", name);
 }
 
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
                        location where, const observer *to, problem *why)
 {
-    const offers offered = find_offers(job, names);
-    *self = (binding){.from = offered.first};
-    if (!bind_mapped(self, job, names, where, to, why) ||
-        !check_one_offer(offered, names, where, why))
+    (void)to;
+    const offers offered = find_offers(job, names, NULL);
+    *self = (binding){.from = offered.best, .is_stated = job->from != NULL};
+    if (!bind_mapped(self, job, names, where, why))
         return false;
-    if (!offered.first)
+    if (!offered.best)
         return refuse_no_notation(job, names, where, why);
-    const key_set in_header = header_keys(names, offered.round);
+    if (offered.tied)
+        return fail(
+            why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
+            header_listing(names).text, offered.best->name, offered.tied->name, offered.tied->name);
+    if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
+        header_find_name(names, SPAN("id")).column != NO_COLUMN)
+        return fail(
+            why, where,
+            "the header (%s) may be a GeoPackage's, with rows from the top, or MBTiles', "
+            "with rows from the bottom; for a GeoPackage use --column z=zoom_level --column "
+            "x=tile_column --column y=tile_row, and for MBTiles --from mbtiles",
+            header_listing(names).text);
     self->keys &= operation_keys(job->op, self->from) | job->insisted;
     key_set open = named_keys(job, self->from) & ~self->keys;
-    for (key each; take_key(&open, &each);) {
-        if (!has_key(job->values.given, each)) {
-            if (!bind_named(self, each, find_named(job, names, each, offered), names, where, why))
-                return false;
-        } else if (to && has_key(job->op->header_keys & in_header, each)) {
-            observer_tell(to, NOTICE_WARNING, where,
-                          "the job's %s, %s, is used and not the column of that name",
-                          key_table[each].name, quoted(job->values.text[each]).text);
-        }
-    }
+    for (key each; take_key(&open, &each);)
+        if (!bind_named(self, each, find_key(job, names, each, self->from), names, where, why))
+            return false;
     if (operation_needs_depth(job->op, self->from) &&
-        has_key(self->from->keys & in_header & ~(self->keys | job->values.given), KEY_DEPTH))
+        has_key(named_keys(job, self->from) & ~self->keys, KEY_DEPTH) &&
+        header_find_key(names, KEY_DEPTH, true).column != NO_COLUMN)
         return fail(why, where,
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
                     key_list(notation_own_keys(self->from)).text);
-    if (to)
-        tell_doubts(self, job, names, where, to);
-    return check_header_keys(self, job, names, where, why);
-}
-
-static bool is_column_bound(const binding *self, key_set among, uint32_t column)
-{
-    for (key each; take_key(&among, &each);)
-        if (self->columns[each] == column)
-            return true;
-    return false;
+    bind_depth_of_quadrant(self, job, names);
+    bind_compared(self, offered.keys, names);
+    return check_both_offsets(self, job, names, where, why);
 }
 
 /* The notation's keys are the first columns, unless `columns` has placed one of them or taken one
@@ -286,7 +338,7 @@ static bool bind_leading(binding *self, const struct job *job, problem *why)
 
 bool binding_by_position(binding *self, const struct job *job, problem *why)
 {
-    *self = (binding){.from = job->from};
+    *self = (binding){.from = job->from, .is_stated = job->from != NULL};
     key_set mapped = job->columns.given;
     for (key each; take_key(&mapped, &each);) {
         binding_add(self, each, column_at_position(job->columns.text[each]));
@@ -302,7 +354,7 @@ bool binding_by_position(binding *self, const struct job *job, problem *why)
         return fail(why, job->where,
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");
-    return check_header_keys(self, job, NULL, job->where, why);
+    return check_both_offsets(self, job, NULL, job->where, why);
 }
 
 void binding_add_trailing(binding *self, const struct job *job, size_t width)
@@ -314,6 +366,49 @@ void binding_add_trailing(binding *self, const struct job *job, size_t width)
         return;
     for (key each; take_key(&trailing, &each);)
         binding_add(self, each, column++);
+}
+
+static bool has_operation(const binding *self, const struct job *job)
+{
+    return has_key(job->values.given | self->compared, KEY_OP) || job->op != &convert_operation;
+}
+
+bool binding_check_operation(const binding *self, const struct job *job, const csv_record *names,
+                             location where, problem *why)
+{
+    const key_set offsets = move_operation.header_keys;
+    const bool is_xyz = self->from ? self->from == &xyz_notation : has_key(self->keys, KEY_X);
+    if (job->op->header_keys != 0 && (job->op->header_keys & (self->keys | job->values.given)) == 0)
+        return fail(why, where,
+                    "%s has no dx and no dy; name their columns (--column dx=%s --column dy=%s), "
+                    "or set them (--dx 1 --dy 0)",
+                    table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION",
+                    names->count > 0 ? "NAME" : "POSITION");
+    if (!has_operation(self, job) && (offsets & ~header_keys(names, MATCH_LOOSE)) == 0)
+        return fail(why, where,
+                    "the table has dx and dy, but the job has no op; set op to move, or to convert "
+                    "if the cells are not to move");
+    if (job->op == &zorder_operation && is_xyz && !self->is_stated)
+        return fail(why, where, "%s, set from (--from xyz)", xyz_zorder_complaint);
+    return true;
+}
+
+void binding_tell_overrides(const binding *self, const struct job *job, const csv_record *names,
+                            location where, const observer *to)
+{
+    key_set left = job->op->header_keys & job->values.given & header_keys(names, MATCH_LOOSE);
+    for (key each; take_key(&left, &each);)
+        observer_tell(to, NOTICE_WARNING, where,
+                      "the job's %s, %s, is used and not the column of that name",
+                      key_table[each].name, quoted(job->values.text[each]).text);
+    left = job->columns.given & self->keys;
+    for (key each; take_key(&left, &each);) {
+        const uint32_t position = header_position(names, job->columns.text[each]);
+        if (position != NO_COLUMN && position != self->columns[each])
+            observer_tell(to, NOTICE_WARNING, where,
+                          "%s is read from the column named %s, not the one at that position",
+                          key_table[each].name, quoted(job->columns.text[each]).text);
+    }
 }
 
 bool binding_reads_column(const binding *self, uint32_t column)

@@ -12,7 +12,9 @@
 
 typedef struct {
     const notation *from;
+    bool is_stated; /* by the job's `from` */
     key_set keys;
+    key_set compared; /* only checked against what is read: `op`, and the keys of other places */
     uint32_t columns[KEY_COUNT];
 } binding;
 
@@ -35,6 +37,17 @@ bool binding_by_position(binding *self, const struct job *job, problem *why);
 
 /* Adds the operation's own keys to that, if they may follow the cell's in a table this wide. */
 void binding_add_trailing(binding *self, const struct job *job, size_t width);
+
+/* Refuses a table that leaves in doubt what the operation is to do. `names` may be empty. */
+bool binding_check_operation(const binding *self, const struct job *job, const csv_record *names,
+                             location where, problem *why);
+
+/* Notes each column that the job has passed over for a value, or for a column's name. */
+void binding_tell_overrides(const binding *self, const struct job *job, const csv_record *names,
+                            location where, const observer *to);
+
+/* Whether a field starts as WKT, hex WKB or GeoJSON does, and as no cell or number can. */
+bool looks_like_shape(span text);
 
 bool binding_reads_column(const binding *self, uint32_t column);
 bool binding_equals(const binding *a, const binding *b);

@@ -45,16 +45,6 @@ static bool check_same_columns(table_job *self, const table_head *first)
                            header_listing(&first->names).text);
 }
 
-static void warn_of_no_header_keys(const table_job *self)
-{
-    const table_input *input = &self->input;
-    const operation *op = input->job->op;
-    const key_set given = input->head.binding.keys | input->job->values.given;
-    if (op->header_keys != 0 && (op->header_keys & given) == 0)
-        observer_tell(self->out->options.observer, NOTICE_WARNING, input->head.where, "%s",
-                      op->no_header_keys);
-}
-
 static void warn_of_same_place(const table_job *self)
 {
     const table_input *input = &self->input;
@@ -69,13 +59,20 @@ static void warn_of_same_place(const table_job *self)
 static bool begin_sink(table_job *self, table_head *first)
 {
     table_input *input = &self->input;
-    warn_of_no_header_keys(self);
+    const table_head *head = &input->head;
+    if (!head->has_no_rows && !binding_check_operation(&head->binding, input->job, &head->names,
+                                                       head->where, self->out->why))
+        return false;
+    binding_tell_overrides(&head->binding, input->job, &head->names, head->where,
+                           self->out->options.observer);
     warn_of_same_place(self);
     delivery_take_header(self->out, &input->head.names, input->head.binding.keys,
                          input->head.binding.columns);
     const bool ok = input->sink->begin(self);
     *first = input->head;
-    input->head.names = (csv_record){0};
+    first->names = (csv_record){0};
+    for (size_t i = 0; i < head->names.count; i++)
+        csv_record_add(&first->names, csv_field(&head->names, i));
     return ok;
 }
 

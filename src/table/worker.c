@@ -1,6 +1,6 @@
 #include "table/worker.h"
 
-#include "query/evaluate.h"
+#include "table/cross_check.h"
 #include "table/sink.h"
 #include "text/memory.h"
 #include "text/utf8.h"
@@ -75,7 +75,8 @@ static size_t work_on_block(table_worker *self, span text)
         late_keys_sight(&self->input->json.late_keys, self->emitter.delivery, records,
                         self->records_line, &self->late_keys_noted, &self->sightings[self->slot]);
         fill_batch(self);
-        batch_evaluate(self->rows);
+        evaluate_and_cross_check(self->rows, records, &self->input->head.binding,
+                                 &self->input->head.names);
         self->input->sink->take(self);
     }
     if (problem_is_set(&records->failure)) {

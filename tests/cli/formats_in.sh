@@ -102,7 +102,7 @@ test_the_warning_names_the_first_line_on_any_threads() {
 }
 
 test_a_late_key_that_would_have_been_read_is_a_row_error() {
-    json '{"quadrant":2}|{"quadrant":2,"dx":1}' move -q --format jsonl
+    json '{"quadrant":2}|{"quadrant":2,"dx":1}' move -q --dy 0 --format jsonl
     exits 1
     says t.json:2: '--column dx=dx'
     run move -q --column dx=dx --dy 0 --keep '' t.json

@@ -167,7 +167,7 @@ test_later_inputs_are_read_as_the_first_was() {
     lines 3/3/6,1,1 >a.list
     : >b.list
     lines 3/3/7,1,1 3/3/7,1 3/3/7,1 >c.list
-    run move -q --on-error skip a.list b.list c.list
+    run convert -q --on-error skip a.list b.list c.list
     holds out 3/3/6,1,1,3/3/6 3/3/7,1,1,3/3/7
 }
 
@@ -216,7 +216,7 @@ test_a_move_with_no_header_reads_dx_and_dy_after_the_cell() {
     given 341,5,5 -- move --no-header --from quadrant --dx 2 --dy 1
     gives 341,5,5,424
     given 341,2 -- move --no-header --from quadrant
-    notes 'no dx or dy' 341,2,341
+    refuses 'no dx and no dy'
 }
 
 test_the_delimiter_is_the_one_that_gives_values() {
@@ -248,8 +248,8 @@ test_names_are_matched_loosely_where_exact_ones_find_nothing() {
     done
     given 'Quad Key' 231 -- convert --to tile
     gives 'Quad Key,tile' 231,3/3/6
-    given 'Quad Key,tms' 0,3/3/1 -- convert --to tile
-    gives 'Quad Key,tms,tile' 0,3/3/1,3/3/6
+    given 'Quad Key,tms' 2,3/3/1 -- convert --to tile
+    gives 'Quad Key,tms,tile' 2,3/3/1,3/3/6
     given z,x,y 1,0,0 '' quadkey 231 -- convert -q --to tile
     gives quadkey,tile 231,3/3/6
     given 'Quad Key,quad_key' 1,2 -- convert
@@ -283,10 +283,8 @@ test_shapes_are_read_only_where_nothing_else_places_a_row() {
         given "zoom,$name" '5,POINT (2.3 48.8)' -- cover --to tile --keep ''
         gives tile 5/16/11
     done
-    given quadkey,wkt '231,POINT (2.3 48.8)' -- convert --to tile --keep ''
+    given quadkey,wkt '231,POINT (-22 -74)' -- convert --to tile --keep ''
     gives tile 3/3/6
-    given west,south,east,north,wkt '-2,-2,-1,-1,POINT (2.3 48.8)' -- cover --depth 1 --keep ''
-    notes '--from shape' quadkey 2
 }
 
 test_json_below_other_lines_is_named() {
@@ -303,10 +301,10 @@ test_json_below_other_lines_is_named() {
     exits 0
 }
 
-test_z_x_and_y_are_a_tile_with_one_note() {
+test_z_x_and_y_are_a_tile() {
     printf 'z\tx\ty\thits\n6\t33\t21\t900\n6\t32\t21\t100\n9\t268\t170\t7\n6\t10\t24\t40\n' >zxy.tsv
     run convert --to quadkey --keep '' zxy.tsv
-    notes '--from xyz' quadkey 120203 120202 120203120 023010
+    gives quadkey 120203 120202 120203120 023010
     run convert --to quadkey --keep '' --from xyz zxy.tsv
     gives quadkey 120203 120202 120203120 023010
     table 'zoom,x,y 3,3,6' convert
@@ -317,7 +315,7 @@ test_mbtiles_count_rows_from_the_bottom() {
     table 'zoom_level,tile_column,tile_row 8,135,181 8,235,102' convert --to tile --keep ''
     gives tile 8/135/74 8/235/153
     run convert --to tile --keep '' --column col=tile_column --column row=tile_row t.csv
-    notes '--from mbtiles' tile 8/135/181 8/235/102
+    gives tile 8/135/181 8/235/102
 }
 
 test_each_kind_of_table_is_answered_from_a_pipe_that_then_waits() {

@@ -37,15 +37,6 @@ test_a_table_of_shapes_takes_every_form() {
     holds out id,quadkey,status a,30,ok a,31,ok b,1,ok c,2,ok d,0,ok e,,missing f,,missing
 }
 
-test_a_wkt_column_does_not_displace_a_cell_or_a_box() {
-    lines quadkey,wkt '12,"POINT(-5 -5)"' >t.csv
-    run parent --keep quadkey t.csv
-    gives quadkey,new_quadkey 12,1
-    lines west,south,east,north,wkt '1,1,2,2,POINT(-5 -5)' >t.csv
-    run cover -q --depth 1 --keep west t.csv
-    gives west,quadkey 1,1
-}
-
 test_a_file_of_wkt_has_a_row_for_each_shape() {
     printf 'GEOMETRYCOLLECTION (\r\nPOINT (1 1),\r\nPOINT (-1 1)\r\n)\r\n\r\nPOINT(1 1\r\npoint z(1 -1 0)' >t.wkt
     run cover --depth 1 t.wkt
@@ -456,11 +447,11 @@ test_a_region_that_may_have_lost_zeros_gets_a_warning() {
     gives lon,lat -122.3321,47.6062
 }
 
-test_a_box_beside_a_shape_is_read_with_a_warning() {
+test_from_chooses_between_a_box_and_a_shape() {
     lines west,south,east,north,wkt '-9,-9,9,9,"POLYGON((-9 -9,9 -8,-8 -1,-9 -9))"' >t.csv
     run size --depth 1 --keep '' t.csv
-    holds out depth,cells 1,4
-    says '--from shape, or --from bounds'
+    exits 2
+    says '--from bounds, or --from shape'
     run size --depth 1 --keep '' --from shape t.csv
     gives depth,cells 1,2
     run size --depth 1 --keep '' --from bounds t.csv

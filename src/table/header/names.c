@@ -82,15 +82,14 @@ static void consider(found_column *best, unsigned *best_fit, uint32_t column, un
     }
 }
 
-found_column header_find_key(const csv_record *names, key which, name_match least, bool takes_depth)
+found_column header_find_key(const csv_record *names, key which, bool takes_depth)
 {
     found_column best = {.column = NO_COLUMN};
     unsigned best_fit = 0;
     for (uint32_t i = 0; i < names->count; i++) {
         const span name = span_trim(csv_field(names, i));
-        const name_match match = name_matches(name, which);
-        if (match >= least && (takes_depth || !is_loosely(name, "depth")))
-            consider(&best, &best_fit, i, match);
+        if (takes_depth || !is_loosely(name, "depth"))
+            consider(&best, &best_fit, i, name_matches(name, which));
     }
     return best;
 }

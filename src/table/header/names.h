@@ -26,8 +26,7 @@ typedef struct {
 } found_column;
 
 /* A column named `depth` is passed over unless `takes_depth`. */
-found_column header_find_key(const csv_record *names, key which, name_match least,
-                             bool takes_depth);
+found_column header_find_key(const csv_record *names, key which, bool takes_depth);
 
 /* A column by its exact name, its name in any case, or its position from 1. */
 found_column header_find_name(const csv_record *names, span name);

@@ -174,7 +174,7 @@ static bool read_rows(region_loader *self)
                     "region_from %s is not a notation that a region can have; %s",
                     quoted(setting_text(named)).text,
                     notation_advice(notations, setting_text(named), true).text);
-    const input_kind places = {"shape or cell", notations, KEY_SHAPE,
+    const input_kind places = {"shape or cell", notations, KEY_SHAPE, .is_region = true,
                                .preferred = from ? NULL : &shape_notation};
     const operation reading = {.name = "a region",
                                .keys = KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP),
