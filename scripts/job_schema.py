@@ -53,6 +53,7 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
         "on_error": one_of(["continue", "skip", "stop"]),
         "input_format": one_of(list(tables["format"])),
         "output_format": one_of(list(tables["format"])),
+        "decimal": {"enum": [".", ","]},
         "header_line": whole_number(""),
         "width": whole_number(""),
         "columns": {"type": "object", "propertyNames": key_names, "additionalProperties": SCALAR},

@@ -31,7 +31,7 @@ def man_entry(heading: str, summary: str) -> str:
 
 def negations(name: str, value: str, group: str) -> list[str]:
     """A job's boolean may default to true."""
-    return [f"--no-{name}"] if group == "job" and not value else []
+    return [f"--no-{name}"] if group == "job" and not value and not name.startswith("no-") else []
 
 
 def man_flags(tables: Tables, wanted: str) -> str:

@@ -34,8 +34,11 @@ static bool parse_whole(span text, uint128 *magnitude, bool *negative)
 {
     qb_offset small;
     const parse_status status = parse_index(text, false, magnitude, negative);
-    if (status != PARSE_ROUNDED || parse_integer(text, false, &small) != PARSE_OK)
-        return status == PARSE_OK;
+    const bool has_exponent = span_has(text, 'e') || span_has(text, 'E');
+    if (!has_exponent)
+        return status == PARSE_OK || status == PARSE_ROUNDED;
+    if (parse_integer(text, false, &small) != PARSE_OK)
+        return false;
     *magnitude = small.magnitude;
     *negative = small.negative;
     return true;

@@ -26,11 +26,12 @@ static void add_setting(buffer *out, setting_id id)
     const setting_info info = setting_describe(id);
     const bool is_boolean = info.type == SETTING_BOOLEAN;
     const char *fallback = id < KEY_COUNT && !is_boolean ? key_table[id].fallback : NULL;
-    add_flag(
-        out, id == SET_OUTPUT ? 'o' : 0,
-        phrase_of("%s%s", is_boolean && id >= KEY_COUNT ? "[no-]" : "", flag_name(id).text).text,
-        info.value_name,
-        fallback ? phrase_of("%s (default %s)", info.summary, fallback).text : info.summary);
+    add_flag(out, id == SET_OUTPUT ? 'o' : 0,
+             phrase_of("%s%s", (is_boolean && id >= KEY_COUNT) || info.if_false ? "[no-]" : "",
+                       flag_name(id).text)
+                 .text,
+             info.value_name,
+             fallback ? phrase_of("%s (default %s)", info.summary, fallback).text : info.summary);
 }
 
 static void add_settings(buffer *out, key_set keys)

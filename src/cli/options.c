@@ -81,7 +81,7 @@ static void list_flags(flag_table *table)
         const bool is_boolean = info.type == SETTING_BOOLEAN;
         add_flag(table, flag_name(id).text, is_boolean ? optional_argument : required_argument,
                  FOR_SETTING + id);
-        if (is_boolean)
+        if (is_boolean || info.if_false)
             add_flag(table, phrase_of("no-%s", flag_name(id).text).text, no_argument,
                      FOR_NEGATION + id);
         if (info.flag)

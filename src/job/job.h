@@ -56,6 +56,7 @@ struct job {
     uint64_t header_line; /* 0 to find it */
     size_t width;         /* 0 to count the columns */
     char delimiter;       /* 0 to detect it */
+    bool is_unweighted;   /* weight is false, which then leaves no setting */
 
     /* For a single query: the keys that it was given. A judge's cases are many, and have none. */
     bool has_one_query;

@@ -44,6 +44,8 @@ static const setting_info job_settings[SETTING_COUNT] = {
                            .summary = "whether the output has a header"},
     [SET_DELIMITER] = {"delimiter", SETTING_TEXT, TABLES, "CHAR",
                        .summary = "the input's delimiter, or tab (default: detected)"},
+    [SET_DECIMAL] = {"decimal", SETTING_TEXT, TABLES, "MARK",
+                     .summary = "the table's decimal mark, . or , (default: detected)"},
     [SET_OUTPUT_DELIMITER] = {"output_delimiter", SETTING_TEXT, ALL_JOBS, "CHAR",
                               .summary = "the output's delimiter, or tab (default: comma)"},
     [SET_ESCAPE_FORMULAS] = {"escape_formulas", SETTING_BOOLEAN, ALL_JOBS, NULL,
@@ -77,7 +79,8 @@ static const setting_info job_settings[SETTING_COUNT] = {
                  .summary = "find the most of these columns in each cell",
                  .feature = USES_AGGREGATES},
     [SET_WEIGHT] = {"weight", SETTING_TEXT, JOB_FOLD, "COLUMN",
-                    .summary = "count each row as this many", .feature = USES_AGGREGATES},
+                    .summary = "count each row as this many", .feature = USES_AGGREGATES,
+                    .if_false = "count each row as one, beside a column count"},
     [SET_ON_ERROR] = {"on_error", SETTING_TEXT, ALL_JOBS, "WHAT",
                       .summary = "at a bad row: continue (default), skip or stop"},
     [SET_REJECTS] = {"rejects", SETTING_PATH, ALL_JOBS, "FILE",
@@ -106,6 +109,7 @@ setting_info setting_describe(setting_id id)
         .kinds = id == KEY_ID || id == KEY_EXPECT ? JOB_BARE : ALL_JOBS,
         .value_name = info->value_name,
         .summary = info->summary,
+        .if_false = id == KEY_PAD ? "take quadkeys of mixed lengths as written" : NULL,
     };
 }
 

@@ -24,6 +24,7 @@ enum {
     SET_WIDTH,
     SET_OUTPUT_HEADER,
     SET_DELIMITER,
+    SET_DECIMAL,
     SET_OUTPUT_DELIMITER,
     SET_ESCAPE_FORMULAS,
     SET_SPREADSHEET,
@@ -71,6 +72,7 @@ typedef struct {
     const char *other_name;
     const char *flag;         /* if not its name: a flag gives one pair of a mapping */
     const char *example_pair; /* as a flag's value */
+    const char *if_false;     /* the summary of --no-NAME, where false is not the same as unset */
 } setting_info;
 
 setting_info setting_describe(setting_id id);

@@ -87,10 +87,26 @@ static bool read_header_settings(struct job *self, problem *why)
                 "header_line is set, but header is false; keep one of them");
 }
 
+static bool read_number_settings(struct job *self, problem *why)
+{
+    const setting *weight = self->settings[SET_WEIGHT], *mark = self->settings[SET_DECIMAL];
+    self->is_unweighted = weight && span_is(span_trim(setting_text(weight)), "false");
+    if (self->is_unweighted)
+        self->settings[SET_WEIGHT] = NULL;
+    if (!mark)
+        return true;
+    const span text = setting_text(mark);
+    self->extras.decimal_mark = text.data[0];
+    return span_is(text, ".") || span_is(text, ",") ||
+           fail(why, mark->where, "decimal %s is not a decimal mark; write '.' or ','",
+                quoted(text).text);
+}
+
 bool job_read_table_settings(struct job *self, const job_sources *from, problem *why)
 {
     const bool has_own_columns = from->own && settings_get(from->own, SET_COLUMNS);
     if (!choose_reader(self, why) || !read_header_settings(self, why) ||
+        !read_number_settings(self, why) ||
         !setting_read_delimiter(self->settings[SET_DELIMITER], 0, &self->delimiter, why) ||
         !read_column_layer(self, has_own_columns ? NULL : from->shared, false, why) ||
         !read_column_layer(self, from->own, true, why) ||

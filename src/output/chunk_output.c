@@ -8,7 +8,7 @@ void row_counts_add(row_counts *self, const row_counts *more)
     self->blank += more->blank;
     self->written += more->written;
     self->expected += more->expected;
-    key_survey_join(&self->survey, &more->survey);
+    quadkey_summary_join(&self->quadkeys, &more->quadkeys);
     self->wrote_root |= more->wrote_root;
     self->warning = self->warning ? self->warning : more->warning;
 }

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t blank;    /* input rows that were dropped */
     uint64_t written;  /* output rows */
     uint64_t expected; /* rows that were compared with an expect */
-    key_survey survey;
+    quadkey_summary quadkeys;
     bool wrote_root;
     const char *warning; /* that some row has earned, or NULL */
 } row_counts;

@@ -4,7 +4,7 @@
 #define QUERY_BATCH_H
 
 #include "format/row_state.h"
-#include "query/key_survey.h"
+#include "query/lost_zeros.h"
 #include "query/plan.h"
 
 /* Beside the kernel's forms: a range of depths, from `high` up to `low`. */
@@ -35,9 +35,10 @@ struct batch {
     uint8_t blamed[BATCH_ROWS];     /* the key that a message is about, or NO_KEY */
     extent messages[BATCH_ROWS];
     buffer message_text;
-    key_survey survey;
-    const char *warning; /* that some row has earned, or NULL */
-    problem failure;     /* of a row that is refused, if the job cannot go on */
+    quadkey_summary quadkeys;
+    bool has_decimal_comma; /* in any degrees that it has read */
+    const char *warning;    /* that some row has earned, or NULL */
+    problem failure;        /* of a row that is refused, if the job cannot go on */
 
     cell_columns cells;       /* for a box, its north-west cell */
     cell_columns far_corners; /* a box's south-east cell */

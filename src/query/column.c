@@ -30,6 +30,8 @@ static void read_odd_value(batch *self, size_t row, key which)
                             : key_complaint(which, into->fields[row], status))
                            .text);
             value = (key_value){0};
+        } else if (key_table[which].type == TYPE_DEGREES && !self->has_decimal_comma) {
+            self->has_decimal_comma = span_has(into->fields[row], ',');
         }
     }
     self->has_ranges |= value.is_range;

@@ -160,8 +160,17 @@ static parse_status parse_choice(const key_info *info, span text, key_value *val
 
 parse_status key_parse(key which, span text, number_rules rules, key_value *value)
 {
+    const key_type type = key_table[which].type;
+    char room[RESPELT_SIZE];
     *value = (key_value){0};
-    switch (key_table[which].type) {
+    if (rules.decimal_mark &&
+        (type == TYPE_INTEGER || type == TYPE_BOUNDED || type == TYPE_INDEX)) {
+        const parse_status status = parse_respell(&text, rules.decimal_mark, room);
+        if (status != PARSE_OK)
+            return status;
+        rules.dot_groups = false;
+    }
+    switch (type) {
     case TYPE_INTEGER:
     case TYPE_BOUNDED:
         if (parse_range(&key_table[which], text, value))
@@ -224,7 +233,10 @@ static phrase fault_of(const key_info *info, span text, parse_status status)
     case PARSE_GROUPED:
         return phrase_of("%s", is_degrees ? "has a separator; write it like 47.6062"
                                           : "has a thousands separator or a decimal comma; write "
-                                            "the digits alone");
+                                            "the digits alone, or give a table's decimal mark "
+                                            "(--decimal)");
+    case PARSE_OTHER_MARK:
+        return phrase_of("%s", OTHER_MARK_COMPLAINT);
     case PARSE_ROUNDED:
         return phrase_of("is written as a float, so a spreadsheet may have rounded it; export the "
                          "column as text, with every digit");

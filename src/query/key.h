@@ -154,6 +154,7 @@ typedef struct {
 /* The spellings that depend on where a value comes from. */
 typedef struct {
     bool decimal_comma, dot_groups;
+    char decimal_mark; /* the job's, or 0. Degrees may have either, whatever it is */
 } number_rules;
 
 parse_status key_parse(key which, span text, number_rules rules, key_value *value);

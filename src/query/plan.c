@@ -271,7 +271,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
                           .extras = request->extras,
                           .origin = request->origin,
                           .separator = request->separator,
-                          .rules = {.decimal_comma = is_table, .dot_groups = request->dot_groups}};
+                          .rules = {.decimal_comma = is_table,
+                                    .dot_groups = request->dot_groups,
+                                    .decimal_mark = request->extras->decimal_mark}};
     if (has_key(request->varying, KEY_OP) && !find_operation(request->op, &self->op, why))
         return false;
     if (self->op->needs_table && !is_table)
@@ -291,6 +293,18 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     return !self->op->check_plan ||
            self->op->check_plan(self, request->varying | request->defaults->given,
                                 request->insisted, why);
+}
+
+void plan_split_empty_root(const struct plan *self, results *out)
+{
+    if (out->count != 1 || out->cells.depth[0] != 0)
+        return;
+    bool is_empty = false;
+    for (size_t i = 0; i < self->output_count; i++)
+        is_empty |= notation_hides_root(self->outputs[i]);
+    if (is_empty)
+        for (out->count = 0; out->count < 4; out->count++)
+            cell_put(&out->cells, out->count, (qb_cell){out->count / 2, out->count % 2, 1});
 }
 
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out)

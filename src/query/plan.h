@@ -19,6 +19,7 @@ typedef struct {
     struct region *region, *outline;  /* the second is for a plot */
     bool depth_is_regions;            /* of its box, so a table's cells may have any */
     struct aggregate_set *aggregates; /* empty until the first table's header is known */
+    char decimal_mark;                /* of a table's numbers; 0 if the job does not say */
 } plan_extras;
 
 typedef struct {
@@ -84,6 +85,10 @@ extern const char xyz_zorder_complaint[];
 
 /* Adds the columns of its results: those that are printed, and then any that are attached. */
 void plan_name_columns(const struct plan *self, schema *names);
+
+/* For a compact set. If it is the root, and that would be written as nothing, it becomes the four
+ * cells of depth 1. */
+void plan_split_empty_root(const struct plan *self, results *out);
 
 /* Fills the text of some results. */
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out);

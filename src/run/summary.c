@@ -70,11 +70,6 @@ static void tell_warnings(const delivery *done)
                        counts->titles ? " above the header" : "",
                        counts->titles && counts->blank ? " and " : "",
                        counts->blank ? counted(counts->blank, "blank row").text : ""));
-    if (key_survey_suspects_lost_zeros(&counts->survey))
-        tell(done, NOTICE_WARNING,
-             phrase_of("the quadkeys differ in length and none starts with 0, so they may have "
-                       "lost leading zeros; if so, use --depth N --pad, where N is the data set's "
-                       "own depth, which may be more than the longest key's length"));
     if (counts->warning)
         tell(done, NOTICE_WARNING, phrase_of("%s", counts->warning));
     if (counts->wrote_root)

@@ -31,7 +31,7 @@ static bool begin(table_job *tables)
     self->where = (location){input->head.where.file, 0};
     self->readers = allocate(threads, sizeof *self->readers);
     self->pieces = allocate(threads, self->steps->piece_size);
-    if (!measures_bind(input, out->options.observer, out->why))
+    if (!measures_bind(input, out->why))
         return false;
     problem wrong = {0};
     self->state = self->steps->begin(&input->plan, threads, &wrong);
@@ -122,8 +122,9 @@ static bool finish(table_job *tables)
     static const pipeline_steps writing = {cut_piece, write_piece, row_emitter_commit, NULL};
     const folding *self = tables->input.sink_state;
     const delivery *out = tables->out;
-    measures_warn_of_marks(&tables->input, self->readers, out->options.threads, self->where,
-                           out->options.observer);
+    if (!measures_check_marks(&tables->input, self->readers, out->options.threads, self->where,
+                              out->why))
+        return false;
     problem wrong = {0};
     if (self->steps->finish(self->state, &wrong))
         pipeline_run(&writing, tables->workers, sizeof *tables->workers, out->options.threads);

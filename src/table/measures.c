@@ -75,22 +75,36 @@ static bool bind_list(aggregate_set *set, const table_columns *columns, const se
     return true;
 }
 
-static bool bind_weight(const struct job *job, const table_columns *columns, const observer *to,
-                        problem *why)
+static bool bind_weight(const struct job *job, const table_columns *columns, problem *why)
 {
     const setting *entry = job->settings[SET_WEIGHT];
     uint32_t column;
-    bool is_repeated;
     if (entry && !find_column(columns, entry, 0, &column, why))
         return false;
     if (entry)
         aggregate_set_add_weight(job->extras.aggregates, column,
                                  span_trim(csv_field(&columns->names, column)));
-    else if (name_index_find(&columns->index, SPAN("count"), &is_repeated) != NO_NAME)
-        observer_tell(to, NOTICE_WARNING, columns->where,
-                      "the table has a column named count, but each row counts as one; to roll up "
-                      "an earlier count, set weight (--weight count)");
     return true;
+}
+
+/* A column named count may hold how many things each row stands for, or anything else. */
+static bool check_count_is_used(const table_input *input, const table_columns *columns,
+                                problem *why)
+{
+    const aggregate_set *set = input->job->extras.aggregates;
+    const binding *bound = &input->head.binding;
+    bool is_repeated;
+    const size_t column = name_index_find(&columns->index, SPAN("count"), &is_repeated);
+    bool is_settled = column == NO_NAME || set->has_weight || input->job->is_unweighted;
+    for (size_t i = 0; i < set->measure_count; i++)
+        is_settled |= set->measures[i].column == column;
+    key_set left = bound->keys;
+    for (key each; take_key(&left, &each);)
+        is_settled |= bound->columns[each] == column;
+    return is_settled ||
+           fail(why, columns->where,
+                "the table has a column named count; set weight to add it up (--weight count), or "
+                "to false to count each row as one (--no-weight)");
 }
 
 static bool bind_color(const struct job *job, problem *why)
@@ -115,7 +129,7 @@ static bool bind_color(const struct job *job, problem *why)
     return set->colored != NULL;
 }
 
-bool measures_bind(const table_input *input, const observer *to, problem *why)
+bool measures_bind(const table_input *input, problem *why)
 {
     const struct job *job = input->job;
     if (!(job->op->uses & USES_AGGREGATES))
@@ -125,18 +139,29 @@ bool measures_bind(const table_input *input, const observer *to, problem *why)
                              .advice = "give a column's name, or its position from 1"};
     table_name_columns(input, &columns.names);
     columns.index = name_index_make(&columns.names);
-    bool ok = bind_weight(job, &columns, to, why);
+    bool ok = bind_weight(job, &columns, why);
     for (size_t i = 0; ok && i < COUNT_OF(aggregate_settings); i++)
         ok = bind_list(job->extras.aggregates, &columns,
                        job->settings[aggregate_settings[i].setting], aggregate_settings[i].kind,
                        why);
+    ok = ok && check_count_is_used(input, &columns, why);
     name_index_free(&columns.index);
     csv_record_free(&columns.names);
     return ok && bind_color(job, why);
 }
 
-/* The bits of a reader's marks. A mark is certain once it stands where no separator could. */
-enum { DOUBTFUL_POINT = 1, DOUBTFUL_COMMA = 2, CERTAIN_SHIFT = 2 };
+/* A column's marks, as bits. In 1,250 the mark is doubtful, and in 1,25 or 0,250 it is certain. */
+enum { POINT = 1, COMMA = 2 };
+
+struct column_marks {
+    unsigned certain, doubtful;
+};
+
+static void note_mark(struct column_marks *marks, const parsed_decimal *value)
+{
+    const unsigned mark = value->mark == ',' ? COMMA : value->mark == '.' ? POINT : 0;
+    *(value->looks_grouped ? &marks->doubtful : &marks->certain) |= mark;
+}
 
 /* The fast twin of parse_decimal, for a word's worth of digits with a point among them. */
 static bool read_plain_fraction(span text, decimal *value)
@@ -159,9 +184,17 @@ static bool read_plain_fraction(span text, decimal *value)
 
 static const char *fault_of(parse_status status)
 {
-    return status == PARSE_TOO_LARGE ? "is too large; keep numbers below 1.8e308"
-           : status == PARSE_GROUPED ? "has a thousands separator; write only digits and one point"
-                                     : "is not a number; write one, or leave it empty or NA";
+    switch (status) {
+    case PARSE_TOO_LARGE:
+        return "is too large; keep numbers below 1.8e308";
+    case PARSE_GROUPED:
+        return "has a thousands separator; write only digits and one point or, if a point or comma "
+               "parts the thousands, set decimal to the other (--decimal . or --decimal ,)";
+    case PARSE_OTHER_MARK:
+        return OTHER_MARK_COMPLAINT;
+    default:
+        return "is not a number; write one, or leave it empty or NA";
+    }
 }
 
 /* A missing value in another column does not excuse a bad one. */
@@ -173,29 +206,58 @@ static void refuse_value(batch *rows, size_t row, const measure *column, span te
     REFUSE_ROW(rows, row, NO_KEY, "%s %s %s", column->name, quoted(text).text, fault);
 }
 
-static decimal read_odd_value(batch *rows, size_t row, const measure *column, span text,
-                              uint8_t *marks)
+/* A number in JSON has a decimal point, whatever the job says of the numbers in text. */
+static bool is_json_number(record_block *records, size_t row, const measure *column)
 {
-    const number_rules rules = rows->plan->rules;
+    field value;
+    records->source->reader->read_row(records, row, &column->column, 1, &value);
+    return value.kind == FIELD_JSON;
+}
+
+static decimal read_odd_value(table_worker *worker, size_t row, const measure *column, span text,
+                              struct column_marks *marks)
+{
+    batch *rows = worker->rows;
+    const char decimal_mark = rows->plan->rules.decimal_mark;
     decimal plain;
-    if (!rules.dot_groups && read_plain_fraction(text, &plain)) {
-        const bool looks_grouped = text.size > 4 && text.data[text.size - 4] == '.';
-        *marks |= looks_grouped ? DOUBTFUL_POINT : DOUBTFUL_POINT << CERTAIN_SHIFT;
+    if (decimal_mark != ',' && read_plain_fraction(text, &plain)) {
+        const size_t sign = text.data[0] == '-';
+        const bool looks_grouped =
+            text.size - sign - 5 < 3 && text.data[text.size - 4] == '.' && text.data[sign] != '0';
+        *(looks_grouped ? &marks->doubtful : &marks->certain) |= POINT;
         return plain;
     }
     if (is_missing_value(text))
         return NO_DECIMAL;
+    char room[RESPELT_SIZE];
+    span number = text;
     parsed_decimal value;
-    const parse_status status = parse_decimal(text, rules.decimal_comma, &value);
+    parse_status status = PARSE_OK;
+    if (decimal_mark && !(span_has(text, '.') && is_json_number(&worker->records, row, column)))
+        status = parse_respell(&number, decimal_mark, room);
+    if (status == PARSE_OK)
+        status = parse_decimal(number, true, &value);
     if (status != PARSE_OK) {
         refuse_value(rows, row, column, text, fault_of(status));
         return NO_DECIMAL;
     }
-    const unsigned mark = value.mark == ','   ? DOUBTFUL_COMMA
-                          : value.mark == '.' ? DOUBTFUL_POINT
-                                              : 0;
-    *marks |= (uint8_t)(value.looks_grouped ? mark : mark << CERTAIN_SHIFT);
+    note_mark(marks, &value);
     return decimal_signed(value.digits, value.negative, value.exponent);
+}
+
+/* Degrees have no thousands, so any mark in them is certain. Commas are noted as they are parsed,
+ * but points are taken by the kernel, so they are looked for here until one is found. */
+static void note_marks_of_degrees(measure_reader *self, const batch *rows)
+{
+    self->degree_marks |= rows->has_decimal_comma ? COMMA : 0U;
+    key_set left = rows->plan->varying;
+    for (key each; take_key(&left, &each);) {
+        const bool is_degrees = key_table[each].type == TYPE_DEGREES;
+        for (size_t row = 0; is_degrees && !(self->degree_marks & POINT) && row < rows->count;
+             row++)
+            if (row_is_good(rows, row) && span_has(rows->columns[each].fields[row], '.'))
+                self->degree_marks |= POINT;
+    }
 }
 
 static void check_weights(batch *rows, const measure *column, const span *fields,
@@ -217,6 +279,8 @@ void measures_read(measure_reader *self, table_worker *worker)
         self->columns = allocate(set->measure_count, sizeof *self->columns);
         self->marks = allocate(set->measure_count, sizeof *self->marks);
     }
+    if (set->measure_count > 0)
+        note_marks_of_degrees(self, rows);
     const size_t count = rows->count;
     for (size_t i = 0; i < set->measure_count; i++) {
         const measure *column = &set->measures[i];
@@ -231,33 +295,49 @@ void measures_read(measure_reader *self, table_worker *worker)
             values[row] = decimal_of(wholes[row], 0);
         for (size_t row = 0; all_forms != FORM_PLAIN && row < count; row++)
             values[row] = forms[row] == FORM_ODD
-                              ? read_odd_value(rows, row, column, fields[row], &self->marks[i])
+                              ? read_odd_value(worker, row, column, fields[row], &self->marks[i])
                               : decimal_signed(wholes[row], forms[row] == FORM_NEGATIVE, 0);
         if (i == 0 && set->has_weight && all_forms != FORM_PLAIN)
             check_weights(rows, column, fields, values);
     }
 }
 
-void measures_warn_of_marks(const table_input *input, const measure_reader *readers, size_t count,
-                            location where, const observer *to)
+static struct column_marks marks_of_column(const measure_reader *readers, size_t count, size_t i)
+{
+    struct column_marks all = {0};
+    for (const measure_reader *each = readers; each < readers + count; each++) {
+        all.certain |= each->marks ? each->marks[i].certain : 0;
+        all.doubtful |= each->marks ? each->marks[i].doubtful : 0;
+    }
+    return all;
+}
+
+/* A column's own certain marks show what its doubtful ones are. If it has none, those of the other
+ * columns do. If there are none at all, only a point is trusted, and not among semicolons. */
+bool measures_check_marks(const table_input *input, const measure_reader *readers, size_t count,
+                          location where, problem *why)
 {
     const aggregate_set *set = input->job->extras.aggregates;
-    for (size_t i = 0; i < set->measure_count; i++) {
-        unsigned marks = 0;
-        for (size_t k = 0; k < count; k++)
-            marks |= readers[k].marks ? readers[k].marks[i] : 0;
-        /* A point separates thousands only where a comma is the decimal mark. */
-        const bool has_decimal_comma =
-            input->plan.rules.dot_groups || (marks >> CERTAIN_SHIFT & DOUBTFUL_COMMA) != 0;
-        const unsigned doubtful = marks & ~(marks >> CERTAIN_SHIFT) &
-                                  (DOUBTFUL_COMMA | (has_decimal_comma ? DOUBTFUL_POINT : 0U));
-        const char mark = doubtful & DOUBTFUL_COMMA ? ',' : '.';
-        if (doubtful != 0)
-            observer_tell(to, NOTICE_WARNING, where,
-                          "%s has values like 1%c234, which are read as decimals; if they are "
-                          "thousands, save the table without separators",
-                          set->measures[i].name, mark);
+    const number_rules rules = input->plan.rules;
+    unsigned in_table = 0;
+    for (size_t k = 0; k < count; k++)
+        in_table |= readers[k].degree_marks;
+    for (size_t i = 0; i < set->measure_count; i++)
+        in_table |= marks_of_column(readers, count, i).certain;
+    if (in_table == 0 && !rules.dot_groups)
+        in_table = POINT;
+    for (size_t i = 0; !rules.decimal_mark && i < set->measure_count; i++) {
+        const struct column_marks own = marks_of_column(readers, count, i);
+        const unsigned shown = own.certain ? own.certain : in_table;
+        const unsigned unsettled = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
+        if (unsettled != 0)
+            return fail(why, where,
+                        "%s has numbers like %s may be the decimal mark or part thousands; set "
+                        "decimal to the table's decimal mark (--decimal . or --decimal ,)",
+                        set->measures[i].name,
+                        unsettled & COMMA ? "1,250, whose comma" : "1.250, whose point");
     }
+    return true;
 }
 
 void measure_reader_free(measure_reader *self)

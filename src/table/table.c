@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include "job/region_settings.h"
 #include "table/open.h"
 #include "text/memory.h"
 
@@ -118,6 +119,15 @@ static bool read_table(table_job *self, const char *path, table_head *first, str
     return ok;
 }
 
+static bool check_leading_zeros(const delivery *out)
+{
+    return job_region_pad(out->job) || !may_have_lost_zeros(&out->counts.quadkeys) ||
+           fail(out->why, (location){out->reading.file, 0},
+                "the quadkeys differ in length and none starts with 0, so they may have lost "
+                "leading zeros; set pad to put them back (--depth N --pad, where N is the data "
+                "set's own depth), or to false to take them as written (--no-pad)");
+}
+
 /* 0 if any is not known. */
 static uint64_t total_size(const run_files *files, const setting *inputs)
 {
@@ -161,7 +171,7 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
         self.input.is_last = i + 1 == inputs->count;
         ok = read_table(&self, inputs->items[i].data, &first, &settled);
     }
-    ok = ok && late_keys_check(&self.input.json.late_keys, out->why) &&
+    ok = ok && late_keys_check(&self.input.json.late_keys, out->why) && check_leading_zeros(out) &&
          (!sink->finish || sink->finish(&self));
     if (first.where.file && sink->end)
         sink->end(&self);

@@ -108,8 +108,9 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     chunk_output *made = self->emitter.made;
     made->lines = self->records_line;
     made->bytes_read = self->bytes_read;
-    made->counts.survey = self->rows->survey;
-    key_survey_restart(&self->rows->survey);
+    made->counts.quadkeys = self->rows->quadkeys;
+    self->rows->quadkeys =
+        (quadkey_summary){.has_leading_zero = made->counts.quadkeys.has_leading_zero};
     row_emitter_end(&self->emitter);
 }
 

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Below this, every whole number survives a trip through a double. */
+/* A whole number of this many digits, and so below this limit, survives a trip through a double. */
+enum { FLOAT_SAFE_DIGITS = 15 };
 static const uint64_t float_safe_limit = UINT64_C(1000000000000000);
 
 typedef struct {
@@ -68,6 +69,39 @@ span parse_unwrap(span text)
     return inner.size + 1 < text.size ? inner : text;
 }
 
+/* Whether a thousands separator may stand here: before three digits, and after one to three. */
+static bool parts_thousands(span number, size_t at)
+{
+    span after = span_from(number, at + 1);
+    size_t start = at;
+    while (start > 0 && is_digit(number.data[start - 1]))
+        start--;
+    const bool is_first = start == 0 || number.data[start - 1] != number.data[at];
+    return take_digits(&after).size == 3 && start < at && at - start <= 3 &&
+           !(is_first && number.data[start] == '0');
+}
+
+parse_status parse_respell(span *text, char decimal_mark, char room[static RESPELT_SIZE])
+{
+    const span number = parse_unwrap(*text);
+    if (number.size > RESPELT_SIZE)
+        return PARSE_MALFORMED;
+    size_t size = 0;
+    bool is_whole_part = true;
+    for (size_t at = 0; at < number.size; at++) {
+        const char next = number.data[at];
+        is_whole_part &= next != decimal_mark && next != 'e' && next != 'E';
+        if (next == decimal_mark)
+            room[size++] = '.';
+        else if (next != '.' && next != ',')
+            room[size++] = next;
+        else if (!is_whole_part || !parts_thousands(number, at))
+            return PARSE_OTHER_MARK;
+    }
+    *text = (span){room, size};
+    return PARSE_OK;
+}
+
 static parse_status split_numeral(span text, numeral *parts)
 {
     span rest = parse_unwrap(text);
@@ -92,7 +126,10 @@ static parse_status split_numeral(span text, numeral *parts)
     }
     if (rest.size == 0)
         return PARSE_OK;
-    return take_group_mark(&rest) && take_digits(&rest).size >= 3 ? PARSE_GROUPED : PARSE_MALFORMED;
+    /* A group of three digits is on one side of the second mark: 1 234, or 1,234.5. */
+    const size_t least = parts->fraction.size == 3 ? 1 : 3;
+    return take_group_mark(&rest) && take_digits(&rest).size >= least ? PARSE_GROUPED
+                                                                      : PARSE_MALFORMED;
 }
 
 static unsigned digit_at(const numeral *parts, size_t place)
@@ -145,7 +182,8 @@ parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *n
     if (status == PARSE_OK)
         status = parts.has_exponent ? PARSE_ROUNDED : whole_value(&parts, dot_groups, magnitude);
     *negative = status == PARSE_OK && parts.negative && *magnitude != 0;
-    return status;
+    return status == PARSE_OK && parts.mark && parts.whole.size > FLOAT_SAFE_DIGITS ? PARSE_ROUNDED
+                                                                                    : status;
 }
 
 parse_status parse_key_digits(span text, span *digits)
@@ -162,7 +200,7 @@ parse_status parse_key_digits(span text, span *digits)
         is_float = is_float && parts.fraction.data[i] == '0';
     if (is_float)
         digits->size -= parts.fraction.size + 1;
-    return PARSE_OK;
+    return is_float && parts.whole.size > FLOAT_SAFE_DIGITS ? PARSE_ROUNDED : PARSE_OK;
 }
 
 /* The text has no decimal mark, so the locale cannot matter. */
@@ -247,6 +285,13 @@ bool parse_boolean(span text, bool *value)
 
 bool is_missing_value(span text)
 {
+    static const char *const spellings[] = {"na", "n/a", "null", "nan", "none", "#n/a", "\\n"};
     text = span_trim(text);
-    return text.size == 0 || span_is(text, "na") || span_is(text, "n/a") || span_is(text, "null");
+    /* No spelling ends in a digit, so numbers are spared the search. */
+    if (text.size == 0 || is_digit(text.data[text.size - 1]))
+        return text.size == 0;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (span_is(text, spellings[i]))
+            return true;
+    return false;
 }

@@ -9,23 +9,35 @@
 typedef enum {
     PARSE_OK,
     PARSE_MALFORMED,
-    PARSE_FRACTION,  /* not a whole number */
-    PARSE_GROUPED,   /* has a thousands separator, or what may be one */
-    PARSE_ROUNDED,   /* written as a float, so digits may have been lost */
-    PARSE_TOO_LARGE, /* past 64 bits, or 128 for an index */
+    PARSE_FRACTION,   /* not a whole number */
+    PARSE_GROUPED,    /* has a thousands separator, or what may be one */
+    PARSE_OTHER_MARK, /* has a mark that is not the decimal one, and parts no thousands */
+    PARSE_ROUNDED,    /* written as a float, so digits may have been lost */
+    PARSE_TOO_LARGE,  /* past 64 bits, or 128 for an index */
 } parse_status;
 
 /* Trims a value, and takes it out of the ="0231" that keeps a spreadsheet from changing it. Every
  * parser of numbers here does this first. */
 span parse_unwrap(span text);
 
+enum { RESPELT_SIZE = 512 };
+
+/* For a number whose decimal mark is known to be '.' or ','. Rewrites it in `room` with a point,
+ * and without the other mark where that parts thousands. */
+parse_status parse_respell(span *text, char decimal_mark, char room[static RESPELT_SIZE]);
+
+#define OTHER_MARK_COMPLAINT                                                                       \
+    "has a point or comma that is not the job's decimal mark, and does not part thousands; "       \
+    "correct it, or change decimal"
+
 /* Takes 5, 5.0 and 5e+00. With dot_groups, 1.000 might mean a thousand and is refused. */
 parse_status parse_integer(span text, bool dot_groups, qb_offset *value);
 
-/* Takes 5 and 5.0, but no exponent. */
+/* Takes 5 and 5.0. An exponent is PARSE_ROUNDED. So is .0 after 16 digits, whose value is given. */
 parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *negative);
 
-/* Trims a quadrant string or quadkey and drops a final .0. Other faults are left in it. */
+/* Trims a quadrant string or quadkey and drops a final .0, which is PARSE_ROUNDED after 16 digits.
+ * Other faults are left in it. */
 parse_status parse_key_digits(span text, span *digits);
 
 /* Correctly rounded. */
@@ -49,7 +61,7 @@ parse_status parse_decimal(span text, bool decimal_comma, parsed_decimal *value)
 /* true, yes, on, 1 and their opposites, in any case. */
 bool parse_boolean(span text, bool *value);
 
-/* Empty, NA, N/A or NULL. */
+/* Empty, NA, N/A, #N/A, NULL, NaN, None or \N, in any case. */
 bool is_missing_value(span text);
 
 #endif

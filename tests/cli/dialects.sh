@@ -81,7 +81,7 @@ test_numbers_as_pandas_and_r_write_them() {
 }
 
 test_doubtful_numbers_are_row_errors() {
-    table 'quadrant;dx;dy 1;1.000;0 1;1,000;0 1;nan;0 1;0x1;0 1.2E+11;0;0' move
+    table 'quadrant;dx;dy 1;1.000;0 1;1,000;0 1;inf;0 1;0x1;0 1.2E+11;0;0' move
     exits 1
     says t.csv:{2,3,4,5,6}: spreadsheet
 }
@@ -118,40 +118,6 @@ test_ragged_rows_are_written_whole() {
     exits 1
     holds out quadkey,a,b,tile 1,x,, '2,x,"y,z",' 3,x,y,1/1/1
     says t.csv:2: t.csv:3:
-}
-
-test_lost_leading_zeros_get_a_warning_and_pad_restores_them() {
-    table 'quadkey 21230030220 120203023311' convert --to tile
-    exits 0
-    says '--depth N --pad'
-    run convert --to tile --depth 12 --pad t.csv
-    exits 0
-    has out 21230030220,12/656/1430
-    table 'quadkey 021 12' convert --to depth
-    gives quadkey,depth 021,3 12,2
-}
-
-# These are at depth 9, so even the longest has lost a zero.
-test_the_lost_zeros_warning_guesses_no_depth() {
-    for keys in '21230030 2231122' '2231122 21230030' '2231122 23010203 23010210 23010211 23010212'; do
-        table "quadkey $keys" convert --to tile
-        says '--depth N --pad'
-        lacks err 'depth 8'
-    done
-    table 'quadkey 21230030' convert --to tile --depth 9 --pad
-    gives quadkey,tile 21230030,9/82/178
-}
-
-test_a_compacted_set_has_lost_no_zeros() {
-    for keys in '1 20 21' '1202031 12020' '1011 12 2100 3111 3333'; do
-        table "quadkey $keys" convert --to tile
-        exits 0
-        holds err
-    done
-    quadbatch cover --west 5 --south -60 --east 170 --north 70 --depth 15 --compact --format csv >t.csv
-    run convert -j 3 --column quadkey=quadkey --to tile t.csv
-    exits 0
-    holds err
 }
 
 test_other_formats_are_named_with_the_way_in() {

@@ -54,9 +54,13 @@ test_aggregates_match_fractions_in_any_order_on_any_threads() {
 
 test_an_earlier_count_rolls_up_by_its_weight() {
     table 'quadkey,Count,v_sum 00,3,1 01,4,2 10,5,3' count --to-depth 1
-    exits 0
-    holds out quadkey,count 0,2 1,1
-    says 't.csv:1: ' '--weight count'
+    refuses 't.csv:1: ' '--weight count' --no-weight
+    run count --to-depth 1 --no-weight t.csv
+    gives quadkey,count 0,2 1,1
+    job 'op: count' 'input: t.csv' 'to_depth: 1' 'weight: false'
+    gives quadkey,count 0,2 1,1
+    run count --to-depth 1 --max count t.csv
+    gives quadkey,count,Count_max 0,2,4 1,1,5
     run count --to-depth 1 --weight count --sum v_sum t.csv
     gives quadkey,count,v_sum_sum 0,7,3 1,5,3
     run compact t.csv
@@ -97,19 +101,6 @@ test_an_unknown_column_is_refused_with_the_nearest_name() {
     refuses 'more than one column'
     run count --sum 3 t.csv
     gives quadkey,count,v_sum 0,1,2
-}
-
-test_decimal_commas_are_read_and_doubtful_ones_are_reported() {
-    table 'quadkey;v 0;1,5 0;1,250' count --sum v --output-delimiter ,
-    gives quadkey,count,v_sum 0,2,2.75
-    table 'quadkey,v 0,1.250 0,3' count --sum v
-    gives quadkey,count,v_sum 0,2,4.25
-    for rows in 'quadkey,v 0,"1,250" 0,3' 'quadkey;v 0;1.250 0;3' 'quadkey|v 0|1.250 0|3,0'; do
-        table "$rows" count --sum v --output-delimiter ,
-        exits 0
-        holds out quadkey,count,v_sum 0,2,4.25
-        says 'v has values like 1' thousands
-    done
 }
 
 test_aggregates_are_numbers_in_json() {

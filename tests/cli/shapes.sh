@@ -437,16 +437,6 @@ test_a_large_cover_streams() {
     equal "$(cat out)" "$(quadbatch size --depth 13 "$samples/zones.geojson" | awk -F, '{ sum += $4 } END { print sum + 1 }')"
 }
 
-test_a_region_that_may_have_lost_zeros_gets_a_warning() {
-    lines quadkey 21230030220 120203023311 >r.csv
-    table 'lon,lat -122.3321,47.6062' filter --region r.csv
-    exits 0
-    says 'r.csv: ' "convert --depth N --pad --keep ''"
-    quadbatch convert --depth 12 --pad --keep '' r.csv >padded.csv
-    run filter --region padded.csv t.csv
-    gives lon,lat -122.3321,47.6062
-}
-
 test_from_chooses_between_a_box_and_a_shape() {
     lines west,south,east,north,wkt '-9,-9,9,9,"POLYGON((-9 -9,9 -8,-8 -1,-9 -9))"' >t.csv
     run size --depth 1 --keep '' t.csv

@@ -53,6 +53,9 @@ static void list_setting(setting_id id)
          phrase_of("%s\t%s\t%s\t%s", summary.text, info.value_name ? info.value_name : "",
                    id == SET_OUTPUT ? "o" : "", id < KEY_COUNT ? "query" : "job")
              .text);
+    if (info.if_false)
+        list("flag", phrase_of("no-%s", flag_name(id).text).text,
+             phrase_of("%s\t\t\t%s", info.if_false, id < KEY_COUNT ? "query" : "job").text);
 }
 
 static void list_inputs(const notation *const *inputs)

@@ -70,8 +70,12 @@ static void indexes_take_128_bits_and_no_exponent(void)
     uint128 value;
     bool negative;
     span digits;
+    CHECK_EQUAL(parse_index(SPAN("999999999999999.0"), false, &value, &negative), PARSE_OK);
+    CHECK_EQUAL(parse_index(SPAN("1000000000000000.0"), false, &value, &negative), PARSE_ROUNDED);
+    CHECK_EQUAL(parse_key_digits(SPAN("123012301230123.0"), &digits), PARSE_OK);
+    CHECK_EQUAL(parse_key_digits(SPAN("1230123012301230.0"), &digits), PARSE_ROUNDED);
     CHECK_EQUAL(
-        parse_index(SPAN("340282366920938463463374607431768211455.0"), false, &value, &negative),
+        parse_index(SPAN("340282366920938463463374607431768211455"), false, &value, &negative),
         PARSE_OK);
     CHECK_EQUAL(value, UINT128_MAX);
     CHECK_EQUAL(
@@ -107,6 +111,26 @@ static void a_decimal_comma_is_read_only_where_it_is_allowed(void)
     CHECK_EQUAL(parse_real(SPAN("-122,3321"), false, &value), PARSE_GROUPED);
     CHECK_EQUAL(parse_real(SPAN("1.222,5"), true, &value) == PARSE_OK, false);
     CHECK_EQUAL(parse_real(SPAN("1e999"), false, &value), PARSE_TOO_LARGE);
+}
+
+static void a_known_decimal_mark_lets_the_other_part_thousands(void)
+{
+    static const char *const good[][2] = {{"1,250", "1250"},
+                                          {"-12,000,500.25", "-12000500.25"},
+                                          {" 1.250 ", "1.250"},
+                                          {"=\"999,000\"", "999000"}};
+    static const char *const bad[] = {"1,25",   "1,2500", "0,250",   ",250",     "1234,567",
+                                      "1,250,", "1,,250", "1.5,250", "1,25,000", "1e1,000"};
+    char room[RESPELT_SIZE];
+    for (size_t i = 0; i < COUNT_OF(good); i++) {
+        span text = span_of(good[i][0]);
+        CHECK_EQUAL(parse_respell(&text, '.', room), PARSE_OK);
+        CHECK_TEXT(text, good[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        span text = span_of(bad[i]);
+        CHECK_CASE(parse_respell(&text, '.', room) == PARSE_OTHER_MARK, "for %s", bad[i]);
+    }
 }
 
 static void integers_are_printed_as_the_reference_prints_them(void)
@@ -154,12 +178,13 @@ static void round_numbers_and_their_neighbours_are_printed_shortest(void)
     }
 }
 
-static void missing_values_are_the_four_spellings(void)
+static void missing_values_are_spelt_as_other_tools_write_them(void)
 {
-    const char *const missing[] = {"", " ", "NA", "N/A", "NULL", " null "};
+    const char *const missing[] = {"",       " ",   "NA",  "N/A",  "NULL",
+                                   " null ", "\\N", "nan", "None", "#N/A"};
     for (size_t i = 0; i < COUNT_OF(missing); i++)
         CHECK(is_missing_value(span_of(missing[i])));
-    CHECK(!is_missing_value(SPAN("nan")) && !is_missing_value(SPAN("0")));
+    CHECK(!is_missing_value(SPAN("inf")) && !is_missing_value(SPAN("0")));
 }
 
 RUN_TESTS(TEST(whole_numbers_are_read_in_each_accepted_spelling),
@@ -167,7 +192,8 @@ RUN_TESTS(TEST(whole_numbers_are_read_in_each_accepted_spelling),
           TEST(indexes_take_128_bits_and_no_exponent),
           TEST(degrees_are_rounded_as_strtod_rounds_them),
           TEST(a_decimal_comma_is_read_only_where_it_is_allowed),
+          TEST(a_known_decimal_mark_lets_the_other_part_thousands),
           TEST(integers_are_printed_as_the_reference_prints_them),
           TEST(degrees_are_printed_in_the_fewest_digits_that_read_back),
           TEST(round_numbers_and_their_neighbours_are_printed_shortest),
-          TEST(missing_values_are_the_four_spellings))
+          TEST(missing_values_are_spelt_as_other_tools_write_them))

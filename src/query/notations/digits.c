@@ -80,18 +80,13 @@ static void pad_quadkeys(batch *rows)
     }
 }
 
-static void survey_quadkeys(batch *rows)
-{
-    for (size_t row = 0; row < rows->count && !rows->survey.has_leading_zero; row++)
-        key_survey_add(&rows->survey, cell_at(&rows->cells, row));
-}
-
 static void read_quadkeys(batch *rows)
 {
     read_keys(rows, &quadkey_code);
     pad_quadkeys(rows);
-    if (rows->plan->origin == ORIGIN_TABLE && !plan_has(rows->plan, KEY_DEPTH))
-        survey_quadkeys(rows);
+    if (rows->plan->origin == ORIGIN_TABLE && !plan_has(rows->plan, KEY_DEPTH) &&
+        !has_key(rows->plan->varying, KEY_PAD))
+        quadkey_summary_add(&rows->quadkeys, rows->kernel, &rows->cells, rows->count);
 }
 
 static void write_quadrants(results *out, const struct kernel *kernel, char separator)

@@ -3,18 +3,21 @@
 
 typedef struct {
     area_fold area;
+    const struct plan *plan;
     size_t uncut; /* the first cell that is in no piece */
 } compaction;
 
 typedef struct {
-    const area_fold *area;
+    const compaction *of;
     size_t next, end;
 } cell_run;
 
 static void *begin(const struct plan *plan, unsigned workers, problem *why)
 {
-    (void)plan, (void)why;
-    return area_fold_new(sizeof(compaction), workers);
+    (void)why;
+    compaction *self = area_fold_new(sizeof(compaction), workers);
+    self->plan = plan;
+    return self;
 }
 
 static bool finish(void *state, problem *why)
@@ -29,7 +32,7 @@ static bool cut(void *state, void *piece)
     compaction *self = state;
     const size_t first = self->uncut;
     self->uncut = smaller(first + PIECE_CELLS, self->area.count);
-    *(cell_run *)piece = (cell_run){&self->area, first, self->uncut};
+    *(cell_run *)piece = (cell_run){self, first, self->uncut};
     return first < self->uncut;
 }
 
@@ -37,7 +40,8 @@ static void next(void *piece, results *out)
 {
     cell_run *run = piece;
     while (out->count < BATCH_ROWS && run->next < run->end)
-        cell_put(&out->cells, out->count++, area_cell(run->area, run->next++));
+        cell_put(&out->cells, out->count++, area_cell(&run->of->area, run->next++));
+    plan_split_empty_root(run->of->plan, out);
 }
 
 static const fold compact_fold = {

@@ -102,6 +102,8 @@ static void next_cover(void *cursor, results *out)
         self->depth++;
         begin_depth(self);
     }
+    if (self->compact)
+        plan_split_empty_root(self->rows->plan, out);
 }
 
 static void end_cover(void *cursor)

@@ -23,7 +23,7 @@ typedef struct {
     feature_choice choice;
     feature_columns properties;
     uint64_t missing;
-    bool is_of_shapes, may_lack_zeros;
+    bool is_of_shapes;
 } region_loader;
 
 /* Properties are what a row has beside its place. A list of cells has nothing else to tell. */
@@ -199,7 +199,6 @@ static bool read_rows(region_loader *self)
         job.writer = &lines_writer;
         job.on_error = ON_ERROR_STOP;
         table_run(&out, &sink, self);
-        self->may_lack_zeros = key_survey_suspects_lost_zeros(&out.counts.survey);
     }
     if (problem_is_set(&wrong))
         pass_on_failure(self, &wrong);
@@ -225,12 +224,6 @@ static void warn(const region_loader *self)
     const location where = {source_name(self->request->file->items[0].data), 0};
     if (self->into->shapes.has_long_edge)
         observer_tell(to, NOTICE_WARNING, where, "%s", long_edge_warning);
-    if (self->may_lack_zeros && !self->request->pad)
-        observer_tell(
-            to, NOTICE_WARNING, where,
-            "the region's quadkeys differ in length and none starts with 0, so they may "
-            "have lost leading zeros; if so, make a region from it with quadbatch convert "
-            "--depth N --pad --keep '', where N is the data set's own depth");
     if (self->missing > 0)
         observer_tell(to, NOTICE_WARNING, where, "the %s leaves out %s with no shape or cell",
                       noun_of(self), counted(self->missing, "row").text);
