@@ -64,6 +64,32 @@ test_a_read_error() {
     left_alone
 }
 
+# cannot_load LIBRARY FILE PACKAGE ARGUMENT...: the file is first no library, then one with no functions.
+cannot_load() {
+    built_with "$1" || return 0
+    mkdir libraries
+    for make_file in 'touch' 'cc -shared -x c /dev/null -o'; do
+        $make_file "libraries/$2"
+        LD_LIBRARY_PATH=$PWD/libraries run "${@:4}"
+        refuses "needs $2, which cannot be loaded" "install the package $3"
+        lacks err '(null)'
+    done
+    rm -r libraries
+    run "${@:4}"
+    exits 0
+}
+
+test_a_library_that_will_not_load_is_named_with_its_package() {
+    need_plain_build
+    built_with yajl || built_with isal || built_with zstd || need_library geos
+    lines quadkey 1 >t.csv
+    lines '{"quadkey": "1", "tags": ["a\u00e9"]}' >t.jsonl
+    cannot_load yajl libyajl.so.2 libyajl2 convert t.jsonl
+    cannot_load isal libisal.so.2 libisal2 convert t.csv -o o.csv.gz
+    cannot_load zstd libzstd.so.1 libzstd1 convert t.csv -o o.csv.zst
+    cannot_load geos libgeos_c.so.1 libgeos-c1v5 dissolve t.csv
+}
+
 test_no_memory() {
     need_plain_build
     start

@@ -231,6 +231,9 @@ test_the_version_names_the_kernel() {
         exits 0
         has out "($kernel kernel)"
     done
+    # The default is the fastest, so it shows if the tests' list has left one out.
+    run --version
+    has out "($(kernels | tail -n 1) kernel)"
 }
 
 test_quiet_keeps_errors_only() {

@@ -31,6 +31,7 @@ need() {
 
 # built_with yajl|isal|zstd|geos
 built_with() {
+    [[ $1 =~ ^(yajl|isal|zstd|geos)$ ]] || fail "$1 is not an optional library"
     grep -qE "^LIBRARIES_FOUND =.* $1\b" "$BUILD_DIR/Makefile"
 }
 
@@ -122,13 +123,21 @@ equal() {
 
 # has FILE TEXT...
 has() {
+    [ $# -gt 1 ] || fail "there is no text to look for in $1"
     for text in "${@:2}"; do
+        [ -n "$text" ] || fail "the text to look for in $1 is empty"
         grep -qaF -e "$text" "$1" || fail "$1 does not have '$text'"
     done
 }
 
+# lacks FILE TEXT...: the file must be there.
 lacks() {
-    ! grep -qaF -e "$2" "$1" || fail "$1 has '$2'"
+    local content text
+    content=$(tr -d '\0' <"${1/#-//dev/stdin}") || fail "$1 cannot be read"
+    [ $# -gt 1 ] || fail "there is no text to look for in $1"
+    for text in "${@:2}"; do
+        [[ $content != *"$text"* ]] || fail "$1 has '$text'"
+    done
 }
 
 says() {
@@ -152,7 +161,8 @@ gives_nothing() {
 refuses() {
     exits 2
     holds out
-    says "$@"
+    [ -s err ] || fail "nothing was said"
+    [ $# -eq 0 ] || says "$@"
 }
 
 only_files() {
@@ -164,6 +174,7 @@ peaks_below() {
     need_plain_build
     [ -x /usr/bin/time ] || skip "GNU time is not installed"
     /usr/bin/time -f %M -o peak quadbatch -j 2 "${@:2}" 2>err | wc -l >out
+    equal "${PIPESTATUS[0]}" 0
     [ "$(cat peak)" -le $(($1 * 1024)) ] || fail "the peak was $(cat peak) KiB"
 }
 
@@ -188,14 +199,33 @@ examples_hold() {
     equal "$commands" "$(grep -c '^\$ ' "$SOURCE_DIR/$1")"
 }
 
+# Those that can run here.
 kernels() {
+    local kernel
     echo portable
-    ! quadbatch --kernel avx2 --version >/dev/null 2>&1 || echo avx2
+    for kernel in avx2 neon; do
+        ! quadbatch --kernel $kernel --version >/dev/null 2>&1 || echo $kernel
+    done
+}
+
+# The tests whose text, or that of a function that they call, matches TESTS_MATCHING if it is set.
+chosen_tests() {
+    local name words
+    for name in $(compgen -A function test_); do
+        if [ -n "${TESTS_MATCHING:-}" ]; then
+            declare -f "$name" | grep -oE '\w+' | sort -u | mapfile -t words
+            declare -f "${words[@]}" | grep -E -e "$TESTS_MATCHING" >/dev/null || continue
+        fi
+        echo "$name"
+    done
 }
 
 run_tests() {
     local tests number=0 failed=0 name result
-    mapfile -t tests < <(compgen -A function test_)
+    mapfile -t tests < <(chosen_tests)
+    # Of two functions with one name, only the last would run.
+    name=$(grep -o '^test_[[:alnum:]_]*()' "$0" | sort | uniq -d)
+    [ -z "$name" ] || { echo "Bail out! $name is defined twice" && exit 1; }
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
     mkdir "$scratch/bin"
@@ -206,6 +236,10 @@ run_tests() {
         chmod +x "$scratch/bin/quadbatch"
     fi
     PATH=$scratch/bin:$PATH
+    # A run in a pipeline loses its exit status, so a sanitizer's findings are kept in files.
+    for name in {A,T,UB}SAN_OPTIONS; do
+        export "$name=${!name:-}:log_path=$scratch/finding"
+    done
     echo "1..${#tests[@]}"
     for name in "${tests[@]}"; do
         mkdir "$scratch/$name"
@@ -215,6 +249,11 @@ run_tests() {
             "$name"
         ) </dev/null >"$scratch/log" 2>&1
         result=$?
+        if compgen -G "$scratch/finding.*" >/dev/null; then
+            cat "$scratch"/finding.* >>"$scratch/log"
+            rm "$scratch"/finding.*
+            result=1
+        fi
         number=$((number + 1))
         case $result in
         0) echo "ok $number - ${name#test_}" ;;

@@ -34,7 +34,7 @@ test_messages_wait_for_a_full_non_blocking_standard_error() {
     need python3
     lines quadkey 9 >t.csv
     cat >full.py <<'END'
-import os, subprocess
+import os, pathlib, subprocess
 reader, writer = os.pipe()
 os.set_blocking(writer, False)
 try:
@@ -44,24 +44,33 @@ except BlockingIOError:
     pass
 child = subprocess.Popen(["quadbatch", "convert", "t.csv", "-o", "o.csv"], stderr=writer)
 os.close(writer)
-try:
-    child.wait(0.5)
-except subprocess.TimeoutExpired:
-    pass
+# The pipe stays full until the run waits for it (S), or has ended without its message (Z).
+while pathlib.Path(f"/proc/{child.pid}/stat").read_text().split()[2] not in "SZ":
+    os.sched_yield()
 print(os.fdopen(reader).read().strip())
 END
     try python3 full.py
     has out t.csv:2:
 }
 
-# The second row comes after progress is due.
-slow_run='{ echo quadkey; echo 1; sleep 2; echo 2; sleep 0.3; } | quadbatch convert -o o.csv'
-
 test_progress_shows_on_a_terminal_and_nowhere_else() {
     need script
-    TERM=xterm script -qec "$slow_run" /dev/null >shown
+    need_plain_build
+    # Progress is due after a second. This clock gains two each time that it is read.
+    cc -shared -fPIC -x c - -o clock.so <<'END'
+#include <time.h>
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    static _Atomic time_t seconds;
+    *now = (struct timespec){.tv_sec = seconds += 2};
+    return 0;
+}
+END
+    lines quadkey 1 2 >t.csv
+    long_run='LD_PRELOAD=./clock.so quadbatch convert t.csv -o o.csv'
+    TERM=xterm script -qec "$long_run" /dev/null >shown
     has shown 'rows/s'
-    try sh -c "$slow_run"
+    try sh -c "$long_run"
     gives_nothing
 }
 
