@@ -71,7 +71,8 @@ has_gained_a_header() {
     return 1
 }
 
-# build FOLDER [CONFIGURE ARGUMENT]...: the arguments count when the folder is first configured.
+# build FOLDER [CONFIGURE ARGUMENT]...: the arguments, and any in CONFIGURE_FLAGS, count when the
+# folder is first configured.
 build() (
     "$top/build-aux/list-files"
     [ -x "$top/configure" ] || quietly "$top/autogen.sh"
@@ -79,7 +80,8 @@ build() (
     cd "$top/$1" || exit 2
     if [ ! -e Makefile ]; then
         echo "Building in $1/" >&2
-        quietly ../configure "${@:2}"
+        # shellcheck disable=SC2086 # it is a list of words
+        quietly ../configure ${CONFIGURE_FLAGS:-} "${@:2}"
     elif has_gained_a_header; then
         quietly ./config.status --recheck
     fi
