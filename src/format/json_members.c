@@ -43,15 +43,26 @@ static bool take_event(void *context, const json_event *event)
     return true;
 }
 
-json_outcome json_members_read(json_members *self, span text)
+static json_outcome read_members(json_members *self, span text, bool is_all)
 {
     member_reader reader = {self, text.size, {.name = SPAN("")}};
     self->type = JSON_NULL;
     self->list.size = self->decoded.size = 0;
-    const json_outcome outcome = json_parse(text, take_event, &reader);
+    const json_outcome outcome =
+        (is_all ? json_parse : json_parse_first)(text, take_event, &reader);
     self->items = (const void *)self->list.data;
     self->count = self->list.size / sizeof(json_member);
     return outcome;
+}
+
+json_outcome json_members_read(json_members *self, span text)
+{
+    return read_members(self, text, true);
+}
+
+json_outcome json_members_read_first(json_members *self, span text)
+{
+    return read_members(self, text, false);
 }
 
 const json_member *json_members_find(const json_members *self, span name)

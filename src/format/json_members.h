@@ -22,6 +22,9 @@ typedef struct {
 /* Reads text that is one value. After a fault, the members that came whole before it are listed. */
 json_outcome json_members_read(json_members *self, span text);
 
+/* The same for the value that starts the text, whatever follows it. */
+json_outcome json_members_read_first(json_members *self, span text);
+
 /* The first member of this name, or NULL. */
 const json_member *json_members_find(const json_members *self, span name);
 

@@ -1,5 +1,5 @@
-/* The columns are sorted by their names in lower case and without spaces round them, then by their
- * exact names, then by position. So those that fit a name either way stand side by side. */
+/* Two hash tables, one after the other and each at most half full: one of the exact names, and one
+ * of the names in lower case and without spaces round them. */
 #include "format/name_index.h"
 
 #include "core/bits.h"
@@ -7,80 +7,76 @@
 
 #include <stdlib.h>
 
-typedef int name_order(span a, span b);
+struct name_slot {
+    uint32_t position; /* from 1, or 0 if the slot is free */
+    bool is_repeated;
+};
 
-static int compare_sizes(size_t a, size_t b)
+/* The name's slot, or the free one where it belongs. The hash is FNV-1a. */
+static inline struct name_slot *find_slot(const name_index *self, span name, bool is_loose)
 {
-    return (a > b) - (a < b);
+    uint32_t hash = 2166136261;
+    if (is_loose)
+        name = span_trim(name);
+    for (size_t i = 0; i < name.size; i++)
+        hash = (hash ^ (uint8_t)(is_loose ? to_lower(name.data[i]) : name.data[i])) * 16777619;
+    for (size_t place = hash;; place++) {
+        struct name_slot *slot =
+            &self->slots[is_loose * self->slot_count + (place & (self->slot_count - 1))];
+        if (slot->position == 0)
+            return slot;
+        const span held = csv_field(self->names, slot->position - 1);
+        if (is_loose ? span_equals_any_case(span_trim(held), name) : span_equals(held, name))
+            return slot;
+    }
 }
 
-static int compare_loosely(span a, span b)
+void name_index_update(name_index *self)
 {
-    a = span_trim(a);
-    b = span_trim(b);
-    for (size_t i = 0; i < smaller(a.size, b.size); i++)
-        if (to_lower(a.data[i]) != to_lower(b.data[i]))
-            return to_lower(a.data[i]) - to_lower(b.data[i]);
-    return compare_sizes(a.size, b.size);
-}
-
-static int compare_exactly(span a, span b)
-{
-    const int order = compare_loosely(a, b);
-    if (order != 0)
-        return order;
-    return a.size != b.size || a.size == 0 ? compare_sizes(a.size, b.size)
-                                           : memcmp(a.data, b.data, a.size);
-}
-
-static int compare_columns(const void *first, const void *second, void *names)
-{
-    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    const int order = compare_exactly(csv_field(names, a), csv_field(names, b));
-    return order != 0 ? order : compare_sizes(a, b);
+    if (2 * self->names->count >= self->slot_count) {
+        while (2 * self->names->count >= self->slot_count)
+            self->slot_count = larger(16, 2 * self->slot_count);
+        free(self->slots);
+        self->slots = allocate(2 * self->slot_count, sizeof *self->slots);
+        self->count = 0;
+    }
+    for (; self->count < self->names->count; self->count++) {
+        for (int is_loose = 0; is_loose < 2; is_loose++) {
+            struct name_slot *slot = find_slot(self, csv_field(self->names, self->count), is_loose);
+            slot->is_repeated = slot->position != 0;
+            if (!slot->is_repeated)
+                slot->position = (uint32_t)self->count + 1;
+        }
+    }
 }
 
 name_index name_index_make(const csv_record *names)
 {
-    const name_index self = {names, allocate(names->count, sizeof *self.order)};
-    for (uint32_t i = 0; i < names->count; i++)
-        self.order[i] = i;
-    qsort_r(self.order, names->count, sizeof *self.order, compare_columns, (void *)names);
+    name_index self = {.names = names};
+    name_index_update(&self);
     return self;
 }
 
 void name_index_free(name_index *self)
 {
-    free(self->order);
+    free(self->slots);
 }
 
-static bool fits_at(const name_index *self, size_t place, span name, name_order *compare)
+static size_t column_of(const struct name_slot *slot)
 {
-    return place < self->names->count &&
-           compare(csv_field(self->names, self->order[place]), name) == 0;
-}
-
-static size_t find(const name_index *self, span name, name_order *compare, bool *is_repeated)
-{
-    size_t low = 0;
-    for (size_t high = self->names->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (compare(csv_field(self->names, self->order[middle]), name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *is_repeated = fits_at(self, low + 1, name, compare);
-    return fits_at(self, low, name, compare) ? self->order[low] : NO_NAME;
+    return slot->position > 0 ? slot->position - 1 : NO_NAME;
 }
 
 size_t name_index_find_exact(const name_index *self, span name)
 {
-    return find(self, name, compare_exactly, &(bool){false});
+    return column_of(find_slot(self, name, false));
 }
 
 size_t name_index_find(const name_index *self, span name, bool *is_repeated)
 {
-    const size_t exact = find(self, name, compare_exactly, is_repeated);
-    return exact != NO_NAME ? exact : find(self, name, compare_loosely, is_repeated);
+    const struct name_slot *slot = find_slot(self, name, false);
+    if (slot->position == 0)
+        slot = find_slot(self, name, true);
+    *is_repeated = slot->is_repeated;
+    return column_of(slot);
 }

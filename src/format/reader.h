@@ -1,8 +1,9 @@
 /* The formats that a table can be read from.
  *
- * A reader works in two steps. `cut` runs on one thread at a time, and only finds where a chunk of
- * whole records ends. `split` then runs on each worker, and turns its chunk into blocks of rows.
- * Values are fetched from a block on demand, as most columns of a wide table are never looked at.
+ * `open` names a table's columns. Rows are then read in two steps. `cut` runs on one thread at a
+ * time, and only finds where a chunk of whole records ends. `split` then runs on each worker, and
+ * turns its chunk into blocks of rows. Values are fetched from a block on demand, as most columns
+ * of a wide table are never looked at.
  */
 #ifndef FORMAT_READER_H
 #define FORMAT_READER_H
@@ -23,7 +24,29 @@ typedef struct {
     size_t column_count;
     size_t hidden_count; /* of the last columns, which can be bound but are not written */
     bool has_only_keys;  /* so a row's place is all that identifies it */
+    /* Its rows are features that are to be written whole. So all their properties are late fields,
+     * also those that have a column. */
+    bool keeps_features;
 } table_source;
+
+/* What a table's rows are. For all but the first, that says where their place is. */
+typedef enum {
+    ROWS_NAMED,
+    ROWS_LINES,
+    ROWS_WKT,
+    ROWS_TILES,    /* [x, y, z] */
+    ROWS_FEATURES, /* whose geometry is one more column, after those that are named */
+} row_form;
+
+/* What a table's start shows. The caller frees the names. */
+typedef struct {
+    csv_record names;
+    row_form form;
+    uint64_t line; /* of the row that gave the names */
+    bool has_no_rows;
+    bool starts_with_area; /* its first feature has a geometry, and that is no point */
+    phrase advice;         /* what the file may be, should its columns not bind; or empty */
+} table_schema;
 
 typedef struct {
     buffer text;
@@ -77,6 +100,9 @@ enum { MAX_FREE_TEXT_COLUMNS = 3 };
 struct reader {
     const char *name;
 
+    /* Fills a zeroed schema, and takes no row from the stream. It may hand the source to another
+     * reader of its family. Call `close` even after a failure. CSV has none: see table/head.h. */
+    bool (*open)(table_source *from, table_schema *found, problem *why);
     /* Fills the chunk with whole records, or leaves it empty at the end. */
     bool (*cut)(table_source *from, input_chunk *chunk, problem *why);
     void (*close)(table_source *from); /* optional */
@@ -96,8 +122,9 @@ struct reader {
                      field *values);
     /* Optional: the row's values beyond the table's columns. Returns how many. */
     size_t (*read_late_fields)(record_block *rows, size_t row, const late_field **values);
-    /* With that: whether the row names a column at all, if only as null. */
-    bool (*has_field)(const record_block *rows, size_t row, size_t column);
+    /* For a source that `keeps_features`: the row's JSON before and after the value of its
+     * properties. They last until the next call, or read_row's. False if the row is no feature. */
+    bool (*read_feature)(record_block *rows, size_t row, span *before, span *after);
     span (*row_text)(const record_block *rows, size_t row);
     uint64_t (*row_line)(const record_block *rows, size_t row); /* from 0 at the block's start */
 

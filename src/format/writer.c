@@ -3,8 +3,9 @@
 #include "io/compression/codec.h"
 #include "text/memory.h"
 
-const struct writer *const writers[] = {&csv_writer,     &jsonl_writer, &json_writer,
-                                        &geojson_writer, &lines_writer, NULL};
+const struct writer *const writers[] = {
+    &csv_writer,      &jsonl_writer, &json_writer, &geojson_writer,
+    &geojsonl_writer, &lines_writer, NULL};
 
 const struct writer *writer_find(span name)
 {

@@ -19,7 +19,8 @@ struct writer {
     const char *suffixes[2]; /* of the files that it is the default for */
     bool needs_utf8;
     bool writes_late_fields; /* those that a row has beyond its table's columns */
-    bool is_bare;            /* it writes results alone, with spaces between their columns */
+    bool writes_features;
+    bool is_bare; /* it writes results alone, with spaces between their columns */
 
     /* Optional: the line that names the columns. Jobs can share a file only if theirs are equal. */
     void (*write_header)(const row_layout *layout, buffer *out);
@@ -38,7 +39,8 @@ struct writer {
 /* Ends with NULL. The first is the default. */
 extern const struct writer *const writers[];
 
-extern const struct writer csv_writer, jsonl_writer, json_writer, geojson_writer, lines_writer;
+extern const struct writer csv_writer, jsonl_writer, json_writer, geojson_writer, geojsonl_writer,
+    lines_writer;
 
 /* A kind of CSV, and so not among them. */
 extern const struct writer spreadsheet_writer;

@@ -23,7 +23,7 @@ static bool has_shapes(const region *loaded)
 static bool has_geometry(const struct job *job)
 {
     return has_shapes(job->extras.region) || has_shapes(job->extras.outline) ||
-           job->writer == &geojson_writer || (job->kind == JOB_FOLD && job->op->fold->plotted_cell);
+           job->writer->writes_features || (job->kind == JOB_FOLD && job->op->fold->plotted_cell);
 }
 
 plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)

@@ -1,27 +1,387 @@
+/* A reader names a table's columns, and this binds the job's keys to them.
+ *
+ * JSON has no header, so its columns are, in this order: the keys of the first row; those that the
+ * job names, since writers often leave a null out; and those of later rows, but only where they are
+ * needed, as finding them takes a reading of the whole file. */
 #include "table/open.h"
 
 #include "format/json/table.h"
 #include "format/readers/wkt_reader.h"
-#include "table/formats/lines_head.h"
-#include "table/formats/wkt_head.h"
+#include "io/path.h"
+#include "text/memory.h"
+#include "text/suggest.h"
 
-/* A job that gives a delimiter of its own has said that the table is CSV. */
-static bool choose_by_content(table_source *from, const struct job *job, problem *why)
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What a job's first JSON table with rows has decided for the later ones. */
+struct shared_keys {
+    json_columns columns;
+    row_form form;
+    bool has_rows;
+    table_head head;
+};
+
+static void copy_names(csv_record *to, const csv_record *from)
 {
-    from->reader = job->reader ? job->reader : &csv_reader;
-    return job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]) ||
-           (json_table_recognise(from, why) && wkt_table_recognise(from, why));
+    for (size_t i = 0; i < from->count; i++)
+        csv_record_add(to, csv_field(from, i));
 }
 
-/* JSON Lines with no rows has no content to be known by, so there its name counts. */
+static void read_key_from(struct job *job, key which, span column)
+{
+    job->columns.given |= KEY_BIT(which);
+    job->columns.text[which] = column;
+}
+
+static bool has_name(const csv_record *names, span name)
+{
+    return header_find(names, name, &(bool){false}) != NO_COLUMN;
+}
+
+static span geometry_name(const csv_record *properties)
+{
+    return has_name(properties, SPAN("geometry")) ? SPAN("feature_geometry") : SPAN("geometry");
+}
+
+/* A feature's place is its geometry. But an operation that takes no areas cannot use a polygon, so
+ * there the properties may give a cell, as they would in CSV. */
+static bool is_placed_by_geometry(const struct job *job, const table_schema *found)
+{
+    if (job->from == &shape_notation || job->from == &point_shape_notation)
+        return !has_key(job->values.given | job->columns.given, KEY_SHAPE);
+    return !job_names_place(job) &&
+           !(found->starts_with_area &&
+             notation_find(operation_inputs(job->op), SPAN("shape")) == &point_shape_notation);
+}
+
+/* A table with no rows has no keys, yet its output needs columns. It gets ones that bind. */
+static void invent_names(csv_record *names, struct job *told)
+{
+    /* Quadkeys are what a table of points would give, too. */
+    const notation *const *inputs = operation_inputs(told->op);
+    const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
+    if (!job_names_place(told))
+        told->from = quadkey ? quadkey : inputs[0];
+    key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
+    needed &= ~(told->values.given | told->columns.given);
+    for (key each; take_key(&needed, &each);) {
+        read_key_from(told, each, span_of(key_table[each].name));
+        csv_record_add(names, told->columns.text[each]);
+    }
+}
+
+static bool bind_line(struct job *told, location where, problem *why)
+{
+    const key_set needed = told->from ? notation_own_keys(told->from) : KEY_BIT(KEY_TILE);
+    if (told->from && __builtin_popcountll(needed) > 1)
+        return fail(why, where,
+                    "a line is one field, but %s needs %s; remove input_format (--input-format) "
+                    "and set header to false (--no-header)",
+                    told->from->name, key_list(needed).text);
+    if ((told->columns.given & PLACE_KEYS) == 0)
+        read_key_from(told, first_key(needed), SPAN("line"));
+    return true;
+}
+
+/* Gives the head these names and any that the form of its rows adds, and binds them. */
+static bool bind_columns(table_head *head, const struct job *job, const table_schema *found,
+                         const csv_record *names, const observer *to, problem *why)
+{
+    struct job told = *job;
+    const phrase last = phrase_of("%zu", names->count + 1);
+    copy_names(&head->names, names);
+    if (found->form == ROWS_FEATURES) {
+        csv_record_add(&head->names, geometry_name(names));
+        /* By position, since a property may be named `shape` too. */
+        if (is_placed_by_geometry(job, found))
+            read_key_from(&told, KEY_SHAPE, span_of(last.text));
+    } else if (found->form == ROWS_WKT) {
+        read_key_from(&told, KEY_SHAPE, SPAN("wkt"));
+    } else if (found->form == ROWS_TILES && !job_names_place(job)) {
+        told.from = &xyz_notation;
+    } else if (found->form == ROWS_LINES && !bind_line(&told, head->where, why)) {
+        return false;
+    } else if (found->has_no_rows) {
+        invent_names(&head->names, &told);
+    }
+    head->column_count = head->names.count;
+    problem wrong = {0};
+    const bool ok = binding_by_header(&head->binding, &told, &head->names, head->where, to, &wrong);
+    const char *advice = found->advice.text;
+    if (!ok && strcmp(advice, job_file_complaint) == 0)
+        problem_set(why, head->where, "%s", advice);
+    else if (!ok)
+        problem_set(why, head->where, "%s%s%s", buffer_string(&wrong.text), advice[0] ? "; " : "",
+                    advice);
+    problem_free(&wrong);
+    return ok;
+}
+
+/* Whether these names bind. If so, *absent has the keys that the job would read, were they there.
+ */
+static bool try_columns(const struct job *job, const table_schema *found, const csv_record *names,
+                        key_set *absent)
+{
+    table_head trial = {0};
+    problem ignored = {0};
+    const bool ok = bind_columns(&trial, job, found, names, NULL, &ignored);
+    const bool needs_depth = ok && has_key(trial.binding.from->keys, KEY_DEPTH) &&
+                             operation_needs_depth(job->op, trial.binding.from);
+    *absent = (job->op->header_keys | (needs_depth ? KEY_BIT(KEY_DEPTH) : 0)) &
+              ~(trial.binding.keys | job->values.given);
+    problem_free(&ignored);
+    csv_record_free(&trial.names);
+    return ok;
+}
+
+/* A job that gives a delimiter of its own has said that the table is CSV. JSON Lines with no rows
+ * has no content to be known by, so there its name counts. */
 static bool choose_reader(table_source *from, const struct job *job, problem *why)
 {
-    if (!choose_by_content(from, job, why))
+    from->reader = job->reader ? job->reader : &csv_reader;
+    if (job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]))
+        return true;
+    if (!json_table_recognise(from, why) || !wkt_table_recognise(from, why))
         return false;
-    if (!job->reader && from->stream.source.at_end && from->stream.pending.size == 0 &&
-        writer_for_path(from->stream.source.name) == &jsonl_writer)
-        from->reader = &jsonl_reader;
+    const struct writer *named = writer_for_path(from->stream.source.name);
+    if (from->stream.source.at_end && from->stream.pending.size == 0)
+        from->reader = named == &jsonl_writer      ? &jsonl_reader
+                       : named == &geojsonl_writer ? &geojson_reader
+                                                   : &csv_reader;
     return true;
+}
+
+static void close_source(table_source *from)
+{
+    if (from->reader && from->reader->close)
+        from->reader->close(from);
+    if (from->reader)
+        csv_stream_close(&from->stream);
+}
+
+static bool is_json(const table_source *from)
+{
+    return from->reader->cut == json_rows_cut;
+}
+
+static void begin_columns(json_columns *self, const csv_record *names)
+{
+    json_columns_begin(self);
+    for (size_t i = 0; i < names->count; i++)
+        json_columns_add(self, csv_field(names, i));
+}
+
+/* Adds the keys of all the rows of one of the job's inputs, if it is a file with rows of this form.
+ * Whatever else is wrong with it is reported when its turn comes. */
+static bool add_keys_of_file(const table_input *input, const char *path, row_form form,
+                             json_columns *all, problem *why)
+{
+    file_identity file = file_identify(path, STDIN_FILENO);
+    file_identity_free(&file);
+    /* Standard input has one position, which the table that is open may be using. */
+    const source *open = &input->source.stream.source;
+    const off_t position = path_is_standard(path) ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
+    if (file.size == 0 || position < 0)
+        return true;
+    if (path_is_standard(path) && open->descriptor == STDIN_FILENO)
+        lseek(STDIN_FILENO, position - (off_t)open->bytes_read, SEEK_SET);
+    table_source from = {0};
+    table_schema found = {0};
+    json_columns known;
+    problem ignored = {0};
+    bool ok = true;
+    begin_columns(&known, &all->names);
+    if (csv_stream_open(&from.stream, path, source_name(path), &ignored) &&
+        choose_reader(&from, input->job, &ignored) && is_json(&from) &&
+        from.reader->open(&from, &found, &ignored) && found.form == form) {
+        json_table_set_columns(&from, &known);
+        ok = json_table_add_late_keys(&from, input->out->options.threads, all, why);
+    }
+    close_source(&from);
+    json_columns_free(&known);
+    csv_record_free(&found.names);
+    problem_free(&ignored);
+    if (path_is_standard(path))
+        lseek(STDIN_FILENO, position, SEEK_SET);
+    return ok;
+}
+
+/* Adds those of a file's late keys that could be bound. The rest stay late, so that sparse rows are
+ * not written with a null for each. */
+static void add_keys_that_bind(const table_input *input, const char *path, row_form form,
+                               json_columns *columns)
+{
+    json_columns all;
+    problem too_many = {0};
+    begin_columns(&all, &columns->names);
+    add_keys_of_file(input, path, form, &all, &too_many);
+    for (size_t i = columns->names.count; i < all.names.count; i++)
+        if (name_keys(csv_field(&all.names, i), MATCH_LOOSE) != 0)
+            json_columns_add(columns, csv_field(&all.names, i));
+    problem_free(&too_many);
+    json_columns_free(&all);
+}
+
+static void await_key(json_columns *columns, span geometry, span name)
+{
+    const size_t position = column_at_position(name);
+    const bool is_there = name_index_find(&columns->index, name, &(bool){false}) != NO_NAME ||
+                          position < columns->first_awaited + (geometry.size > 0) ||
+                          (geometry.size > 0 && span_equals_any_case(name, geometry));
+    if (!is_there && columns->names.count + 1 < MAX_COLUMNS)
+        json_columns_add(columns, name);
+}
+
+static void await_named_keys(json_columns *columns, const struct job *job,
+                             const table_schema *found)
+{
+    static const setting_id naming[] = {SET_KEEP, SET_SUM, SET_MEAN, SET_MIN, SET_MAX, SET_WEIGHT};
+    const span geometry = found->form == ROWS_FEATURES ? geometry_name(&found->names) : SPAN("");
+    columns->first_awaited = columns->names.count;
+    key_set mapped = job->columns.given;
+    for (key each; take_key(&mapped, &each);)
+        await_key(columns, geometry, job->columns.text[each]);
+    for (size_t i = 0; i < COUNT_OF(naming); i++) {
+        const bool is_off = naming[i] == SET_WEIGHT && job->is_unweighted;
+        const setting *entry = is_off ? NULL : job->settings[naming[i]];
+        for (size_t item = 0; entry && item < entry->count; item++)
+            await_key(columns, geometry, buffer_span(&entry->items[item]));
+    }
+    columns->awaited_count = found->has_no_rows ? 0 : columns->names.count - columns->first_awaited;
+    columns->has_come = allocate(columns->awaited_count + 1, sizeof *columns->has_come);
+}
+
+static const char *key_read_by_name(const void *context, span name)
+{
+    const struct job *job = context;
+    const key which = key_find(name);
+    const key_set read_by_name =
+        (job->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(job->values.given | job->columns.given);
+    return has_key(read_by_name, which) ? key_table[which].name : NULL;
+}
+
+/* A baseline is CSV, whatever the output is. */
+static bool writes_every_column(const delivery *out)
+{
+    const struct job *job = out->job;
+    return job->kind == JOB_TABLE && !job->keep &&
+           ((job->baseline && out->options.mode != MODE_WRITE) ||
+            !(job->writer->writes_late_fields || job->writer->is_bare));
+}
+
+static bool add_keys_of_all_files(const table_input *input, const table_schema *found,
+                                  json_columns *columns, problem *why)
+{
+    const setting *inputs = input->job->inputs;
+    bool have_bound = false;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *path = inputs->items[i].data;
+        const size_t count = columns->names.count;
+        if (!add_keys_of_file(input, files_readable_path(input->out->files, path), found->form,
+                              columns, why))
+            return false;
+        if (i > 0 && columns->names.count == count)
+            continue;
+        const bool binds = try_columns(input->job, found, &columns->names, &(key_set){0});
+        if (have_bound && !binds)
+            return fail(why, ((location){source_name(path), 0}),
+                        "with this file's keys, the rows (%s) have more than one place; give it a "
+                        "job of its own, or choose with from (--from)",
+                        header_listing(&columns->names).text);
+        have_bound = binds;
+    }
+    return true;
+}
+
+static bool find_columns(json_columns *columns, const table_input *input, const char *path,
+                         const table_schema *found, problem *why)
+{
+    const struct job *job = input->job;
+    begin_columns(columns, &found->names);
+    columns->gives_wkt = !job->writer->writes_late_fields;
+    if (found->form == ROWS_TILES)
+        return true;
+    await_named_keys(columns, job, found);
+    if (found->has_no_rows)
+        return true;
+    columns->refuses_late_keys = writes_every_column(input->out);
+    if (columns->refuses_late_keys)
+        return add_keys_of_all_files(input, found, columns, why);
+    key_set absent;
+    if (!try_columns(job, found, &columns->names, &absent) || absent != 0)
+        add_keys_that_bind(input, path, found->form, columns);
+    columns->unread_as = key_read_by_name;
+    columns->context = job;
+    return true;
+}
+
+static bool has_place_of(const table_head *first, const csv_record *names)
+{
+    key_set left = first->binding.keys & PLACE_KEYS;
+    for (key each; take_key(&left, &each);)
+        if (has_name(names, csv_field(&first->names, first->binding.columns[each])))
+            return true;
+    return (first->binding.keys & PLACE_KEYS) == 0;
+}
+
+/* Otherwise all its rows would pass for missing. */
+static bool check_same_place(const table_input *input, const char *path, const table_schema *found,
+                             problem *why)
+{
+    const struct shared_keys *first = input->shared_keys;
+    json_columns own;
+    begin_columns(&own, &found->names);
+    if (found->form == ROWS_FEATURES)
+        json_columns_add(&own, csv_field(&first->head.names, first->head.column_count - 1));
+    if (!has_place_of(&first->head, &own.names))
+        add_keys_of_file(input, path, found->form, &own, why);
+    const bool is_same = found->form == first->form && has_place_of(&first->head, &own.names);
+    json_columns_free(&own);
+    return is_same || fail(why, input->head.where,
+                           "the rows (%s) are not placed as those of %s are (%s); give this file a "
+                           "job of its own",
+                           header_listing(&found->names).text, first->head.where.file,
+                           header_listing(&first->head.names).text);
+}
+
+static bool bind_json(table_input *input, const char *path, const table_schema *found,
+                      const observer *to, problem *why)
+{
+    const struct job *job = input->job;
+    table_source *from = &input->source;
+    table_head *head = &input->head;
+    if (!input->shared_keys || !input->shared_keys->has_rows) {
+        table_forget_keys(input);
+        struct shared_keys *own = input->shared_keys = allocate(1, sizeof *own);
+        *own = (struct shared_keys){
+            .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
+        if (!find_columns(&own->columns, input, path, found, why) ||
+            !bind_columns(&own->head, job, found, &own->columns.names, to, why))
+            return false;
+    } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
+        return false;
+    }
+    const struct shared_keys *shared = input->shared_keys;
+    json_table_set_columns(from, &shared->columns);
+    copy_names(&head->names, &shared->head.names);
+    head->column_count = shared->head.column_count;
+    head->binding = shared->head.binding;
+    /* These two give their rows back as they are. Any other's result takes a geometry's place. */
+    const bool returns_features = shared->form == ROWS_FEATURES &&
+                                  (job->op == &filter_operation || job->op == &locate_operation);
+    from->keeps_features = returns_features && job->writer->writes_features;
+    if (from->keeps_features || !returns_features)
+        from->hidden_count = head->column_count - shared->columns.names.count;
+    return true;
+}
+
+/* A line of JSON that is no row may be the title of a CSV table. */
+static bool is_title_of_csv(table_input *input, const table_schema *found, bool is_open)
+{
+    return !input->job->reader && is_json(&input->source) && !found->has_no_rows &&
+           !(is_open && try_columns(input->job, found, &found->names, &(key_set){0})) &&
+           json_table_is_title(&input->source);
 }
 
 bool table_open(table_input *input, const char *path, const char *name, const observer *to,
@@ -34,24 +394,68 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
     *head = (table_head){0};
     if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, job, why))
         return false;
-    if (from->reader == &csv_reader) {
-        const bool ok = table_head_read(head, job, &from->stream, to, why);
-        from->delimiter = head->delimiter;
-        return ok;
+    table_schema found = {0};
+    bool ok = !from->reader->open || from->reader->open(from, &found, why);
+    if (is_title_of_csv(input, &found, ok)) {
+        problem_free(why);
+        from->reader->close(from);
+        from->reader = &csv_reader;
     }
-    *head = (table_head){.where = {from->stream.source.name, 1}, .first_row_line = 1};
-    if (from->reader == &wkt_reader)
-        return wkt_head_read(head, job, from, to, why);
-    return from->reader == &lines_reader ? lines_head_read(head, job, to, why)
-                                         : json_head_read(head, job, from, &input->json, to, why);
+    if (from->reader == &csv_reader) {
+        ok = table_head_read(head, job, &from->stream, to, why);
+        from->delimiter = head->delimiter;
+    } else if (ok) {
+        *head = (table_head){.where = {from->stream.source.name, found.line},
+                             .first_row_line = 1,
+                             .has_no_rows = found.has_no_rows};
+        /* A cover would otherwise repeat its shape for every cell. */
+        from->hidden_count = found.form == ROWS_WKT && job->op->reads == &box_input;
+        ok = is_json(from) ? bind_json(input, path, &found, to, why)
+                           : bind_columns(head, job, &found, &found.names, to, why);
+    }
+    csv_record_free(&found.names);
+    return ok;
 }
 
 void table_close(table_input *input)
 {
-    table_source *from = &input->source;
-    if (from->reader && from->reader->close)
-        from->reader->close(from);
-    if (from->reader)
-        csv_stream_close(&from->stream);
+    close_source(&input->source);
     csv_record_free(&input->head.names);
+}
+
+static phrase advise_on_key(const json_columns *columns, span typed)
+{
+    phrase advice = {"check its spelling, or leave it out"};
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < columns->names.count; i++) {
+        const span name = csv_field(&columns->names, i);
+        const size_t distance = suggestion_distance(typed, name);
+        if (distance < least && i - columns->first_awaited >= columns->awaited_count) {
+            advice = phrase_of("did you mean %s?", quoted(name).text);
+            least = distance;
+        }
+    }
+    return advice;
+}
+
+bool table_check_named_keys(const table_input *input, problem *why)
+{
+    const struct shared_keys *shared = input->shared_keys;
+    for (size_t i = 0; shared && i < shared->columns.awaited_count; i++) {
+        const span name = csv_field(&shared->columns.names, shared->columns.first_awaited + i);
+        if (!shared->columns.has_come[i])
+            return fail(why, shared->head.where, "no row has the key %s, which the job names; %s",
+                        quoted(name).text, advise_on_key(&shared->columns, name).text);
+    }
+    return true;
+}
+
+void table_forget_keys(table_input *input)
+{
+    if (input->shared_keys) {
+        json_columns_free(&input->shared_keys->columns);
+        csv_record_free(&input->shared_keys->head.names);
+    }
+    free(input->shared_keys);
+    input->shared_keys = NULL;
 }

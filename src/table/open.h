@@ -11,4 +11,10 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
 
 void table_close(table_input *input);
 
+/* After the last row of the last table. Fails if the job names a key of JSON that no row had. */
+bool table_check_named_keys(const table_input *input, problem *why);
+
+/* Frees what lasts from one table to the next. */
+void table_forget_keys(table_input *input);
+
 #endif

@@ -153,6 +153,7 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
     out->job = &settled;
     table_job self = {.out = out,
                       .input = {.job = out->job,
+                                .out = out,
                                 .source.kernel = out->options.kernel,
                                 .sink = sink,
                                 .sink_state = sink_state},
@@ -171,7 +172,7 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
         self.input.is_last = i + 1 == inputs->count;
         ok = read_table(&self, inputs->items[i].data, &first, &settled);
     }
-    ok = ok && late_keys_check(&self.input.json.late_keys, out->why) && check_leading_zeros(out) &&
+    ok = ok && table_check_named_keys(&self.input, out->why) && check_leading_zeros(out) &&
          (!sink->finish || sink->finish(&self));
     if (first.where.file && sink->end)
         sink->end(&self);
@@ -179,7 +180,7 @@ bool table_run(delivery *out, const struct sink *sink, void *sink_state)
         table_worker_free(&self.workers[i]);
     free(self.workers);
     row_layout_free(&self.layout);
-    json_inputs_free(&self.input.json);
+    table_forget_keys(&self.input);
     csv_record_free(&first.names);
     out->job = given;
     return ok;

@@ -55,7 +55,6 @@ static void fill_batch(table_worker *self)
         REFUSE_ROW(rows, each->row, NO_KEY, "%.*s", (int)each->message.size,
                    records->fault_text.data + each->message.start);
     refuse_text_that_is_not_utf8(self);
-    late_keys_refuse_unread(self->input->job, records, rows);
     key_set left = bound->keys;
     for (key each; take_key(&left, &each);)
         records->source->reader->read_column(records, bound->columns[each],
@@ -72,8 +71,6 @@ static size_t work_on_block(table_worker *self, span text)
     records_split(records, text);
     made->counts.blank += records->blank;
     if (records->count > 0) {
-        late_keys_sight(&self->input->json.late_keys, self->emitter.delivery, records,
-                        self->records_line, &self->late_keys_noted, &self->sightings[self->slot]);
         fill_batch(self);
         evaluate_and_cross_check(self->rows, records, &self->input->head.binding,
                                  &self->input->head.names);
@@ -101,7 +98,6 @@ static void work_on_chunk(void *worker, unsigned slot, pipeline_turn *turn)
     self->records.source = &input->source;
     self->records.chunk = &self->chunk;
     self->records_line = 0;
-    self->slot = slot;
     buffer_string(&self->chunk.text);
     for (span rest = buffer_span(&self->chunk.text); rest.size > 0 && !self->emitter.is_stopped;)
         rest = span_from(rest, work_on_block(self, rest));
@@ -121,14 +117,7 @@ static void tidy(void *worker, bool has_ended)
         self->input->sink->tidy(self, has_ended && self->input->is_last);
 }
 
-static bool commit(void *worker, unsigned slot)
-{
-    table_worker *self = worker;
-    late_keys_tell(&self->input->json.late_keys, self->emitter.delivery, &self->sightings[slot]);
-    return row_emitter_commit(worker, slot);
-}
-
-const pipeline_steps table_steps = {fill_chunk, work_on_chunk, commit, tidy};
+const pipeline_steps table_steps = {fill_chunk, work_on_chunk, row_emitter_commit, tidy};
 
 static uint64_t line_of_row(const row_emitter *worker, size_t row, key blamed)
 {
@@ -163,8 +152,5 @@ void table_worker_free(table_worker *self)
 {
     row_emitter_free(&self->emitter);
     input_chunk_free(&self->chunk);
-    csv_record_free(&self->late_keys_noted);
-    for (size_t slot = 0; slot < PIPELINE_SLOTS; slot++)
-        key_sightings_free(&self->sightings[slot]);
     batch_free(self->rows);
 }

@@ -4,15 +4,16 @@
 #define TABLE_WORKER_H
 
 #include "output/row_emitter.h"
-#include "table/formats/json_head.h"
+#include "table/head.h"
 
 /* One input file. While workers run, only `failure` and what a reader's `cut` owns change, and only
  * in the pipeline's fill step. */
 typedef struct {
     const struct job *job;
+    const delivery *out;
     table_source source;
     table_head head;
-    json_inputs json; /* lasts for the job; see late_keys.h for who may change what */
+    struct shared_keys *shared_keys; /* belongs to open.c, and lasts for the job */
     struct plan plan;
     problem failure;
     bool is_last; /* of the job's inputs */
@@ -30,9 +31,6 @@ typedef struct {
     record_block records;  /* the part of the chunk that is in the batch */
     uint64_t records_line; /* where that starts in the chunk */
     batch *rows;
-    csv_record late_keys_noted;
-    key_sightings sightings[PIPELINE_SLOTS];
-    unsigned slot; /* of the chunk that is being worked on */
 } table_worker;
 
 extern const pipeline_steps table_steps;

@@ -13,7 +13,8 @@ json() {
 test_each_layout_of_json_gives_the_same_rows() {
     a='{"id": "a", "quadrant": 341}' b='{"quadrant": "4", "id": "b"}'
     for text in "$a|$b" "$a||$b|" "[$a, $b]" "[|$a,|$b|]" "${a//, /,|}|${b//, /,|}" "$a$b" \
-        $'\xef\xbb\xbf'"$a"$'\r|'"$b"$'\r' $'\x1e'"$a|"$'\x1e'"$b"; do
+        $'\xef\xbb\xbf'"$a"$'\r|'"$b"$'\r' $'\x1e'"$a|"$'\x1e'"$b" \
+        "$a|"$'\xef\xbb\xbf'"$b" "[$a]|"$'\xef\xbb\xbf'"[$b]" "$a|${b//, /,|}"; do
         json "$text" zorder -q
         gives id,quadrant,zorder a,341,45 b,4,3
     done
@@ -83,44 +84,167 @@ test_a_late_key_with_a_results_name_gets_one_of_its_own() {
     has out '{"quadrant":4,"zorder":"3","zorder_input_input":"a","zorder_input":"b"}'
 }
 
-test_a_late_key_gets_one_warning_in_csv_unless_keep_settles_it() {
+test_a_files_columns_are_the_keys_of_all_its_rows() {
     json "$late" zorder
-    exits 0
-    equal "$(wc -l <err)" 1
-    says t.json:2: "'note'" --keep
-    json "$late" zorder --keep note
-    gives note,zorder ,1 a,3 b,3
-    json "$late" zorder --keep quadrant
-    gives quadrant,zorder 1,1 4,3 4,3
+    gives quadrant,note,zorder 1,,1 4,a,3 4,b,3
+    run zorder <t.json
+    gives quadrant,note,zorder 1,,1 4,a,3 4,b,3
+    echo '[{"more": 7, "quadrant": 1}]' >b.json
+    run zorder t.json b.json
+    gives quadrant,note,more,zorder 1,,,1 4,a,,3 4,b,,3 1,,7,1
+    run zorder --format jsonl --update-baseline --baseline b.csv t.json
+    has b.csv quadrant,note,zorder 4,b,3
 }
 
-test_the_warning_names_the_first_line_on_any_threads() {
+test_late_keys_come_in_the_files_order_on_any_threads() {
     need_library yajl
-    { yes '{"quadrant":1}' | head -n 70000 && yes '{"quadrant":1,"a":1}' | head -n 70000; } >t.json
+    for key in d c b a; do yes "{\"quadrant\":1,\"$key\":1}" | head -n 20000; done >t.json
     run zorder -j 4 t.json
-    equal "$(cut -d ' ' -f 2 err)" t.json:70001:
+    uniq out >rows
+    holds rows quadrant,d,c,b,a,zorder 1,1,,,,1 1,,1,,,1 1,,,1,,1 1,,,,1,1
 }
 
-test_a_late_key_that_would_have_been_read_is_a_row_error() {
-    json '{"quadrant":2}|{"quadrant":2,"dx":1}' move -q --dy 0 --format jsonl
-    exits 1
-    says t.json:2: '--column dx=dx'
-    run move -q --column dx=dx --dy 0 --keep '' t.json
+test_a_late_key_from_a_pipe_to_csv_needs_keep() {
+    need_library yajl
+    tr '|' '\n' <<<"$late" | run zorder
+    exits 2
+    says 'standard input:2:' "'note'" --keep
+    tr '|' '\n' <<<"$late" | run zorder --keep quadrant,note
+    gives quadrant,note,zorder 1,,1 4,a,3 4,b,3
+}
+
+test_sparse_keys_cost_only_where_they_are_written() {
+    need_library yajl
+    seq 100000 | awk '{ printf "{\"quadrant\":1,\"k%d\":1}\n", $1 % 2000 }' >t.json
+    peaks_below 16 zorder --format jsonl t.json
+    holds out 100000
+    head -n 10000 t.json >part.json
+    peaks_below 32 zorder part.json
+    holds out 10001
+    seq 70000 | awk '{ printf "{\"quadrant\":1,\"k%d\":1}\n", $1 }' >t.json
+    run zorder t.json
+    refuses 65,534 --keep
+}
+
+test_keys_match_in_any_case() {
+    echo '{"quadkey":"0","V":5}' >1.jsonl
+    json '{"QuadKey":"0","v":7}|{"quadkey":"0","v":1,"\u0061":[]}' count --sum v 1.jsonl
+    gives quadkey,count,V_sum 0,3,13
+    json '{"quadrant":1,"a":1}|{"quadrant":1,"A":2,"a":3}|{"quadrant":1,"b":4}|{"quadrant":1,"B":5}' zorder
+    gives quadrant,a,A,b,zorder 1,1,,,1 1,3,2,,1 1,,,4,1 1,,,5,1
+}
+
+test_a_files_first_row_may_lack_what_the_job_reads() {
+    json '{"id":1}|{"id":2,"lon":10,"lat":50}' convert -q --depth 5 --keep id
+    gives id,quadkey 1, 2,12020
+    json '{"quadrant":2}|{"quadrant":2,"dx":1,"dy":0}' move -q --keep ''
     gives quadrant '""' 1
-    json '{"quadrant":1}|{"quadrant":4,"expect":3}' zorder -q
+}
+
+test_a_late_expect_is_read_or_is_a_row_error() {
+    json '{"quadrant":1}|{"quadrant":4,"expect":3}' zorder --check
+    exits 0
+    run zorder -q --format jsonl t.json
     exits 1
-    run zorder --check --column expect=expect t.json
+    says t.json:2: '--column expect=expect'
+    run zorder --check --format jsonl --column expect=expect t.json
     exits 0
 }
 
-test_a_late_key_that_a_baseline_leaves_out_gets_a_warning() {
-    json "$late" zorder --format jsonl --update-baseline --baseline b.csv
-    says t.json:2: "'note'" baseline
+test_an_object_with_lon_and_lat_is_a_row() {
+    json '{"coordinates":[50,10],"type":"point","name":"Cafe","Lon":10,"lat":50}' convert --depth 5
+    gives coordinates,type,name,Lon,lat,quadkey '"[50,10]",point,Cafe,10,50,12020'
+    json '{"jobs":[{"a":1}],"lon":10,"lat":50}' convert --depth 5 --keep ''
+    gives quadkey 12020
+}
+
+test_a_separator_starts_a_record_after_one_that_was_cut_short() {
+    point='{"type":"Point","coordinates":[10,50]}'
+    for start in '{"type":"Point","coord' '{"type":"Point","coordinates":[|1,'; do
+        json $'\x1e'"$start"$'\x1e'"$point" cover --depth 3
+        exits 1
+        holds out quadkey '""' 120
+    done
+    json $'\x1e{"quadrant":1}|\x1e{"quadr\x1e{"quadrant":4}' zorder
+    exits 1
+    holds out quadrant,zorder 1,1 , 4,3
+}
+
+test_a_geometry_collection_may_have_a_part_on_each_line() {
+    polygon='{"type":"Polygon","coordinates":[[[4,45],[9,45],[5,50],[4,45]]]}'
+    json "{\"type\":\"GeometryCollection\", \"geometries\": [|$polygon,|$polygon|]}" size --depth 8
+    gives depth,cells 8,22
+}
+
+test_wkt_may_have_any_layout() {
+    need_library geos
+    for text in 'POLYGON|((1 1,2 1,2 2,1 1))' 'SRID=4326;|POLYGON||Z|(|(1 1 0,2 1 0,2 2 0,1 1 0)|)' \
+        'GEOMETRYCOLLECTION|(POINT|EMPTY,|POLYGON|((1 1,2 1,2 2,1 1)))'; do
+        tr '|' '\n' <<<"$text|$text" | run cover --depth 3 --to zorder
+        gives zorder 26 26
+    done
+}
+
+test_geojson_in_javascript_is_refused_with_the_way_out() {
+    json 'var areas = {"type":"Point","coordinates":[10,50]};' cover --depth 3
+    refuses GeoJSON JavaScript
+    advice=$(sed 's/.*first: //; s/ FILE.*/ t.json/' err)
+    eval "$advice" | run cover --depth 3
+    gives quadkey 120
+}
+
+features=('{"type":"Feature","id":7,"geometry":{"type":"Point","coordinates":[10.0,50,312.5]},"properties":{"name":"a"}}'
+    '{"bbox":[11,51,11,51],"properties":{"NAME":"b","ele":2},"type":"Feature","geometry":{"type":"Point","coordinates":[11,51]}}')
+box=(--west 0 --south 40 --east 30 --north 60)
+
+test_filter_writes_a_feature_whole() {
+    json "${features[0]//,/, }|${features[1]}" filter "${box[@]}" -o o.geojsonl
+    gives_nothing
+    holds o.geojsonl "${features[@]}"
+    run filter "${box[@]}" o.geojsonl
+    gives name,id,ele,geometry 'a,7,,POINT Z (10.0 50 312.5)' 'b,,2,POINT(11 51)'
+    run filter "${box[@]}" --keep id,geometry --format jsonl o.geojsonl
+    has out '{"id":7,"geometry":{"type":"Point","coordinates":[10.0,50,312.5]}}'
+}
+
+test_locate_adds_to_a_features_properties() {
+    lines quadkey,name 1,east >r.csv
+    point='{"type":"Point","coordinates":[10,50,3]}'
+    json "${features[0]}|$point|{\"type\":\"Feature\",\"geometry\":$point}" locate --region r.csv --format geojsonl
+    added="{\"type\":\"Feature\",\"geometry\":$point,\"properties\":{\"new_name\":\"east\"}}"
+    gives "${features[0]%??},\"new_name\":\"east\"}}" "$added" "$added"
+}
+
+test_a_features_id_is_a_column_that_gives_way_to_a_property() {
+    json "${features[0]}" convert --depth 3
+    gives name,id,quadkey a,7,120
+    json "${features[0]/name/id}" convert --depth 3
+    gives id,feature_id,quadkey a,7,120
+}
+
+test_polygons_with_a_cell_among_their_properties_are_read_by_it() {
+    start='{"type":"Feature","properties":{"quadkey":"1"},"geometry":'
+    square='[[[0,0],[180,0],[180,85.0511287798066],[0,85.0511287798066],[0,0]]]'
+    json "$start{\"type\":\"Polygon\",\"coordinates\":$square}}" filter "${box[@]}"
+    gives quadkey,geometry '1,"POLYGON((0 0,180 0,180 85.0511287798066,0 85.0511287798066,0 0))"'
+    json "$start"'{"type":"GeometryCollection","geometries":[{"type":"Point","coordinates":[]},{"type":"MultiPoint","coordinates":[[1,2],[3,4]]}]}}' \
+        filter "${box[@]}" --from quadkey
+    gives quadkey,geometry '1,"GEOMETRYCOLLECTION(POINT EMPTY,MULTIPOINT(1 2,3 4))"'
+}
+
+test_json_above_a_csv_table_is_its_title() {
+    lines '{"source":"x"}' quadrant 4 | run zorder -q
+    gives quadrant,zorder 4,3
 }
 
 test_a_late_key_that_is_only_ever_null_is_no_misspelling() {
     json '{"quadrant":1}|{"quadrant":1,"v":null}' count --sum v
     gives quadrant,count,v_sum 1,2,
+}
+
+test_no_weight_names_no_key() {
+    json '{"quadrant":1,"count":5}' count --no-weight
+    gives quadrant,count 1,1
 }
 
 test_a_key_that_no_row_has_is_refused() {
@@ -165,9 +289,10 @@ test_a_job_file_is_not_a_table() {
     refuses 'jq -c'
 }
 
-test_queries_that_are_run_as_a_table_get_a_warning() {
+test_queries_that_are_run_as_a_table_are_row_errors() {
     json '{"op":"zorder","quadrant":341}|{"op":"parent","quadrant":341}' zorder
-    says t.json:1: "'op'" 'quadbatch FILE'
+    exits 1
+    says t.json:2: "op is parent"
     run t.json
     has out ,45,ok ,34,ok
 }

@@ -1,7 +1,6 @@
 #include "support/json_twins.h"
 
 #include "core/bits.h"
-#include "format/json/rows.h"
 #include "format/json/table.h"
 
 #include <inttypes.h>
@@ -61,24 +60,30 @@ static void add_rows(buffer *out, table_source *from, problem *why)
 void transcribe_json_table(span text, bool uses_flat_scanner, buffer *transcript)
 {
     table_source from = {.stream.source.at_end = true};
-    json_head head = {0};
+    table_schema head = {0};
+    json_columns columns;
+    json_columns_begin(&columns);
     problem why = {0};
     buffer_add(&from.stream.pending, text);
     buffer_add_byte(&from.stream.pending, '\n');
-    if (json_table_recognise(&from, &why) && from.reader && json_table_open(&from, &head, &why)) {
+    if (json_table_recognise(&from, &why) && from.reader && from.reader->open(&from, &head, &why)) {
         ((json_table *)from.cutter)->uses_flat_scanner = uses_flat_scanner;
         buffer_printf(transcript, "%s", from.reader->name);
         for (size_t i = 0; i < head.names.count; i++) {
             buffer_add_byte(transcript, ' ');
             buffer_add(transcript, csv_field(&head.names, i));
+            json_columns_add(&columns, csv_field(&head.names, i));
         }
+        buffer_add(transcript, head.form == ROWS_FEATURES ? SPAN(" shape") : SPAN(""));
+        json_table_set_columns(&from, &columns);
         buffer_add_byte(transcript, '\n');
         add_rows(transcript, &from, &why);
     }
     if (problem_is_set(&why))
         buffer_printf(transcript, "failed at %" PRIu64 ": %s\n", why.line,
                       buffer_string(&why.text));
-    json_table_close(&from);
+    json_reader.close(&from);
+    json_columns_free(&columns);
     problem_free(&why);
     csv_record_free(&head.names);
     buffer_free(&from.stream.pending);
@@ -108,6 +113,27 @@ static void frame_in_pieces(span text, size_t piece_size, bool has_features, buf
     }
     buffer_free(&pending);
     buffer_free(&marks);
+}
+
+/* Wherever the text pauses, JSON Lines must not be cut within a valid record. */
+static bool is_cut_between_records(span text, size_t pause)
+{
+    buffer start = {0}, whole = {0};
+    buffer_add(&start, (span){text.data, smaller(pause, text.size)});
+    buffer_add(&whole, text);
+    buffer_string(&start);
+    buffer_string(&whole);
+    const size_t cut = json_frame_lines(buffer_span(&start));
+    size_t end = 0;
+    for (size_t at; (at = json_skip_gap(text, end)) < cut;) {
+        const span rest = span_from(buffer_span(&whole), at);
+        const json_outcome outcome = json_parse_first(rest, NULL, NULL);
+        const bool is_valid = outcome.status == JSON_OK && json_ends_record(rest, outcome.offset);
+        end = at + (is_valid ? outcome.offset : json_line_size(rest));
+    }
+    buffer_free(&start);
+    buffer_free(&whole);
+    return end <= cut;
 }
 
 /* An array must give a row for each element if yajl accepts it, and must fail if yajl finds it
@@ -146,6 +172,8 @@ const char *compare_json_readers(span text, size_t piece_size)
         difference = "the rows of the flat scanner and of yajl";
     else if (!agrees_with_parser(text, buffer_span(&plain)))
         difference = "the elements of an array";
+    else if (!is_cut_between_records(text, text.size * (piece_size % 8 + 1) / 8))
+        difference = "the cut of JSON Lines";
     for (int has_features = 0; has_features < 2 && !difference; has_features++) {
         fast.size = plain.size = 0;
         frame_in_pieces(text, piece_size, has_features, &fast);

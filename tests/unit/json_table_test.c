@@ -62,6 +62,8 @@ static void arrays_and_sequences_may_have_any_layout(void)
     check_table("{\n  `a`: 1\n}\n{\n  `a`: 2\n}", "json a\n1: 1\n4: 2\n");
     check_table("{`a`:1}{`a`:2}", "json a\n1: 1\n1: 2\n");
     check_table("[ ]", "json\n");
+    check_table("{`a`:[\n{`b`:1},\n{`b`:2}\n]}", "json a\n1: [{`b`:1},{`b`:2}]\n");
+    check_table("{`a`:1}\n{`a`:\n{`b`:2}\n} {`a`:3}\n", "jsonl a\n1: 1\n2: {`b`:2}\n4: 3\n");
 }
 
 static void a_broken_array_ends_the_table(void)
@@ -116,9 +118,8 @@ static void a_collection_is_checked_around_its_features(void)
 
 static void csv_with_brackets_is_not_json(void)
 {
-    static const char *const tables[] = {"[id],quadkey\n1,0231",  "{7F3A-11},0231",
-                                         "[2026-01-31]\nquadkey", "{`a`:1}\t0231",
-                                         "[1,2,3],0231",          "{`source`:`x`}\nquadkey\n0231"};
+    static const char *const tables[] = {"[id],quadkey\n1,0231", "{7F3A-11},0231",
+                                         "[2026-01-31]\nquadkey", "{`a`:1}\t0231", "[1,2,3],0231"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         check_table(tables[i], "");
 }

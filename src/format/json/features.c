@@ -60,6 +60,99 @@ bool feature_take_apart(span record, const json_members *members, feature_parts 
     else if (!take_object(found[PART_PROPERTIES], &parts->properties, why) ||
              !take_object(found[PART_GEOMETRY], &parts->geometry, why))
         return false;
+    else if (found[PART_PROPERTIES] && parts->properties.size == 0)
+        parts->properties = found[PART_PROPERTIES]->text;
     parts->id = found[PART_ID];
     return !found[PART_CRS] || geojson_check_crs_member(found[PART_CRS], why);
+}
+
+span feature_id_name(const json_members *properties)
+{
+    span name = SPAN("id");
+    if (json_members_find(properties, name))
+        name = SPAN("feature_id");
+    return json_members_find(properties, name) ? SPAN("feature_feature_id") : name;
+}
+
+/* WKT has room for a height and a measure. */
+enum { MOST_WKT_NUMBERS = 4 };
+
+typedef struct {
+    buffer text;
+    bool is_after_item;    /* so a comma must come before the next */
+    unsigned number_count; /* in the present position */
+    unsigned dimensions;
+} wkt_coordinates;
+
+/* Every array gets brackets but a position, whose opening one is taken back at its first number. */
+static bool add_coordinate_event(void *context, const json_event *event)
+{
+    wkt_coordinates *self = context;
+    buffer *out = &self->text;
+    if (event->type == JSON_ARRAY_START && self->number_count == 0) {
+        buffer_add(out, self->is_after_item ? SPAN(",(") : SPAN("("));
+        self->is_after_item = false;
+    } else if (event->type == JSON_NUMBER && event->depth > 0 && !self->is_after_item) {
+        if (self->number_count++ >= MOST_WKT_NUMBERS)
+            return true;
+        if (self->number_count == 1)
+            out->size--;
+        else
+            buffer_add_byte(out, ' ');
+        buffer_add(out, event->text);
+        if (self->number_count > self->dimensions)
+            self->dimensions = self->number_count;
+    } else if (event->type == JSON_ARRAY_END) {
+        if (self->number_count == 0 && !self->is_after_item) {
+            out->size--;
+            buffer_add(out, SPAN("EMPTY"));
+        } else if (self->number_count == 0) {
+            buffer_add_byte(out, ')');
+        }
+        self->number_count = 0;
+        self->is_after_item = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool add_wkt_coordinates(buffer *out, span coordinates)
+{
+    wkt_coordinates found = {0};
+    const bool ok = json_parse(coordinates, add_coordinate_event, &found).status == JSON_OK;
+    const char *text = buffer_string(&found.text);
+    const char *tag = found.dimensions == 4 ? " ZM " : found.dimensions == 3 ? " Z " : "";
+    const bool is_empty = text[0] == 'E', is_position = !is_empty && text[0] != '(';
+    buffer_printf(out, "%s%s%s%s", is_empty ? " " : tag, is_position ? "(" : "", text,
+                  is_position ? ")" : "");
+    buffer_free(&found.text);
+    return ok;
+}
+
+bool geometry_add_wkt(buffer *out, span geometry)
+{
+    json_members members = {0}, parts = {0};
+    json_members_read(&members, geometry);
+    const json_member *type = json_members_find(&members, SPAN("type"));
+    const bool is_collection = type && span_is(type->text, "GeometryCollection");
+    const json_member *body =
+        json_members_find(&members, is_collection ? SPAN("geometries") : SPAN("coordinates"));
+    bool ok = type && is_geometry_type(type->text) && body && body->type == JSON_ARRAY_START;
+    for (size_t i = 0; ok && i < type->text.size; i++)
+        buffer_add_byte(out, (char)(to_lower(type->text.data[i]) - 'a' + 'A'));
+    if (ok && is_collection) {
+        json_members_read(&parts, body->text);
+        for (size_t i = 0; ok && i < parts.count; i++) {
+            buffer_add_byte(out, i == 0 ? '(' : ',');
+            ok = parts.items[i].type == JSON_OBJECT_START &&
+                 geometry_add_wkt(out, parts.items[i].text);
+        }
+        buffer_add(out, parts.count > 0 ? SPAN(")") : SPAN(" EMPTY"));
+    } else if (ok) {
+        ok = add_wkt_coordinates(out, body->text);
+    }
+    json_members_free(&members);
+    json_members_free(&parts);
+    return ok;
 }

@@ -4,7 +4,8 @@
 
 #include "format/json_members.h"
 
-/* A geometry alone is a feature with no properties. What is absent or null is empty, or NULL. */
+/* A geometry alone is a feature with no properties. What is absent is empty, or NULL, and so is a
+ * null geometry. */
 typedef struct {
     span geometry, properties;
     const json_member *id;
@@ -15,5 +16,12 @@ bool is_geometry_type(span type);
 /* Takes a well-formed record and its members. The problem has no location. */
 bool feature_take_apart(span record, const json_members *members, feature_parts *parts,
                         problem *why);
+
+/* The column for a feature's own id, which gives way to a property of that name. */
+span feature_id_name(const json_members *properties);
+
+/* Appends well-formed JSON as WKT, with the same digits. If it is no geometry, this returns false,
+ * and may have appended a part. */
+bool geometry_add_wkt(buffer *out, span geometry);
 
 #endif

@@ -11,6 +11,9 @@
 #include "format/geojson_crs.h"
 #include "format/json_members.h"
 
+/* A chunk and its output stay in the second-level cache. */
+enum { CHUNK_SIZE = 128 << 10 };
+
 typedef struct {
     json_framer *framer;
     span text;
@@ -25,6 +28,7 @@ typedef enum {
     SCAN_LINE_END,    /* only if asked for */
     SCAN_FEATURES,    /* just inside a collection's array; only if asked for */
     SCAN_OPEN_STRING, /* at a line end, which no string can hold */
+    SCAN_SEPARATOR,   /* at a byte that starts another record, wherever it stands */
     SCAN_TOO_DEEP,
 } scan_result;
 
@@ -48,11 +52,12 @@ const char *json_size_complaint(const json_framer *self)
 /* From after an opening quote to the closing one, a line end, or the end of the text. */
 static const char *skip_string(const char *at, const char *end)
 {
-    static const bool stops[256] = {['"'] = 1, ['\\'] = 1, ['\n'] = 1, ['\r'] = 1, ['\0'] = 1};
+    static const bool stops[256] = {
+        ['"'] = 1, ['\\'] = 1, ['\n'] = 1, ['\r'] = 1, ['\0'] = 1, [RECORD_SEPARATOR] = 1};
     for (;; at++) {
         while (!stops[(uint8_t)*at])
             at++;
-        if (at == end || *at == '"' || is_line_end(*at))
+        if (at == end || *at == '"' || is_line_end(*at) || *at == RECORD_SEPARATOR)
             return at;
         at += *at == '\\' && (at[1] == '"' || at[1] == '\\');
     }
@@ -74,19 +79,22 @@ static bool ends_with_features_key(span text)
 
 static scan_result scan_brackets(span text, bracket_scan *scan)
 {
-    static const bool stops[256] = {
-        ['"'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1, ['\n'] = 1, ['\r'] = 1, ['\0'] = 1};
+    static const bool stops[256] = {['"'] = 1,  ['{'] = 1,  ['}'] = 1,
+                                    ['['] = 1,  [']'] = 1,  ['\n'] = 1,
+                                    ['\r'] = 1, ['\0'] = 1, [RECORD_SEPARATOR] = 1};
     const char *const end = text.data + text.size;
     for (const char *at = text.data + scan->at;;) {
         while (!stops[(uint8_t)*at])
             at++;
         if (*at == '"' && *(at = skip_string(at + 1, end)) != '"') {
             scan->at = (size_t)(at - text.data);
-            return at == end ? SCAN_OPEN : SCAN_OPEN_STRING;
+            return at == end ? SCAN_OPEN : is_line_end(*at) ? SCAN_OPEN_STRING : SCAN_SEPARATOR;
         }
         scan->at = (size_t)(at - text.data);
         if (at == end || (scan->stops_at_line_end && is_line_end(*at)))
             return at == end ? SCAN_OPEN : SCAN_LINE_END;
+        if (*at == RECORD_SEPARATOR)
+            return SCAN_SEPARATOR;
         const char byte = *at++;
         scan->at++;
         if (byte == '{' || byte == '[') {
@@ -260,10 +268,36 @@ static bool take_in_array(framing *self)
     return true;
 }
 
-/* A value that is open at its line's end was cut short if the next line starts another. */
-static bool starts_record(span text, size_t at)
+/* Whether a value that starts here could be part of one that started earlier. */
+static bool may_be_nested(span text, size_t at)
 {
-    return at == text.size || text.data[at] == '{' || text.data[at] == RECORD_SEPARATOR;
+    while (at > 0 && json_is_space(text.data[at - 1]))
+        at--;
+    return at > 0 && span_has(SPAN("[,:"), text.data[at - 1]);
+}
+
+/* Follows a value that is open at the end of its first line. If the next line starts with a brace,
+ * that is either a part of it, or a new record after one that was cut short. It was cut short if it
+ * never closes, and the scan is then left at the end of its line. */
+static scan_result scan_later_lines(const framing *self, bracket_scan *scan)
+{
+    const span text = self->text;
+    const size_t line_end = scan->at, second = json_skip_space(text, line_end);
+    const bool may_be_cut_short = (second == text.size && self->is_last) ||
+                                  (text.data[second] == '{' && is_line_end(text.data[second - 1]));
+    scan->stops_at_line_end = may_be_cut_short;
+    scan_result result = scan_brackets(text, scan);
+    while (result == SCAN_LINE_END) {
+        scan->at = json_skip_space(text, scan->at);
+        if (text.data[scan->at] == '{' && !may_be_nested(text, scan->at))
+            break;
+        result = scan_brackets(text, scan);
+    }
+    if (!may_be_cut_short || result == SCAN_CLOSED || result == SCAN_FEATURES ||
+        (result == SCAN_OPEN && !self->is_last))
+        return result;
+    scan->at = line_end;
+    return SCAN_LINE_END;
 }
 
 static bool take_outside(framing *self)
@@ -274,7 +308,7 @@ static bool take_outside(framing *self)
     if (first != '{' && first != '[')
         return framer->follows_block
                    ? stop_for(self, self->at, "more follows the value's end; remove it")
-                   : take_bare_text(self, SPAN("\r\n"), MARK_LINE);
+                   : take_bare_text(self, SPAN("\r\n\x1e"), MARK_LINE);
     /* An array of numbers is a record: a tile. */
     const char second = text.data[json_skip_space(text, self->at + 1)];
     if (first == '[' && second != '\0' && second != '-' && !is_digit(second)) {
@@ -287,16 +321,8 @@ static bool take_outside(framing *self)
     scan_result result = scan_brackets(text, &scan);
     json_mark_kind kind = MARK_LINE;
     if (result == SCAN_LINE_END) {
-        size_t next = scan.at;
-        while (is_line_end(text.data[next]))
-            next++;
-        if (next == text.size && !self->is_last)
-            return wait_or_stop(self, SCAN_OPEN, next);
-        if (!starts_record(text, next)) {
-            kind = MARK_ELEMENT;
-            scan.stops_at_line_end = false;
-            result = scan_brackets(text, &scan);
-        }
+        result = scan_later_lines(self, &scan);
+        kind = result == SCAN_LINE_END || result == SCAN_SEPARATOR ? MARK_LINE : MARK_ELEMENT;
     }
     if (result == SCAN_FEATURES) {
         framer->state = FRAME_ARRAY_START;
@@ -314,9 +340,11 @@ static bool take_next(framing *self)
     const json_frame_state state = self->framer->state;
     const span text = self->text;
     const size_t start = self->at;
-    while (json_is_space(text.data[self->at]) ||
-           (state == FRAME_OUTSIDE && text.data[self->at] == RECORD_SEPARATOR))
-        self->at++;
+    self->at = state == FRAME_OUTSIDE ? json_skip_gap(text, start) : json_skip_space(text, start);
+    /* The text may end within a BOM. */
+    if (!self->is_last && self->at < text.size &&
+        span_starts_with(JSON_BOM, span_from(text, self->at)))
+        return false;
     if (self->at < text.size)
         return state == FRAME_OUTSIDE          ? take_outside(self)
                : state == FRAME_AFTER_FEATURES ? take_collection_end(self)
@@ -338,4 +366,69 @@ size_t json_frame(json_framer *self, span text, bool is_last, buffer *marks)
     while (self->state != FRAME_STOPPED && take_next(&work))
         continue;
     return work.at;
+}
+
+size_t json_skip_gap(span text, size_t at)
+{
+    for (;;) {
+        at = json_skip_space(text, at);
+        if (at < text.size && text.data[at] == RECORD_SEPARATOR)
+            at++;
+        else if (span_starts_with(span_from(text, at), JSON_BOM))
+            at += JSON_BOM.size;
+        else
+            return at;
+    }
+}
+
+size_t json_line_size(span text)
+{
+    size_t size = 0;
+    while ((size += strcspn(text.data + size, "\r\n\x1e")) < text.size && text.data[size] == '\0')
+        size++;
+    return smaller(size, text.size);
+}
+
+bool json_ends_record(span text, size_t at)
+{
+    at += strspn(text.data + at, " \t");
+    return at >= text.size || span_has(SPAN("\r\n\x1e{[\xef"), text.data[at]);
+}
+
+size_t json_frame_lines(span text)
+{
+    while (text.size > 0 && !is_line_end(text.data[text.size - 1]))
+        text.size--;
+    /* Go back to a line that must start a record, which is nearly always the last. */
+    size_t at = text.size - (text.size > 0);
+    while (at > 0 && !(span_has(SPAN("\r\n\x1e"), text.data[at - 1]) &&
+                       span_has(SPAN("{["), text.data[at]) && !may_be_nested(text, at)))
+        at--;
+    while ((at = json_skip_gap(text, at)) < text.size) {
+        const span rest = span_from(text, at);
+        const bool has_bracket = rest.data[0] == '{' || rest.data[0] == '[';
+        size_t size = has_bracket ? json_bracketed_size(rest) : 0;
+        if (size == 0) {
+            const json_outcome outcome = json_parse_first(rest, NULL, NULL);
+            if (outcome.status == JSON_CUT_SHORT)
+                return at;
+            size = outcome.status == JSON_OK ? outcome.offset : 0;
+        }
+        at += size > 0 && json_ends_record(rest, size) ? size : json_line_size(rest);
+    }
+    return text.size;
+}
+
+/* A long record must grow by a good part each time, for the searches to take linear time. */
+bool json_read_more(source *from, buffer *text, size_t limit, problem *why)
+{
+    const size_t least = smaller(text->size + (text->size > CHUNK_SIZE ? text->size / 2 : 1),
+                                 larger(text->size, limit) + 1);
+    while (!from->at_end && text->size < least)
+        if (!source_read(from, text, CHUNK_SIZE, why))
+            return false;
+    if (from->at_end && text->size > 0 && !is_line_end(text->data[text->size - 1]))
+        buffer_add_byte(text, '\n');
+    buffer_string(text);
+    return true;
 }

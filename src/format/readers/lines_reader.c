@@ -2,6 +2,14 @@
 #include "format/readers/one_column.h"
 #include "format/readers/text_lines.h"
 
+static bool open_lines(table_source *from, table_schema *found, problem *why)
+{
+    (void)from, (void)why;
+    *found = (table_schema){.form = ROWS_LINES, .line = 1};
+    csv_record_add(&found->names, SPAN("line"));
+    return true;
+}
+
 static bool cut(table_source *from, input_chunk *chunk, problem *why)
 {
     if (!csv_stream_next_chunk(&from->stream, NO_DELIMITER, from->has_only_keys, &chunk->text, why))
@@ -35,4 +43,5 @@ static void split(record_block *rows, span text)
     rows->text = span_between(text.data, at);
 }
 
-const struct reader lines_reader = {.name = "lines", .cut = cut, .split = split, ONE_COLUMN_STEPS};
+const struct reader lines_reader = {
+    .name = "lines", .open = open_lines, .cut = cut, .split = split, ONE_COLUMN_STEPS};

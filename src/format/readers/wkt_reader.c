@@ -13,17 +13,80 @@ static bool is_letter(char byte)
     return to_lower(byte) >= 'a' && to_lower(byte) <= 'z';
 }
 
+/* Reads the words that a shape starts with. */
+typedef struct {
+    span rest;
+    bool has_run_out; /* the text ended where a word might have gone on */
+} opening;
+
+static bool skip_word(opening *self, const char *word)
+{
+    const size_t size = smaller(strlen(word), self->rest.size);
+    if (!span_equals_any_case((span){self->rest.data, size}, (span){word, size}))
+        return false;
+    self->has_run_out |= word[size] != '\0';
+    if (word[size] == '\0')
+        self->rest = span_from(self->rest, json_skip_space(self->rest, size));
+    return word[size] == '\0';
+}
+
+static bool skip_type(opening *self)
+{
+    if (skip_word(self, "srid="))
+        while (self->rest.size > 0 && span_has(SPAN("-0123456789; \t\r\n"), self->rest.data[0]))
+            self->rest = span_from(self->rest, 1);
+    skip_word(self, "multi");
+    if (!skip_word(self, "point") && !skip_word(self, "linestring") &&
+        !skip_word(self, "polygon") && !skip_word(self, "geometrycollection"))
+        return false;
+    skip_word(self, "z");
+    skip_word(self, "m");
+    return true;
+}
+
+/* A header may be "Point (name)", so a bracket alone does not tell. */
+static bool starts_with_shape(opening *self)
+{
+    while (skip_type(self)) {
+        if (skip_word(self, "empty"))
+            return true;
+        if (!skip_word(self, "("))
+            return false;
+        if (self->rest.size > 0 && !is_letter(self->rest.data[0]))
+            return true;
+    }
+    return false;
+}
+
+/* Files that were joined may each have brought a BOM. */
+static span skip_indent(span text)
+{
+    if (span_starts_with(text, SPAN("\xef\xbb\xbf")))
+        text = span_from(text, 3);
+    while (text.size > 0 && (text.data[0] == ' ' || text.data[0] == '\t'))
+        text = span_from(text, 1);
+    return text;
+}
+
 /* The offset of the line end after the first shape, or the size if that is yet to come. A shape
  * that lacks a bracket ends where a line starts with a word that cannot be part of it. */
 static size_t find_shape_end(span text)
 {
+    /* Line ends may come between a shape's type and its bracket, or its word EMPTY. */
+    opening start = {.rest = skip_indent(text)};
+    const bool has_type = skip_type(&start);
+    const size_t type_end = (size_t)(start.rest.data - text.data);
+    const bool goes_on = has_type && (skip_word(&start, "(") || skip_word(&start, "empty"));
+    if (!goes_on && start.has_run_out)
+        return text.size;
     int64_t open = 0;
     char last = ',';
-    for (size_t at = 0; at < text.size; at++) {
+    for (size_t at = goes_on ? type_end : 0; at < text.size; at++) {
         const char byte = text.data[at];
         open += (byte == '(') - (byte == ')');
-        if (is_line_end(byte) && (open <= 0 || (last != ',' && last != '(' && at + 1 < text.size &&
-                                                is_letter(text.data[at + 1]))))
+        if (is_line_end(byte) &&
+            (open <= 0 || (last != ',' && last != '(' && !is_letter(last) && at + 1 < text.size &&
+                           is_letter(text.data[at + 1]))))
             return at;
         if (!json_is_space(byte))
             last = byte;
@@ -76,55 +139,41 @@ static void split(record_block *rows, span text)
     while (at < text.size && rows->count < BATCH_ROWS) {
         const span found = {text.data + at, find_shape_end(span_from(text, at))};
         const size_t next = after_line_end(text, at + found.size);
-        if (span_trim(found).size > 0)
-            one_column_add(rows, found);
+        if (span_trim(skip_indent(found)).size > 0)
+            one_column_add(rows, skip_indent(found));
         rows->lines += span_count_line_ends((span){found.data, next - at});
         at = next;
     }
     rows->text = (span){text.data, at};
 }
 
-const struct reader wkt_reader = {.name = "wkt", .cut = cut, .split = split, ONE_COLUMN_STEPS};
-
-static bool skip_word(span *text, const char *word)
+static bool open_wkt(table_source *from, table_schema *found, problem *why)
 {
-    const size_t size = strlen(word);
-    const bool is_there = text->size >= size && span_is((span){text->data, size}, word);
-    if (is_there)
-        *text = span_from(*text, json_skip_space(*text, size));
-    return is_there;
+    (void)from, (void)why;
+    *found = (table_schema){.form = ROWS_WKT, .line = 1};
+    csv_record_add(&found->names, SPAN("wkt"));
+    return true;
 }
 
-static bool starts_with_shape(span text)
-{
-    if (skip_word(&text, "srid="))
-        while (text.size > 0 && !is_letter(text.data[0]))
-            text = span_from(text, 1);
-    skip_word(&text, "multi");
-    if (!skip_word(&text, "point") && !skip_word(&text, "linestring") &&
-        !skip_word(&text, "polygon") && !skip_word(&text, "geometrycollection"))
-        return false;
-    skip_word(&text, "z");
-    skip_word(&text, "m");
-    if (skip_word(&text, "empty"))
-        return true;
-    /* A header may be "Point (name)". */
-    return skip_word(&text, "(") && text.size > 0 &&
-           (!is_letter(text.data[0]) || starts_with_shape(text));
-}
+const struct reader wkt_reader = {
+    .name = "wkt", .open = open_wkt, .cut = cut, .split = split, ONE_COLUMN_STEPS};
 
 bool wkt_table_recognise(table_source *from, problem *why)
 {
-    span text = csv_stream_ahead(&from->stream);
-    text = span_from(text, json_skip_space(text, 0));
-    if (!starts_with_shape((span){text.data, smaller(text.size, 200)}))
-        return true;
-    while (find_shape_end(text) == text.size && !from->stream.source.at_end &&
-           text.size < CHUNK_SIZE) {
-        if (!csv_stream_fill(&from->stream, csv_stream_ahead(&from->stream).size + 1, why))
+    csv_stream *stream = &from->stream;
+    span text;
+    for (;;) {
+        const span ahead = csv_stream_ahead(stream);
+        const bool is_all = stream->source.at_end || ahead.size > MAX_RECORD_SIZE;
+        text = span_from(ahead, json_skip_space(ahead, 0));
+        opening start = {.rest = text};
+        const bool is_shape = starts_with_shape(&start);
+        if (!is_shape && (is_all || !start.has_run_out))
+            return true;
+        if (is_shape && (is_all || find_shape_end(text) < text.size))
+            break;
+        if (!csv_stream_fill(stream, ahead.size + 1, why))
             return false;
-        text = csv_stream_ahead(&from->stream);
-        text = span_from(text, json_skip_space(text, 0));
     }
     /* Text after the last bracket is more columns. */
     const span first = span_trim((span){text.data, find_shape_end(text)});

@@ -1,4 +1,4 @@
-/* A GeoJSON FeatureCollection (RFC 7946), with a feature on each line. */
+/* GeoJSON (RFC 7946) with a feature on each line, in a FeatureCollection or alone. */
 #include "format/writers/json_rows.h"
 
 #include "kernel/cell_degrees.h"
@@ -86,15 +86,26 @@ static void add_geometry(buffer *out, const row_block *rows, size_t row, cell_ri
 
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
+    const bool is_collection = self->writer->opening != NULL;
+    const table_source *from = rows->records ? rows->records->source : NULL;
     cell_rings rings = {0};
     print_cell_rings(self, rows, &rings);
     for (size_t row = rows->first; row < rows->end; row++) {
-        buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
-        buffer_add(out, SPAN("{\"type\":\"Feature\",\"geometry\":"));
-        add_geometry(out, rows, row, &rings);
-        buffer_add(out, SPAN(",\"properties\":"));
+        span before, after = SPAN("}");
+        if (is_collection)
+            buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
+        if (from && from->keeps_features &&
+            from->reader->read_feature(rows->records, row_source(rows, row), &before, &after)) {
+            buffer_add(out, before);
+        } else {
+            buffer_add(out, SPAN("{\"type\":\"Feature\",\"geometry\":"));
+            add_geometry(out, rows, row, &rings);
+            buffer_add(out, SPAN(",\"properties\":"));
+        }
         json_add_row(self, rows, row, out);
-        buffer_add_byte(out, '}');
+        buffer_add(out, after);
+        if (!is_collection)
+            buffer_add_byte(out, '\n');
     }
 }
 
@@ -103,8 +114,18 @@ const struct writer geojson_writer = {
     .suffixes = {".geojson"},
     .needs_utf8 = true,
     .writes_late_fields = true,
+    .writes_features = true,
     .write_rows = write_rows,
     .opening = "{\"type\":\"FeatureCollection\",\"features\":[",
     .between = ",",
     .closing = "\n]}\n",
+};
+
+const struct writer geojsonl_writer = {
+    .name = "geojsonl",
+    .suffixes = {".geojsonl"},
+    .needs_utf8 = true,
+    .writes_late_fields = true,
+    .writes_features = true,
+    .write_rows = write_rows,
 };

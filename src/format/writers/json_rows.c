@@ -54,7 +54,7 @@ static void make_labels(row_encoder *self)
         for (size_t other;
              (other = name_index_find_exact(&index, buffer_span(&name))) != i && other != NO_NAME;)
             buffer_printf(&name, "_%zu", i + 1);
-        buffer_add_byte(&label, i == 0 ? '{' : ',');
+        buffer_add_byte(&label, ',');
         json_add_string(&label, buffer_span(&name));
         buffer_add_byte(&label, ':');
         csv_record_add(&self->labels, buffer_span(&label));
@@ -91,12 +91,15 @@ static void add_renamed(const row_layout *layout, const late_field *late, size_t
 static void add_late_fields(const row_layout *layout, const row_block *rows, size_t row,
                             buffer *out)
 {
+    /* Of the kept columns, only a feature's geometry, the last, can have a late field's name. */
+    const size_t first_rival =
+        layout->kept_count - (layout->kept_count > 0 && !rows->records->source->keeps_features);
     const late_field *late = NULL;
     const size_t count = rows->records->source->reader->read_late_fields(
         rows->records, row_source(rows, row), &late);
     for (size_t i = 0; i < count; i++) {
         buffer_add_byte(out, ',');
-        if (is_column(layout, layout->kept_count, late[i].name))
+        if (is_column(layout, first_rival, late[i].name))
             add_renamed(layout, late, count, late[i].name, out);
         else
             json_add_string(out, late[i].name);
@@ -105,14 +108,15 @@ static void add_late_fields(const row_layout *layout, const row_block *rows, siz
     }
 }
 
-static void add_members(row_encoder *self, const row_block *rows, size_t row, buffer *out)
+static void add_members(row_encoder *self, const row_block *rows, size_t row, size_t first,
+                        buffer *out)
 {
     const row_layout *layout = self->layout;
     const size_t count = schema_count(&layout->columns);
     const size_t padded_count = layout->kept_count + layout->printed_count;
     const field *values = row_encoder_fields(self, rows, row);
     const extent *labels = (const void *)self->labels.extents.data;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < count; i++) {
         const span label = buffer_part(&self->labels.text, labels[i]);
         const bool is_users = schema_type(&layout->columns, i) == COLUMN_TEXT;
         if (i >= padded_count || !add_plain_member(out, label, values[i], is_users)) {
@@ -128,10 +132,14 @@ void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *
     const size_t start = out->size;
     if (self->labels.count < schema_count(&layout->columns))
         make_labels(self);
-    add_members(self, rows, row, out);
-    if (layout->keeps_late_fields && rows->records && rows->records->has_late_fields)
+    const bool may_have_late = layout->keeps_late_fields && rows->records;
+    const bool is_whole_feature = may_have_late && rows->records->source->keeps_features;
+    if (is_whole_feature)
         add_late_fields(layout, rows, row, out);
-    /* With no columns, nothing has opened the object yet. */
+    add_members(self, rows, row, is_whole_feature ? layout->kept_count : 0, out);
+    if (may_have_late && !is_whole_feature && rows->records->has_late_fields)
+        add_late_fields(layout, rows, row, out);
+    /* The first member's comma becomes the opening brace. */
     if (out->size == start)
         buffer_add_byte(out, '{');
     out->data[start] = '{';
