@@ -325,8 +325,9 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
     self->found = found;
     column_map_make(&self->columns, format);
     self->stored.skips_empty_lines = self->columns.names.count > 1 || format->has_answers;
-    if (!format->has_header ||
-        (check_not_json(self, format->header, why) && compare_header(self, why)))
+    if (stored_rows_allow_commas(&self->stored, self->columns.names.count, why) &&
+        (!format->has_header ||
+         (check_not_json(self, format->header, why) && compare_header(self, why))))
         return self;
     baseline_free(self);
     return NULL;

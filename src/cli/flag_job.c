@@ -69,7 +69,6 @@ static bool prepare_and_run(struct run *run, const settings *flags, settings *re
     if (!job_prepare(&job, &sources, &run->why))
         return false;
     flag_query asked = {flags, keys_of(flags) & ~job.values.given, false};
-    job.has_one_query = sources.is_bare;
     job.query_keys = asked.keys | job.insisted;
     return run_admit(run, &job) &&
            run_job(run, &job, &(query_feed){.fill = fill_query, .self = &asked});

@@ -140,12 +140,11 @@ static bool choose_mode(struct run *run, const options *chosen)
                         : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                         : MODE_WRITE;
     /* A script that lacks --check would pass for ever. --judge refuses this itself. */
-    if (run->options.mode == MODE_WRITE && !given[OPTION_JUDGE] &&
-        settings_get(&chosen->flags, SET_BASELINE))
-        observer_tell(run->options.observer, NOTICE_WARNING, NOWHERE,
-                      "the baseline is not used; add --check to compare with it, or "
-                      "--update-baseline to write it");
-    return true;
+    return run->options.mode != MODE_WRITE || given[OPTION_JUDGE] ||
+           !settings_get(&chosen->flags, SET_BASELINE) ||
+           fail(&run->why, NOWHERE,
+                "--baseline would not be used; add --check to compare with it, or "
+                "--update-baseline to write it");
 }
 
 static bool dispatch(struct run *run, options *chosen, junit_file *junit)
@@ -192,7 +191,7 @@ int main(int argc, char **argv)
                                         : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
                                                                        : NOTICE_WARNING);
     if (is_parsed && configure(&run, &chosen) && dispatch(&run, &chosen, &junit))
-        warn_of_unused_variables(&chosen.flags, &run.used_variables, run.options.observer);
+        run_check_unused_variables(&run, &chosen.flags);
     const bool is_done = run_end(&run);
     const bool is_reported = close_report(&junit, &run);
     settings_free(&chosen.flags);

@@ -18,6 +18,7 @@ typedef struct {
     bool keeps_all;         /* in their own order */
     bool keeps_late_fields; /* which the input has beyond its columns */
     bool has_status;
+    bool is_full_report; /* so as `lines` it is its result alone */
 
     /* For CSV */
     char delimiter;

@@ -68,7 +68,7 @@ static bool choose_kind(struct job *self, const job_sources *from, problem *why)
     if (has_no_rows && !(self->settings[SET_REGION] && job_can_ask_of_region(self->op)))
         return fail(why, from->where,
                     "the job has nothing to do; give it a list of queries, or a table as input");
-    self->has_one_query = has_no_rows;
+    self->has_one_query = has_no_rows || (from->is_bare && !from->own);
     self->query_keys = has_no_rows ? self->insisted : 0;
     self->kind = from->is_bare || has_no_rows ? JOB_BARE
                  : from->has_queries          ? JOB_REPORT

@@ -10,6 +10,69 @@ static bool insists_on(const struct job *self, setting_id id)
     return self->settings[id] && !self->is_shared[id];
 }
 
+typedef struct {
+    const char *suffixes; /* with spaces between them */
+    const char *way;      /* to get such a file */
+} unwritten_format;
+
+static const char other_pictures[] =
+    ".png .jpg .jpeg .gif .webp .avif .heic .tif .tiff .bmp .ico .ppm .emf .wmf";
+
+static const unwritten_format unwritten_outputs[] = {
+    {".parquet .geoparquet .pq .arrow .feather .orc .avro .duckdb",
+     "write a .csv file, and convert that with DuckDB"},
+    {".sqlite .sqlite3 .db", "write a .csv file, and load that with sqlite3's .import --csv"},
+    {".xlsx .xlsm .xls .ods", "write a .csv file with spreadsheet (--spreadsheet), and open that"},
+    {".shp .gpkg .fgb .kml .kmz .gpx .gml .mbtiles .pmtiles",
+     "write a .geojson file, and convert that with ogr2ogr"},
+    {".xz .bz2 .lz4 .br .zip .7z .tar .tgz .zstd",
+     "end the name in .gz or .zst, or pipe the output to xz, bzip2 or the like"},
+    {".svg .pdf", "for a picture, set plot (--plot map.svg)"},
+    {other_pictures, "for a picture, set plot (--plot map.svg)"},
+    {NULL, NULL},
+};
+
+static const unwritten_format unwritten_plots[] = {
+    {other_pictures, "rsvg-convert -f png -o plot.png plot.svg"},
+    {".pdf", "rsvg-convert -f pdf -o plot.pdf plot.svg"},
+    {".ps .eps", "rsvg-convert -f eps -o plot.eps plot.svg"},
+    {NULL, NULL},
+};
+
+/* NULL if the name promises none of these formats. */
+static const char *way_to_get(const char *path, const unwritten_format *among)
+{
+    for (; path && among->suffixes; among++)
+        for (span rest = span_of(among->suffixes), suffix; span_split(&rest, ' ', &suffix);)
+            if (path_has_format_suffix(path, phrase_of("%.*s", (int)suffix.size, suffix.data).text))
+                return among->way;
+    return NULL;
+}
+
+static bool check_names(const struct job *self, problem *why)
+{
+    const char *way = way_to_get(self->plot, unwritten_plots);
+    if (way)
+        return fail(why, self->settings[SET_PLOT]->where,
+                    "a plot is always SVG, so %s would not open as its name says; end the name in "
+                    ".svg, and convert it: %s",
+                    quoted(span_of(self->plot)).text, way);
+    way = self->settings[SET_OUTPUT_FORMAT] ? NULL : way_to_get(self->output, unwritten_outputs);
+    return !way || fail(why, self->settings[SET_OUTPUT]->where,
+                        "quadbatch cannot write the format that the name %s promises; %s. For text "
+                        "under this name, set format (--format csv)",
+                        quoted(span_of(self->output)).text, way);
+}
+
+/* A query that is typed as flags wants its answer with nothing round it, and so does a judge. */
+static bool wants_bare_results(const struct job *self)
+{
+    const bool is_named_as_table = path_has_format_suffix(self->output, ".csv") ||
+                                   path_has_format_suffix(self->output, ".tsv");
+    return self->kind == JOB_BARE && !self->where.file &&
+           !(self->has_one_query && is_named_as_table);
+}
+
 static bool choose_writer(struct job *self, problem *why)
 {
     const setting *named = self->settings[SET_OUTPUT_FORMAT],
@@ -22,11 +85,9 @@ static bool choose_writer(struct job *self, problem *why)
     if (named && !self->writer)
         return fail(why, named->where, "output_format %s is not a format; use one of %s",
                     quoted(setting_text(named)).text, writer_names().text);
-    /* Only a query that is typed as flags wants its answer with nothing round it. */
     if (!self->writer)
-        self->writer = self->kind == JOB_BARE && !self->where.file && !is_for_spreadsheet
-                           ? &lines_writer
-                           : &csv_writer;
+        self->writer =
+            wants_bare_results(self) && !is_for_spreadsheet ? &lines_writer : &csv_writer;
     if (is_for_spreadsheet && self->writer == &csv_writer)
         self->writer = &spreadsheet_writer;
     else if (is_for_spreadsheet && insists_on(self, SET_SPREADSHEET))
@@ -74,13 +135,14 @@ bool job_read_output_settings(struct job *self, problem *why)
     const setting *const *of = self->settings;
     self->prefix = setting_string(of[SET_PREFIX], "");
     self->keep = of[SET_KEEP];
-    if (!choose_writer(self, why) || !check_plot_flags(self, why) ||
+    const char delimiter = path_has_format_suffix(self->output, ".tsv") ? '\t' : ',';
+    if (!check_names(self, why) || !choose_writer(self, why) || !check_plot_flags(self, why) ||
         !setting_read_boolean(of[SET_STATUS], false, &self->status, why) ||
         !setting_read_boolean(of[SET_OUTPUT_HEADER], self->header, &self->output_header, why) ||
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], self->kind == JOB_REPORT,
                               &self->escape_formulas, why) ||
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], true, &self->escape_rejects, why) ||
-        !setting_read_delimiter(of[SET_OUTPUT_DELIMITER], ',', &self->output_delimiter, why))
+        !setting_read_delimiter(of[SET_OUTPUT_DELIMITER], delimiter, &self->output_delimiter, why))
         return false;
     self->result_separator =
         (char)(self->kind == JOB_REPORT || self->writer->is_bare ? ' ' : self->output_delimiter);

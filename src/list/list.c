@@ -104,18 +104,23 @@ static void work_on_list(void *worker, unsigned slot, pipeline_turn *turn)
 
 /* Such keys are most often a sign that op was left out. A cell is only a default, and keys from
  * flags or beside `jobs` may be meant for other jobs. */
-static void warn_of_unused_keys(const delivery *out, key_set usable)
+static void check_unused_keys(const delivery *out, key_set usable, bool lacks_op)
 {
     const struct job *job = out->job;
     key_set unused = 0, left = job->insisted & ~usable & ~PLACE_KEYS;
     for (key each; take_key(&left, &each);)
         unused |= job->settings[each]->where.file ? KEY_BIT(each) : 0;
-    if (unused != 0)
-        observer_tell(
-            out->options.observer, NOTICE_WARNING, job->settings[first_key(unused)]->where,
-            "none of the job's queries has a use for %s; check their op, which is convert "
-            "unless it is set",
-            key_list(unused).text);
+    if (unused == 0)
+        return;
+    const location where = job->settings[first_key(unused)]->where;
+    if (lacks_op)
+        problem_set(out->why, where,
+                    "none of the job's queries has a use for %s, and one has no op; set the job's "
+                    "op (--op), which may be convert",
+                    key_list(unused).text);
+    else
+        observer_tell(out->options.observer, NOTICE_WARNING, where,
+                      "none of the job's queries has a use for %s", key_list(unused).text);
 }
 
 static void run_workers(delivery *out, const query_feed *feed, const report_column *columns)
@@ -136,8 +141,10 @@ static void run_workers(delivery *out, const query_feed *feed, const report_colu
     }
     pipeline_run(&steps, workers, sizeof *workers, threads);
     key_set usable = 0;
+    bool lacks_op = false;
     for (list_worker *each = workers; each < workers + threads; each++) {
         usable |= each->plans.usable;
+        lacks_op |= each->plans.lacks_op;
         row_emitter_free(&each->emitter);
         query_list_free(&each->list);
         plan_cache_free(&each->plans);
@@ -146,7 +153,7 @@ static void run_workers(delivery *out, const query_feed *feed, const report_colu
     free(workers);
     problem_pass_on(&input.failure, out->why);
     if (job->kind == JOB_REPORT && usable != 0 && !problem_is_set(out->why))
-        warn_of_unused_keys(out, usable);
+        check_unused_keys(out, usable, lacks_op);
 }
 
 bool list_run(delivery *out, const query_feed *feed)

@@ -54,6 +54,7 @@ static void make_entry(plan_cache *self, cached_plan *made, key_set keys, span o
     }
     self->usable |=
         problem_is_set(&made->fault) ? ~(key_set)0 : operation_keys(made->plan.op, made->plan.from);
+    self->lacks_op |= op.size == 0 && !self->job->settings[KEY_OP];
     made->is_plain =
         !problem_is_set(&made->fault) && made->plan.op->map && !has_free_text(&made->plan);
     set_text(&made->op_name, made->plan.op ? span_of(made->plan.op->name) : op);

@@ -28,6 +28,7 @@ typedef struct {
     cached_plan *entries[MAX_CACHED_PLANS];
     size_t count, next_to_replace;
     key_set usable; /* by any query so far. One with no plan might have used them all. */
+    bool lacks_op;  /* some query has none, and nor has the job */
 } plan_cache;
 
 /* Where a query went. Its row counts only if it and its plan have no fault. */

@@ -8,8 +8,9 @@ enum { PLAIN_ROW_ROOM = 64 };
 
 bool report_layout_make(row_layout *self, buffer *columns, const struct job *job, problem *why)
 {
-    *self =
-        (row_layout){.delimiter = job->output_delimiter, .escape_formulas = job->escape_formulas};
+    *self = (row_layout){.is_full_report = !job->keep,
+                         .delimiter = job->output_delimiter,
+                         .escape_formulas = job->escape_formulas};
     const bool ok = report_columns_read(job->keep, &self->columns, columns, why);
     self->attached_count = schema_count(&self->columns);
     return ok;

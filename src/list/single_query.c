@@ -1,15 +1,5 @@
 #include "list/single_query.h"
 
-static void warn_of_bare_csv(const row_layout *layout, const delivery *out)
-{
-    const struct job *job = out->job;
-    if (job->writer->is_bare && !job->settings[SET_OUTPUT_FORMAT] &&
-        schema_count(&layout->columns) > 1 && path_has_format_suffix(job->output, ".csv"))
-        observer_tell(out->options.observer, NOTICE_WARNING, (location){job->output, 0},
-                      "one query's results are written bare, with spaces between their columns; "
-                      "for CSV with a header, add --format csv");
-}
-
 bool single_query_layout(row_layout *self, const delivery *out)
 {
     const struct job *job = out->job;
@@ -29,7 +19,6 @@ bool single_query_layout(row_layout *self, const delivery *out)
         plan_name_columns(&plan, &self->columns);
         self->printed_count = plan.column_count;
         self->attached_count = schema_count(&self->columns) - plan.column_count;
-        warn_of_bare_csv(self, out);
     } else {
         problem_set(out->why, job->where, "%s", buffer_string(&wrong.text));
     }

@@ -1,7 +1,6 @@
 #include "output/delivery.h"
 
 #include "io/path.h"
-#include "output/name_warning.h"
 #include "text/memory.h"
 #include "text/print.h"
 
@@ -21,6 +20,7 @@ static bool begin_rows(delivery *self, run_file *file, const struct writer *writ
     buffer header = {0};
     if (writer->write_header)
         writer->write_header(self->layout, &header);
+    file->has_tabs = self->layout->delimiter == '\t';
     const bool ok = file_begin_rows(file, writer, buffer_span(&header), self->job->output_header,
                                     self->job->where, self->why);
     buffer_free(&header);
@@ -60,15 +60,10 @@ static bool read_baseline(delivery *self, const char *path)
 /* A report's keep can leave out every column that a wrong answer would change. */
 static bool check_results_are_kept(delivery *self)
 {
-    static const char complaint[] =
-        "keep has no result, so the baseline would pass any answer; add result to keep";
     const struct job *job = self->job;
-    if (job->kind != JOB_REPORT || report_shows_results(self->layout))
-        return true;
-    if (self->options.is_strict)
-        return fail(self->why, job->where, "%s", complaint);
-    observer_tell(self->options.observer, NOTICE_WARNING, job->where, "%s", complaint);
-    return true;
+    return job->kind != JOB_REPORT || report_shows_results(self->layout) ||
+           fail(self->why, job->where,
+                "keep has no result, so the baseline would pass any answer; add result to keep");
 }
 
 /* Where jobs share a baseline, the first rewrites it and the others are compared with that. */
@@ -98,19 +93,6 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
             self->table.id_column = (uint32_t)i;
 }
 
-static void warn_of_name(const delivery *self, phrase warning)
-{
-    if (warning.text[0])
-        observer_tell(self->options.observer, NOTICE_WARNING, self->job->where, "%s", warning.text);
-}
-
-static void begin_plot(delivery *self)
-{
-    const struct job *job = self->job;
-    warn_of_name(self, plot_name_warning(job->plot));
-    self->plot = plot_for_job(job, self->options.kernel, self->reading.file);
-}
-
 bool delivery_begin(delivery *self, const row_layout *layout)
 {
     const struct job *job = self->job;
@@ -120,11 +102,8 @@ bool delivery_begin(delivery *self, const row_layout *layout)
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
-    if (self->output && self->output->first_job == self->job_number &&
-        self->options.mode == MODE_WRITE)
-        warn_of_name(self, output_name_warning(job));
     if (self->plot_file)
-        begin_plot(self);
+        self->plot = plot_for_job(job, self->options.kernel, self->reading.file);
     return (!self->rejects ||
             file_begin_rows(self->rejects, &csv_writer, SPAN("source,line,reason,text\n"), true,
                             job->where, self->why)) &&
@@ -203,8 +182,8 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
             add_reject(self, &rejected, where, message,
                        buffer_part(&arrived->note_text, notes[i].row_text));
     }
-    const bool ok = rejected.size == 0 ||
-                    output_write(&self->rejects->output, buffer_span(&rejected), self->why);
+    const bool ok =
+        rejected.size == 0 || file_write(self->rejects, buffer_span(&rejected), self->why);
     buffer_free(&rejected);
     return ok;
 }

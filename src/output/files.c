@@ -1,6 +1,7 @@
 #include "output/files.h"
 
 #include "text/memory.h"
+#include "text/utf8.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -148,6 +149,34 @@ static bool write_text(run_file *self, const char *text, problem *why)
     return !text || output_write(&self->output, span_of(text), why);
 }
 
+/* The line ends and tabs that part rows and fields stay as they are. */
+static void add_for_terminal(const run_file *self, span rows, buffer *out)
+{
+    const bool is_csv = self->writer->write_header != NULL;
+    const char *start = rows.data, *end = rows.data + rows.size;
+    bool is_quoted = false;
+    for (const char *at = start; at < end; at++) {
+        is_quoted ^= is_csv && *at == '"';
+        if (!is_quoted && (*at == '\n' || (*at == '\t' && is_csv && self->has_tabs))) {
+            utf8_add_printable(out, span_between(start, at));
+            buffer_add_byte(out, *at);
+            start = at + 1;
+        }
+    }
+    utf8_add_printable(out, span_between(start, end));
+}
+
+bool file_write(run_file *self, span rows, problem *why)
+{
+    if (!self->output.is_terminal)
+        return output_write(&self->output, rows, why);
+    buffer shown = {0};
+    add_for_terminal(self, rows, &shown);
+    const bool ok = output_write(&self->output, buffer_span(&shown), why);
+    buffer_free(&shown);
+    return ok;
+}
+
 bool file_write_closing(run_file *self, problem *why)
 {
     const bool is_due = self->writer && !self->is_ended;
@@ -196,7 +225,7 @@ bool file_begin_rows(run_file *self, const struct writer *writer, span header, b
     write_header = write_header && header.size > 0;
     return write_text(self, write_header && !is_first ? "\n" : NULL, why) &&
            write_text(self, writer->opening, why) &&
-           (!write_header || output_write(&self->output, header, why));
+           (!write_header || file_write(self, header, why));
 }
 
 bool file_add_rows(run_file *self, span rows, problem *why)
@@ -206,7 +235,8 @@ bool file_add_rows(run_file *self, span rows, problem *why)
     const char *between = self->has_rows ? self->writer->between : NULL;
     self->has_rows = true;
     return write_text(self, between, why) &&
-           (self->output.codec ? output_write_packed : output_write)(&self->output, rows, why);
+           (self->output.codec ? output_write_packed(&self->output, rows, why)
+                               : file_write(self, rows, why));
 }
 
 bool file_end_rows(run_file *self, problem *why)

@@ -24,9 +24,9 @@ typedef struct run_file {
     /* The rows that it has been given */
     const struct writer *writer; /* NULL before the first job */
     buffer header;
-    bool has_rows;
-    bool is_ended;      /* with its format's closing text */
-    uint64_t open_size; /* of a draft, without that */
+    bool has_rows, has_tabs; /* between its fields */
+    bool is_ended;           /* with its format's closing text */
+    uint64_t open_size;      /* of a draft, without that */
 
     /* For the end of the run */
     bool is_spoilt;       /* it is not to be kept, and the user has been told */
@@ -67,6 +67,9 @@ bool file_open(run_file *self, bool as_scratch, problem *why);
 /* Starts a job's rows, in the format and under the header that the file has, or else these. */
 bool file_begin_rows(run_file *self, const struct writer *writer, span header, bool write_header,
                      location where, problem *why);
+
+/* Writes whole rows. A terminal gets their control characters escaped, so no input can drive it. */
+bool file_write(run_file *self, span rows, problem *why);
 
 /* Adds a chunk of whole rows, which output_pack has packed if the file has a codec. */
 bool file_add_rows(run_file *self, span rows, problem *why);

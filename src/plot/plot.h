@@ -3,7 +3,6 @@
 #define PLOT_PLOT_H
 
 #include "job/job.h"
-#include "plot/file_name.h"
 #include "plot/marks.h"
 
 typedef struct plot plot;

@@ -1,11 +1,11 @@
-/* A misspelt --set would otherwise leave a job to run on its default in silence. */
+/* A --set that no job has used. */
 #ifndef RUN_UNUSED_VARIABLES_H
 #define RUN_UNUSED_VARIABLES_H
 
-#include "job/settings.h"
-#include "output/observer.h"
+#include "run/run.h"
 
-/* Once every job has run. `used` is what they added to their job_sources' used_variables. */
-void warn_of_unused_variables(const settings *flags, const buffer *used, const observer *to);
+/* After the last job. If the name looks like one that a job took from its vars, the job may have
+ * run on the wrong files, so the run fails and keeps none. Any other gets a note. */
+void run_check_unused_variables(struct run *run, const settings *flags);
 
 #endif

@@ -415,15 +415,13 @@ test_a_region_is_read_as_an_input_is() {
     has out RAN UPDATED
 }
 
-test_a_baseline_with_no_result_gets_a_warning_and_fails_when_strict() {
+test_a_baseline_with_no_result_is_refused() {
     lines 'baseline: base.csv' 'queries: [{op: move, quadrant: 341, dx: 2}]' >job.yaml
+    lines id 1 >base.csv
     for mode in --update-baseline --check; do
-        run $mode job.yaml --keep id,input
-        exits 0
-        says 'add result to keep'
+        run $mode job.yaml --keep id
+        refuses 'add result to keep'
     done
-    run --check --strict job.yaml --keep id,input
-    refuses 'add result to keep'
     for kept in result result.quadrant; do
         run --update-baseline --strict job.yaml --keep id,$kept
         exits 0

@@ -282,18 +282,56 @@ test_a_signal_does_not_stop_the_renames_half_way() {
     holds r.csv source,line,reason,text
 }
 
-test_a_name_that_promises_another_format_gets_one_warning() {
+test_a_name_that_promises_another_format_is_refused() {
     start
-    for way in parquet=DuckDB xlsx=--spreadsheet xz=xz bz2=bzip2 zip=.gz zstd=.zst shp=ogr2ogr \
-        gpkg=ogr2ogr 'tsv=--output-delimiter tab'; do
-        job 'to: tile' "output: o.${way%=*}" jobs: '- input: t.csv' '- input: t.csv'
-        exits 0
-        says 'CSV text' "${way#*=}"
-        equal "$(wc -l <err)" 1
-        holds "o.${way%=*}" "${answer[@]}" "${answer[1]}"
+    for way in parquet=DuckDB XLSX=--spreadsheet csv.xz=xz bz2=bzip2 zip=.gz zstd=.zst shp=ogr2ogr \
+        gpkg=ogr2ogr kml.gz=ogr2ogr sqlite=sqlite3 png=--plot svg=--plot; do
+        job 'to: tile' jobs: '- input: t.csv' "- {input: t.csv, output: o.${way%=*}}"
+        refuses job.yaml:4: "${way#*=}" '--format csv'
     done
-    run convert t.csv -o o.tsv --output-delimiter tab
+    run convert --quadkey 1 -o o.parquet
+    refuses DuckDB
+    only_files job.yaml o.csv old t.csv
+    run convert --to tile t.csv -o o.parquet --format csv
+    holds o.parquet "${answer[@]}"
+}
+
+test_an_output_named_tsv_has_tabs() {
+    start
+    run convert --to grid t.csv -o o.tsv
     gives_nothing
+    holds o.tsv $'quadkey\tdepth\trow\tcol' $'1\t1\t0\t1'
+    run convert --from grid --to tile --keep '' o.tsv
+    gives tile 1/1/0
+    job 'output: o.TSV' 'keep: [id, result]' 'queries: [{quadkey: 1, to: grid}]'
+    holds o.TSV $'id\tresult' $'1\t1 0 1'
+    run convert --to tile t.csv -o o.tsv --output-delimiter ,
+    holds o.tsv "${answer[@]}"
+}
+
+test_a_job_that_writes_tabs_takes_a_baseline_with_commas() {
+    start
+    for delimiter in , $'\t'; do
+        lines "${answer[@]}" | tr , "$delimiter" >good.csv
+        run convert --to tile t.csv -o o.tsv --check --baseline good.csv
+        exits 0
+        sed -i 's|1/1/0|1/0/0|' good.csv
+        run convert --to tile t.csv -o o.tsv --check --baseline good.csv
+        exits 1
+        has out '1 difference'
+    done
+}
+
+test_one_query_to_the_name_of_a_table_is_a_table() {
+    for pair in 'o.csv=depth,row,col|3,6,3' $'o.tsv=depth\trow\tcol|3\t6\t3' 'o.txt=3 6 3'; do
+        run convert --depth 3 --zorder 45 --to grid -o "${pair%=*}"
+        gives_nothing
+        equal "$(paste -sd '|' "${pair%=*}")" "${pair#*=}"
+    done
+    run convert --depth 3 --zorder 45 --to grid -o o.csv --format lines
+    holds o.csv '3 6 3'
+    echo 2 3 1 | run --judge zorder -o o.csv
+    holds o.csv 11
 }
 
 test_a_replaced_file_keeps_its_extended_attributes() {

@@ -210,11 +210,12 @@ test_an_option_typed_as_a_command_gets_its_dashes() {
     done
 }
 
-test_a_baseline_flag_outside_a_check_gets_a_warning() {
+test_a_baseline_flag_outside_a_check_is_refused() {
+    lines 1 >base.csv
     run convert --quadkey 1 --baseline base.csv
+    refuses 'add --check'
+    run convert --quadkey 1 --baseline base.csv --check
     exits 0
-    holds out 1
-    says 'add --check'
 }
 
 test_the_help_leads_with_a_move_and_a_lookup_and_their_true_answers() {
@@ -285,9 +286,13 @@ test_a_set_name_that_no_job_uses_gets_a_warning() {
     lines quadrant 4 | tee s.csv >t.csv
     # shellcheck disable=SC2016 # quadbatch fills it in
     lines 'vars: {DAY: s}' 'op: zorder' 'input: ${DAY}.csv' >job.yaml
-    run job.yaml --set DYA=t
+    lines old >o.csv
+    run job.yaml --set DYA=t -o o.csv
+    refuses "'DYA'" "'DAY'"
+    holds o.csv old
+    run job.yaml --set DAY=t --set DYA=t --set REGION=a
     exits 0
-    says "'DYA'" "'DAY'"
+    says "'DYA'" "'REGION'"
     run job.yaml --set DAY=t
     gives quadrant,zorder 4,3
     # shellcheck disable=SC2016

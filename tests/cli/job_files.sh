@@ -69,12 +69,16 @@ test_job_keys_are_defaults_in_any_order() {
     gives 314 341 34
 }
 
-test_a_job_key_that_no_query_uses_gets_one_warning() {
+test_a_job_key_that_no_query_uses_is_refused_if_an_op_is_left_out() {
     job 'keep: [result]' 'dx: 2' 'dy: 1' 'queries: [{quadrant: 341}, {op: parent, quadrant: 341}]'
+    exits 2
+    says job.yaml:2: 'dx, dy' --op
+    run job.yaml --op move
+    gives result 424 34
+    run job.yaml --op convert
     exits 0
     holds out result 341 34
-    says job.yaml:2: 'dx, dy' 'their op'
-    equal "$(wc -l <err)" 1
+    says job.yaml:2: 'dx, dy'
     job 'keep: [result]' 'dx: 2' 'jobs: [{queries: [{quadrant: 341}]}]'
     gives result 341
     job 'keep: [result]' 'dx: 5' 'tile: 1/0/0' "queries: [{quadrant: 341}, $move]"

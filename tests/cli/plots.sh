@@ -179,13 +179,12 @@ test_an_ancestor_has_the_values_of_its_cells() {
     has p.svg '<title>00000000: 5 rows<' '<title>0000000: 17 rows<'
 }
 
-test_a_plot_that_is_named_as_another_picture_gets_a_warning() {
+test_a_plot_that_is_named_as_another_picture_is_refused() {
     for pair in p.png:png P.PDF:pdf p.jpg:png; do
         run move --quadrant 1 --dx -1 --plot "${pair%:*}"
-        exits 0
-        says "always SVG, so '${pair%:*}'" "rsvg-convert -f ${pair#*:} "
-        has "${pair%:*}" '<svg'
+        refuses "always SVG, so '${pair%:*}'" "rsvg-convert -f ${pair#*:} "
     done
+    only_files
     for name in p.svg png .png.svg p; do
         run move --quadrant 1 --dx -1 --plot $name
         gives 2

@@ -70,4 +70,30 @@ test_sixty_thousand_columns_can_be_kept() {
     equal "$(tail -n 1 out)" "$({ seq 60000 -1 1 && echo 45; } | paste -sd ,)"
 }
 
+test_a_terminal_gets_no_escape_codes_from_a_table() {
+    need script
+    printf 'quadkey,n\e[2J\n1,"a\e]0;b\a\tc\nd\xc2\x9b é"\n9,\e[1m\n' >t.csv
+    script -qc 'quadbatch convert --to tile --output-delimiter tab t.csv 2>err' /dev/null | tr -d '\r' >shown
+    holds shown $'quadkey\tn\\x1b[2J\ttile' $'1\t"a\\x1b]0;b\\x07\\x09c\\x0ad\\xc2\\x9b é"\t1/1/0' \
+        $'9\t\\x1b[1m\t'
+    for way in '--format jsonl' '-o o.csv --rejects /dev/stdout'; do
+        script -qc "quadbatch convert t.csv $way" /dev/null >shown
+        has shown '[1m'
+        lacks shown $'\e[1m'
+        lacks shown $'\xc2\x9b'
+    done
+    has o.csv $'a\e]0;b\a'
+}
+
+test_a_list_as_lines_is_its_results_alone() {
+    job 'format: lines' 'baseline: base.csv' queries: '- {op: move, quadrant: 341, dx: 2, dy: 1}' \
+        '- {op: move, quadrant: 1, dx: 1}' '- {quadrant: 9}' '- {quadrant: 341, to: grid}'
+    exits 1
+    holds out 424 -1 '' '3 6 3'
+    run job.yaml --keep status,result
+    holds out 'ok 424' 'off-grid -1' 'error ' 'ok 3 6 3'
+    run job.yaml --update-baseline
+    has base.csv id,op,input,result,status,message
+}
+
 run_tests

@@ -7,6 +7,19 @@ bool stored_rows_open(stored_rows *self, const char *path, const char *name, cha
     return csv_stream_open(&self->stream, path, name, why);
 }
 
+bool stored_rows_allow_commas(stored_rows *self, size_t column_count, problem *why)
+{
+    if (self->delimiter != '\t' || column_count < 2)
+        return true;
+    csv_status status;
+    if (!csv_stream_peek(&self->stream, 0, ',', &self->fields, &status, why))
+        return false;
+    if (status == CSV_OK && self->fields.count > 1 &&
+        !span_has(buffer_span(&self->fields.text), '\t'))
+        self->delimiter = ',';
+    return true;
+}
+
 stored_status stored_rows_look(stored_rows *self, size_t *ahead, problem *why)
 {
     for (;;) {

@@ -18,6 +18,10 @@ typedef enum { STORED_ROW, STORED_END, STORED_BROKEN } stored_status;
 bool stored_rows_open(stored_rows *self, const char *path, const char *name, char delimiter,
                       problem *why);
 
+/* A job that writes tabs may have a baseline with commas, as when it is checked with another
+ * output. Its first line tells, if the job has several columns. */
+bool stored_rows_allow_commas(stored_rows *self, size_t column_count, problem *why);
+
 /* Parses the row that is *ahead bytes on, and adds its size to that. A row that is not CSV is only
  * a problem once it is the next one; a file that cannot be read always is. */
 stored_status stored_rows_look(stored_rows *self, size_t *ahead, problem *why);

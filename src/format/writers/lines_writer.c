@@ -9,6 +9,12 @@ static void add_fields(row_encoder *self, const row_block *rows, size_t row, buf
     const size_t first =
         layout->printed_count + layout->attached_count > 0 ? layout->kept_count : 0;
     const field *values = row_encoder_fields(self, rows, row);
+    if (layout->is_full_report) {
+        for (size_t i = 0; i < count; i++)
+            if (schema_type(&layout->columns, i) == COLUMN_RESULT)
+                buffer_add(out, values[i].text);
+        return;
+    }
     const size_t start = out->size;
     for (size_t i = first; i < count; i++) {
         buffer_add(out, (span){" ", i > first});
