@@ -76,7 +76,8 @@ test_the_help_offers_only_notations_that_can_be_written() {
 
 test_the_help_has_every_name() {
     run --help
-    mentions out '--(\[no-\])?NAME\b' flag
+    sed -Ei 's/--\[no-\]([a-z-]+)/--\1 --no-\1/' out
+    mentions out '--NAME\b' flag
     mentions out '\bNAME\b' operation notation
 }
 
