@@ -15,7 +15,7 @@ static span trim_lines(span text)
 static bool read_paths(span text, shape *out, problem *why)
 {
     /* The second is how PostgreSQL's COPY writes a null. */
-    if (is_missing_value(text) || span_equals(text, SPAN("\\N")))
+    if (is_missing_value(text))
         return true;
     if (text.data[0] == '{')
         return geojson_read_plain(text, out) || geojson_read_shape(text, out, why);
