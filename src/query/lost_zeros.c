@@ -3,6 +3,7 @@
 enum {
     LONG_KEY_DIGITS = 6, /* a table with only shorter keys is taken as written */
     AREA_DIGITS = 3,     /* unrelated keys share this many 1 time in 48 */
+    FEW_AREAS = 12,      /* a quarter of those 48 */
 };
 
 static bool start_alike(uint128 a, uint128 b, unsigned digits)
@@ -26,15 +27,14 @@ static inline void compare_with_last(quadkey_summary *self, aligned_quadkey next
     self->changes_in_place += is_later && start_alike(last.digits, next.digits, shared);
 }
 
-static inline void note_extremes(quadkey_summary *self, unsigned place, uint128 least,
-                                 uint128 greatest)
+static inline void widen_level(quadkey_level *self, quadkey_level more)
 {
-    /* No key that is kept starts with 0, so 0 stands for none. */
-    if (least - 1 <= self->least[place] - 1)
-        self->least[place] = least;
-    if (greatest > self->greatest[place])
-        self->greatest[place] = greatest;
-    self->lengths |= UINT64_C(1) << place;
+    /* Subtracting 1 makes the 0 that stands for none the greatest. */
+    if (more.least - 1 < self->least - 1)
+        self->least = more.least;
+    if (more.greatest > self->greatest)
+        self->greatest = more.greatest;
+    self->areas |= more.areas;
 }
 
 void quadkey_summary_add(quadkey_summary *self, const struct kernel *kernel,
@@ -50,32 +50,34 @@ void quadkey_summary_add(quadkey_summary *self, const struct kernel *kernel,
             are_short ? indexes[row] : interleave(cells->row[row], cells->col[row]);
         const aligned_quadkey next = {index << (128 - 2 * length), length};
         self->has_leading_zero = start_alike(next.digits, 0, 1);
-        if (self->lengths == 0)
+        if (self->count == 0)
             self->first = next;
         else
             compare_with_last(self, next);
         self->last = next;
-        note_extremes(self, length - 1, next.digits, next.digits);
+        self->count++;
+        const uint64_t area = UINT64_C(1) << (unsigned)(next.digits >> (128 - 2 * AREA_DIGITS));
+        widen_level(&self->levels[length - 1], (quadkey_level){next.digits, next.digits, area});
     }
 }
 
 void quadkey_summary_join(quadkey_summary *self, const quadkey_summary *next)
 {
     self->has_leading_zero |= next->has_leading_zero;
-    if (self->has_leading_zero || next->lengths == 0)
+    if (self->has_leading_zero || next->count == 0)
         return;
-    if (self->lengths == 0)
+    if (self->count == 0)
         self->first = next->first;
     else
         compare_with_last(self, next->first);
     self->last = next->last;
+    self->count += next->count;
     self->leaves_z_order |= next->leaves_z_order;
     self->gets_shorter |= next->gets_shorter;
     self->length_changes += next->length_changes;
     self->changes_in_place += next->changes_in_place;
     for (unsigned place = 0; place < QB_MAX_DEPTH; place++)
-        if (next->lengths >> place & 1)
-            note_extremes(self, place, next->least[place], next->greatest[place]);
+        widen_level(&self->levels[place], next->levels[place]);
 }
 
 /* A table of compact covers has one set after another, so it is in Z order only in stretches. */
@@ -84,28 +86,37 @@ static bool is_compact(const quadkey_summary *keys)
     return !keys->leaves_z_order || 4 * keys->changes_in_place >= keys->length_changes;
 }
 
-/* In a pyramid, a level's least or greatest key descends from that of the level above. Levels that
- * a radius or a rule has shaped need not nest, but they come shallowest first, from one area. */
-static bool is_pyramid(const quadkey_summary *keys)
+/* A key that is shorter than an area's has the bit of its first area, and spans several. */
+static uint64_t areas_at(const quadkey_summary *keys, unsigned length)
 {
-    const uint128 *least = keys->least, *greatest = keys->greatest;
-    unsigned above = (unsigned)__builtin_ctzll(keys->lengths);
-    for (unsigned level = above + 1; level < QB_MAX_DEPTH; level++) {
-        if (!(keys->lengths >> level & 1))
-            continue;
-        const bool nests = start_alike(least[above], least[level], above + 1) ||
-                           start_alike(greatest[above], greatest[level], above + 1);
-        const bool is_one_area = start_alike(least[above], greatest[level], AREA_DIGITS) &&
-                                 start_alike(greatest[above], least[level], AREA_DIGITS);
-        if (!nests && (keys->gets_shorter || !is_one_area))
-            return false;
-        above = level;
-    }
-    return true;
+    const unsigned width = length < AREA_DIGITS ? 1U << 2 * (AREA_DIGITS - length) : 1;
+    return keys->levels[length - 1].areas * last_index(width);
+}
+
+/* In a pyramid, a level's least or greatest key descends from that of the level above. Levels that
+ * a radius or a rule has shaped need not nest so, but they come shallowest first, and lie in the
+ * same few areas, with several keys to each. */
+static bool is_next_level(const quadkey_summary *keys, unsigned above, unsigned below)
+{
+    const quadkey_level *upper = &keys->levels[above - 1], *lower = &keys->levels[below - 1];
+    const uint64_t a = areas_at(keys, above), b = areas_at(keys, below);
+    const uint64_t areas = (uint64_t)__builtin_popcountll(lower->areas);
+    return start_alike(upper->least, lower->least, above) ||
+           start_alike(upper->greatest, lower->greatest, above) ||
+           (!keys->gets_shorter && ((a | b) == a || (a | b) == b) &&
+            areas <= smaller(FEW_AREAS, keys->count / 4));
 }
 
 bool may_have_lost_zeros(const quadkey_summary *keys)
 {
-    return !keys->has_leading_zero && keys->length_changes > 0 &&
-           bit_length(keys->lengths) >= LONG_KEY_DIGITS && !is_compact(keys) && !is_pyramid(keys);
+    bool is_pyramid = true;
+    unsigned longest = 0;
+    for (unsigned length = 1; length <= QB_MAX_DEPTH; length++) {
+        if (keys->levels[length - 1].areas == 0)
+            continue;
+        is_pyramid &= longest == 0 || is_next_level(keys, longest, length);
+        longest = length;
+    }
+    return !keys->has_leading_zero && longest >= LONG_KEY_DIGITS && !is_compact(keys) &&
+           !is_pyramid;
 }

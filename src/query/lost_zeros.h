@@ -14,16 +14,23 @@ typedef struct {
     unsigned length;
 } aligned_quadkey;
 
+/* The keys of one length. */
+typedef struct {
+    uint128 least, greatest; /* 0 if there are none */
+    uint64_t areas;          /* a bit for each of the 64 ways for a key to start */
+} quadkey_level;
+
 /* Of consecutive rows, in constant space. A zeroed one has seen none. */
 typedef struct {
-    bool has_leading_zero; /* which settles it, so the rest is then not kept up */
     aligned_quadkey first, last;
-    uint64_t lengths; /* bit n - 1 for length n, which is also its place in the next two */
-    uint128 least[QB_MAX_DEPTH], greatest[QB_MAX_DEPTH];
+    uint64_t count;
+    quadkey_level levels[QB_MAX_DEPTH]; /* by length, from 1 */
 
     /* Between each key and the next */
-    bool leaves_z_order, gets_shorter;
     uint64_t length_changes, changes_in_place; /* the second are between cells side by side */
+    bool leaves_z_order, gets_shorter;
+
+    bool has_leading_zero; /* which settles it, so the rest is then not kept up */
 } quadkey_summary;
 
 /* Cells of depth 0 are passed over. */

@@ -118,6 +118,12 @@ test_keys_that_may_have_lost_zeros_are_refused_until_pad_is_set() {
     done
 }
 
+# Seattle, Chicago and London have each lost a zero. The others are Berlin, Tokyo and Sydney.
+test_lost_zeros_are_found_among_cities_in_numeric_order() {
+    table 'quadkey 21230030220 30222231030 31313131130 120210233222 133002112310 311230133002' count
+    refuses_count --no-pad
+}
+
 test_lost_zeros_are_found_in_a_large_table_in_any_order() {
     awk 'BEGIN { srand(1); for (i = 0; i < 100000; i++) {
         key = ""; for (n = 0; n < 14; n++) key = key int(rand() * 4); print key } }' >keys
@@ -140,9 +146,10 @@ test_compact_sets_and_pyramids_read_back() {
     quadbatch cover --depth 6-9 --keep '' boxes.csv >several_levels.csv
     quadbatch count --depth 12 --to-depth 1-12 points.csv >counts.csv
     quadbatch convert --depth 12 --keep '' points.csv | quadbatch parent --to-depth 7-9 --keep '' >parents.csv
-    lines quadkey 120210233222 | quadbatch expand --to-depth 8-12 --radius 2 >around.csv
+    quadbatch expand --to-depth 6-9 --radius 2 several.csv >around.csv
+    quadbatch cover --shape 'POLYGON((70 10,100 -40,150 20,70 10))' --depth 1-9 --rule inside --format csv >inside.csv
     { echo quadkey && tail -n +2 levels.csv | sort -r; } >reversed.csv
-    for file in compact levels several several_levels counts parents around reversed; do
+    for file in compact levels several several_levels counts parents around inside reversed; do
         run convert -j 3 --to tile $file.csv
         exits 0
         holds err
