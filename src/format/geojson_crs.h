@@ -2,7 +2,7 @@
 #ifndef FORMAT_GEOJSON_CRS_H
 #define FORMAT_GEOJSON_CRS_H
 
-#include "format/json_members.h"
+#include "format/json_parser.h"
 
 /* WGS 84, without heights and with. NAD83 and ETRS89 are within about two metres of it. */
 static inline bool epsg_is_degrees(int64_t code)

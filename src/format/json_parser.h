@@ -58,6 +58,33 @@ json_outcome json_parse_first(span text, json_handler *handler, void *context);
 /* Words a fault in the text: "the JSON is broken at 'NaN, "lon": 3}': NaN and Infinity ...". */
 phrase json_describe_fault(span text, json_outcome outcome);
 
+/* A member of an object, or an element of an array. */
+typedef struct {
+    span name;            /* empty in an array */
+    span text;            /* a string's contents, or else the value's whole source */
+    json_event_type type; /* of the value's first token */
+} json_member;
+
+/* A zeroed one is ready, and it may be reused. Its spans point into the text that was read, or into
+ * `decoded` if they had escapes, and last until the next read. */
+typedef struct {
+    json_event_type type; /* of the first token of the whole value */
+    const json_member *items;
+    size_t count;
+    buffer list, decoded;
+} json_members;
+
+/* Reads text that is one value. After a fault, the members that came whole before it are listed. */
+json_outcome json_members_read(json_members *self, span text);
+
+/* The same for the value that starts the text, whatever follows it. */
+json_outcome json_members_read_first(json_members *self, span text);
+
+/* The first member of this name, or NULL. */
+const json_member *json_members_find(const json_members *self, span name);
+
+void json_members_free(json_members *self);
+
 static inline bool json_is_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');

@@ -9,7 +9,6 @@
 #include "core/bits.h"
 #include "format/csv.h"
 #include "format/geojson_crs.h"
-#include "format/json_members.h"
 
 /* A chunk and its output stay in the second-level cache. */
 enum { CHUNK_SIZE = 128 << 10 };

@@ -3,7 +3,6 @@
 #define FORMAT_JSON_ROWS_H
 
 #include "format/json/framer.h"
-#include "format/json_members.h"
 #include "format/name_index.h"
 #include "format/reader.h"
 
