@@ -16,6 +16,14 @@ static void write_header(const row_layout *layout, buffer *out)
     csv_end_row(out, start);
 }
 
+/* A number of JSON is no formula, and has only digits, signs, a point and an exponent. */
+static bool is_plain(field value, char delimiter)
+{
+    return value.text.size == 0 ||
+           (value.kind == FIELD_JSON && (delimiter == ',' || delimiter == '\t') &&
+            (is_digit(value.text.data[0]) || value.text.data[0] == '-'));
+}
+
 static void write_field_by_field(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
@@ -24,7 +32,13 @@ static void write_field_by_field(row_encoder *self, const row_block *rows, size_
     for (size_t i = 0; i < schema_count(&layout->columns); i++) {
         const column_type type = schema_type(&layout->columns, i);
         const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
-        csv_add_field(out, values[i].text, layout->delimiter, layout->escape_formulas && is_users);
+        if (is_plain(values[i], layout->delimiter)) {
+            buffer_add(out, values[i].text);
+            buffer_add_byte(out, layout->delimiter);
+        } else {
+            csv_add_field(out, values[i].text, layout->delimiter,
+                          layout->escape_formulas && is_users);
+        }
     }
     csv_end_row(out, start);
 }
