@@ -134,6 +134,12 @@ test_keys_match_in_any_case() {
     gives quadrant,a,A,b,zorder 1,1,,,1 1,3,2,,1 1,,,4,1 1,,,5,1
 }
 
+test_a_regions_late_key_matches_in_any_case() {
+    start='{"type":"Feature","geometry":{"type":"Point","coordinates":[10,50]},"properties":'
+    json "$start{}}|$start{\"NAME\":\"a\"}}" cover --depth 3 --where name=a --region
+    gives 120
+}
+
 test_a_files_first_row_may_lack_what_the_job_reads() {
     json '{"id":1}|{"id":2,"lon":10,"lat":50}' convert -q --depth 5 --keep id
     gives id,quadkey 1, 2,12020

@@ -79,10 +79,13 @@ field feature_columns_read(feature_columns *self, size_t which, record_block *re
     }
     const late_field *late = NULL;
     for (size_t i = 0, count = feature_read_late(records, row, &late); i < count; i++) {
-        if (span_equals(late[i].name, csv_field(&self->names, which))) {
-            place->is_found = true;
-            return late[i].value;
-        }
+        const span name = csv_field(&self->names, which);
+        if (!span_equals_any_case(late[i].name, name))
+            continue;
+        place->is_found = true;
+        value = late[i].value;
+        if (span_equals(late[i].name, name))
+            break;
     }
     return value;
 }
