@@ -26,7 +26,7 @@ static uint64_t col_holding(double lon, unsigned depth)
 
 static uint64_t row_holding(double lat, unsigned depth)
 {
-    uint64_t row = guess_index(0.5 - asinh(tan(lat * (PI / 180))) / (2 * PI), depth);
+    uint64_t row = guess_index(share_above(lat), depth);
     while (row > 0 && lat > latitude_at((double)row, depth))
         row--;
     while (row < last_index(depth) && lat <= latitude_at((double)(row + 1), depth))

@@ -110,7 +110,10 @@ setting_info setting_describe(setting_id id)
         .kinds = id == KEY_ID || id == KEY_EXPECT ? JOB_BARE : ALL_JOBS,
         .value_name = info->value_name,
         .summary = info->summary,
-        .if_false = id == KEY_PAD ? "take quadkeys of mixed lengths as written" : NULL,
+        .if_false = id == KEY_PAD    ? "take quadkeys of mixed lengths as written"
+                    : id == KEY_WRAP ? "let a wide edge go the long way round"
+                    : id == KEY_SNAP ? "leave corners exactly as written"
+                                     : NULL,
     };
 }
 

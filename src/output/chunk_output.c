@@ -10,7 +10,6 @@ void row_counts_add(row_counts *self, const row_counts *more)
     self->expected += more->expected;
     quadkey_summary_join(&self->quadkeys, &more->quadkeys);
     self->wrote_root |= more->wrote_root;
-    self->warning = self->warning ? self->warning : more->warning;
 }
 
 uint64_t row_counts_total(const row_counts *self)

@@ -13,7 +13,6 @@ typedef struct {
     uint64_t expected; /* rows that were compared with an expect */
     quadkey_summary quadkeys;
     bool wrote_root;
-    const char *warning; /* that some row has earned, or NULL */
 } row_counts;
 
 /* About a bad row or a mismatch. */

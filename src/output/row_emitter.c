@@ -287,8 +287,6 @@ void row_emitter_emit(row_emitter *self, const evaluated_row *asked)
         self->is_stopped = true;
         return;
     }
-    if (asked->rows && asked->rows->warning)
-        self->made->counts.warning = asked->rows->warning;
     self->answering = asked->rows;
     self->query_id = asked->label;
     if (asked->expected)

@@ -37,7 +37,6 @@ struct batch {
     buffer message_text;
     quadkey_summary quadkeys;
     bool has_decimal_comma; /* in any degrees that it has read */
-    const char *warning;    /* that some row has earned, or NULL */
     problem failure;        /* of a row that is refused, if the job cannot go on */
 
     cell_columns cells;       /* for a box, its north-west cell */

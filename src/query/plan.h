@@ -77,6 +77,13 @@ static inline bool plan_has(const struct plan *self, key which)
     return has_key(self->varying | self->fixed, which);
 }
 
+/* Whether a key has a value or a column, and is not left to its default. */
+static inline bool plan_is_given(const struct plan *self, key which)
+{
+    return plan_has(self, which) &&
+           (has_key(self->varying, which) || self->texts[which].data != key_table[which].fallback);
+}
+
 /* For pad with no depth, which a plan finds in a constant and a notation in a row. */
 extern const char pad_complaint[];
 

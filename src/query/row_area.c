@@ -13,7 +13,9 @@ static struct row_shape *shape_of(batch *rows)
 const shape *batch_read_shape(batch *rows, size_t row)
 {
     struct row_shape *held = shape_of(rows);
-    const shape_options options = {.wrap = rows->columns[KEY_WRAP].low[row],
+    const bool wrap = rows->columns[KEY_WRAP].low[row];
+    const shape_options options = {.wrap = wrap,
+                                   .long_way = !wrap && plan_is_given(rows->plan, KEY_WRAP),
                                    .snap = rows->columns[KEY_SNAP].low[row]};
     problem why = {0};
     const shape_status status =
@@ -25,8 +27,6 @@ const shape *batch_read_shape(batch *rows, size_t row)
     if (status == SHAPE_NO_LIBRARY)
         problem_pass_on(&why, &rows->failure);
     problem_free(&why);
-    if (held->settled.has_long_edge)
-        rows->warning = long_edge_warning;
     return row_is_good(rows, row) ? &held->settled : NULL;
 }
 

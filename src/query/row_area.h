@@ -49,7 +49,7 @@ static inline const shape *batch_shape(const batch *rows)
 /* For notations: the area of the row's shape or, given bounds, of their polygon. */
 bool batch_outline(batch *rows, size_t row, const qb_bounds *bounds, row_area *found);
 
-/* A good row's box in degrees, within the map's limits, and snapped if that was asked for. */
+/* A good row's box in degrees, within the map's limits, and snapped unless that is turned off. */
 qb_bounds batch_bounds(const batch *rows, size_t row);
 
 #endif

@@ -2,6 +2,17 @@
 
 #include "text/memory.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
+/* It is built when a cell is first asked about, so a table of points does not pay for it. */
+struct snapped_index {
+    pthread_mutex_t lock;
+    _Atomic(const shape_index *) ready; /* the region's own, if snapping moves nothing */
+    outline outline;
+    shape_index index;
+};
+
 static uint32_t next_feature(region *self)
 {
     if (self->feature_count == INT32_MAX)
@@ -38,13 +49,55 @@ void region_finish(region *self, bool with_index)
         cell_set_finish(&self->cells);
         return;
     }
+    if (self->snaps && with_index) {
+        self->snapped = allocate(1, sizeof *self->snapped);
+        pthread_mutex_init(&self->snapped->lock, NULL);
+    } else if (self->snaps) {
+        shape_snap(&self->shapes);
+    }
     outline_set(&self->outline, &self->shapes);
     if (with_index)
         shape_index_build(&self->index, &self->outline);
 }
 
+static void build_snapped_index(const region *self, struct snapped_index *into)
+{
+    shape copy = self->shapes;
+    copy.points = allocate(copy.point_count + 1, sizeof *copy.points);
+    for (size_t i = 0; i < copy.point_count; i++)
+        copy.points[i] = self->shapes.points[i];
+    const bool has_moved = shape_snap(&copy);
+    if (has_moved) {
+        outline_set(&into->outline, &copy);
+        shape_index_build(&into->index, &into->outline);
+    }
+    free(copy.points);
+    into->ready = has_moved ? &into->index : &self->index;
+}
+
+static const shape_index *index_for_cells(const region *self)
+{
+    struct snapped_index *snapped = self->snapped;
+    if (!snapped)
+        return &self->index;
+    if (!snapped->ready) {
+        pthread_mutex_lock(&snapped->lock);
+        if (!snapped->ready)
+            build_snapped_index(self, snapped);
+        pthread_mutex_unlock(&snapped->lock);
+    }
+    return snapped->ready;
+}
+
 void region_free(region *self)
 {
+    if (self->snapped) {
+        pthread_mutex_destroy(&self->snapped->lock);
+        outline_free(&self->snapped->outline);
+        shape_index_free(&self->snapped->index);
+        free(self->snapped);
+        self->snapped = NULL;
+    }
     shape_free(&self->shapes);
     cell_set_free(&self->cells);
     outline_free(&self->outline);
@@ -78,11 +131,11 @@ void region_first_at_each(const region *self, const struct kernel *kernel, const
 uint32_t region_first_taking(const region *self, qb_cell cell, cover_rule rule)
 {
     return region_is_of_cells(self) ? cell_set_first_taking(&self->cells, cell, rule)
-                                    : shape_index_first_taking(&self->index, cell, rule);
+                                    : shape_index_first_taking(index_for_cells(self), cell, rule);
 }
 
 uint32_t region_locate(const region *self, qb_cell cell, cover_rule rule)
 {
     return region_is_of_cells(self) ? cell_set_locate(&self->cells, cell, rule)
-                                    : shape_index_locate(&self->index, cell, rule);
+                                    : shape_index_locate(index_for_cells(self), cell, rule);
 }

@@ -15,6 +15,10 @@ typedef struct region {
     cell_set cells;
     outline outline;
     shape_index index;
+    /* Set before it is finished. Covers and cells then meet its shapes snapped. Points meet them as
+     * they were written, so that one on the boundary stays on it. */
+    bool snaps;
+    struct snapped_index *snapped;
     property_table properties; /* finished apart, by whoever needs them */
     /* The good rows that filter or locate has tested, and those that were in it. */
     _Atomic uint64_t rows_tested, rows_held;

@@ -1,13 +1,9 @@
 /* Checks a shape as it was written, and puts it on the map. */
 #include "region/shape.h"
 
-#include <math.h>
+#include "core/mercator.h"
 
 static const double past_limit = 1e-6, snap_distance = 1e-11;
-
-const char long_edge_warning[] =
-    "a shape has an edge that is more than 180 degrees wide, and it goes the long way round; if it "
-    "is meant to cross the 180th meridian, set wrap (--wrap)";
 
 double degrees_within(double value, double limit)
 {
@@ -32,16 +28,43 @@ static double snap_to_either(double value, double low, double high)
     return fabs(value - high) <= snap_distance ? high : value;
 }
 
+/* Spares nearly every coordinate the search for its cell. The snapping distance is at most 0.0014
+ * of the deepest cell's side, and `share`, of the map's side, is right to far less. */
+static bool may_be_near_edge(double share)
+{
+    const double cells = share * side_of(QB_MAX_DEGREES_DEPTH) + 0.002;
+    return cells - (double)(int64_t)cells < 0.004;
+}
+
 double snap_longitude(double lon)
 {
+    if (!may_be_near_edge((lon + 180) / 360))
+        return lon;
     const qb_bounds bounds = deepest_bounds(lon, 0);
     return snap_to_either(lon, bounds.west, bounds.east);
 }
 
 double snap_latitude(double lat)
 {
+    if (fabs(lat) > 86 || !may_be_near_edge(share_above(lat)))
+        return lat;
     const qb_bounds bounds = deepest_bounds(0, lat);
     return snap_to_either(lat, bounds.south, bounds.north);
+}
+
+bool shape_snap(shape *self)
+{
+    bool has_moved = false;
+    for (size_t p = 0; p < self->path_count; p++) {
+        const shape_path *path = &self->paths[p];
+        for (size_t i = 0; path->kind != PATH_POINTS && i < path->count; i++) {
+            shape_point *point = &self->points[path->first + i];
+            const double lon = snap_longitude(point->lon), lat = snap_latitude(point->lat);
+            has_moved |= lon != point->lon || lat != point->lat;
+            *point = (shape_point){lon, lat, point->turns};
+        }
+    }
+    return has_moved;
 }
 
 /* Counts as a user would, from 1 and among paths of the same kind. */
@@ -82,15 +105,13 @@ static bool refuse_point(const shape *self, const shape_path *path, size_t index
 }
 
 /* Folding is exact, because the two numbers are within a factor of two of each other. */
-static bool place_point(shape_point *point, bool snap)
+static bool place_point(shape_point *point)
 {
     const double lon = degrees_within(point->lon, 180), lat = degrees_within(point->lat, 90);
     if (!(fabs(lon) <= 360 && fabs(lat) <= 90))
         return false;
     const int32_t turns = (lon > 180) - (lon < -180);
     *point = (shape_point){lon - 360.0 * turns, lat, turns};
-    if (snap)
-        *point = (shape_point){snap_longitude(point->lon), snap_latitude(lat), turns};
     return true;
 }
 
@@ -99,10 +120,16 @@ static double edge_width(const shape_point *start)
     return start[1].lon - start[0].lon + 360.0 * (start[1].turns - start[0].turns);
 }
 
+/* Whether an edge's ends are on one meridian, but for another library's rounding. */
+static bool ends_on_one_meridian(double width)
+{
+    return fabs(remainder(width, 360)) <= 2 * snap_distance;
+}
+
 /* The turns to add to an edge's end so that it goes the short way. */
 static int32_t shortening(double width, bool keep_world_wide)
 {
-    if (fabs(width) <= 180 || (keep_world_wide && fabs(width) == 360))
+    if (fabs(width) <= 180 || (keep_world_wide && ends_on_one_meridian(width)))
         return 0;
     return (width > 0 ? -1 : 1) * (fabs(width) > 540 ? 2 : 1);
 }
@@ -122,7 +149,7 @@ static bool take_short_ways(shape_point *points, size_t count, bool is_ring)
 {
     bool keep_world_wide = true;
     for (size_t i = 1; i < count; i++)
-        keep_world_wide &= fmod(edge_width(&points[i - 1]), 360) == 0;
+        keep_world_wide &= ends_on_one_meridian(edge_width(&points[i - 1]));
     keep_world_wide |= is_ring && total_shortening(points, count, false) != 0;
     if (is_ring && total_shortening(points, count, keep_world_wide) != 0)
         return false;
@@ -140,7 +167,7 @@ static bool settle_path(shape *self, const shape_path *path, shape_options optio
 {
     shape_point *points = self->points + path->first;
     for (size_t i = 0; i < path->count; i++)
-        if (!place_point(&points[i], options.snap))
+        if (!place_point(&points[i]))
             return refuse_point(self, path, i, why);
     if (path->kind == PATH_POINTS)
         return true;
@@ -154,12 +181,18 @@ static bool settle_path(shape *self, const shape_path *path, shape_options optio
     if (options.wrap)
         return take_short_ways(points, path->count, path_is_ring(path)) ||
                fail(why, NOWHERE,
-                    "with wrap, %s goes right round the world and so has no inside; leave wrap "
-                    "out, or close the ring along the 180th meridian and a pole",
+                    "with wrap, %s goes right round the world and so has no inside; set wrap to "
+                    "false (--no-wrap), or close the ring along the 180th meridian and a pole",
                     name_path(self, path).text);
-    for (size_t i = 0; i + 1 < path->count; i++) {
+    for (size_t i = 0; !options.long_way && i + 1 < path->count; i++) {
         const double width = fabs(edge_width(&points[i]));
-        self->has_long_edge |= width > 180 && width < 360;
+        if (width > 180 + 2 * snap_distance && !ends_on_one_meridian(width))
+            return fail(why, NOWHERE,
+                        "the edge from point %zu of %s, longitude %.15g, to %.15g could go either "
+                        "way round the world; set wrap to true (--wrap) for the short way, or to "
+                        "false (--no-wrap) for the long",
+                        i + 1, name_path(self, path).text, shape_point_unrolled(points[i]),
+                        shape_point_unrolled(points[i + 1]));
     }
     return true;
 }
@@ -169,5 +202,7 @@ bool shape_settle(shape *self, shape_options options, problem *why)
     for (size_t i = 0; i < self->path_count; i++)
         if (!settle_path(self, &self->paths[i], options, why))
             return false;
+    if (options.snap)
+        shape_snap(self);
     return true;
 }

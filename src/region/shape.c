@@ -7,7 +7,6 @@
 void shape_clear(shape *self)
 {
     self->point_count = self->path_count = 0;
-    self->has_long_edge = false;
 }
 
 void shape_free(shape *self)
@@ -50,7 +49,6 @@ void shape_append(shape *self, const shape *other, uint32_t feature)
         for (size_t j = 0; j < path->count; j++)
             add_point(self, other->points[path->first + j]);
     }
-    self->has_long_edge |= other->has_long_edge;
 }
 
 void shape_add_box(shape *self, qb_bounds bounds)

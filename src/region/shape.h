@@ -33,16 +33,14 @@ typedef struct {
     shape_point *points;
     shape_path *paths;
     size_t point_count, path_count, point_capacity, path_capacity;
-    bool has_long_edge; /* one that is over 180 degrees wide and does not span the world */
 } shape;
 
+/* With neither `wrap` nor `long_way`, an edge that could go either way is refused. */
 typedef struct {
-    bool wrap; /* an edge goes the short way round */
-    bool snap; /* a coordinate that is all but on a cell's edge moves onto it */
+    bool wrap;     /* an edge goes the short way round */
+    bool long_way; /* an edge goes as it is written */
+    bool snap;     /* see shape_snap */
 } shape_options;
-
-/* For a shape that has_long_edge. */
-extern const char long_edge_warning[];
 
 void shape_clear(shape *self);
 void shape_free(shape *self);
@@ -60,6 +58,10 @@ void shape_add_box(shape *self, qb_bounds bounds);
 
 /* Applies the limits and the options. The problem says which point is wrong, and has no place. */
 bool shape_settle(shape *self, shape_options options, problem *why);
+
+/* Snaps the corners of a settled shape's lines and rings, but not its lone points. Returns whether
+ * any moved. */
+bool shape_snap(shape *self);
 
 /* The limit, if the value is past it by 10^-6 or less, and otherwise the value. */
 double degrees_within(double value, double limit);

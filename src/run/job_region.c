@@ -1,6 +1,7 @@
 #include "run/job_region.h"
 
 #include "job/region_settings.h"
+#include "job/setting_values.h"
 #include "query/evaluate.h"
 #include "query/row_area.h"
 #include "table/region/region_file.h"
@@ -35,6 +36,7 @@ static bool add_box(region *into, struct job *job, const delivery *out)
     for (key each; take_key(&left, &each);)
         give(&values, each, buffer_span(job->settings[each]->items));
     give(&values, KEY_COMPACT, SPAN("true"));
+    give(&values, KEY_SNAP, SPAN("false")); /* the region snaps itself */
     job->extras.depth_is_regions = (own & degrees_box_notation.keys) == 0;
     if (!job->extras.depth_is_regions)
         give(&values, KEY_DEPTH, SPAN("0"));
@@ -73,7 +75,6 @@ static bool add_file(region *into, const struct job *job, const delivery *out)
                                     .with_properties = job->op->uses & USES_PROPERTIES,
                                     .properties = of[SET_PROPERTIES],
                                     .wrap = of[KEY_WRAP],
-                                    .snap = of[KEY_SNAP],
                                     .pad = job_region_pad(job)};
     return region_read_file(into, &request, out) &&
            (!request.with_properties || into->properties.names.count > 0 || job->status ||
@@ -88,7 +89,8 @@ static bool load_region(struct job *job, const delivery *out)
     if (!job->settings[SET_REGION] && job_region_box_keys(job) == 0)
         return true;
     region *made = job->extras.region = allocate(1, sizeof *made);
-    if (!(job->settings[SET_REGION] ? add_file(made, job, out) : add_box(made, job, out)))
+    if (!setting_read_boolean(job->settings[KEY_SNAP], true, &made->snaps, out->why) ||
+        !(job->settings[SET_REGION] ? add_file(made, job, out) : add_box(made, job, out)))
         return false;
     region_finish(made, job->op->needs_table);
     if (job->op->uses & USES_PROPERTIES)
@@ -102,7 +104,6 @@ static bool load_outline(struct job *job, const delivery *out)
 {
     const region_request request = {.file = job->settings[SET_OUTLINE],
                                     .wrap = job->settings[KEY_WRAP],
-                                    .snap = job->settings[KEY_SNAP],
                                     .pad = job_region_pad(job)};
     if (!request.file || !job->plot || out->options.mode != MODE_WRITE)
         return true;

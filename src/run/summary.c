@@ -70,8 +70,6 @@ static void tell_warnings(const delivery *done)
                        counts->titles ? " above the header" : "",
                        counts->titles && counts->blank ? " and " : "",
                        counts->blank ? counted(counts->blank, "blank row").text : ""));
-    if (counts->warning)
-        tell(done, NOTICE_WARNING, phrase_of("%s", counts->warning));
     if (counts->wrote_root)
         tell(done, NOTICE_WARNING,
              phrase_of("the root was written as an empty field, which reads back as missing; use "

@@ -302,7 +302,7 @@ test_shapes_past_the_limit_are_counted() {
 }
 
 test_an_outline_is_cut_to_the_view_and_does_not_move_it() {
-    echo 'POLYGON((-170 -85, 170 85, 170 -85, -170 -85))' >land.wkt
+    echo 'POLYGON((-170 -85, 0 0, 170 85, 170 -85, 0 -85, -170 -85))' >land.wkt
     plots 1 convert --lon 0 --lat 0 --depth 30
     grep '<rect' p.svg >alone
     plots 1 convert --lon 0 --lat 0 --depth 30 --outline land.wkt

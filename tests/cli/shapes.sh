@@ -21,7 +21,7 @@ square() {
 
 test_the_known_covers_hold_as_queries() {
     tail -n +2 "$SOURCE_DIR/tests/vectors/shapes.csv" |
-        sed -E 's/^[^,]*,(".*"),([0-9]+),([a-z]+),(.*)/- {op: cover, shape: \1, depth: \2, rule: \3, expect: "\4"}/' >job.yaml
+        sed -E 's/^[^,]*,(".*"),([0-9]+),([a-z]+),(.*)/- {op: cover, shape: \1, depth: \2, rule: \3, wrap: false, expect: "\4"}/' >job.yaml
     run --check job.yaml
     exits 0
     has out '15 rows compared'
@@ -80,16 +80,74 @@ test_every_cells_own_wkt_covers_it_alone() {
     done
 }
 
-test_a_long_edge_gets_one_warning() {
+test_a_long_edge_is_refused_until_wrap_is_set() {
+    asked=(size --depth 8 --shape 'LINESTRING(179 10, -179 10)')
+    run "${asked[@]}" -q
+    exits 1
+    holds out
+    says '179, to -179' '(--wrap)' '(--no-wrap)'
+    run "${asked[@]}" --wrap
+    gives '8 2'
+    run "${asked[@]}" --no-wrap
+    gives '8 256'
     lines wkt '"LINESTRING(170 10,-170 10)"' '"LINESTRING(-100 10,100 10)"' >t.csv
-    run size --depth 2 t.csv
-    equal "$(grep -c 'long way' err) $(grep -c ,2,4 out)" '1 2'
     run size --depth 2 --region t.csv
-    equal "$(grep -c 'long way' err)" 1
+    refuses t.csv:2 --no-wrap
     run size --depth 2 --region t.csv --wrap
     gives '2 2'
-    run size --depth 2 --shape 'LINESTRING(-180 10,180 10)'
+    run size --depth 2 --region t.csv --no-wrap
     gives '2 4'
+    run parent --quadkey 12 --outline t.csv --plot p.svg
+    refuses t.csv:2 --no-wrap
+    run parent --quadkey 12 --outline t.csv --plot p.svg --no-wrap
+    gives 1
+    table quadkey count --outline <(echo 'LINESTRING(170 10,-170 10)') --plot p.svg --wrap
+    exits 0
+    job 'op: size' 'depth: 2' 'shape: LINESTRING(170 10,-170 10)' 'keep: [result]' 'queries: [{wrap: true}, {wrap: false}, {id: unset}]'
+    exits 1
+    holds out result '2 2' '2 4' '""'
+    for line in '-180 10,180 10' '-180 10,179.99999999999997 10' '0 10,360 10'; do
+        run size --depth 2 --shape "LINESTRING($line)"
+        gives '2 4'
+    done
+    run size --depth 2 --shape 'LINESTRING(-90 10,90 10)'
+    gives '2 3'
+}
+
+test_a_box_that_may_have_west_and_east_swapped_is_refused() {
+    table 'west,south,east,north 10.7523,59.9138,10.7521,59.9139' size --depth 16 --keep ''
+    exits 1
+    says t.csv:2 'swap them' --wrap
+    run size --depth 16 --keep '' --no-wrap t.csv
+    exits 1
+    run size --depth 16 --keep '' --wrap t.csv
+    gives depth,cells 16,65536
+    run size --depth 2 --west 90 --south 1 --east -90 --north 2
+    gives '2 2'
+    table 'lon,lat 20,1' filter --west 11 --south 0 --east 10 --north 2
+    refuses 'swap them'
+}
+
+# Its north edge is the tile's as another library rounds it, and its west is a hair outside the tile.
+test_a_region_is_snapped_for_cells_and_exact_for_points() {
+    echo 'POLYGON((-9e-12 0,90 0,90 66.51326044311188,-9e-12 66.51326044311188,-9e-12 0))' >r.wkt
+    for area in '--region r.wkt' '--west -9e-12 --south 0 --east 90 --north 66.51326044311188'; do
+        read -ra asked <<<"$area"
+        run size --depth 2 "${asked[@]}"
+        gives '2 1'
+        run size --depth 2 "${asked[@]}" --no-snap
+        gives '2 4'
+        table 'quadkey 01 03 10 12' filter "${asked[@]}"
+        gives quadkey 12
+        run filter "${asked[@]}" --no-snap t.csv
+        gives quadkey 01 03 10 12
+        table 'lon,lat -9e-12,1 -1e-11,1 1,66.51326044311188' filter "${asked[@]}"
+        gives lon,lat -9e-12,1 1,66.51326044311188
+    done
+    for op in convert cover; do
+        run $op --depth 2 --shape 'POINT(-9e-12 1)'
+        gives 03
+    done
 }
 
 test_boxes_go_past_180_with_wrap_and_by_a_hair_without() {
@@ -114,7 +172,7 @@ test_boxes_take_a_rule_and_snap() {
     equal "$(quadbatch cover "${box[@]}" | xargs)" '01 03 10 11 12 13 21 30 31'
     equal "$(quadbatch cover "${box[@]}" --rule center | xargs)" '03 12'
     equal "$(quadbatch cover "${box[@]}" --rule inside | xargs)" 12
-    run cover --depth 2 --west -9e-12 --south -9e-12 --east 90 --north 66.51326044311188 --snap
+    run cover --depth 2 --west -9e-12 --south -9e-12 --east 90 --north 66.51326044311188
     gives 12
 }
 

@@ -29,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static shape read;
     const span text = {(const char *)data, size};
     problem why = {0};
-    const shape_options options = {.wrap = size % 2 == 1, .snap = size % 3 == 1};
+    const shape_options options = {
+        .wrap = size % 2 == 1, .long_way = size % 4 == 0, .snap = size % 3 == 1};
     if (shape_read(text, options, &read, &why) == SHAPE_READ) {
         region one = {0};
         region_add_shape(&one, &read);

@@ -4,6 +4,7 @@
 #include "region/read/shape_reader.h"
 #include "support/check.h"
 #include "support/random.h"
+#include "support/reference.h"
 #include "support/shape_twins.h"
 
 #include <stdio.h>
@@ -12,7 +13,8 @@
 static shape result;
 static problem why;
 
-static const shape_options plain = {0}, wrapped = {.wrap = true}, snapped = {.snap = true};
+static const shape_options plain = {0}, long_way = {.long_way = true}, wrapped = {.wrap = true},
+                           snapped = {.snap = true};
 
 static shape_status read_text(span text, shape_options options)
 {
@@ -53,7 +55,7 @@ static void known_covers(void)
         const cover_rule rule = span_is(csv_field(&row, 3), "overlap")  ? RULE_OVERLAP
                                 : span_is(csv_field(&row, 3), "center") ? RULE_CENTER
                                                                         : RULE_INSIDE;
-        CHECK_TEXT(cover_of(wkt, plain, (unsigned)strtoul(zoom, NULL, 10), rule), wanted);
+        CHECK_TEXT(cover_of(wkt, long_way, (unsigned)strtoul(zoom, NULL, 10), rule), wanted);
         free(wkt), free(zoom), free(wanted);
     }
     CHECK_EQUAL(rows, 15);
@@ -225,14 +227,12 @@ static void edges_that_are_run_twice_divide_nothing(void)
 static void round_the_world(void)
 {
     const char *pacific = "POLYGON((170 1,-170 1,-170 9,170 9,170 1))";
-    CHECK_TEXT(cover_of(pacific, plain, 2, RULE_OVERLAP), "02 03 12 13");
-    CHECK(result.has_long_edge);
+    CHECK_TEXT(cover_of(pacific, long_way, 2, RULE_OVERLAP), "02 03 12 13");
+    CHECK_EQUAL(read_text(span_of(pacific), plain), SHAPE_BAD);
     CHECK_TEXT(cover_of(pacific, wrapped, 2, RULE_OVERLAP), "02 13");
-    CHECK(!result.has_long_edge);
     const char *band = "POLYGON((-180 1,180 1,180 9,-180 9,-180 1))";
     CHECK_TEXT(cover_of(band, wrapped, 2, RULE_OVERLAP), "02 03 12 13");
     CHECK_TEXT(cover_of(band, plain, 2, RULE_OVERLAP), "02 03 12 13");
-    CHECK(!result.has_long_edge);
     const char *cap = "POLYGON((-180 -70,-60 -75,60 -75,180 -70,180 -90,-180 -90,-180 -70))";
     CHECK_TEXT(cover_of(cap, wrapped, 2, RULE_OVERLAP), "22 23 32 33");
     CHECK_TEXT(cover_of("LINESTRING(170 1,180 1,-180 1,-170 1)", wrapped, 2, RULE_OVERLAP),
@@ -240,8 +240,9 @@ static void round_the_world(void)
     CHECK_TEXT(cover_of("LINESTRING(170 1,180.000001 1)", plain, 2, RULE_OVERLAP), "13");
     CHECK_TEXT(cover_of("LINESTRING(350 1,10 1)", wrapped, 2, RULE_OVERLAP), "03 12");
     CHECK_TEXT(cover_of("POINT(-190 -90.000001)", plain, 2, RULE_OVERLAP), "33");
-    CHECK_TEXT(cover_of("POLYGON((-300 -1,300 -1,300 70,-300 70,-300 -1))", plain, 2, RULE_INSIDE),
-               "02 03 12 13");
+    CHECK_TEXT(
+        cover_of("POLYGON((-300 -1,300 -1,300 70,-300 70,-300 -1))", long_way, 2, RULE_INSIDE),
+        "02 03 12 13");
     CHECK_EQUAL(read_text(SPAN("POLYGON((0 80,120 80,-120 80,0 80))"), wrapped), SHAPE_BAD);
 }
 
@@ -250,7 +251,23 @@ static void snapping_moves_only_what_is_very_near(void)
     const char *near = "POLYGON((-9e-12 1,90.000000000009 1,90 66.513260443119,-9e-12 1))";
     CHECK_TEXT(cover_of(near, snapped, 2, RULE_OVERLAP), "12");
     CHECK_TEXT(cover_of(near, plain, 2, RULE_OVERLAP), "03 10 11 12 13");
-    CHECK_TEXT(cover_of("POINT(-2e-11 1)", snapped, 2, RULE_OVERLAP), "03");
+    CHECK_TEXT(cover_of("LINESTRING(-2e-11 1,-2e-11 2)", snapped, 2, RULE_OVERLAP), "03");
+    CHECK_TEXT(cover_of("LINESTRING(-9e-12 1,-9e-12 2)", snapped, 2, RULE_OVERLAP), "12");
+    CHECK_TEXT(cover_of("POINT(-9e-12 1)", snapped, 2, RULE_OVERLAP), "03");
+}
+
+static void every_edge_draws_what_is_near_it(void)
+{
+    random_state random = 8;
+    for (unsigned round = 0; round < 20000; round++) {
+        const unsigned depth = round % 33;
+        const double line = (double)random_below(&random, (UINT64_C(1) << depth) + 1);
+        const double lon = reference_longitude(line, depth), lat = reference_latitude(line, depth);
+        const double side = round % 2 ? 1 : -1, near = 0.99e-11 * side, far = 1.01e-11 * side;
+        CHECK(snap_latitude(lat + near) == lat && snap_latitude(lat + far) == lat + far);
+        CHECK(fabs(lon + far) > 180 ||
+              (snap_longitude(lon + near) == lon && snap_longitude(lon + far) == lon + far));
+    }
 }
 
 /* Each geometry is tried whole, and then with a byte changed, added or taken out. */
@@ -285,6 +302,7 @@ int main(void)
                                TEST(every_fault_says_where_and_why),
                                TEST(edges_that_are_run_twice_divide_nothing),
                                TEST(round_the_world),
+                               TEST(every_edge_draws_what_is_near_it),
                                TEST(snapping_moves_only_what_is_very_near)};
     if (read_text(SPAN("{}"), plain) != SHAPE_NO_LIBRARY)
         return run_tests(tests, COUNT_OF(tests));

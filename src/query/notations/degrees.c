@@ -140,6 +140,13 @@ static void read_boxes(batch *rows)
             REFUSE_ROW(rows, row, KEY_SOUTH, "south %s is above north %s; swap them",
                        batch_quote(rows, row, KEY_SOUTH).text,
                        batch_quote(rows, row, KEY_NORTH).text);
+        if (bounds.west > bounds.east && bounds.west - bounds.east < 180 &&
+            !rows->columns[KEY_WRAP].low[row])
+            REFUSE_ROW(rows, row, KEY_WEST,
+                       "west %s is above east %s, so the box would go more than half way round the "
+                       "world; swap them, or if that is meant, set wrap (--wrap)",
+                       batch_quote(rows, row, KEY_WEST).text,
+                       batch_quote(rows, row, KEY_EAST).text);
         if (check_degrees_depth(rows, row))
             qb_box_from_bounds(bounds, (unsigned)rows->columns[KEY_DEPTH].low[row], &box);
         cell_put(&rows->cells, row, (qb_cell){box.row_min, box.col_min, box.depth});

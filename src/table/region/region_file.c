@@ -185,7 +185,8 @@ static bool read_rows(region_loader *self)
     settings own = {0}, if_used = {0};
     copy_setting(&own, SET_INPUT, self->request->file);
     copy_setting(&own, KEY_WRAP, self->request->wrap);
-    copy_setting(&own, KEY_SNAP, self->request->snap);
+    /* The region snaps itself. */
+    setting_add(settings_open(&own, KEY_SNAP, NOWHERE, false), SPAN("false"));
     copy_setting(&if_used, KEY_PAD, self->request->pad);
     problem wrong = {0};
     struct job job;
@@ -222,8 +223,6 @@ static void warn(const region_loader *self)
 {
     const observer *to = self->asker->options.observer;
     const location where = {source_name(self->request->file->items[0].data), 0};
-    if (self->into->shapes.has_long_edge)
-        observer_tell(to, NOTICE_WARNING, where, "%s", long_edge_warning);
     if (self->missing > 0)
         observer_tell(to, NOTICE_WARNING, where, "the %s leaves out %s with no shape or cell",
                       noun_of(self), counted(self->missing, "row").text);

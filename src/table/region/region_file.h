@@ -10,7 +10,7 @@ typedef struct {
     const setting *file, *from, *where;
     bool with_properties;
     const setting *properties; /* NULL for all but the columns that place a feature */
-    const setting *wrap, *snap, *pad;
+    const setting *wrap, *pad;
 } region_request;
 
 /* Adds the features to a region, and leaves it unfinished. Any bad row is a failure. Messages go
