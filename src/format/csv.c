@@ -32,12 +32,28 @@ void csv_record_add(csv_record *record, span field)
     end_field(record, start);
 }
 
-csv_status csv_read(span text, char delimiter, csv_record *record)
+static const char *skip_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ')
+        at++;
+    return at;
+}
+
+/* From the start of a field to the start of its value. */
+static const char *skip_padding(const char *at, const char *end, char delimiter)
+{
+    const char *after = skip_spaces(at, end);
+    return after < end && (delimiter == ' ' || *after == '"') ? after : at;
+}
+
+static csv_status read_record(span text, char delimiter, bool is_padded, csv_record *record)
 {
     const char *const end = text.data + text.size;
     record->text.size = record->extents.size = record->count = 0;
     for (const char *at = text.data;; at++) {
         const size_t start = record->text.size;
+        if (is_padded)
+            at = skip_padding(at, end, delimiter);
         if (at < end && *at == '"') {
             record->quote_at = (size_t)(at - text.data);
             at = read_quoted(at + 1, end, &record->text);
@@ -50,6 +66,10 @@ csv_status csv_read(span text, char delimiter, csv_record *record)
             buffer_add(&record->text, span_between(field, at));
         }
         end_field(record, start);
+        if (is_padded && delimiter == ' ') {
+            const char *after = skip_spaces(at, end);
+            at = after < end && is_line_end(*after) ? after : at;
+        }
         record->size = (size_t)(at - text.data);
         if (record->count > MAX_COLUMNS)
             return CSV_TOO_WIDE;
@@ -58,6 +78,64 @@ csv_status csv_read(span text, char delimiter, csv_record *record)
         if (*at != delimiter)
             return is_line_end(*at) ? CSV_OK : CSV_TEXT_AFTER_QUOTE;
     }
+}
+
+csv_status csv_read(span text, char delimiter, csv_record *record)
+{
+    return read_record(text, delimiter, false, record);
+}
+
+csv_status csv_read_padded(span text, char delimiter, csv_record *record)
+{
+    return read_record(text, delimiter, true, record);
+}
+
+/* False only if there is none. As bytes and with no branch, these loops become vector code. */
+static bool may_have_padding(span text, char delimiter)
+{
+    const char *bytes = text.data;
+    uint8_t found = 0;
+    if (delimiter == ' ') {
+        for (size_t i = 1; i < text.size; i++)
+            found |= (uint8_t)(((uint8_t)bytes[i - 1] <= ' ') & ((uint8_t)bytes[i] <= ' ') &
+                               ((bytes[i - 1] == ' ') | (bytes[i] == ' ')));
+    } else if (span_has(text, '"') && span_has(text, ' ')) {
+        for (size_t i = 2; i < text.size; i++)
+            found |= (uint8_t)((bytes[i] == '"') & (bytes[i - 1] == ' ') &
+                               ((bytes[i - 2] == delimiter) | ((uint8_t)bytes[i - 2] <= ' ')));
+    }
+    return found || span_starts_with(text, SPAN(" "));
+}
+
+void csv_drop_padding(buffer *records, char delimiter)
+{
+    if (!may_have_padding(buffer_span(records), delimiter))
+        return;
+    const char *at = records->data, *const end = at + records->size;
+    char *to = records->data;
+    while (at < end) {
+        const char *const value = at = skip_padding(at, end, delimiter);
+        if (delimiter == ' ' && is_line_end(*at) && to > records->data && to[-1] == ' ')
+            to--;
+        while (at < end && *at == '"') {
+            const char *closing = memchr(at + 1, '"', (size_t)(end - at - 1));
+            at = closing ? closing + 1 : end;
+        }
+        while (at < end && *at != delimiter && !is_line_end(*at))
+            at++;
+        at += at < end;
+        memmove(to, value, (size_t)(at - value));
+        to += at - value;
+    }
+    buffer_set_end(records, to);
+}
+
+bool csv_has_width(const csv_record *record, size_t width)
+{
+    for (size_t i = width; i < record->count; i++)
+        if (span_trim(csv_field(record, i)).size > 0)
+            return false;
+    return record->count >= width;
 }
 
 span csv_field(const csv_record *record, size_t column)
@@ -115,8 +193,9 @@ static size_t after_last_line_end(span text, size_t start, size_t end)
 }
 
 /* Works backwards, so that it seldom reads more than the last record. An even run of quotes
- * changes nothing. An odd run after a separator opens or closes a field. An odd run after other
- * text closes a field or is itself text, so what follows it is surely outside quotes. */
+ * changes nothing. An odd run after a separator, and any spaces, opens or closes a field. An odd
+ * run after other text closes a field or is itself text, so what follows it is surely outside
+ * quotes. */
 size_t csv_whole_records(span text, char delimiter)
 {
     size_t candidates[2] = {0, 0};
@@ -132,6 +211,8 @@ size_t csv_whole_records(span text, char delimiter)
             end--;
         if ((run_end - end) % 2 == 0)
             continue;
+        while (delimiter != ' ' && end > 0 && text.data[end - 1] == ' ')
+            end--;
         if (end == 0 || text.data[end - 1] == delimiter || is_line_end(text.data[end - 1]))
             parity ^= 1;
         else if (candidates[parity] != 0)
@@ -159,7 +240,8 @@ void csv_add_field(buffer *out, span text, char delimiter, bool escape_formulas)
         quote |= (uint8_t)((byte == delimiter) | (byte == '\n') | (byte == '\r'));
         has_quote |= byte == '"';
     }
-    quote |= has_quote;
+    /* A run of spaces is read as one delimiter. */
+    quote |= has_quote | (text.size == 0 && delimiter == ' ');
     char *to = buffer_reserve(out, 2 * text.size + 4);
     if (quote)
         *to++ = '"';

@@ -27,6 +27,16 @@ typedef struct {
 /* Reads the record at the start of the text. */
 csv_status csv_read(span text, char delimiter, csv_record *record);
 
+/* The same for a table as people write it. Spaces before an opening quote are padding. Where spaces
+ * part the fields, so are those at a line's ends, and all but one of a run. */
+csv_status csv_read_padded(span text, char delimiter, csv_record *record);
+
+/* Removes that padding from whole records, so that csv_read and the kernels need not know of it. */
+void csv_drop_padding(buffer *records, char delimiter);
+
+/* Empty fields at the end need not count. */
+bool csv_has_width(const csv_record *record, size_t width);
+
 void csv_record_add(csv_record *record, span field);
 
 /* Empty past the last field. */
@@ -45,7 +55,7 @@ void csv_record_free(csv_record *record);
 void csv_complain(span text, csv_status status, const csv_record *record, location where,
                   problem *why);
 
-/* The size of the whole records at the start of the text. */
+/* The size of the whole records at the start of the text, which may have padding. */
 size_t csv_whole_records(span text, char delimiter);
 
 static inline bool csv_may_be_formula(char first)

@@ -65,13 +65,6 @@ static bool wait_for_input(const source *self)
     return waits[1].revents == 0;
 }
 
-bool source_is_ready(const source *self, int milliseconds)
-{
-    struct pollfd input = {.fd = self->descriptor, .events = POLLIN};
-    return self->wake[0] < 0 || self->has_no_more_bytes || self->packed_rest.size > 0 ||
-           poll(&input, 1, milliseconds) != 0;
-}
-
 /* Appends nothing only at the end. A terminal would wait again after that, so it is remembered. */
 static bool read_bytes(source *self, buffer *into, size_t most, problem *why)
 {

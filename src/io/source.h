@@ -40,9 +40,6 @@ bool source_open(source *self, const char *path, const char *name, problem *why)
  * Having appended nothing, it sets at_end. */
 bool source_read(source *self, buffer *into, size_t most, problem *why);
 
-/* Whether more input comes within this time. From a file it always does. */
-bool source_is_ready(const source *self, int milliseconds);
-
 /* From any thread: makes reads that would wait fail. */
 void source_cancel(const source *self);
 

@@ -1,93 +1,21 @@
-/* The one place that decides which line of a CSV table is its header. In order:
- *
- *  1. The job may say, with `header: false` or `header_line`.
- *  2. With `header` unset and only positions in `columns`, a first line of good values is a row.
- *  3. The header is the line that fits best: see header/search.c.
- *  4. With `header` unset, a first line that starts with a tile is a row. This comes last since a
- *     title such as 12/25/2024 is a tile too. */
+/* The job's side of a CSV table's start: it tells format/csv_head.c which lines could be the header
+ * and which are rows, binds the header that is found, and looks for another among the bad rows. */
 #include "table/head.h"
 
-#include "format/json/table.h"
-#include "table/header/headless.h"
-#include "table/header/row_names.h"
-#include "table/header/search.h"
-#include "text/print.h"
+#include "core/cell.h"
+#include "format/csv_head.h"
+#include "query/evaluate.h"
+#include "text/memory.h"
 
-/* Spreadsheets write a line such as sep=; to name the delimiter. */
-static void read_sep_line(table_start *start)
-{
-    const span line = preview_line(&start->lines, &(size_t){0}, LINE_NEEDED);
-    const span text = span_from(line, span_starts_with(line, SPAN("\"")));
-    const bool names_delimiter = text.size >= 6 && span_is((span){text.data, 4}, "sep=") &&
-                                 text.data[4] != '"' &&
-                                 csv_size_before_blanks(span_from(text, 5), text.data[4]) == 0;
-    char delimiter = start->job->delimiter;
-    if (names_delimiter) {
-        if (!delimiter)
-            delimiter = text.data[4];
-        start->where.line += preview_take(&start->lines, line.size);
-    }
-    if (delimiter)
-        memcpy(start->delimiters, (char[]){delimiter, '\0'}, 2);
-}
-
-/* The first line that is not blank. */
 typedef struct {
-    size_t at;
-    bool exists;
-    bool is_below_title; /* so the lines above it are dropped; blank ones alone may be missing rows
-                          */
-} first_row;
+    const struct job *job;
+    buffer bindings; /* by their ids */
+    batch *rows;
+} line_judge;
 
-static first_row find_first_row(table_start *start, bool skips_comments)
+static binding *binding_of(const line_judge *self, size_t id)
 {
-    first_row row = {0};
-    size_t comments = 0;
-    for (span line; (line = preview_line(&start->lines, &row.at, LINE_NEEDED)).size > 0;
-         row.at += line.size) {
-        if (skips_comments && line.size > 2 && is_comment(line) && comments++ < HEADER_LINES)
-            row.is_below_title = true;
-        else if ((row.exists = csv_size_before_blanks(line, ' ') > 0))
-            break;
-    }
-    return row;
-}
-
-/* The head has its binding and delimiter. */
-static void read_as_rows(table_head *head, table_start *start, first_row row)
-{
-    const struct job *job = start->job;
-    head->lacks_header = true;
-    head->has_no_rows = !row.exists && job->width == 0;
-    head->column_count = job->width ? job->width
-                         : row.exists
-                             ? headless_width(start, &head->binding, row.at, head->delimiter)
-                             : binding_width(&head->binding);
-    binding_add_trailing(&head->binding, job, head->column_count);
-    head->title_lines = row.is_below_title ? preview_take(&start->lines, row.at) : 0;
-    head->where.line = head->first_row_line = start->where.line + head->title_lines;
-    if (head->column_count < binding_width(&head->binding))
-        problem_set(start->lines.why, job->where, "width is %zu, but column %zu is read; raise it",
-                    head->column_count, binding_width(&head->binding));
-}
-
-static void read_without_header(table_head *head, table_start *start)
-{
-    if (!binding_by_position(&head->binding, start->job, start->lines.why))
-        return;
-    const first_row row = find_first_row(start, false);
-    head->delimiter = start->delimiters[0];
-    if (row.exists)
-        head->delimiter = headless_delimiter(start, &head->binding, row.at);
-    read_as_rows(head, start, row);
-}
-
-static bool binds_by_position(binding *bound, const struct job *job)
-{
-    problem unused = {0};
-    const bool ok = binding_by_position(bound, job, &unused);
-    problem_free(&unused);
-    return ok;
+    return (binding *)(void *)self->bindings.data + id;
 }
 
 /* A job that does not say how rows are placed reads them as tiles. */
@@ -99,266 +27,179 @@ static void assume_tiles(struct job *job)
     job->columns.text[KEY_TILE] = SPAN("1");
 }
 
-/* A row with NA in it is no header either, but one with only empty fields to read may be. */
-static bool has_values(table_start *start, const binding *bound, size_t at, char delimiter)
+static bool bind_with_no_header(binding *bound, const struct job *job, problem *why)
 {
-    const csv_record *row = &start->lines.record;
-    if (preview_record(&start->lines, at, delimiter, LINE_WANTED) != CSV_OK)
-        return false;
-    bool has_text = false;
-    key_set left = bound->keys & VALUE_KEYS;
-    for (key each; take_key(&left, &each);)
-        has_text |= span_trim(csv_field(row, bound->columns[each])).size > 0;
-    return has_text && probe_row(&start->values, bound, row) != ROW_ERROR;
-}
-
-static bool has_values_somehow(table_start *start, const binding *bound, size_t at)
-{
-    for (const char *each = start->delimiters; *each; each++)
-        if (has_values(start, bound, at, *each))
-            return true;
-    return false;
-}
-
-/* As pandas names columns that have no names: 0,1,2 or 1,2,3, perhaps after its index's. */
-static bool is_numbering(const csv_record *line)
-{
-    const size_t first = line->count > 1 && span_trim(csv_field(line, 0)).size == 0;
-    const size_t base = span_is(span_trim(csv_field(line, first)), "1");
-    for (size_t i = first; i < line->count; i++)
-        if (!span_is(span_trim(csv_field(line, i)), index_phrase(base + i - first).text))
-            return false;
-    return true;
-}
-
-static bool is_row_by_position(table_head *head, table_start *start, first_row row)
-{
-    const struct job *job = start->job;
-    if (!job->may_lack_header || job->columns.given == 0 || !row.exists ||
-        !binds_by_position(&head->binding, job) ||
-        !has_values_somehow(start, &head->binding, row.at))
-        return false;
-    head->delimiter = headless_delimiter(start, &head->binding, row.at);
-    return has_values(start, &head->binding, row.at, head->delimiter) &&
-           !is_numbering(&start->lines.record);
-}
-
-/* A line of numbers above the first good row is a bad row, and no title. */
-static bool is_short_row(table_start *start, first_row row, char delimiter)
-{
-    const csv_record *line = &start->lines.record;
-    bool are_numbers = preview_record(&start->lines, row.at, delimiter, LINE_WANTED) == CSV_OK;
-    parsed_decimal unused;
-    for (size_t i = 0; are_numbers && i < filled_width(line); i++)
-        are_numbers = parse_decimal(csv_field(line, i), true, &unused) == PARSE_OK;
-    return are_numbers;
-}
-
-static bool starts_with_tile(table_start *start, first_row row)
-{
-    const struct job *job = start->job;
-    binding first_field = {.from = &tile_notation};
-    binding_add(&first_field, KEY_TILE, 0);
+    struct job told = *job;
     /* A pattern would find a tile in a log's line, which is not CSV. */
-    if (!job->may_lack_header || !row.exists || job->extras.pattern ||
-        !notation_find(operation_inputs(job->op), span_of(tile_notation.name)))
-        return false;
-    for (const char *each = start->delimiters; *each; each++)
-        if (preview_record(&start->lines, row.at, *each, LINE_WANTED) == CSV_OK &&
-            probe_row(&start->values, &first_field, &start->lines.record) == ROW_OK)
-            return true;
-    return false;
+    if (job->header && !job->extras.pattern &&
+        notation_find(operation_inputs(job->op), span_of(tile_notation.name)))
+        assume_tiles(&told);
+    return binding_by_position(bound, &told, why);
 }
 
-static bool binds_tile_rows(table_head *head, table_start *start, first_row row)
+/* Unless the job says that there is no header, it takes positions or a tile to tell a row by. */
+static bool can_do_without_header(binding *bound, const struct job *job)
 {
-    struct job job = *start->job;
-    assume_tiles(&job);
-    if (!binds_by_position(&head->binding, &job) ||
-        (job.columns.given == 0 && !has_values_somehow(start, &head->binding, row.at)))
+    problem unused = {0};
+    const bool ok = bind_with_no_header(bound, job, &unused);
+    problem_free(&unused);
+    const key_set telling = job->columns.given | KEY_BIT(KEY_TILE) | KEY_BIT(KEY_TMS);
+    return ok && (!job->header || (bound->keys & telling & VALUE_KEYS) != 0);
+}
+
+static bool has_needed_columns(binding *bound, const struct job *job, const csv_record *names)
+{
+    const key_set own = job->op->header_keys;
+    return binding_try_header(bound, job, names) != MATCH_NONE &&
+           (own == 0 || (bound->keys & VALUE_KEYS) != 0 || (own & job->values.given) != 0);
+}
+
+static bool is_known_name(const struct job *job, span name)
+{
+    key_set mapped = job->columns.given;
+    for (key each; take_key(&mapped, &each);)
+        if (span_equals_any_case(span_trim(name), span_trim(job->columns.text[each])))
+            return column_at_position(name) == NO_COLUMN;
+    return name_keys(name, MATCH_LOOSE) != 0;
+}
+
+static bool bind_line(void *context, const csv_record *names, csv_binding *found)
+{
+    line_judge *self = context;
+    const struct job *job = self->job;
+    binding bound;
+    const bool ok =
+        names ? has_needed_columns(&bound, job, names) : can_do_without_header(&bound, job);
+    *found = (csv_binding){.least_width = binding_width(&bound),
+                           .reads_values = (bound.keys & VALUE_KEYS) != 0,
+                           .is_assumed = (bound.keys & PLACE_KEYS & ~job->columns.given) != 0};
+    for (uint32_t i = 0; names && i < names->count; i++) {
+        const bool is_known = is_known_name(job, csv_field(names, i));
+        found->known_names += is_known;
+        found->read_names += is_known && binding_reads_column(&bound, i);
+    }
+    if (!ok)
         return false;
-    head->delimiter = headless_delimiter(start, &head->binding, row.at);
+    const size_t count = self->bindings.size / sizeof bound;
+    while (found->id < count && !binding_equals(binding_of(self, found->id), &bound))
+        found->id++;
+    if (found->id == count)
+        *(binding *)buffer_push(&self->bindings, sizeof bound) = bound;
     return true;
 }
 
-static void read_first_line_as_row(table_head *head, table_start *start, first_row row,
-                                   const observer *to)
+/* It uses the notations' own readers, so a row is good here if it will be good in the run. */
+static row_state read_row(line_judge *self, const binding *bound, const csv_record *row)
 {
-    const struct job *job = start->job;
-    read_as_rows(head, start, row);
-    if (to)
-        observer_tell(to, NOTICE_WARNING, head->where,
-                      "this line is data, so the table is read with no header; if it is the "
-                      "header, set header (--header)%s",
-                      row.is_below_title ? ""
-                      : job_names_place(job)
-                          ? ", and to confirm that it is not, use --no-header"
-                          : ", and to confirm that it is not, use --no-header --column tile=1");
+    /* A job that lacks a depth is refused later, and its message needs the right header. */
+    key_texts values = self->job->values;
+    static const char deepest_for_degrees[BUFFER_SLACK] = "32";
+    if (!has_key(values.given, KEY_DEPTH))
+        values.text[KEY_DEPTH] = span_of(deepest_for_degrees);
+    values.given |= KEY_BIT(KEY_DEPTH);
+
+    const plan_request request = {.origin = ORIGIN_TABLE,
+                                  .extras = &self->job->extras,
+                                  .defaults = &values,
+                                  .varying = bound->keys,
+                                  .from = bound->from};
+    struct plan plan;
+    problem unused = {0};
+    const bool has_plan = plan_make(&plan, &request, &unused);
+    problem_free(&unused);
+    if (!has_plan)
+        return ROW_ERROR;
+
+    if (!self->rows)
+        self->rows = batch_new(&kernel_portable);
+    batch *rows = self->rows;
+    batch_use_plan(rows, &plan);
+    batch_clear(rows);
+    rows->count = 1;
+    key_set left = bound->keys;
+    for (key each; take_key(&left, &each);)
+        rows->columns[each].fields[0] = csv_field(row, bound->columns[each]);
+    batch_read_cells(rows);
+    rows->plan = NULL;
+    return (row_state)rows->states[0];
 }
 
-/* Only the user can tell a header of numbers from a bad first row. */
-static void warn_of_numbers_for_names(const table_head *head, const struct job *job,
-                                      const observer *to)
+static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record *row)
 {
-    const csv_record *names = &head->names;
-    bool are_numbers = job->may_lack_header && job->columns.given != 0 &&
-                       (names->count == 1 || !is_numbering(names));
-    key_set left = job->columns.given;
-    for (key each; are_numbers && take_key(&left, &each);)
-        are_numbers = header_position(names, job->columns.text[each]) != NO_COLUMN &&
-                      starts_like_number(csv_field(names, head->binding.columns[each]));
-    if (are_numbers)
-        observer_tell(to, NOTICE_WARNING, head->where,
-                      "this line (%s) is taken as the header; if it is a row, use --no-header, and "
-                      "if not, --header",
-                      header_listing(names).text);
-}
-
-static void read_header(table_head *head, table_start *start, const candidate *line,
-                        const observer *to)
-{
-    const struct job *job = start->job;
-    problem *why = start->lines.why;
-    head->delimiter = line->delimiter;
-    head->where.line = line->line;
-    csv_read(preview_text(&start->lines, line->at), line->delimiter, &head->names);
-    head->column_count = head->names.count;
-    if (!binding_by_header(&head->binding, job, &head->names, head->where, to, why))
-        return;
-    if (job->width != 0 && job->width != head->column_count) {
-        problem_set(why, head->where,
-                    "the header (%s) has %s, but width is %zu; leave width out, or use --no-header",
-                    header_listing(&head->names).text, counted(head->column_count, "column").text,
-                    job->width);
-        return;
+    const binding *bound = binding_of(context, binding_id);
+    key_set left = bound->keys & VALUE_KEYS;
+    if (left == 0)
+        return CSV_ROW_GOOD;
+    bool has_text = false, has_number = false;
+    for (key each; take_key(&left, &each);) {
+        const span text = span_trim(csv_field(row, bound->columns[each]));
+        has_text |= text.size > 0;
+        has_number |= csv_is_numeric(text);
     }
-    if (to && has_row_names(start, line->at, line->delimiter))
-        observer_tell(to, NOTICE_WARNING, head->where, ROW_NAMES_COMPLAINT);
-    head->title_lines += line->line - start->where.line;
-    head->first_row_line =
-        start->where.line + preview_take(&start->lines, line->at + head->names.size + 1);
-    if (!to)
-        return;
-    warn_of_numbers_for_names(head, job, to);
+    if (!has_text)
+        return CSV_ROW_EMPTY;
+    const row_state state = read_row(context, bound, row);
+    return state < ROW_MISSING    ? CSV_ROW_GOOD
+           : state == ROW_MISSING ? CSV_ROW_MISSING
+           : has_number           ? CSV_ROW_BAD_NUMBER
+                                  : CSV_ROW_BAD;
 }
 
-static void refuse_search(table_head *head, table_start *start, header_search *search)
+static bool bind_rows(table_head *self, const struct job *job, const observer *to, problem *why)
 {
-    const location file = {start->where.file, 0};
-    problem *why = start->lines.why;
-    if (search->json_line > 1)
-        problem_set(why, (location){file.file, search->json_line},
-                    "this line is JSON, but the lines above it are not; remove them or, for JSON "
-                    "Lines, make each a row error with input_format (--input-format jsonl)");
-    if (!search->is_too_large && has_row_names(start, 0, ' '))
-        problem_set(why, start->where, ROW_NAMES_COMPLAINT);
-    if (search->is_job_file && search->best.key_names == 0 && !search->is_too_large)
-        problem_set(why, file, "%s", job_file_complaint);
-    if (search->best.key_names == 0 || search->is_too_large)
-        problem_pass_on(&search->broken, why);
-    if (problem_is_set(why) && start->job->extras.pattern)
-        buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
-    if (search->best.width > 0 && !problem_is_set(why)) {
-        read_header(head, start, &search->best, NULL);
-        if (search->passed_over_line != 0)
-            buffer_printf(&why->text,
-                          "; if line %s is the header, set header_line (--header-line %s)",
-                          index_phrase(search->passed_over_line).text,
-                          index_phrase(search->passed_over_line).text);
-    }
-    if (search->passed_over_line != 0)
-        problem_set(
-            why, (location){file.file, search->passed_over_line},
-            "this line does not look like the header; if it is, set header_line (--header-line %s)",
-            index_phrase(search->passed_over_line).text);
-    problem_set(why, file,
-                "the table is empty%s; it needs a header line, or --no-header, or for JSON Lines "
-                "--input-format jsonl",
-                start->lines.stream->source.at_end ? "" : " for its first 50 lines");
+    if (!bind_with_no_header(&self->binding, job, why))
+        return false;
+    binding_add_trailing(&self->binding, job, self->column_count);
+    if (self->column_count < binding_width(&self->binding))
+        return fail(why, job->where, "width is %zu, but column %zu is read; raise it",
+                    self->column_count, binding_width(&self->binding));
+    if (to && job->header)
+        observer_tell(to, NOTICE_WARNING, self->where,
+                      "this line is data, so the table is read with no header (--no-header%s)",
+                      job_names_place(job) ? "" : " --column tile=1");
+    return true;
 }
 
-static void refuse_tie(const table_start *start, const header_search *search)
+static bool bind_header(table_head *self, const struct job *job, const char *advice,
+                        const observer *to, problem *why)
 {
-    const phrase upper = phrase_of("%s", index_phrase(search->best.line).text);
-    const phrase lower = phrase_of("%s", index_phrase(search->rival_line).text);
-    problem_set(start->lines.why, (location){start->where.file, search->best.line},
-                "lines %s and %s could each be the header, and they name the columns differently; "
-                "choose with header_line (--header-line %s)",
-                upper.text, lower.text, lower.text);
+    if (!binding_by_header(&self->binding, job, &self->names, self->where, to, why)) {
+        buffer_add(&why->text, span_of(advice));
+        return false;
+    }
+    return job->width == 0 || job->width == self->column_count ||
+           fail(why, self->where,
+                "the header (%s) has %s, but width is %zu; leave width out, or use --no-header",
+                header_listing(&self->names).text, counted(self->column_count, "column").text,
+                job->width);
 }
 
-static void find_header(table_head *head, table_start *start, const observer *to)
-{
-    first_row row = {0};
-    if (start->job->may_lack_header)
-        row = find_first_row(start, true);
-    /* A comment may be the header of the columns that are given by position. */
-    if (!row.is_below_title && is_row_by_position(head, start, row)) {
-        read_first_line_as_row(head, start, row, to);
-        return;
-    }
-    const bool has_tile = starts_with_tile(start, row);
-    header_search search =
-        header_search_run(start, HEADER_LINES, has_tile ? LINE_WANTED : LINE_NEEDED);
-    const candidate *best = &search.best;
-    const bool is_beaten =
-        search.is_found && (best->at != row.at || (best->has_good_row && best->bound_names > 0));
-    first_row found = {best->at, search.is_found && best->bound_names == 0, .is_below_title = true};
-    if (has_tile && !is_beaten && binds_tile_rows(head, start, row)) {
-        read_first_line_as_row(head, start, row, to);
-    } else if (is_row_by_position(head, start, found)) {
-        if (is_short_row(start, row, head->delimiter))
-            found = row;
-        read_first_line_as_row(head, start, found, to);
-    } else if (!search.is_found) {
-        refuse_search(head, start, &search);
-    } else if (search.rival_line != 0) {
-        refuse_tie(start, &search);
-    } else {
-        read_header(head, start, best, to);
-    }
-    problem_free(&search.broken);
-}
-
-static void read_named_line(table_head *head, table_start *start, const observer *to)
-{
-    const uint64_t wanted = start->job->header_line;
-    for (span line; start->where.line < wanted &&
-                    (line = preview_line(&start->lines, &(size_t){0}, LINE_NEEDED)).size > 0;
-         head->title_lines++)
-        start->where.line += preview_take(&start->lines, line.size);
-    header_search search = header_search_run(start, start->where.line == wanted, LINE_NEEDED);
-    if (search.best.width > 0 && (search.is_found || !search.is_too_large)) {
-        read_header(head, start, &search.best, to);
-    } else {
-        problem_pass_on(&search.broken, start->lines.why);
-        problem_set(
-            start->lines.why, (location){start->where.file, 0},
-            "header_line is %s, but the table has no names on that line; count its lines from 1",
-            index_phrase(wanted).text);
-    }
-    problem_free(&search.broken);
-}
-
-bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,
+bool table_head_read(table_head *self, const struct job *job, table_source *from,
                      const observer *to, problem *why)
 {
-    table_start start = {.job = job,
-                         .lines = {.stream = stream, .why = why},
-                         .values = {.job = job},
-                         .where = {stream->source.name, 1},
-                         .delimiters = USUAL_DELIMITERS " "};
-    *self = (table_head){.where = start.where};
-    read_sep_line(&start);
-    if (!job->header)
-        read_without_header(self, &start);
-    else if (job->header_line != 0)
-        read_named_line(self, &start, to);
-    else
-        find_header(self, &start, to);
-    csv_record_free(&start.lines.record);
-    probe_free(&start.values);
-    return !problem_is_set(why);
+    *self = (table_head){0};
+    if (!job->header && !bind_with_no_header(&self->binding, job, why))
+        return false;
+    const csv_settings wanted = {job->delimiter, job->header, job->may_lack_header,
+                                 job->header_line, job->width};
+    line_judge judge = {.job = job};
+    csv_head found;
+    const bool ok =
+        csv_head_read(&found, from, &wanted, &(csv_judge){&judge, bind_line, judge_row}, why);
+    buffer_free(&judge.bindings);
+    batch_free(judge.rows);
+    *self = (table_head){.delimiter = from->delimiter,
+                         .lacks_header = found.lacks_header,
+                         .names = found.names,
+                         .column_count = from->column_count,
+                         .has_no_rows = found.has_no_rows,
+                         .where = {from->stream.source.name, found.line},
+                         .title_lines = found.title_lines,
+                         .first_row_line = found.first_row_line};
+    if (!ok && job->extras.pattern)
+        buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
+    return ok && (found.lacks_header ? bind_rows(self, job, to, why)
+                                     : bind_header(self, job, found.advice.text, to, why));
 }
 
 void table_head_settle_job(const table_head *first, struct job *job)
@@ -371,4 +212,158 @@ void table_head_settle_job(const table_head *first, struct job *job)
     if (first->lacks_header && !first->has_no_rows)
         job->width = first->column_count;
     job->may_lack_header = false;
+}
+
+/* A row's text with its line end, and without the BOM of a file that was joined to the one above.
+ */
+static span line_of(const record_block *records, size_t row)
+{
+    span text = records->source->reader->row_text(records, row);
+    text.size++;
+    return span_from(text, span_starts_with(text, SPAN("\xef\xbb\xbf")) ? 3 : 0);
+}
+
+/* Where a line has the header's own name for a key, or else any of the key's names. */
+static uint32_t find_again(const table_head *self, const csv_record *line, key which)
+{
+    const uint32_t column = self->binding.columns[which];
+    const span name = span_trim(csv_field(&self->names, column));
+    /* R's header has nothing over its row names. */
+    const uint32_t shift =
+        line->count + 1 == self->column_count && csv_field(&self->names, 0).size == 0;
+
+    uint32_t found = NO_COLUMN;
+    for (uint32_t i = 0; i < line->count && found != column; i++) {
+        const span text = span_trim(csv_field(line, i));
+        if (text.size > 0 && !is_digit(text.data[0]) &&
+            (span_equals_any_case(text, name) || has_key(name_keys(text, MATCH_LOOSE), which)))
+            found = i + shift;
+    }
+    return found;
+}
+
+static bool names_other_columns(const table_head *self, const csv_record *line)
+{
+    bool has_moved = false;
+    key_set left = self->binding.keys & VALUE_KEYS;
+    for (key each; take_key(&left, &each);) {
+        const uint32_t column = find_again(self, line, each);
+        if (column == NO_COLUMN && has_key(PLACE_KEYS, each))
+            return false;
+        has_moved |= column != NO_COLUMN && column != self->binding.columns[each];
+    }
+    return has_moved;
+}
+
+static bool is_late_header(const struct job *job, span text, csv_record *line)
+{
+    /* The header may place rows in any way, if the tile was only assumed. */
+    struct job as_given = *job;
+    if (!job->settings[SET_COLUMNS])
+        as_given.columns.given = 0;
+    for (const char *each = CSV_DELIMITERS; *each; each++) {
+        binding bound;
+        /* Prose has spaces too, so there it takes the line's first word. */
+        if (csv_read_padded(text, (char)(job->delimiter ? job->delimiter : *each), line) !=
+                CSV_OK ||
+            (*each == ' ' && !is_known_name(job, csv_field(line, 0))) ||
+            header_keys(line, MATCH_LOOSE) == 0 || !has_needed_columns(&bound, &as_given, line))
+            continue;
+        key_set left = bound.keys;
+        for (key read; take_key(&left, &read);)
+            if (is_known_name(job, csv_field(line, bound.columns[read])))
+                return true;
+    }
+    return false;
+}
+
+/* `line` is scratch. */
+static bool is_second_header(const table_head *self, const struct job *job,
+                             const record_block *records, size_t row, row_state state,
+                             csv_record *line)
+{
+    const span text = line_of(records, row);
+    if (self->lacks_header)
+        return state > ROW_MISSING && is_late_header(job, text, line);
+    /* A header is a missing row only if it has no name over the columns that are read. Missing rows
+     * are common, so they are first searched for the name itself. */
+    const uint32_t first = self->binding.columns[first_key(self->binding.keys)];
+    return (state > ROW_MISSING || span_contains(text, csv_field(&self->names, first))) &&
+           csv_read(text, self->delimiter, line) == CSV_OK && names_other_columns(self, line);
+}
+
+static bool may_have_second_header(const table_head *self, const struct job *job)
+{
+    const key_set read = self->binding.keys & VALUE_KEYS;
+    if (self->lacks_header)
+        return !job->settings[SET_HEADER];
+    /* One word may be a row's own text. A position is then the way to say so. */
+    const bool is_one_position =
+        __builtin_popcountll(read) == 1 && (read & job->columns.given) &&
+        column_at_position(job->columns.text[first_key(read)]) != NO_COLUMN;
+    return read != 0 && !is_one_position;
+}
+
+static void refuse_second_header(const table_head *self, record_block *records, size_t row)
+{
+    const location where = {NULL, records->source->reader->row_line(records, row)};
+    const phrase text = quoted(records->source->reader->row_text(records, row));
+    problem_free(&records->failure);
+    if (self->lacks_header)
+        problem_set(
+            &records->failure, where,
+            "the line %s is a header, but rows stand above it; move it to the top, or drop "
+            "the lines above it with header_line (--header-line N, with this line's number); "
+            "if it is a row, set header to false (--no-header)",
+            text.text);
+    else
+        problem_set(&records->failure, where,
+                    "the line %s names the header's keys in other columns, as where two tables are "
+                    "joined; give each a job of its own, or drop the lines above it with "
+                    "header_line; if it is a row, give the columns by position (--column KEY=N)",
+                    text.text);
+}
+
+/* Tiles are often listed as x, y, z. */
+static void advise_on_xyz(batch *rows, size_t row)
+{
+    static const key keys[] = {KEY_Z, KEY_X, KEY_Y};
+    qb_offset values[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (parse_integer(rows->columns[keys[i]].fields[row], false, &values[i]) != PARSE_OK ||
+            values[i].negative)
+            return;
+    const uint64_t depth = values[2].magnitude;
+    if (depth > QB_MAX_DEPTH ||
+        (values[0].magnitude | values[1].magnitude) > last_index((unsigned)depth))
+        return;
+    const span message = batch_message(rows, row);
+    batch_explain(rows, row,
+                  "%s; the columns are read as z, x, y, so for x, y, z set columns (--column x=1 "
+                  "--column y=2 --column z=3)",
+                  phrase_of("%.*s", (int)message.size, message.data).text);
+}
+
+void table_head_check_rows(const table_head *self, const struct job *job, record_block *records,
+                           batch *rows)
+{
+    size_t row = batch_find_state(rows, 0, ROW_MISSING);
+    if (row == rows->count || records->source->reader != &csv_reader)
+        return;
+    const bool looks_for_header = may_have_second_header(self, job);
+    const bool is_bare_xyz = self->lacks_header && self->binding.from == &xyz_notation &&
+                             (job->columns.given & PLACE_KEYS) == 0 &&
+                             (xyz_notation.keys & ~self->binding.keys) == 0;
+    csv_record line = {0};
+    for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
+        if (looks_for_header &&
+            is_second_header(self, job, records, row, (row_state)rows->states[row], &line)) {
+            refuse_second_header(self, records, row);
+            rows->count = row;
+        } else if (is_bare_xyz && rows->explains && rows->states[row] == ROW_ERROR &&
+                   has_key(xyz_notation.keys, (key)rows->blamed[row])) {
+            advise_on_xyz(rows, row);
+        }
+    }
+    csv_record_free(&line);
 }

@@ -2,7 +2,8 @@
 #ifndef TABLE_HEAD_H
 #define TABLE_HEAD_H
 
-#include "format/csv_stream.h"
+#include "format/reader.h"
+#include "query/batch.h"
 #include "table/binding.h"
 
 typedef struct {
@@ -17,11 +18,16 @@ typedef struct {
 } table_head;
 
 /* For CSV. Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
-bool table_head_read(table_head *self, const struct job *job, csv_stream *stream,
+bool table_head_read(table_head *self, const struct job *job, table_source *from,
                      const observer *to, problem *why);
 
 /* Writes into a job what its first table has shown: whether there is a header, and how many columns
  * there are without one. Its output and its other tables are then held to that. */
 void table_head_settle_job(const table_head *first, struct job *job);
+
+/* Looks at the bad and missing rows of an evaluated batch. One that is another header ends the
+ * table: the batch is cut short before it, and the records get the failure. */
+void table_head_check_rows(const table_head *self, const struct job *job, record_block *records,
+                           batch *rows);
 
 #endif

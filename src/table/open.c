@@ -399,11 +399,11 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
     if (is_title_of_csv(input, &found, ok)) {
         problem_free(why);
         from->reader->close(from);
+        from->cutter = NULL;
         from->reader = &csv_reader;
     }
     if (from->reader == &csv_reader) {
-        ok = table_head_read(head, job, &from->stream, to, why);
-        from->delimiter = head->delimiter;
+        ok = table_head_read(head, job, from, to, why);
     } else if (ok) {
         *head = (table_head){.where = {from->stream.source.name, found.line},
                              .first_row_line = 1,

@@ -74,6 +74,7 @@ static size_t work_on_block(table_worker *self, span text)
         fill_batch(self);
         evaluate_and_cross_check(self->rows, records, &self->input->head.binding,
                                  &self->input->head.names);
+        table_head_check_rows(&self->input->head, self->input->job, records, self->rows);
         self->input->sink->take(self);
     }
     if (problem_is_set(&records->failure)) {

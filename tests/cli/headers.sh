@@ -31,7 +31,7 @@ test_a_comment_that_names_keys_is_not_the_header() {
         given "$remark" id,lat,lon 1,48.8,2.3 -- convert --depth 5 --to tile
         notes '1 line above' id,lat,lon,tile 1,48.8,2.3,5/16/11
     done
-    given '# id, lon, lat' '# 1, 2.3, 48.8' '' id,lat,lon 1,NA,2.3 -- convert -q --depth 5
+    given '# id, lon, lat' '# in degrees' '' id,lat,lon 1,NA,2.3 -- convert -q --depth 5
     gives id,lat,lon,quadkey 1,NA,2.3,
     given '# id, lon, lat' z,x,y 3,3,6 -- convert -q --to quadkey
     gives z,x,y,quadkey 3,3,6,231
@@ -66,10 +66,12 @@ test_a_title_is_not_the_header() {
     notes '1 line above' id,dx,dy,quadrant 1,2,1,424
     given 'Survey 2024,,' n,a,b 1,2.3,48.8 -- convert --column lon=2 --column lat=3 --depth 5 --to tile
     notes '1 line above' n,a,b,tile 1,2.3,48.8,5/16/11
-    for title in Tile 'Quadkey,' 12/25/2024 'Export of quadkey data' quadkey,0231; do
+    for title in Tile 'Quadkey,' 'Export of quadkey data'; do
         given "$title" name,quadkey a,231 -- convert --to tile
         notes '1 line above' name,quadkey,tile a,231,3/3/6
     done
+    given Source,OSM,v2 2020,lon,lat 1.5,10,50 -- convert -q --depth 4
+    gives 2020,lon,lat,quadkey 1.5,10,50,1202
     given Report,Year quadkey,2020 231,5 -- convert -q --to tile
     gives quadkey,2020,tile 231,5,3/3/6
     given 'Cities, by hand' name,quadkey -- convert -q --to tile
@@ -91,7 +93,7 @@ test_a_row_that_holds_a_keys_name_is_not_the_header() {
 }
 
 test_a_bad_first_row_does_not_become_the_header() {
-    for header in a,b 1,2 ,b; do
+    for header in a,b ,b; do
         given "$header" foo,bar 2.3,48.8 -- convert --column lon=1 --column lat=2 --depth 5 --to tile
         exits 1
         holds out "$header,tile" foo,bar, 2.3,48.8,5/16/11
@@ -110,8 +112,8 @@ test_two_lines_that_fit_alike_are_refused_and_header_line_chooses() {
     run convert --depth 5 --to tile --header-line 2 t.csv
     notes '1 line above' lat,lon,tile 48.8,2.3,5/16/11
     run convert --depth 5 --to tile --header-line 1 t.csv
-    exits 1
-    says t.csv:2:
+    exits 2
+    says t.csv:2: 'in other columns'
 }
 
 test_header_line_names_any_line() {
@@ -153,7 +155,7 @@ test_a_list_of_tiles_has_no_header() {
     gives 3/3/6,tile,231 3/3/6,road,231
     run convert --header --column tile=1 --to quadkey t.csv
     gives 3/3/6,tile,quadkey 3/3/6,road,231
-    given 12/25/2024,quadkey 5,231 -- convert --to tile
+    given 12/25/2024,quadkey 5,231 -- convert --to tile --header
     gives 12/25/2024,quadkey,tile 5,231,3/3/6
 }
 
@@ -180,23 +182,98 @@ test_a_first_line_of_values_at_the_given_positions_is_a_row() {
     given Title 'a;2,3;48,8' -- "${point[@]}"
     holds out 'a,"2,3","48,8",5/16/11'
     says 't.csv:2: this line is data' '1 line above'
-    for names in 0,1,2 ,0,1; do
-        given $names a,2.3,48.8 -- "${point[@]}"
-        exits 0
-        equal "$(head -n 1 out)" $names,tile
-    done
-    given 1,2,3 a,2.3,48.8 -- "${point[@]}"
-    gives 1,2,3,tile a,2.3,48.8,5/16/11
-    given a,200,95 b,2.3,48.8 -- "${point[@]}"
-    notes 'is taken as the header' a,200,95,tile b,2.3,48.8,5/16/11
+    given a,, b,2.3,48.8 -- "${point[@]}" -q
+    gives a,,, b,2.3,48.8,5/16/11
+    given '#1,2.3,48.8' b,2.3,48.8 -- "${point[@]}" -q
+    gives '#1,2.3,48.8,5/16/11' b,2.3,48.8,5/16/11
 }
 
-test_a_first_row_unlike_the_rest_is_the_bad_one() {
-    for first in '2,1,1,Smith, John' 2,1,1 2,1; do
-        given "$first" 2,1,2,a 2,1,3,b -- zorder --no-header --from grid --on-error skip
-        holds out 2,1,2,a,6 2,1,3,b,7
-        says 'skipped 1 bad row'
+test_a_first_line_of_numbers_that_may_be_names_is_refused() {
+    point=(convert --column lon=2 --column lat=3 --depth 5 --to tile)
+    for names in 0,1,2 ,0,1 a,200,95 1,2,3; do
+        given $names a,2.3,48.8 -- "${point[@]}" -q
+        refuses t.csv:1: '--header or --no-header'
     done
+    run "${point[@]}" --header t.csv
+    gives 1,2,3,tile a,2.3,48.8,5/16/11
+    run "${point[@]}" --no-header t.csv
+    gives 1,2,3,5/16/15 a,2.3,48.8,5/16/11
+    given 1,2 a,3/3/6 -- convert --column tile=2 --to quadkey
+    gives 1,2,quadkey a,3/3/6,231
+}
+
+test_no_row_is_dropped_as_a_title() {
+    given 0,1 1,2 quadkey,n 0,2 -- count -q
+    refuses t.csv:1: '--header-line 3'
+    run count -q --header-line 3 t.csv
+    gives quadkey,count 0,1
+    for above in '#1,10,50' 1,NA,NA; do
+        given Title "$above" id,lon,lat -- convert --depth 5
+        refuses t.csv:2: '--header-line 3'
+    done
+    { seq 60 | sed 's/.*/0,&/' && lines quadkey,n; } | run count
+    refuses header_line
+}
+
+test_a_header_below_rows_that_needed_none_is_refused() {
+    for header in tile 'n;tile'; do
+        given 12/25/2024 "$header" "${header%tile}12/656/1430" -- count -q --on-error skip
+        refuses t.csv:2: header_line
+        run count -q --header-line 2 t.csv
+        gives tile,count 12/656/1430,1
+    done
+    given 1,10,50 id,lon,lat 2,10,50 -- count --column lon=2 --column lat=3 --depth 1
+    refuses t.csv:2: header_line
+    given 3/3/6,road junk,tile -- count --on-error skip
+    refuses t.csv:2: --no-header
+    run count -q --on-error skip --no-header --column tile=1 t.csv
+    holds out 3/3/6,1
+}
+
+test_a_later_line_that_names_the_keys_in_other_columns_is_refused() {
+    for second in id,lat,lon Latitude,Longitude $'\xef\xbb\xbflat,lon,id' n,id,lon,lat; do
+        given id,lon,lat 1,10,50 "$second" 2,50,10 -- convert -q --depth 5 --on-error skip
+        exits 2
+        holds out id,lon,lat,quadkey 1,10,50,12020
+        says t.csv:3: 'in other columns'
+    done
+    given quadkey,n 231,5 ,quadkey 0,231 -- count --no-output-header
+    refuses t.csv:3:
+    given quadrant,dx,dy 341,2,1 quadrant,dy,dx -- move
+    exits 2
+    given id,lon,lat 1,10,50 n,lon,lat 2,10,50 -- count --depth 5 --on-error skip
+    holds out quadkey,count 12020,2
+    given tile,kind 3/3/6,road NA,tile -- count --no-output-header
+    refuses t.csv:3: 'by position'
+    run count -q --column tile=1 t.csv
+    gives tile,count 3/3/6,1
+}
+
+test_xyz_with_no_header_is_z_x_y_and_the_error_gives_the_other_order() {
+    given 9,270,171 270,171,9 99,99,99 -- convert --no-header --from xyz --to tile
+    exits 1
+    holds out 9,270,171,9/270/171 270,171,9, 99,99,99,
+    equal "$(grep -e '--column x=1 --column y=2 --column z=3' err | cut -d : -f 3)" 2
+    lines 270,171,9 | run convert --no-header --from xyz --to tile --column x=1 --column y=2 --column z=3
+    gives 270,171,9,9/270/171
+}
+
+test_a_good_first_row_sets_the_width_unless_most_have_another() {
+    grid=(zorder --no-header --from grid --on-error skip)
+    for first in '2,1,1,Smith, John' 2,1,1; do
+        given "$first" 2,1,2,a 2,1,3,b -- "${grid[@]}"
+        exits 2
+        says t.csv:1: '--width 4'
+        run "${grid[@]}" --width 4 t.csv
+        holds out 2,1,2,a,6 2,1,3,b,7
+    done
+    given 2,1 2,1,2,a 2,1,3,b -- "${grid[@]}"
+    holds out 2,1,2,a,6 2,1,3,b,7
+    says 'skipped 1 bad row'
+    { yes 2,1,1 | head -n 10 && yes 2,1,2,a | head -n 99; } | run "${grid[@]}"
+    exits 0
+    { yes 2,1,1 | head -n 9 && yes 2,1,2,a | head -n 11 && yes 2,1,1 | head -n 99; } | run "${grid[@]}"
+    exits 2
     given 2,1,1 2,1,2, 2,1,3, -- zorder --no-header --from grid
     gives 2,1,1,3 2,1,2,6 2,1,3,7
     given junk 'a;231' 'b;231' -- convert -q --no-header --column quadkey=2 --to tile --on-error skip
@@ -250,8 +327,6 @@ test_names_are_matched_loosely_where_exact_ones_find_nothing() {
     gives 'Quad Key,tile' 231,3/3/6
     given 'Quad Key,tms' 2,3/3/1 -- convert --to tile
     gives 'Quad Key,tms,tile' 2,3/3/1,3/3/6
-    given z,x,y 1,0,0 '' quadkey 231 -- convert -q --to tile
-    gives quadkey,tile 231,3/3/6
     given 'Quad Key,quad_key' 1,2 -- convert
     refuses 'more than one column for quadkey'
 }
@@ -325,35 +400,59 @@ test_each_kind_of_table_is_answered_from_a_pipe_that_then_waits() {
         quadbatch convert --to quadkey "${@:2}" <pipe >out 2>err &
         exec 3>pipe
         printf '%b' "$1" >&3
-        wait_until grep -qs -e ,231 -e foo, out
+        wait_until grep -qs -e ,231 out
         exec 3>&-
         wait $! || true
     }
     answers '3/3/6\n'
     answers '3,6,3\n' --no-header --from grid
     answers 'z x y\n3 3 6\n'
-    answers 'tile\nfoo\n'
+    answers 'tile\nfoo\n3/3/6\n'
+    answers 'Title\n"tile"\n"1",3/3/6\n'
+    answers 'a,3/3/6,5 "x\n' --column tile=2
     answers 'tile,z,x,y\n3/3/6,3,3,6\n'
 }
 
-test_a_pause_before_the_header_does_not_change_it() {
-    { lines '# id, lon, lat' && sleep 0.4 && lines id,lat,lon && sleep 0.4 && lines 1,48.8,2.3; } |
-        run convert -q --depth 5 --to tile
-    gives id,lat,lon,tile 1,48.8,2.3,5/16/11
+test_a_run_of_spaces_is_one_delimiter() {
+    given 'n  lon id lat' '62 -19 4  -36' ' 28 -42 "a  b"  -33 ' -- convert --depth 5
+    gives n,lon,id,lat,quadkey 62,-19,4,-36,21132 '28,-42,a  b,-33,21122'
+    given '  3   3   6' -- convert --no-header --from xyz --to quadkey --delimiter space
+    gives 3,3,6,231
+    table 'a,b,quadkey ,,231 x,,NA' convert -q --to tile --output-delimiter space -o spaced.txt
+    run convert -q --from tile --to zorder spaced.txt
+    gives a,b,quadkey,tile,zorder ,,231,3/3/6,45 x,,NA,,
 }
 
-test_rs_row_names_are_named_as_the_cause() {
-    given '"lon","lat","n"' '"1",2.3,48.8,' -- convert --depth 5
-    says 't.csv:1: ' 'row.names = FALSE'
-    given '"lon","lat"' '"1",2.3,48.8' -- convert --depth 5
-    exits 1
-    says 'row.names = FALSE'
-    given '"lon" "lat"' '"1" 2.3 48.8' -- convert --depth 5
-    refuses 'row.names = FALSE'
-    given '"lon" "lat"' '2.3 48.8' -- convert --depth 5 --to tile
-    gives lon,lat,tile 2.3,48.8,5/16/11
-    given '"","lon","lat"' '"1",2.3,48.8' -- convert --depth 5 --to tile
-    gives ,lon,lat,tile 1,2.3,48.8,5/16/11
+test_spaces_before_an_opening_quote_are_no_part_of_the_field() {
+    given '"name", "lon", "lat"' '"a", 10, 50' ' "b", "10",  "50"' -- convert --depth 4
+    gives name,lon,lat,quadkey 'a, 10, 50,1202' b,10,50,1202
+    { echo quadkey,note && yes 1,a | head -n 50000 && yes $'2, "b,\n3,c"' | head -n 100000; } | run count -j 3
+    gives quadkey,count 1,50000 2,50000
+}
+
+test_rs_row_names_are_a_first_column() {
+    point=(convert --depth 5 --to tile)
+    given '"lon","lat","n"' '"1",2.3,48.8,' -- "${point[@]}"
+    gives ,lon,lat,n,tile 1,2.3,48.8,,5/16/11
+    for table in '"lon","lat"/"1",2.3,48.8' '"lon" "lat"/"1" 2.3 48.8' '"","lon","lat"/"1",2.3,48.8'; do
+        given "${table%/*}" "${table#*/}" -- "${point[@]}"
+        gives ,lon,lat,tile 1,2.3,48.8,5/16/11
+    done
+    given lon,lat 1,2.3,48.8 2,2.3,48.8 lon,lat -- "${point[@]}" --on-error skip
+    exits 0
+    holds out ,lon,lat,tile 1,2.3,48.8,5/16/11 2,2.3,48.8,5/16/11
+    given 'lon lat' 'Paris 2.3 48.8' 'Ivry 2.3 48.8' -- "${point[@]}"
+    gives ,lon,lat,tile Paris,2.3,48.8,5/16/11 Ivry,2.3,48.8,5/16/11
+}
+
+test_other_long_rows_are_not_taken_for_rs() {
+    point=(convert --depth 5 --to tile --on-error skip)
+    given '"lon","lat","n"' '"1","48.8","5",' -- "${point[@]}"
+    gives lon,lat,n,tile 1,48.8,5,5/16/11
+    given name,lon,lat 'Smith, J,2.3,48.8' b,2.3,48.8 -- "${point[@]}"
+    holds out name,lon,lat,tile b,2.3,48.8,5/16/11
+    given lon,lat 2.3,48.8,7 2.4,48.8,7 -- "${point[@]}"
+    holds out lon,lat,tile
 }
 
 test_a_short_first_row_of_numbers_is_no_title() {

@@ -52,11 +52,42 @@ static const char *compare_chunk_end(span text, char delimiter, csv_record *reco
 {
     size_t whole = 0;
     csv_status status;
-    while ((status = csv_read(span_from(text, whole), delimiter, record)) == CSV_OK)
+    while ((status = csv_read_padded(span_from(text, whole), delimiter, record)) == CSV_OK)
         whole += record->size + 1;
     const size_t cut = csv_whole_records(text, delimiter);
     const bool is_broken = status == CSV_TEXT_AFTER_QUOTE || status == CSV_TOO_WIDE;
     return cut == whole || (is_broken && cut > whole) ? NULL : "the end of the whole records";
+}
+
+/* A CR and an LF with only padding between them become one line end, so blank lines are skipped. */
+static csv_status read_filled(span *text, char delimiter, bool is_padded, csv_record *record)
+{
+    for (;;) {
+        const csv_status status =
+            (is_padded ? csv_read_padded : csv_read)(*text, delimiter, record);
+        if (status != CSV_OK)
+            return status;
+        *text = span_from(*text, record->size + 1);
+        if (record->count > 1 || record->text.size > 0)
+            return status;
+    }
+}
+
+static const char *compare_padding(span text, char delimiter, csv_record *wanted)
+{
+    buffer dropped = {0};
+    csv_record got = {0};
+    buffer_add(&dropped, text);
+    csv_drop_padding(&dropped, delimiter);
+    span rest = buffer_span(&dropped);
+    bool is_same = true;
+    while (is_same && read_filled(&text, delimiter, true, wanted) == CSV_OK)
+        is_same = read_filled(&rest, delimiter, false, &got) == CSV_OK &&
+                  span_equals(buffer_span(&got.text), buffer_span(&wanted->text)) &&
+                  span_equals(buffer_span(&got.extents), buffer_span(&wanted->extents));
+    csv_record_free(&got);
+    buffer_free(&dropped);
+    return is_same ? NULL : "a record without its padding";
 }
 
 const char *compare_csv_readers(span text, char delimiter)
@@ -66,6 +97,8 @@ const char *compare_csv_readers(span text, char delimiter)
     buffer_add(&padded, text);
     buffer_string(&padded);
     const char *difference = compare_chunk_end(text, delimiter, &record);
+    if (!difference)
+        difference = compare_padding(text, delimiter, &record);
     const struct kernel *kernel;
     for (size_t i = 0; !difference && next_kernel(&i, &kernel);)
         difference = compare_index(kernel, buffer_span(&padded), delimiter, &record);

@@ -4,7 +4,7 @@
  * between two of those ends. Nearly always each record has the header's width, so a column's ends
  * are a fixed stride apart. A block with a blank or ragged record is listed a field at a time, and
  * a row that needs more than slicing is read again by format/csv.c. */
-#include "format/reader.h"
+#include "format/csv_head.h"
 
 #include "core/bits.h"
 #include "text/memory.h"
@@ -28,16 +28,68 @@ typedef struct {
     buffer joined; /* a long row's surplus */
 } csv_splitter;
 
+static bool refuse_width(const table_source *from, problem *why)
+{
+    const csv_width_check *check = from->cutter;
+    size_t usual = 0, most = 0;
+    for (size_t i = 0; i < check->misfits; i++) {
+        size_t count = 0;
+        for (size_t j = 0; j < check->misfits; j++)
+            count += check->misfit_widths[j] == check->misfit_widths[i];
+        usual = count > most ? check->misfit_widths[i] : usual;
+        most = larger(most, count);
+    }
+    return fail(
+        why, ((location){from->stream.source.name, check->line}),
+        "this row has %s, but most of the first rows do not; say how many columns the table "
+        "has with width (--width %zu)",
+        counted(from->column_count, "field").text, usual);
+}
+
+/* Ends the chunk with the row that decides against the width, so that the same rows are answered
+ * however they arrive. */
+static void count_misfits(const table_source *from, buffer *text)
+{
+    csv_width_check *check = from->cutter;
+    csv_record row = {0};
+    for (size_t at = 0;
+         check->rows < CSV_WIDTH_ROWS &&
+         csv_read(span_from(buffer_span(text), at), from->delimiter, &row) == CSV_OK;) {
+        at += row.size + 1;
+        if (csv_is_blank(&row))
+            continue;
+        check->rows++;
+        if (!csv_has_width(&row, from->column_count))
+            check->misfit_widths[check->misfits++] = row.count;
+        if (2 * check->misfits > CSV_WIDTH_ROWS)
+            text->size = at;
+    }
+    csv_record_free(&row);
+}
+
 static bool cut(table_source *from, input_chunk *chunk, problem *why)
 {
+    const csv_width_check *check = from->cutter;
+    if (check && 2 * check->misfits > CSV_WIDTH_ROWS)
+        return refuse_width(from, why);
     if (!csv_stream_next_chunk(&from->stream, from->delimiter, from->has_only_keys, &chunk->text,
                                why))
         return false;
+    csv_drop_padding(&chunk->text, from->delimiter);
+    if (check && chunk->text.size == 0 && 2 * check->misfits > check->rows)
+        return refuse_width(from, why);
+    if (check)
+        count_misfits(from, &chunk->text);
     chunk->trailing_blanks =
         from->stream.source.at_end
             ? csv_size_before_blanks(buffer_span(&chunk->text), from->delimiter)
             : SIZE_MAX;
     return true;
+}
+
+static void close_source(table_source *from)
+{
+    free(from->cutter);
 }
 
 static span row_text(const record_block *rows, size_t row)
@@ -89,13 +141,9 @@ static void check_width(record_block *rows, size_t row, size_t fields)
     const size_t columns = rows->source->column_count;
     const uint32_t *field_ends = self->index->field_ends + self->first_fields[row];
     if (fields > columns) {
-        bool is_empty = field_ends[fields - 1] - field_ends[columns - 1] == fields - columns;
-        if (!is_empty && read_odd_row(rows, row) == CSV_OK) {
-            is_empty = true;
-            for (size_t i = columns; i < fields; i++)
-                is_empty = is_empty && span_trim(csv_field(&self->odd_row, i)).size == 0;
-        }
-        if (is_empty)
+        const bool is_empty = field_ends[fields - 1] - field_ends[columns - 1] == fields - columns;
+        if (is_empty ||
+            (read_odd_row(rows, row) == CSV_OK && csv_has_width(&self->odd_row, columns)))
             return;
     }
     FAULT_RECORD(rows, row, "the row %s has %s, not %zu; %s", quoted(row_text(rows, row)).text,
@@ -370,6 +418,7 @@ static void free_splitter(void *splitter)
 const struct reader csv_reader = {
     .name = "csv",
     .cut = cut,
+    .close = close_source,
     .splitter_size = sizeof(csv_splitter),
     .split = split,
     .free_splitter = free_splitter,

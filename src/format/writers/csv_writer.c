@@ -19,8 +19,9 @@ static void write_header(const row_layout *layout, buffer *out)
 /* A number of JSON is no formula, and has only digits, signs, a point and an exponent. */
 static bool is_plain(field value, char delimiter)
 {
-    return value.text.size == 0 ||
-           (value.kind == FIELD_JSON && (delimiter == ',' || delimiter == '\t') &&
+    return (value.text.size == 0 && delimiter != ' ') ||
+           (value.kind == FIELD_JSON && value.text.size > 0 &&
+            (delimiter == ',' || delimiter == '\t') &&
             (is_digit(value.text.data[0]) || value.text.data[0] == '-'));
 }
 
@@ -119,7 +120,9 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
 
 static bool can_echo(const row_layout *layout, const row_block *rows)
 {
-    return layout->printed_count == 0 && layout->kept_count > 0 && rows->found && !rows->attached &&
+    /* Between spaces an empty field needs quotes. */
+    return layout->delimiter != ' ' && layout->printed_count == 0 && layout->kept_count > 0 &&
+           rows->found && !rows->attached &&
            (layout->attached_count == 0 || rows->found->has_attached_csv) &&
            rows->source == EACH_ITS_OWN && rows->records->source->reader->echo_csv;
 }
