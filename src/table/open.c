@@ -126,8 +126,9 @@ static bool try_columns(const struct job *job, const table_schema *found, const 
     table_head trial = {0};
     problem ignored = {0};
     const bool ok = bind_columns(&trial, job, found, names, NULL, &ignored);
-    const bool needs_depth = ok && has_key(trial.binding.from->keys, KEY_DEPTH) &&
-                             operation_needs_depth(job->op, trial.binding.from);
+    const notation *from = trial.binding.from;
+    const bool needs_depth =
+        from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(job->op, from);
     *absent = (job->op->header_keys | (needs_depth ? KEY_BIT(KEY_DEPTH) : 0)) &
               ~(trial.binding.keys | job->values.given);
     problem_free(&ignored);
