@@ -1,5 +1,6 @@
 #include "check/match.h"
 
+#include "format/formula.h"
 #include "text/parse.h"
 
 #include <math.h>
@@ -106,6 +107,8 @@ static bool is_plain_number(span text)
 
 span match_unwrap(span text)
 {
+    if (span_starts_with(text, SPAN("'")) && formula_computes(span_from(text, 1)))
+        return span_from(text, 1);
     return span_starts_with(text, SPAN("=\"")) ? parse_unwrap(text) : text;
 }
 

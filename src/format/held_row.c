@@ -42,6 +42,8 @@ static void point_at(span *text, const char **next)
 void held_row_set(held_row *self, record_block *from, size_t row, const row_layout *layout)
 {
     const struct reader *reader = from->source->reader;
+    const formula_rule rule = row_layout_escaping(layout, reader);
+    self->first_reader = reader;
     self->source.reader = &held_reader;
     self->records.source = &self->source;
     self->text.size = self->kept.size = self->late.size = self->csv.size = 0;
@@ -50,7 +52,8 @@ void held_row_set(held_row *self, record_block *from, size_t row, const row_layo
         reader->read_row(from, row, layout->kept, layout->kept_count, kept);
     for (size_t i = 0; i < layout->kept_count; i++) {
         buffer_add(&self->text, kept[i].text);
-        csv_add_field(&self->csv, kept[i].text, layout->delimiter, layout->escape_formulas);
+        csv_add_field(&self->csv, kept[i].text, layout->delimiter,
+                      formula_rule_escapes(rule, kept[i].text));
     }
     self->echo = (span){buffer_string(&self->csv), self->csv.size - (layout->kept_count > 0)};
 
@@ -73,6 +76,12 @@ void held_row_set(held_row *self, record_block *from, size_t row, const row_layo
         point_at(&late[i].name, &next);
         point_at(&late[i].value.text, &next);
     }
+}
+
+const struct reader *records_first_reader(const record_block *rows)
+{
+    return rows->source->reader == &held_reader ? holder_of(rows)->first_reader
+                                                : rows->source->reader;
 }
 
 void held_row_free(held_row *self)

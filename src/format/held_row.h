@@ -13,9 +13,13 @@ typedef struct {
     table_source source;
     buffer text, kept, late, csv;
     span echo;
+    const struct reader *first_reader;
 } held_row;
 
 void held_row_set(held_row *self, record_block *from, size_t row, const row_layout *layout);
 void held_row_free(held_row *self);
+
+/* The one that read the rows from their table, whether or not they are held. */
+const struct reader *records_first_reader(const record_block *rows);
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef FORMAT_ROW_BLOCK_H
 #define FORMAT_ROW_BLOCK_H
 
+#include "format/formula.h"
 #include "format/reader.h"
 #include "format/results.h"
 #include "format/row_state.h"
@@ -22,8 +23,16 @@ typedef struct {
 
     /* For CSV */
     char delimiter;
-    bool escape_formulas;
+    formula_rule escaping;
+    const struct reader *reader; /* that the kept columns' names came from, or NULL */
 } row_layout;
+
+/* The rule for text that this reader gave. A CSV's own fields were as live before. */
+static inline formula_rule row_layout_escaping(const row_layout *self, const struct reader *from)
+{
+    return self->escaping == ESCAPE_FORMULAS && from == &csv_reader ? ESCAPE_NOTHING
+                                                                    : self->escaping;
+}
 
 #define EACH_ITS_OWN SIZE_MAX
 

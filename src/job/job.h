@@ -36,7 +36,8 @@ struct job {
     const char *output, *rejects, *baseline, *plot;
     const struct writer *writer;
     error_policy on_error;
-    bool output_header, escape_formulas, escape_rejects;
+    formula_rule escaping;
+    bool output_header, escape_rejects;
     char output_delimiter;
     char result_separator; /* to print between a result's columns */
 

@@ -139,11 +139,12 @@ bool job_read_output_settings(struct job *self, problem *why)
     if (!check_names(self, why) || !choose_writer(self, why) || !check_plot_flags(self, why) ||
         !setting_read_boolean(of[SET_STATUS], false, &self->status, why) ||
         !setting_read_boolean(of[SET_OUTPUT_HEADER], self->header, &self->output_header, why) ||
-        !setting_read_boolean(of[SET_ESCAPE_FORMULAS], self->kind == JOB_REPORT,
-                              &self->escape_formulas, why) ||
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], true, &self->escape_rejects, why) ||
         !setting_read_delimiter(of[SET_OUTPUT_DELIMITER], delimiter, &self->output_delimiter, why))
         return false;
+    self->escaping = !self->escape_rejects                                 ? ESCAPE_NOTHING
+                     : of[SET_ESCAPE_FORMULAS] || self->kind == JOB_REPORT ? ESCAPE_SIGNS
+                                                                           : ESCAPE_FORMULAS;
     self->result_separator =
         (char)(self->kind == JOB_REPORT || self->writer->is_bare ? ' ' : self->output_delimiter);
     return self->kind == JOB_REPORT ? check_report_columns(self, why)

@@ -10,7 +10,7 @@ bool report_layout_make(row_layout *self, buffer *columns, const struct job *job
 {
     *self = (row_layout){.is_full_report = !job->keep,
                          .delimiter = job->output_delimiter,
-                         .escape_formulas = job->escape_formulas};
+                         .escaping = job->escaping};
     const bool ok = report_columns_read(job->keep, &self->columns, columns, why);
     self->attached_count = schema_count(&self->columns);
     return ok;

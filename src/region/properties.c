@@ -40,7 +40,7 @@ void properties_fill_row(const property_table *self, uint32_t feature, field *ro
 
 /* The row after the last feature's is all null. */
 void properties_finish(property_table *self, uint32_t feature_count, char delimiter,
-                       bool escape_formulas)
+                       formula_rule escaping)
 {
     const size_t width = self->names.count, height = feature_count + (size_t)1;
     buffer_string(&self->text);
@@ -54,7 +54,8 @@ void properties_finish(property_table *self, uint32_t feature_count, char delimi
         const size_t start = self->csv_text.size;
         properties_fill_row(self, feature, row);
         for (size_t column = 0; column < width; column++)
-            csv_add_field(&self->csv_text, row[column].text, delimiter, escape_formulas);
+            csv_add_field(&self->csv_text, row[column].text, delimiter,
+                          formula_rule_escapes(escaping, row[column].text));
         self->csv[feature].size = self->csv_text.size - start;
     }
     const char *text = buffer_string(&self->csv_text);

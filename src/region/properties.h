@@ -6,6 +6,7 @@
 #define REGION_PROPERTIES_H
 
 #include "core/bits.h"
+#include "format/formula.h"
 #include "format/schema.h"
 
 /* A zeroed table is empty. Names may be added until it is finished. After that, any thread may read
@@ -24,7 +25,7 @@ void properties_set(property_table *self, uint32_t feature, size_t column, field
 
 /* The dialect is that of the rows that are kept as CSV. */
 void properties_finish(property_table *self, uint32_t feature_count, char delimiter,
-                       bool escape_formulas);
+                       formula_rule escaping);
 void properties_free(property_table *self);
 
 static inline bool properties_are_sparse(const property_table *self)

@@ -95,7 +95,7 @@ static bool load_region(struct job *job, const delivery *out)
     region_finish(made, job->op->needs_table);
     if (job->op->uses & USES_PROPERTIES)
         properties_finish(&made->properties, made->feature_count, job->output_delimiter,
-                          job->escape_formulas);
+                          job->escaping);
     return true;
 }
 

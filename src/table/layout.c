@@ -110,7 +110,8 @@ bool table_layout_make(row_layout *self, const table_input *input, bool keeps_in
     const struct job *job = input->job;
     *self = (row_layout){.has_status = job->status,
                          .delimiter = job->output_delimiter,
-                         .escape_formulas = job->escape_formulas};
+                         .escaping = job->escaping,
+                         .reader = input->source.reader};
     csv_record names = {0};
     table_name_columns(input, &names);
     const bool ok = !keeps_input || choose_kept(self, input, &names, why);

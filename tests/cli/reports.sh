@@ -96,4 +96,43 @@ test_a_list_as_lines_is_its_results_alone() {
     has base.csv id,op,input,result,status,message
 }
 
+test_a_formula_that_was_not_in_a_csv_is_escaped() {
+    need_library yajl
+    for text in =1+1 =A1 '@SUM(A1)' '+LOG10 (2)' -2+3 "-cmd|' /C calc'!A0" '+Sheet1!A1' '\t=1'; do
+        lines "{\"a\":\"$text\",\"quadkey\":\"1\"}" | run convert --to tile --keep a
+        gives a,tile "'$(printf %b "$text"),1/1/0"
+    done
+    for text in @ann '@ann hi!' -x '+43 1 234' '+43 (0)1/234-5' -5 -1e+5 - = a=1; do
+        lines "{\"a\":\"$text\",\"quadkey\":\"1\"}" | run convert --to tile --keep a
+        gives a,tile "$text,1/1/0"
+    done
+    lines '{"=n":"=1","quadkey":"1"}' >t.jsonl
+    lines =n,quadkey =2,1 >t.csv
+    run convert --to tile --keep =n t.jsonl t.csv
+    gives "'=n,tile" "'=1,1/1/0" =2,1/1/0
+    run children --to-depth 4 --to wkt --keep =n t.csv t.jsonl
+    equal "$(cut -d , -f 1 out | uniq | paste -sd ' ')" "=n =2 '=1"
+    run convert --to tile --keep =n t.jsonl --no-escape-formulas
+    gives =n,tile =1,1/1/0
+    mv out base.csv
+    sed -i '1s/.*/a,tile/' base.csv
+    sed -i 's/=n/a/' t.jsonl
+    run convert --to tile --keep a t.jsonl --check --baseline base.csv
+    exits 0
+}
+
+test_a_formula_in_plain_lines_is_escaped() {
+    lines '=1 3/3/6' | run convert --input-format lines --pattern '{z}/{x}/{y}'
+    gives line,tile "'=1 3/3/6,3/3/6"
+}
+
+test_a_formula_from_a_region_is_escaped() {
+    need_library geos
+    lines '=p,q,wkt' '=1,@ann,"POLYGON((0 0,9 0,9 9,0 9,0 0))"' >r.csv
+    for flag in --status --no-status; do
+        table 'a,lon,lat =2,1,1' locate --region r.csv --properties =p,q --keep a $flag
+        equal "$(cut -d , -f 1-3 out | paste -sd ' ')" "a,'=p,q =2,'=1,@ann"
+    done
+}
+
 run_tests

@@ -5,42 +5,44 @@
  * delimiter between their columns. For those, join_rows only copies the two side by side. */
 #include "format/writer.h"
 
+#include "format/held_row.h"
+
 #include <assert.h>
+
+static void add_field(const row_layout *layout, span text, formula_rule rule, buffer *out)
+{
+    csv_add_field(out, text, layout->delimiter, formula_rule_escapes(rule, text));
+}
 
 static void write_header(const row_layout *layout, buffer *out)
 {
     const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
-        csv_add_field(out, schema_name(&layout->columns, i), layout->delimiter,
-                      layout->escape_formulas);
+        add_field(layout, schema_name(&layout->columns, i),
+                  row_layout_escaping(layout, i < layout->kept_count ? layout->reader : NULL), out);
     csv_end_row(out, start);
 }
 
-/* A number of JSON is no formula, and has only digits, signs, a point and an exponent. */
-static bool is_plain(field value, char delimiter)
+static formula_rule rule_for_result(const row_layout *layout, size_t column)
 {
-    return (value.text.size == 0 && delimiter != ' ') ||
-           (value.kind == FIELD_JSON && value.text.size > 0 &&
-            (delimiter == ',' || delimiter == '\t') &&
-            (is_digit(value.text.data[0]) || value.text.data[0] == '-'));
+    const column_type type = schema_type(&layout->columns, column);
+    /* The only printed text is a path, and a template that is a formula is meant as one. */
+    const bool is_printed = column < layout->kept_count + layout->printed_count;
+    const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
+    return is_users && (!is_printed || layout->escaping == ESCAPE_SIGNS) ? layout->escaping
+                                                                         : ESCAPE_NOTHING;
 }
 
 static void write_field_by_field(row_encoder *self, const row_block *rows, size_t row, buffer *out)
 {
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
+    const formula_rule kept_rule = row_layout_escaping(
+        layout, layout->kept_count > 0 ? records_first_reader(rows->records) : NULL);
     const size_t start = out->size;
-    for (size_t i = 0; i < schema_count(&layout->columns); i++) {
-        const column_type type = schema_type(&layout->columns, i);
-        const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
-        if (is_plain(values[i], layout->delimiter)) {
-            buffer_add(out, values[i].text);
-            buffer_add_byte(out, layout->delimiter);
-        } else {
-            csv_add_field(out, values[i].text, layout->delimiter,
-                          layout->escape_formulas && is_users);
-        }
-    }
+    for (size_t i = 0; i < schema_count(&layout->columns); i++)
+        add_field(layout, values[i].text,
+                  i < layout->kept_count ? kept_rule : rule_for_result(layout, i), out);
     csv_end_row(out, start);
 }
 
@@ -85,7 +87,7 @@ static void add_statuses(const row_block *rows, char **ends)
 static const span *echo_kept(const row_layout *layout, const row_block *rows, size_t *size)
 {
     const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
-                                 layout->delimiter, layout->escape_formulas};
+                                 layout->delimiter, layout->escaping == ESCAPE_SIGNS};
     return rows->records->source->reader->echo_csv(rows->records, &wanted, size);
 }
 
