@@ -124,6 +124,7 @@ static void every_spelling(void)
                                           "{\"type\":\"Feature\",\"geometry\":null}"};
     for (size_t i = 0; i < COUNT_OF(empties); i++)
         check_paths(empties[i], "");
+    check_paths("LINEARRING(0 0,9 0,0 9,0 0)", "L0,0 9,0 0,9 0,0 ");
     const char *mixed = "L1,2 3,4 L5,6 7,8 R0,0 9,0 0,9 0,0 H1,1 2,1 1,2 1,1 R5,5 6,5 5,6 5,5 ";
     check_paths("GEOMETRYCOLLECTION(MULTILINESTRING((1 2,3 4),(5 6,7 8)),MULTIPOLYGON("
                 "((0 0,9 0,0 9,0.0 0),(1 1,2 1,1 2,1 1)),((5 5,6 5,5 6,5 5))))",
@@ -155,6 +156,7 @@ static void every_fault_says_where_and_why(void)
         {"SRID=4267;POINT(1 2)", "SRID 4267"},
         {"01030000000100000002000000" ONE_TWO "00000000000000400000000000000040",
          "ring at byte 10 of the shape's WKB is not closed"},
+        {"LINEARRING(0 0,9 0,0 9,0 1)", "this ring is not closed"},
         {"LINESTRING(1 1)", "a line has too few points"},
         {"POLYGON((0 0,1 1,0 0))", "this ring has too few points"},
         {"POLYGON((0 0,1 1,1 0,0 1))",

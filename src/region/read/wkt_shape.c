@@ -17,10 +17,10 @@ typedef struct {
 } wkt_type;
 
 static const wkt_type types[] = {
-    {"point", 1, PATH_POINTS},       {"multipoint", 2, PATH_POINTS},
-    {"linestring", 1, PATH_LINE},    {"multilinestring", 2, PATH_LINE},
-    {"polygon", 2, PATH_FIRST_RING}, {"multipolygon", 3, PATH_FIRST_RING},
-    {"linearring", 1, PATH_LINE},    {.name = "geometrycollection"},
+    {"point", 1, PATH_POINTS},          {"multipoint", 2, PATH_POINTS},
+    {"linestring", 1, PATH_LINE},       {"multilinestring", 2, PATH_LINE},
+    {"polygon", 2, PATH_FIRST_RING},    {"multipolygon", 3, PATH_FIRST_RING},
+    {"linearring", 1, PATH_OTHER_RING}, {.name = "geometrycollection"},
 };
 
 /* `at` is never on a space. */
@@ -206,8 +206,15 @@ static bool take_shape(wkt_scan *scan, unsigned nesting)
                     quoted(scan->text).text);
     if (!type)
         return refuse_at(scan, scan->at, "the type is unknown; use points, lines and polygons");
-    if (type->nesting > 0)
-        return take_list(scan, type->nesting, type->kind);
+    if (type->nesting > 0) {
+        const size_t first_path = scan->out->path_count;
+        if (!take_list(scan, type->nesting, type->kind))
+            return false;
+        /* A LINEARRING is checked as a ring, but has no inside. */
+        if (type->kind == PATH_OTHER_RING && scan->out->path_count > first_path)
+            scan->out->paths[first_path].kind = PATH_LINE;
+        return true;
+    }
     if (take_word(scan, "empty"))
         return true;
     if (nesting == SHAPE_MAX_NESTING)
