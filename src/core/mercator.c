@@ -1,8 +1,8 @@
 /* Points and boxes on Web Mercator.
  *
  * The formulas in core/mercator.h define where the edges are. Their inverse rounds differently, so
- * it gives only a guess at a point's cell, which is then stepped until its edges hold the point.
- * That is why a printed corner always maps back to its own cell. */
+ * near an edge it gives only a guess at a point's cell, which is then stepped until its edges hold
+ * the point. That is why a printed corner always maps back to its own cell. */
 #include "core/mercator.h"
 
 #include "core/cell.h"
@@ -26,7 +26,10 @@ static uint64_t col_holding(double lon, unsigned depth)
 
 static uint64_t row_holding(double lat, unsigned depth)
 {
-    uint64_t row = guess_index(share_above(lat), depth);
+    const double share = share_above(lat);
+    uint64_t row = guess_index(share, depth);
+    if (fabs(lat) < 86 && !may_be_near_edge(share))
+        return row;
     while (row > 0 && lat > latitude_at((double)row, depth))
         row--;
     while (row < last_index(depth) && lat <= latitude_at((double)(row + 1), depth))

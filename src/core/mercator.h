@@ -4,6 +4,7 @@
 #define CORE_MERCATOR_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* M_PI is not standard C. */
@@ -29,6 +30,14 @@ static inline double share_above(double lat)
 {
     const double sine = sin(lat * (PI / 180));
     return 0.5 - log((1 + sine) / (1 - sine)) * (0.25 / PI);
+}
+
+/* False if a share of the map's side, from -1 to 2, is over 0.002 of a cell from every edge at
+ * depth 32, and so from those at every depth. That is far more than rounding can add up to. */
+static inline bool may_be_near_edge(double share)
+{
+    const double cells = (share + 1) * side_of(32) + 0.002;
+    return cells - (double)(int64_t)cells < 0.004;
 }
 
 #endif

@@ -28,14 +28,8 @@ static double snap_to_either(double value, double low, double high)
     return fabs(value - high) <= snap_distance ? high : value;
 }
 
-/* Spares nearly every coordinate the search for its cell. The snapping distance is at most 0.0014
- * of the deepest cell's side, and `share`, of the map's side, is right to far less. */
-static bool may_be_near_edge(double share)
-{
-    const double cells = share * side_of(QB_MAX_DEGREES_DEPTH) + 0.002;
-    return cells - (double)(int64_t)cells < 0.004;
-}
-
+/* The snapping distance is at most 0.0014 of the deepest cell's side, so most coordinates are
+ * spared the search for their cell. */
 double snap_longitude(double lon)
 {
     if (!may_be_near_edge((lon + 180) / 360))
