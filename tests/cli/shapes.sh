@@ -431,7 +431,7 @@ test_locate_adds_the_first_features_properties() {
         feature '{"id":"=c","n":null,"late":[1]}' "$(square 5 5 20 20)"
     } >r.json
     table 'id,lon,lat 1,7,7 2,20,20 3,30,30 4,,' locate --region r.json --status
-    holds out id,lon,lat,new_id,n,late,status '1,7,7,"a,b",1,,ok' 2,20,20,=c,,[1],ok 3,30,30,,,,outside 4,,,,,,missing
+    holds out id,lon,lat,new_id,n,late,status '1,7,7,"a,b",1,,ok' "2,20,20,'=c,,[1],ok" 3,30,30,,,,outside 4,,,,,,missing
     says 'leaves out 1 row'
     run locate --region r.json --properties late,n --keep id --format jsonl t.csv
     holds out '{"id":"1","late":null,"n":1}' '{"id":"2","late":[1],"n":null}' \
