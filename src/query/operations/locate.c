@@ -91,20 +91,26 @@ static void find_features(batch *rows, cell_finder *find, uint32_t features[BATC
     plan->extras->region->rows_held += held;
 }
 
-/* With no branch, as which rows are outside cannot be predicted. */
-static void leave_outside(batch *rows, size_t row, bool is_outside)
+/* Marks the good rows that are in no feature. This loop too has a fixed length. */
+static void leave_outside(uint8_t *restrict states, const uint32_t *restrict features,
+                          uint32_t count)
 {
-    rows->states[row] = (uint8_t)larger(rows->states[row], is_outside * (uint64_t)ROW_OUTSIDE);
+    for (uint32_t row = 0; row < BATCH_ROWS; row++) {
+        const uint8_t least = (features[row] == NO_FEATURE) & (row < count) ? ROW_OUTSIDE : ROW_OK;
+        states[row] = states[row] > least ? states[row] : least;
+    }
 }
 
 static void map_filter(batch *rows)
 {
     uint32_t features[BATCH_ROWS];
     find_features(rows, region_first_taking, features);
-    for (size_t row = 0; row < rows->count; row++) {
-        const bool is_kept = (features[row] == NO_FEATURE) == rows->columns[KEY_INVERT].low[row];
-        leave_outside(rows, row, !is_kept);
+    for (size_t row = 0; row < BATCH_ROWS; row++) {
+        const uint32_t inverts = (uint32_t)rows->columns[KEY_INVERT].low[row];
+        const bool is_kept = (features[row] == NO_FEATURE) == inverts;
+        features[row] = is_kept ? 0 : NO_FEATURE;
     }
+    leave_outside(rows->states, features, (uint32_t)rows->count);
 }
 
 /* The rows are made in the batch's cursor, which is a buffer. */
@@ -118,7 +124,6 @@ static void attach_sparse_rows(batch *rows, const property_table *properties,
     for (size_t row = 0; row < rows->count; row++, values += width) {
         properties_fill_row(properties, features[row], values);
         rows->results.attached[row] = values;
-        leave_outside(rows, row, features[row] == NO_FEATURE);
     }
 }
 
@@ -132,6 +137,7 @@ static void map_locate(batch *rows)
     const property_table properties = rows->plan->extras->region->properties;
     uint32_t features[BATCH_ROWS];
     find_features(rows, region_locate, features);
+    leave_outside(rows->states, features, (uint32_t)rows->count);
     rows->results.has_attached_csv = !properties_are_sparse(&properties);
     if (properties_are_sparse(&properties)) {
         attach_sparse_rows(rows, &rows->plan->extras->region->properties, features);
@@ -141,7 +147,6 @@ static void map_locate(batch *rows)
         const uint32_t feature = features[row];
         rows->results.attached[row] = properties_row(&properties, feature);
         rows->results.attached_csv[row] = properties_row_as_csv(&properties, feature);
-        leave_outside(rows, row, feature == NO_FEATURE);
     }
 }
 
