@@ -3,6 +3,7 @@
 #include "check/generate/case_text.h"
 #include "cli/lone_output.h"
 #include "format/writer.h"
+#include "job/output_settings.h"
 #include "text/memory.h"
 
 enum { DEFAULT_COUNT = 100, DEFAULT_SEED = 1, WRITE_SIZE = 128 << 10 };
@@ -113,11 +114,12 @@ static bool read_format(const setting *flag, const char *path, case_format *form
             if (path_has_format_suffix(path, by_name[i].extension))
                 *format = by_name[i].format;
         const struct writer *named = writer_for_path(path);
-        return *format != CASES_CSV || !named || named == &csv_writer ||
+        const bool is_other = named ? named != &csv_writer : output_name_is_foreign(path);
+        return *format != CASES_CSV || !is_other ||
                fail(
                    why, NOWHERE,
                    "generate cannot write %s, as the name %s asks; end it in .csv, .jsonl or .yaml",
-                   named->name, quoted(span_of(path)).text);
+                   named ? named->name : "that format", quoted(span_of(path)).text);
     }
     for (*format = 0; *format < CASE_FORMAT_COUNT; ++*format)
         if (span_is(buffer_span(flag->items), case_format_names[*format]))
@@ -132,11 +134,16 @@ static void write_cases(output *to, case_format format, case_request request, ui
     case_generator cases;
     buffer text = {0};
     bool ok = true;
+    const bool has_tabs = format == CASES_CSV && path_has_format_suffix(to->name, ".tsv");
     case_generator_begin(&cases, request);
     case_text_begin(&text, format, request.kind);
     for (uint64_t done = 0; ok && done < count;) {
         case_text_add(&text, format, &request, ++done, case_generator_next(&cases));
         if (text.size >= WRITE_SIZE || done == count) {
+            /* No field of a case has a comma. */
+            for (size_t i = 0; has_tabs && i < text.size; i++)
+                if (text.data[i] == ',')
+                    text.data[i] = '\t';
             ok = output_write(to, buffer_span(&text), why);
             text.size = 0;
         }

@@ -49,6 +49,11 @@ static const char *way_to_get(const char *path, const unwritten_format *among)
     return NULL;
 }
 
+bool output_name_is_foreign(const char *path)
+{
+    return way_to_get(path, unwritten_outputs) != NULL;
+}
+
 static bool check_names(const struct job *self, problem *why)
 {
     const char *way = way_to_get(self->plot, unwritten_plots);

@@ -6,4 +6,7 @@
 
 bool job_read_output_settings(struct job *self, problem *why);
 
+/* Whether the name promises a format that quadbatch does not write, as .parquet does. */
+bool output_name_is_foreign(const char *path);
+
 #endif

@@ -140,4 +140,11 @@ test_its_help_fits_a_screen_and_ends_with_an_example_that_runs() {
     has out id,depth,row,col,expect
 }
 
+test_cases_are_written_as_their_name_promises() {
+    run generate move -o cases.tsv
+    quadbatch generate move | tr , '\t' | same - cases.tsv
+    run generate move -o cases.xlsx
+    refuses "'cases.xlsx'" .csv
+}
+
 run_tests
