@@ -311,7 +311,7 @@ test_an_output_named_tsv_has_tabs() {
 
 test_a_job_that_writes_tabs_takes_a_baseline_with_commas() {
     start
-    for delimiter in , $'\t'; do
+    for delimiter in ',' $'\t'; do
         lines "${answer[@]}" | tr , "$delimiter" >good.csv
         run convert --to tile t.csv -o o.tsv --check --baseline good.csv
         exits 0

@@ -107,13 +107,13 @@ test_a_formula_that_was_not_in_a_csv_is_escaped() {
         gives a,tile "$text,1/1/0"
     done
     lines '{"=n":"=1","quadkey":"1"}' >t.jsonl
-    lines =n,quadkey =2,1 >t.csv
+    lines '=n,quadkey' '=2,1' >t.csv
     run convert --to tile --keep =n t.jsonl t.csv
     gives "'=n,tile" "'=1,1/1/0" =2,1/1/0
     run children --to-depth 4 --to wkt --keep =n t.csv t.jsonl
     equal "$(cut -d , -f 1 out | uniq | paste -sd ' ')" "=n =2 '=1"
     run convert --to tile --keep =n t.jsonl --no-escape-formulas
-    gives =n,tile =1,1/1/0
+    gives '=n,tile' '=1,1/1/0'
     mv out base.csv
     sed -i '1s/.*/a,tile/' base.csv
     sed -i 's/=n/a/' t.jsonl
