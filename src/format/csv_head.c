@@ -464,6 +464,9 @@ static void take_header(search *self, csv_head *head, const candidate *header)
     self->from->column_count = head->names.count;
     head->line = locate(self, header->line.at).line;
     head->title_lines += head->line - self->first_line;
+    size_t below = header->line.at + head->names.size + 1;
+    if (read_filled_line(self, &below).size > 0)
+        read_record(self, below, header->line.delimiter, &head->first_row);
     drop_before(self, header->line.at + head->names.size + 1);
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     /* The header. If no line has the job's columns, it is the line that was likeliest meant as one,
      * for the caller to refuse with `advice` added. The caller frees it. */
     csv_record names;
+    csv_record first_row; /* below the header, or empty. The caller frees it too */
     phrase advice;
     uint64_t line; /* of the header, or else of the first row */
     uint64_t title_lines, first_row_line;

@@ -38,9 +38,9 @@ typedef enum {
     ROWS_FEATURES, /* whose geometry is one more column, after those that are named */
 } row_form;
 
-/* What a table's start shows. The caller frees the names. */
+/* What a table's start shows. The caller frees the names and the row. */
 typedef struct {
-    csv_record names;
+    csv_record names, first_row;
     row_form form;
     uint64_t line; /* of the row that gave the names */
     bool has_no_rows;

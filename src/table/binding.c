@@ -34,8 +34,13 @@ bool looks_like_shape(span text)
     text = span_trim(text);
     if (text.size == 0)
         return false;
+    static const char *const starts[] = {
+        "{", "POINT", "LINESTRING", "POLYGON", "MULTI", "GEOMETRYCOLLECTION", "SRID="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (span_is((span){text.data, smaller(text.size, strlen(starts[i]))}, starts[i]))
+            return i == 0 || span_has(text, '(');
     if (text.data[0] != '0' && text.data[0] != '\\')
-        return text.data[0] == '{' || (!is_digit(text.data[0]) && span_has(text, '('));
+        return false;
     /* A quadkey can be as long as hex WKB, but has no digit above 3. */
     size_t at = 0;
     while (at < text.size && text.data[at] <= '3')
@@ -76,8 +81,11 @@ static bool holds_something_else(const notation *from, const csv_record *names,
 static offers find_offers(const struct job *job, const csv_record *names, const csv_record *row)
 {
     const key_set chosen = chosen_keys(job), given = job->values.given | job->columns.given;
-    const key_set exact = given | header_keys(names, MATCH_SPELLING);
-    key_set present = given | header_keys(names, MATCH_LOOSE);
+    key_set exact = given;
+    for (size_t i = 0; i < names->count; i++)
+        if (name_keys(csv_field(names, i)) != 0)
+            exact |= KEY_BIT(key_find(span_trim(csv_field(names, i))));
+    key_set present = given | header_keys(names);
     if (job->extras.pattern && find_key(job, names, KEY_TILE, &tile_notation).column != NO_COLUMN)
         present |= KEY_BIT(KEY_TILE);
     const bool is_open = !job->from && chosen == 0;
@@ -110,12 +118,12 @@ static key_set named_keys(const struct job *job, const notation *from)
            operation_keys(job->op, from) & ~job->values.given;
 }
 
-name_match binding_try_header(binding *self, const struct job *job, const csv_record *names)
+bool binding_try_header(binding *self, const struct job *job, const csv_record *names)
 {
     const offers offered = find_offers(job, names, NULL);
     *self = (binding){.from = offered.best};
     if (!offered.best)
-        return MATCH_NONE;
+        return false;
     key_set left = named_keys(job, self->from) | job->columns.given;
     for (key each; take_key(&left, &each);) {
         const bool is_mapped = has_key(job->columns.given, each);
@@ -124,9 +132,9 @@ name_match binding_try_header(binding *self, const struct job *job, const csv_re
         if (found.column != NO_COLUMN)
             binding_add(self, each, found.column);
         else if (is_mapped)
-            return MATCH_NONE;
+            return false;
     }
-    return offered.best_fit == FIT_EXACT_NAMES ? MATCH_SPELLING : MATCH_LOOSE;
+    return true;
 }
 
 static phrase table_phrase(const csv_record *names)
@@ -140,7 +148,7 @@ static const char *advise_on_axes(const struct job *job, const csv_record *names
 {
     const key_set both = KEY_BIT(KEY_X) | KEY_BIT(KEY_Y);
     const char *advice = NULL;
-    if ((header_keys(names, MATCH_LOOSE) & both) == both)
+    if ((header_keys(names) & both) == both)
         advice = job->op == &zorder_operation
                      ? "for the Z order of whole numbers x and y, use --column col=x --column "
                        "row=y --depth 64; if they are degrees, use --column lon=x --column lat=y"
@@ -230,7 +238,7 @@ static void bind_depth_of_quadrant(binding *self, const struct job *job, const c
     if (self->from != &quadrant_notation || !has_key(self->keys, KEY_QUADRANT) ||
         has_key(self->keys | job->values.given, KEY_DEPTH))
         return;
-    const key_set others = header_keys(names, MATCH_LOOSE) & ~KEY_BIT(KEY_QUADRANT);
+    const key_set others = header_keys(names) & ~KEY_BIT(KEY_QUADRANT);
     for (const notation *const *each = cell_notations; *each; each++)
         if (notation_own_keys(*each) != 0 && (notation_own_keys(*each) & ~others) == 0)
             return;
@@ -282,10 +290,9 @@ static bool check_both_offsets(const binding *self, const struct job *job, const
 }
 
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
-                       location where, const observer *to, problem *why)
+                       const csv_record *first_row, location where, problem *why)
 {
-    (void)to;
-    const offers offered = find_offers(job, names, NULL);
+    const offers offered = find_offers(job, names, first_row);
     *self = (binding){.from = offered.best, .is_stated = job->from != NULL};
     if (!bind_mapped(self, job, names, where, why))
         return false;
@@ -384,7 +391,7 @@ bool binding_check_operation(const binding *self, const struct job *job, const c
                     "or set them (--dx 1 --dy 0)",
                     table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION",
                     names->count > 0 ? "NAME" : "POSITION");
-    if (!has_operation(self, job) && (offsets & ~header_keys(names, MATCH_LOOSE)) == 0)
+    if (!has_operation(self, job) && (offsets & ~header_keys(names)) == 0)
         return fail(why, where,
                     "the table has dx and dy, but the job has no op; set op to move, or to convert "
                     "if the cells are not to move");
@@ -396,7 +403,7 @@ bool binding_check_operation(const binding *self, const struct job *job, const c
 void binding_tell_overrides(const binding *self, const struct job *job, const csv_record *names,
                             location where, const observer *to)
 {
-    key_set left = job->op->header_keys & job->values.given & header_keys(names, MATCH_LOOSE);
+    key_set left = job->op->header_keys & job->values.given & header_keys(names);
     for (key each; take_key(&left, &each);)
         observer_tell(to, NOTICE_WARNING, where,
                       "the job's %s, %s, is used and not the column of that name",

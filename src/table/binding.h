@@ -24,13 +24,14 @@ static inline void binding_add(binding *self, key which, uint32_t column)
     self->columns[which] = column;
 }
 
-/* Binds the job's keys, or says why it cannot. Warnings go to `to`, which may be NULL. */
+/* Binds the job's keys, or says why it cannot. The first row may be empty. It can show that a
+ * column does not hold what its name says. */
 bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
-                       location where, const observer *to, problem *why);
+                       const csv_record *first_row, location where, problem *why);
 
 /* The same for a line that only may be the header, so the first of any choices is taken. Returns
- * how closely its names give the columns that the job needs. */
-name_match binding_try_header(binding *self, const struct job *job, const csv_record *names);
+ * whether it has the columns that the job needs. */
+bool binding_try_header(binding *self, const struct job *job, const csv_record *names);
 
 /* For a table with no header. */
 bool binding_by_position(binding *self, const struct job *job, problem *why);

@@ -50,7 +50,7 @@ static bool can_do_without_header(binding *bound, const struct job *job)
 static bool has_needed_columns(binding *bound, const struct job *job, const csv_record *names)
 {
     const key_set own = job->op->header_keys;
-    return binding_try_header(bound, job, names) != MATCH_NONE &&
+    return binding_try_header(bound, job, names) &&
            (own == 0 || (bound->keys & VALUE_KEYS) != 0 || (own & job->values.given) != 0);
 }
 
@@ -60,7 +60,7 @@ static bool is_known_name(const struct job *job, span name)
     for (key each; take_key(&mapped, &each);)
         if (span_equals_any_case(span_trim(name), span_trim(job->columns.text[each])))
             return column_at_position(name) == NO_COLUMN;
-    return name_keys(name, MATCH_LOOSE) != 0;
+    return name_keys(name) != 0;
 }
 
 static bool bind_line(void *context, const csv_record *names, csv_binding *found)
@@ -160,11 +160,12 @@ static bool bind_rows(table_head *self, const struct job *job, const observer *t
     return true;
 }
 
-static bool bind_header(table_head *self, const struct job *job, const char *advice,
-                        const observer *to, problem *why)
+static bool bind_header(table_head *self, const struct job *job, const csv_head *found,
+                        problem *why)
 {
-    if (!binding_by_header(&self->binding, job, &self->names, self->where, to, why)) {
-        buffer_add(&why->text, span_of(advice));
+    if (!binding_by_header(&self->binding, job, &self->names, &found->first_row, self->where,
+                           why)) {
+        buffer_add(&why->text, span_of(found->advice.text));
         return false;
     }
     return job->width == 0 || job->width == self->column_count ||
@@ -184,8 +185,7 @@ bool table_head_read(table_head *self, const struct job *job, table_source *from
                                  job->header_line, job->width};
     line_judge judge = {.job = job};
     csv_head found;
-    const bool ok =
-        csv_head_read(&found, from, &wanted, &(csv_judge){&judge, bind_line, judge_row}, why);
+    bool ok = csv_head_read(&found, from, &wanted, &(csv_judge){&judge, bind_line, judge_row}, why);
     buffer_free(&judge.bindings);
     batch_free(judge.rows);
     *self = (table_head){.delimiter = from->delimiter,
@@ -198,8 +198,10 @@ bool table_head_read(table_head *self, const struct job *job, table_source *from
                          .first_row_line = found.first_row_line};
     if (!ok && job->extras.pattern)
         buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
-    return ok && (found.lacks_header ? bind_rows(self, job, to, why)
-                                     : bind_header(self, job, found.advice.text, to, why));
+    ok = ok &&
+         (found.lacks_header ? bind_rows(self, job, to, why) : bind_header(self, job, &found, why));
+    csv_record_free(&found.first_row);
+    return ok;
 }
 
 void table_head_settle_job(const table_head *first, struct job *job)
@@ -236,7 +238,7 @@ static uint32_t find_again(const table_head *self, const csv_record *line, key w
     for (uint32_t i = 0; i < line->count && found != column; i++) {
         const span text = span_trim(csv_field(line, i));
         if (text.size > 0 && !is_digit(text.data[0]) &&
-            (span_equals_any_case(text, name) || has_key(name_keys(text, MATCH_LOOSE), which)))
+            (span_equals_any_case(text, name) || has_key(name_keys(text), which)))
             found = i + shift;
     }
     return found;
@@ -266,8 +268,8 @@ static bool is_late_header(const struct job *job, span text, csv_record *line)
         /* Prose has spaces too, so there it takes the line's first word. */
         if (csv_read_padded(text, (char)(job->delimiter ? job->delimiter : *each), line) !=
                 CSV_OK ||
-            (*each == ' ' && !is_known_name(job, csv_field(line, 0))) ||
-            header_keys(line, MATCH_LOOSE) == 0 || !has_needed_columns(&bound, &as_given, line))
+            (*each == ' ' && !is_known_name(job, csv_field(line, 0))) || header_keys(line) == 0 ||
+            !has_needed_columns(&bound, &as_given, line))
             continue;
         key_set left = bound.keys;
         for (key read; take_key(&left, &read);)

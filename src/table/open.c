@@ -86,7 +86,7 @@ static bool bind_line(struct job *told, location where, problem *why)
 
 /* Gives the head these names and any that the form of its rows adds, and binds them. */
 static bool bind_columns(table_head *head, const struct job *job, const table_schema *found,
-                         const csv_record *names, const observer *to, problem *why)
+                         const csv_record *names, problem *why)
 {
     struct job told = *job;
     const phrase last = phrase_of("%zu", names->count + 1);
@@ -107,7 +107,8 @@ static bool bind_columns(table_head *head, const struct job *job, const table_sc
     }
     head->column_count = head->names.count;
     problem wrong = {0};
-    const bool ok = binding_by_header(&head->binding, &told, &head->names, head->where, to, &wrong);
+    const bool ok = binding_by_header(&head->binding, &told, &head->names, &found->first_row,
+                                      head->where, &wrong);
     const char *advice = found->advice.text;
     if (!ok && strcmp(advice, job_file_complaint) == 0)
         problem_set(why, head->where, "%s", advice);
@@ -125,7 +126,7 @@ static bool try_columns(const struct job *job, const table_schema *found, const 
 {
     table_head trial = {0};
     problem ignored = {0};
-    const bool ok = bind_columns(&trial, job, found, names, NULL, &ignored);
+    const bool ok = bind_columns(&trial, job, found, names, &ignored);
     const notation *from = trial.binding.from;
     const bool needs_depth =
         from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(job->op, from);
@@ -202,6 +203,7 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
     close_source(&from);
     json_columns_free(&known);
     csv_record_free(&found.names);
+    csv_record_free(&found.first_row);
     problem_free(&ignored);
     if (path_is_standard(path))
         lseek(STDIN_FILENO, position, SEEK_SET);
@@ -218,7 +220,7 @@ static void add_keys_that_bind(const table_input *input, const char *path, row_f
     begin_columns(&all, &columns->names);
     add_keys_of_file(input, path, form, &all, &too_many);
     for (size_t i = columns->names.count; i < all.names.count; i++)
-        if (name_keys(csv_field(&all.names, i), MATCH_LOOSE) != 0)
+        if (name_keys(csv_field(&all.names, i)) != 0)
             json_columns_add(columns, csv_field(&all.names, i));
     problem_free(&too_many);
     json_columns_free(&all);
@@ -346,8 +348,7 @@ static bool check_same_place(const table_input *input, const char *path, const t
                            header_listing(&first->head.names).text);
 }
 
-static bool bind_json(table_input *input, const char *path, const table_schema *found,
-                      const observer *to, problem *why)
+static bool bind_json(table_input *input, const char *path, const table_schema *found, problem *why)
 {
     const struct job *job = input->job;
     table_source *from = &input->source;
@@ -358,7 +359,7 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
         *own = (struct shared_keys){
             .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
         if (!find_columns(&own->columns, input, path, found, why) ||
-            !bind_columns(&own->head, job, found, &own->columns.names, to, why))
+            !bind_columns(&own->head, job, found, &own->columns.names, why))
             return false;
     } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
         return false;
@@ -411,10 +412,11 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
                              .has_no_rows = found.has_no_rows};
         /* A cover would otherwise repeat its shape for every cell. */
         from->hidden_count = found.form == ROWS_WKT && job->op->reads == &box_input;
-        ok = is_json(from) ? bind_json(input, path, &found, to, why)
-                           : bind_columns(head, job, &found, &found.names, to, why);
+        ok = is_json(from) ? bind_json(input, path, &found, why)
+                           : bind_columns(head, job, &found, &found.names, why);
     }
     csv_record_free(&found.names);
+    csv_record_free(&found.first_row);
     return ok;
 }
 

@@ -183,4 +183,36 @@ test_places_that_quadbatch_wrote_agree() {
     gives quadkey 0 3 033111012 120220112120220112
 }
 
+test_a_column_that_holds_something_else_is_no_choice() {
+    for shape in '"POLYGON((1 1,2 1,2 2,1 1))"' '"{""type"":""Point""}"' 0101000000000000000000F03F000000000000F03F; do
+        lines tile,quadkey "$shape,122" >t.csv
+        run parent --keep '' t.csv
+        gives quadkey 12
+        lines tile,lon,lat "$shape,1,1" >t.csv
+        run convert --depth 3 --keep '' t.csv
+        gives quadkey 122
+    done
+    table 'quadkey,tile_x,tile_y 122,1.5,1.5' parent --keep ''
+    gives quadkey 12
+    table "quadkey,tile $(repeat 50 0),1/0/0" parent
+    refuses 'offers both quadkey and tile'
+    need_library yajl
+    echo '{"tile":"POINT(1 1)","quadkey":"122"}' | run parent --keep '' -
+    gives quadkey 12
+}
+
+test_polygons_in_geojson_are_read_by_their_cells_if_they_agree() {
+    need_library yajl
+    feature() {
+        echo '{"type":"Feature","properties":{"quadkey":"'"$1"'"},"geometry":{"type":"Polygon","coordinates":[[[1,1],[2,1],[2,2],[1,1]]]}}'
+    }
+    feature 122 | run count --to-depth 2 -
+    gives quadkey,count 12,1
+    feature 000 | run count --to-depth 2 -
+    exits 2
+    says '--from quadkey'
+    feature 000 | run count --to-depth 2 --from quadkey -
+    gives quadkey,count 00,1
+}
+
 run_tests

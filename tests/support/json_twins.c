@@ -86,6 +86,7 @@ void transcribe_json_table(span text, bool uses_flat_scanner, buffer *transcript
     json_columns_free(&columns);
     problem_free(&why);
     csv_record_free(&head.names);
+    csv_record_free(&head.first_row);
     buffer_free(&from.stream.pending);
 }
 

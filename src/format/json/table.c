@@ -280,8 +280,10 @@ static bool take_keys(header_search *self, problem *why)
                     "the object has more than 65,534 keys; check that this is a table");
     name_index index = name_index_make(&self->found->names);
     for (size_t i = 0; i < members->count; i++)
-        if (name_index_find_exact(&index, members->items[i].name) == NO_NAME)
+        if (name_index_find_exact(&index, members->items[i].name) == NO_NAME) {
             add_name(&self->found->names, &index, members->items[i].name);
+            csv_record_add(&self->found->first_row, members->items[i].text);
+        }
     name_index_free(&index);
     return true;
 }

@@ -33,8 +33,9 @@ static key_set loose_spellings(span name, const key_spelling *each)
 
 /* A table may have 65,536 names, and most are told from any key's by their first letter. NumPy and
  * gnuplot start a header with #. */
-static key_set loose_keys(span name)
+key_set name_keys(span name)
 {
+    name = span_trim(name);
     size_t first = span_starts_with(name, SPAN("#"));
     while (first < name.size && is_separator(name.data[first]))
         first++;
@@ -49,27 +50,21 @@ static key_set loose_keys(span name)
     return keys;
 }
 
-key_set name_keys(span name, name_match least)
-{
-    name = span_trim(name);
-    const key_set keys = loose_keys(name);
-    return least > MATCH_LOOSE && keys != 0 ? keys & KEY_BIT(key_find(name)) : keys;
-}
-
-key_set header_keys(const csv_record *names, name_match least)
+key_set header_keys(const csv_record *names)
 {
     key_set keys = 0;
     for (size_t i = 0; i < names->count; i++)
-        keys |= name_keys(csv_field(names, i), least);
+        keys |= name_keys(csv_field(names, i));
     return keys;
 }
 
-static name_match name_matches(span name, key which)
+/* A key's own name fits best, and then its other spellings. 0 is no fit. */
+static unsigned name_fit(span name, key which)
 {
-    return !has_key(loose_keys(name), which)      ? MATCH_NONE
-           : span_is(name, key_table[which].name) ? MATCH_OWN_NAME
-           : key_find(name) == which              ? MATCH_SPELLING
-                                                  : MATCH_LOOSE;
+    return !has_key(name_keys(name), which)       ? 0
+           : span_is(name, key_table[which].name) ? 3
+           : key_find(name) == which              ? 2
+                                                  : 1;
 }
 
 static void consider(found_column *best, unsigned *best_fit, uint32_t column, unsigned fit)
@@ -89,7 +84,7 @@ found_column header_find_key(const csv_record *names, key which, bool takes_dept
     for (uint32_t i = 0; i < names->count; i++) {
         const span name = span_trim(csv_field(names, i));
         if (takes_depth || !is_loosely(name, "depth"))
-            consider(&best, &best_fit, i, name_matches(name, which));
+            consider(&best, &best_fit, i, name_fit(name, which));
     }
     return best;
 }

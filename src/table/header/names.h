@@ -7,17 +7,9 @@
 
 #define NO_COLUMN UINT32_MAX
 
-/* How a name stands for a key, from worst to best. */
-typedef enum {
-    MATCH_NONE,
-    MATCH_LOOSE,    /* but for spaces, _, - and a first #; or by a header's own name for it */
-    MATCH_SPELLING, /* by one of the key's other names */
-    MATCH_OWN_NAME,
-} name_match;
-
-/* The keys that a name stands for, at least as well as `least`. */
-key_set name_keys(span name, name_match least);
-key_set header_keys(const csv_record *names, name_match least);
+/* The keys that a name stands for, whatever its case, spaces, _, - or first #. */
+key_set name_keys(span name);
+key_set header_keys(const csv_record *names);
 
 /* The first column of those that match best, and whether another matches as well. */
 typedef struct {
