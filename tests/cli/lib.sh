@@ -110,7 +110,7 @@ exits() {
 
 # holds FILE LINE...
 holds() {
-    lines "${@:2}" | diff -a - "$1" || fail "$1 differs"
+    diff -a <(lines "${@:2}") "$1" || fail "$1 differs"
 }
 
 same() {
