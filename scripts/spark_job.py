@@ -8,13 +8,15 @@ from __future__ import annotations
 import argparse
 import itertools
 import operator
+import re
 import shutil
+import string
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from pathlib import Path
 
 from pyspark import RDD, SparkContext, SparkFiles
 
@@ -22,10 +24,14 @@ from pyspark import RDD, SparkContext, SparkFiles
 ROW_OPERATIONS = "convert zorder move parent children neighbors neighbours cover ranges size enclose filter locate"
 WHOLE_RUN_FLAGS = "-o --output --input --op --rejects --plot --baseline --check --update-baseline --spreadsheet"
 AGGREGATES = ["sum", "mean", "min", "max", "weight"]
-# Those whose text tells cells of different depths apart.
-NOTATIONS_WITH_DEPTH = {"quadkey", "quadrant", "tile", "tms", "xyz", "mbtiles", "pmtiles", "quadbin", "depth"}
+# A count's columns that tell a cell from every other, whatever its depth.
+COLUMNS_OF_A_CELL = [{"quadkey"}, {"quadrant"}, {"tile"}, {"tms"}, {"pmtiles"}, {"quadbin"}, {"z", "x", "y"},
+                     {"depth", "row", "col"}, {"depth", "zorder"}, {"depth", "hilbert"}]
 DELIMITERS = [",", "\t", ";", "|", " "]
 SAMPLE_LINES, MOST_HEADER_LINES = 1000, 50
+FIRST_ROWS, MOST_VARIED_ROWS = 20, 200
+# Rows that are the same after this have numbers of the same lengths, with the same marks.
+ROW_TO_PATTERN = str.maketrans("123456789", "000000000", string.ascii_letters)
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,19 @@ class Command:
     def try_on(self, lines: Iterable[str]) -> subprocess.CompletedProcess[bytes]:
         text = "".join(line + "\n" for line in [*self.head, *lines])
         return subprocess.run(self.words(), input=text.encode(), capture_output=True)
+
+    def outcome(self, lines: Iterable[str]) -> tuple[int, bytes, int]:
+        """The exit status, the output, and the number of lines in the list of bad rows."""
+        with tempfile.TemporaryDirectory() as folder:
+            rejects = Path(folder, "rejects.csv")
+            rejects.touch()
+            run = self.plus("--on-error", "continue", "--rejects", str(rejects)).try_on(lines)
+            return run.returncode, run.stdout, rejects.read_bytes().count(b"\n")
+
+    def stop_if_refused(self, lines: Iterable[str], remark: str = "") -> None:
+        run = self.plus("--on-error", "skip", "--max-messages", "1").try_on(lines)
+        if run.returncode not in (0, 1):
+            sys.exit(run.stderr.decode(errors="replace") + remark)
 
     def __call__(self, lines: Iterable[str]) -> Iterator[str]:
         with tempfile.TemporaryFile() as table:
@@ -79,16 +98,48 @@ def take_flags(options: Sequence[str], valued: Iterable[str], switches: Iterable
 
 
 def detected(command: Command, sample: Sequence[str], flag: str, values: Iterable[str]) -> str:
-    """What quadbatch detects in the sample: the first value that changes nothing when it is given.
+    """What quadbatch finds in the sample: the first value that changes nothing when it is given.
 
-    Left to itself, each partition would detect its own.
+    Left to itself, each partition would find its own.
     """
-    wanted = command.try_on(sample)
+    wanted = command.outcome(sample)
     for value in values:
-        got = command.plus(flag, value).try_on(sample)
-        if (got.returncode, got.stdout) == (wanted.returncode, wanted.stdout):
+        if command.plus(flag, value).outcome(sample) == wanted:
             return value
     sys.exit(f"the table's {flag} is not known; give it, and a table that is CSV")
+
+
+def find_rows(command: Command, sample: Sequence[str]) -> tuple[int, Command]:
+    """How many lines quadbatch finds above the rows, and a command that reads the rest as it does."""
+    wanted = command.outcome(sample)
+    rest = replace(command, options=take_flags(command.options, ["header-line"], ["header"])[1])
+    for above in range(min(len(sample), MOST_HEADER_LINES) + 1):
+        head = sample[above - 1:above] if above else []
+        # A table that starts with z/x/y is read as tiles unasked, but --no-header must be told so.
+        ways = [rest.plus("--no-header"), rest.plus("--no-header", "--from", "tile")]
+        for each in [replace(rest.plus("--header-line", "1"), head=head), *ways] if head else ways:
+            if each.outcome(sample[above:]) == wanted:
+                return above, each
+    sys.exit("the table's header is not known; give --header-line or --no-header")
+
+
+def is_rows_alone(command: Command, sample: Sequence[str]) -> bool:
+    """Whether every line is a good row. But 0,1,2 or 1,2,3 may be the columns' numbers."""
+    first = re.findall(r"\w+", sample[0]) if sample else []
+    numberings = ([str(start + place) for place in range(len(first))] for start in (0, 1))
+    return first not in numberings and command.plus("--no-header").outcome(sample)[0] == 0
+
+
+def varied_rows(rows: Iterable[str]) -> Iterator[str]:
+    """The first rows, and then each that is written in a new way."""
+    patterns = set()
+    for place, row in enumerate(rows):
+        pattern = row.translate(ROW_TO_PATTERN)
+        if place < FIRST_ROWS or pattern not in patterns:
+            yield row
+        patterns.add(pattern)
+        if len(patterns) == MOST_VARIED_ROWS:
+            return
 
 
 def rows_below(spark: SparkContext, source: str, line_count: int) -> RDD[str]:
@@ -107,33 +158,25 @@ def rows_below(spark: SparkContext, source: str, line_count: int) -> RDD[str]:
     return by_offset.filter(is_row).values()
 
 
-def open_table(spark: SparkContext, source: str, command: Command) -> tuple[RDD[str], Command, str | None]:
+def open_table(
+    spark: SparkContext, source: str, sample: Sequence[str], command: Command
+) -> tuple[RDD[str], Command, str | None]:
     """Gives the rows, a command that reads any of them as it would the whole table, and the delimiter."""
     rows = spark.textFile(source)
-    sample = rows.take(SAMPLE_LINES)
-    given, _ = take_flags(command.options, ["delimiter", "header-line", "width", "input-format"], ["header"])
+    given, _ = take_flags(command.options, ["delimiter", "width", "input-format"])
     if given.input_format == "lines":
         return rows, command, None
-    has_header = given.header
-    if has_header is None:
-        has_header = bool(given.header_line) or command.plus("--no-header").try_on(sample).returncode == 2
-    command = command.plus("--header" if has_header else "--no-header")
-    # So that one bad row cannot hide how the others are read.
-    lenient = command.plus("--on-error", "continue")
-    trial = lenient.try_on(sample)
-    if trial.returncode == 2:
-        sys.exit(trial.stderr.decode(errors="replace").strip())
-    delimiter = detected(lenient, sample, "--delimiter", [given.delimiter] if given.delimiter else DELIMITERS)
+    delimiter = given.delimiter or detected(command, sample, "--delimiter", DELIMITERS)
     command = command.plus("--delimiter", delimiter)
     delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(delimiter, delimiter)
-    if has_header:
-        number = int(detected(lenient, sample, "--header-line", map(str, range(1, MOST_HEADER_LINES + 1))))
-        command = replace(command.plus("--header-line", "1"), head=[sample[number - 1]])
-        return rows_below(spark, source, number), command, delimiter
+    above, command = find_rows(command, sample)
     if sample and not given.width:
         widths = range(1, max(line.count(delimiter) for line in sample) + 2)
-        command = command.plus("--width", detected(lenient, sample, "--width", map(str, widths)))
-    return rows, command, delimiter
+        command = command.plus("--width", detected(command, sample[above:], "--width", map(str, widths)))
+    # The header alone is too narrow if the rows start with R's row names.
+    if command.head and command.outcome([])[0] == 2:
+        command = replace(command, head=[f'""{delimiter}{command.head[0]}'])
+    return rows_below(spark, source, above) if above else rows, command, delimiter
 
 
 def add_up_counts(rows: RDD[str], command: Command) -> RDD[str]:
@@ -149,6 +192,7 @@ def count_by_cell(rows: RDD[str], command: Command, delimiter: str) -> RDD[str]:
     """Brings each cell's rows together first, since parts' sums and means would each be rounded."""
     of_results = [*AGGREGATES, "to", "to-depth", "template", "prefix", "format", "output-format", "output-delimiter"]
     given, reading = take_flags(command.options, of_results, ["escape-formulas"])
+    reading = [option for option in reading if option != "--no-weight"]
     placing = replace(command, op="convert", options=[*reading, "--to", "quadkey", "--output-delimiter", delimiter])
     if given.to_depth:
         placing = replace(placing, op="parent").plus("--to-depth", given.to_depth.partition("-")[0])
@@ -162,8 +206,10 @@ def count_by_cell(rows: RDD[str], command: Command, delimiter: str) -> RDD[str]:
 
 
 def count(rows: RDD[str], command: Command, delimiter: str | None) -> RDD[str]:
-    given, _ = take_flags(command.options, [*AGGREGATES, "to", "template", "format", "output-format"])
-    names_cells = NOTATIONS_WITH_DEPTH & set(given.to.lower().split(",")) if given.to else not given.template
+    given, _ = take_flags(command.options, [*AGGREGATES, "format", "output-format"])
+    as_csv = command.plus("--output-header", "--output-delimiter", ",", "--prefix", "")
+    columns = set(as_csv.try_on([]).stdout.decode().strip().split(","))
+    names_cells = any(needed <= columns for needed in COLUMNS_OF_A_CELL)
     is_csv = {given.format, given.output_format} <= {None, "csv"}
     if names_cells and is_csv and not any(getattr(given, name) for name in AGGREGATES):
         return add_up_counts(rows, command)
@@ -186,6 +232,26 @@ def refuse_what_cannot_be_split(op: str, options: Sequence[str]) -> None:
         sys.exit("JSON and GeoJSON cannot be written in parts; use --format jsonl")
 
 
+def answer(spark: SparkContext, source: str, command: Command) -> RDD[str]:
+    sample = spark.textFile(source).take(SAMPLE_LINES)
+    given, _ = take_flags(command.options, ["header-line"], ["header"])
+    is_header_open = given.header is None and not given.header_line
+    if is_header_open and command.outcome(sample)[0] == 2 and is_rows_alone(command, sample):
+        command = command.plus("--no-header")
+    command.stop_if_refused(sample)
+    rows, of_a_part, delimiter = open_table(spark, source, sample, command)
+    if len(sample) < SAMPLE_LINES:
+        rows = rows.coalesce(1)
+    else:
+        # Lost zeros, or 1.250 beside a decimal comma, may show only when two partitions are seen together.
+        (of_a_part if of_a_part.head else command).stop_if_refused(
+            rows.mapPartitions(varied_rows).collect(), "Those lines are counted among a few rows from each partition."
+        )
+    results = count(rows, of_a_part, delimiter) if command.op == "count" else rows.mapPartitions(of_a_part)
+    header = of_a_part.try_on([]).stdout.decode().removesuffix("\n")
+    return spark.parallelize([header], 1).union(results) if header else results
+
+
 def main(source: str, target: str, op: str, *options: str) -> None:
     # Workers may have no PATH, so they need the program where the driver has it.
     program = shutil.which("quadbatch")
@@ -197,11 +263,8 @@ def main(source: str, target: str, op: str, *options: str) -> None:
     with SparkContext(appName=f"quadbatch {op}") as spark:
         if given.region:
             spark.addFile(given.region)
-        command = Command(program, op, others, given.region and PurePath(given.region).name)
-        rows, command, delimiter = open_table(spark, source, command)
-        results = count(rows, command, delimiter) if op == "count" else rows.mapPartitions(command)
-        header = command.try_on([]).stdout.decode().removesuffix("\n")
-        (spark.parallelize([header], 1).union(results) if header else results).saveAsTextFile(target)
+        command = Command(program, op, others, given.region and Path(given.region).name)
+        answer(spark, source, command).saveAsTextFile(target)
 
 
 if __name__ == "__main__":

@@ -108,6 +108,73 @@ test_a_file_with_another_header_fails_the_job() {
     cat out err | has - 'unlike the first'
 }
 
+test_a_header_is_no_row_even_where_bad_rows_are_skipped() {
+    mkdir in
+    lines id,quadkey,lon,lat 1,120,10,50 2,120,10,50 >in/t.csv
+    spark count --from quadkey --on-error skip
+    cat result/part-* | holds - quadkey,count 120,2
+}
+
+test_counts_of_cells_that_are_written_alike_stay_apart() {
+    mkdir in
+    { echo quadkey && yes 00 | head -n 1000 && yes 01 | head -n 2000; } >in/t.csv
+    spark count --to depth
+    cat result/part-* | holds - depth,count 2,1000 2,2000
+}
+
+test_a_table_that_one_run_refuses_for_its_header_is_refused() {
+    mkdir in
+    lines id,key 1,120 2,120 >in/t.csv
+    spark count --from quadkey --on-error skip
+    exits 1
+    cat out err | has - '--column quadkey='
+    spark count --column quadkey=key
+    cat result/part-* | holds - quadkey,count 120,2
+}
+
+test_comments_above_rows_with_no_header_are_left_out() {
+    mkdir in
+    { echo '# expired tiles' && seq -f 12/%g/7 3000; } >in/t.txt
+    is_as_one_run parent
+}
+
+test_r_row_names_are_a_column_in_every_partition() {
+    mkdir in
+    { echo lon,lat && seq 3000 | awk '{ print $1 "," $1 % 80 "," $1 % 70 }'; } >in/t.csv
+    is_as_one_run convert --depth 9
+}
+
+test_stray_delimiters_at_the_start_of_a_partition_are_not_row_names() {
+    mkdir in
+    { echo name,lon,lat && seq -f a%g,10,50 2000; } >in/1.csv
+    lines name,lon,lat 'Smith, John,10,50' 'Jones, Ann,10,50' b,10,50 >in/2.csv
+    spark count --depth 4 --on-error skip
+    cat result/part-* | holds - quadkey,count 1202,2001
+}
+
+# Each file is beyond doubt by itself.
+test_zeros_that_were_lost_in_one_partition_only_are_refused() {
+    mkdir in
+    { echo quadkey && yes 1202301 | head -n 2000; } >in/1.csv
+    lines quadkey 212300 212300 >in/2.csv
+    spark count --to tile
+    exits 1
+    cat out err | has - --pad
+    spark count --to tile --depth 7 --pad
+    cat result/part-* | holds - tile,count 7/20/44,2 7/69/44,2000
+}
+
+test_a_decimal_mark_that_another_partition_puts_in_doubt_is_refused() {
+    mkdir in
+    { echo lon,lat,v && yes 10,50,950 | head -n 2000 && echo 10,50,1.250; } | tr , '\t' >in/1.tsv
+    lines $'lon\tlat\tv' $'-100,5\t50,5\t1' >in/2.tsv
+    spark count --depth 1 --sum v
+    exits 1
+    cat out err | has - --decimal
+    spark count --depth 1 --sum v --decimal ,
+    cat result/part-* | holds - quadkey,count,v_sum 0,1,1 1,2001,1901250
+}
+
 test_what_cannot_be_merged_is_refused() {
     for asked in compact 'expand --to-depth 3' dissolve 'count --plot map.svg' 'convert --format geojson'; do
         # shellcheck disable=SC2086
