@@ -10,18 +10,21 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# From the top. Folders in one entry may not include each other.
-LAYERS = "cli jobfile run list,table output check,plot job query region format io kernel text core".split()
+# From the top. Folders parted by a comma may not include each other, and those joined by a plus may.
+LAYERS = (
+    "cli jobfile run list,table output check,plot job query+step+notation+tally region format io kernel text core"
+).split()
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 
 
 def includes_that_point_up() -> Iterator[str]:
-    rank = {folder: place for place, layer in enumerate(LAYERS) for folder in layer.split(",")}
+    rank = {group: place for place, layer in enumerate(LAYERS) for group in layer.split(",")}
+    group_of = {folder: group for group in rank for folder in group.split("+")}
     for path in sorted(SOURCE.rglob("*.[ch]")):
         name = path.relative_to(SOURCE)
         own = name.parts[0]
         for folder in re.findall(r'^#include "(\w+)/', path.read_text(encoding="utf-8"), re.M):
-            if folder != own and rank[folder] <= rank[own]:
+            if group_of[folder] != group_of[own] and rank[group_of[folder]] <= rank[group_of[own]]:
                 yield f"src/{name} includes from {folder}/, which is not below {own}/"
 
 

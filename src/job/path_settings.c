@@ -1,8 +1,8 @@
 #include "job/path_settings.h"
 
 #include "job/setting_values.h"
-#include "query/paths/pattern.h"
-#include "query/paths/template.h"
+#include "notation/pattern.h"
+#include "notation/template.h"
 
 bool job_compile_paths(const struct job *self, plan_extras *extras, problem *why)
 {

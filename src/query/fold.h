@@ -6,7 +6,7 @@
 #define QUERY_FOLD_H
 
 #include "format/results.h"
-#include "query/aggregates/aggregate_set.h"
+#include "tally/aggregate_set.h"
 
 typedef struct batch batch;
 struct plan;

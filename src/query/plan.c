@@ -1,6 +1,6 @@
 #include "query/plan.h"
-#include "query/paths/pattern.h"
-#include "query/paths/template.h"
+#include "notation/pattern.h"
+#include "notation/template.h"
 #include "region/region.h"
 
 #include <assert.h>

@@ -6,7 +6,7 @@
 
 #include "query/batch.h"
 #include "region/area_cover.h"
-#include "region/read/shape_reader.h"
+#include "region/shape_reader.h"
 
 #define AREA_KEYS (KEY_BIT(KEY_RULE) | KEY_BIT(KEY_SNAP) | KEY_BIT(KEY_WRAP))
 

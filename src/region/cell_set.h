@@ -3,8 +3,8 @@
 #ifndef REGION_CELL_SET_H
 #define REGION_CELL_SET_H
 
-#include "region/edges/outline.h"
 #include "region/index_run.h"
+#include "region/outline.h"
 
 typedef struct {
     index_run run;

@@ -7,7 +7,7 @@
 #ifndef REGION_LINE_TREE_H
 #define REGION_LINE_TREE_H
 
-#include "region/edges/outline.h"
+#include "region/outline.h"
 
 /* Once it is built, any thread may ask it. The outline must outlive it. */
 typedef struct {

@@ -3,8 +3,8 @@
 #ifndef REGION_SHAPE_WALK_H
 #define REGION_SHAPE_WALK_H
 
-#include "region/edges/outline.h"
 #include "region/index_run.h"
+#include "region/outline.h"
 
 /* A cell that is partly covered, or at the bottom of the stack the one to start from. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "fuzz/fuzz.h"
-#include "region/read/shape_reader.h"
 #include "region/region.h"
+#include "region/shape_reader.h"
 #include "support/shape_twins.h"
 
 /* The walk lists a cover, the index tests each cell alone, and a third way counts. */

@@ -2,7 +2,7 @@
 #ifndef TESTS_WRITTEN_PATH_H
 #define TESTS_WRITTEN_PATH_H
 
-#include "query/paths/template.h"
+#include "notation/template.h"
 
 /* Valid until the next call. */
 static inline span written_path(const path_template *form, const struct kernel *kernel,

@@ -1,9 +1,9 @@
 /* The tally behind count and compact, against brute force. */
-#include "query/tally/area_fold.h"
-#include "query/tally/roll_up.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
+#include "tally/area_fold.h"
+#include "tally/roll_up.h"
 
 #include <stdlib.h>
 

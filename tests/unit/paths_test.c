@@ -1,6 +1,6 @@
 /* Templates against the reference's notations, and patterns against the C library's regular
  * expressions. */
-#include "query/paths/pattern.h"
+#include "notation/pattern.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"

@@ -1,7 +1,7 @@
 /* Shapes from text: the known answers, each spelling, and each fault. */
 #include "format/csv.h"
 #include "region/area_cover.h"
-#include "region/read/shape_reader.h"
+#include "region/shape_reader.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"

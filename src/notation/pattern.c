@@ -1,0 +1,274 @@
+/* A pattern is a run of steps, each literal text or a number. A number takes a whole run of digits
+ * and never gives any back, so a try at one place has only one way to go, and each run of digits is
+ * read at most once for each step. */
+#include "notation/pattern.h"
+
+#include "notation/path_form.h"
+#include "query/column.h"
+#include "query/junk.h"
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+/* What a step matches. Those from STEP_QUADKEY on each place a tile alone. */
+typedef enum {
+    STEP_TEXT,
+    STEP_Z,
+    STEP_X,
+    STEP_Y,
+    STEP_Y_FROM_BOTTOM,
+    STEP_QUADKEY,
+    STEP_QUADRANT,
+    STEP_PMTILES,
+    STEP_QUADBIN,
+    STEP_ZORDER,
+    STEP_HILBERT,
+    STEP_KINDS
+} step_kind;
+
+typedef struct {
+    step_kind kind;
+    span text;      /* the literal, or the placeholder as it was written */
+    bool is_repeat; /* of an earlier step's kind, so it must match the same digits */
+} pattern_step;
+
+struct path_pattern {
+    notation notation;
+    path_form form;
+    phrase shown;
+    pattern_step *steps;
+    size_t step_count;
+    bool has[STEP_KINDS];
+    step_kind place; /* the kind that places the tile; with x, its y */
+};
+
+static void add_step(path_pattern *self, step_kind kind, span text)
+{
+    self->steps = grow_by_one(self->steps, self->step_count, sizeof *self->steps);
+    self->steps[self->step_count++] = (pattern_step){kind, text, self->has[kind]};
+    self->has[kind] = true;
+}
+
+static bool add_part(path_pattern *self, const path_part *part, problem *why)
+{
+    static const step_kind of_part[] = {[PART_TEXT] = STEP_TEXT,
+                                        [PART_X] = STEP_X,
+                                        [PART_Y] = STEP_Y,
+                                        [PART_Y_FROM_BOTTOM] = STEP_Y_FROM_BOTTOM};
+    static const notation *const notations[STEP_KINDS] = {
+        [STEP_Z] = &depth_notation,           [STEP_QUADKEY] = &quadkey_notation,
+        [STEP_QUADRANT] = &quadrant_notation, [STEP_PMTILES] = &pmtiles_notation,
+        [STEP_QUADBIN] = &quadbin_notation,   [STEP_ZORDER] = &zorder_notation,
+        [STEP_HILBERT] = &hilbert_notation};
+    if (part->kind != PART_NOTATION) {
+        add_step(self, of_part[part->kind], part->text);
+        return true;
+    }
+    if (part->notation == &tile_notation || part->notation == &tms_notation) {
+        add_step(self, STEP_Z, part->text);
+        add_step(self, STEP_TEXT, SPAN("/"));
+        add_step(self, STEP_X, part->text);
+        add_step(self, STEP_TEXT, SPAN("/"));
+        add_step(self, part->notation == &tms_notation ? STEP_Y_FROM_BOTTOM : STEP_Y, part->text);
+        return true;
+    }
+    for (step_kind kind = STEP_TEXT; kind < STEP_KINDS; kind++) {
+        if (notations[kind] == part->notation) {
+            add_step(self, kind, part->text);
+            return true;
+        }
+    }
+    return fail(why, NOWHERE, "pattern has %s, which names no tile; use {z}, {x} and {y}, or {q}",
+                quoted(part->text).text);
+}
+
+static bool check_numbers_are_apart(const path_pattern *self, problem *why)
+{
+    for (size_t i = 1; i < self->step_count; i++) {
+        const pattern_step *left = &self->steps[i - 1], *right = &self->steps[i];
+        if ((left->kind != STEP_TEXT || is_digit(left->text.data[left->text.size - 1])) &&
+            (right->kind != STEP_TEXT || is_digit(right->text.data[0])))
+            return fail(why, NOWHERE,
+                        "in pattern, %s runs into %s, but a number is matched whole; put the text "
+                        "that parts them between, or remove the digits",
+                        quoted(left->text).text, quoted(right->text).text);
+    }
+    return true;
+}
+
+static bool choose_place(path_pattern *self, problem *why)
+{
+    size_t ways = 0;
+    for (step_kind kind = STEP_Y; kind < STEP_KINDS; kind++) {
+        if (self->has[kind]) {
+            self->place = kind;
+            ways++;
+        }
+    }
+    if (ways > 1 || (self->has[STEP_X] && self->place >= STEP_QUADKEY))
+        return fail(why, NOWHERE, "pattern %s names the tile in two ways; keep one of them",
+                    self->shown.text);
+    return (ways == 1 && (self->has[STEP_X] || self->place >= STEP_QUADKEY)) ||
+           fail(why, NOWHERE, "pattern %s does not name a whole tile; give it {x} and {y}, or {q}",
+                self->shown.text);
+}
+
+path_pattern *path_pattern_new(span text, problem *why)
+{
+    path_pattern *self = allocate(1, sizeof *self);
+    self->shown = quoted(text);
+    bool ok = path_form_parse(&self->form, text, "pattern", why);
+    for (size_t i = 0; ok && i < self->form.count; i++)
+        ok = add_part(self, &self->form.parts[i], why);
+    if (!ok || !check_numbers_are_apart(self, why) || !choose_place(self, why)) {
+        path_pattern_free(self);
+        return NULL;
+    }
+    self->notation = tile_notation;
+    if (!self->has[STEP_Z] && (self->place < STEP_QUADKEY || self->place >= STEP_ZORDER)) {
+        self->notation.keys |= KEY_BIT(KEY_DEPTH);
+        self->notation.binds_depth_header = true;
+    }
+    return self;
+}
+
+void path_pattern_free(path_pattern *self)
+{
+    if (self) {
+        path_form_free(&self->form);
+        free(self->steps);
+    }
+    free(self);
+}
+
+const notation *path_pattern_notation(const path_pattern *self)
+{
+    return &self->notation;
+}
+
+/* The size of the run of digits that starts the text, or 0 if the kind cannot have them all. */
+static size_t number_size(span text, step_kind kind)
+{
+    const char least = kind == STEP_QUADRANT ? '1' : '0';
+    const char most = (char)(kind == STEP_QUADRANT ? '4' : kind == STEP_QUADKEY ? '3' : '9');
+    size_t size = 0;
+    while (size < text.size && text.data[size] >= least && text.data[size] <= most)
+        size++;
+    return size < text.size && is_digit(text.data[size]) ? 0 : size;
+}
+
+/* The size of the match that starts the text, or 0. */
+static size_t match_here(const path_pattern *self, span text, span numbers[STEP_KINDS])
+{
+    span rest = text;
+    for (const pattern_step *step = self->steps; step < self->steps + self->step_count; step++) {
+        span found = step->text;
+        if (step->kind == STEP_TEXT) {
+            if (!span_starts_with(rest, found))
+                return 0;
+        } else {
+            found = (span){rest.data, number_size(rest, step->kind)};
+            if (found.size == 0 || (step->is_repeat && !span_equals(found, numbers[step->kind])))
+                return 0;
+            numbers[step->kind] = found;
+        }
+        rest = span_from(rest, found.size);
+    }
+    return text.size - rest.size;
+}
+
+static bool find_match(const path_pattern *self, span text, span numbers[STEP_KINDS], span *match)
+{
+    const pattern_step *first = self->steps;
+    for (size_t at = 0; at < text.size; at++) {
+        if (first->kind == STEP_TEXT) {
+            const char *next = memchr(text.data + at, first->text.data[0], text.size - at);
+            if (!next)
+                return false;
+            at = (size_t)(next - text.data);
+        } else if (!is_digit(text.data[at]) || (at > 0 && is_digit(text.data[at - 1]))) {
+            continue;
+        }
+        *match = (span){text.data + at, match_here(self, span_from(text, at), numbers)};
+        if (match->size > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_number(span digits, uint128 most, uint128 *value)
+{
+    bool is_negative;
+    return parse_index(digits, false, value, &is_negative) == PARSE_OK && *value <= most;
+}
+
+static bool place_tile(step_kind place, const span numbers[STEP_KINDS], unsigned depth,
+                       qb_cell *cell)
+{
+    const span digits = numbers[place];
+    const uint64_t last = last_index(depth);
+    uint128 value = 0, x = 0;
+    if (place == STEP_QUADKEY)
+        return qb_cell_from_quadkey(digits.data, digits.size, cell) == QB_OK;
+    if (place == STEP_QUADRANT)
+        return qb_cell_from_quadrant(digits.data, digits.size, cell) == QB_OK;
+    if (!read_number(digits, place >= STEP_ZORDER ? ~(uint128)0 : UINT64_MAX, &value))
+        return false;
+    switch (place) {
+    case STEP_PMTILES:
+        return qb_cell_from_pmtiles((uint64_t)value, cell) == QB_OK;
+    case STEP_QUADBIN:
+        return qb_cell_from_quadbin((uint64_t)value, cell) == QB_OK;
+    case STEP_ZORDER:
+        return qb_cell_from_zorder(index_of(value), depth, cell) == QB_OK;
+    case STEP_HILBERT:
+        return qb_cell_from_hilbert(index_of(value), depth, cell) == QB_OK;
+    default:
+        if (value > last || !read_number(numbers[STEP_X], last, &x))
+            return false;
+        *cell = (qb_cell){(uint64_t)(place == STEP_Y ? value : last - value), (uint64_t)x,
+                          (uint8_t)depth};
+        return true;
+    }
+}
+
+pattern_status path_pattern_find(const path_pattern *self, span text, unsigned depth, span *match,
+                                 qb_cell *cell)
+{
+    span numbers[STEP_KINDS] = {0};
+    uint128 z = depth;
+    if (!find_match(self, text, numbers, match))
+        return PATTERN_NO_MATCH;
+    if (self->has[STEP_Z] && !read_number(numbers[STEP_Z], QB_MAX_DEPTH, &z))
+        return PATTERN_TOO_DEEP;
+    return place_tile(self->place, numbers, (unsigned)z, cell) &&
+                   (!self->has[STEP_Z] || cell->depth == z)
+               ? PATTERN_FOUND
+               : PATTERN_OFF_GRID;
+}
+
+void path_pattern_read(const path_pattern *self, batch *rows)
+{
+    const bool is_given_depth = has_key(self->notation.keys, KEY_DEPTH);
+    for (size_t row = 0; row < rows->count; row++) {
+        const unsigned depth = is_given_depth ? (unsigned)rows->columns[KEY_DEPTH].low[row] : 0;
+        span match;
+        qb_cell cell;
+        const pattern_status status =
+            path_pattern_find(self, rows->columns[KEY_TILE].fields[row], depth, &match, &cell);
+        cell_put(&rows->cells, row, status == PATTERN_FOUND ? cell : (qb_cell){0});
+        if (status == PATTERN_FOUND || batch_mark_if_missing(rows, row, KEY_TILE))
+            continue;
+        if (status == PATTERN_NO_MATCH)
+            REFUSE_JUNK(rows, row, KEY_TILE,
+                        "%s has no match for the pattern %s; change the pattern, or leave the row "
+                        "out",
+                        batch_quote(rows, row, KEY_TILE).text, self->shown.text);
+        else
+            REFUSE_ROW(rows, row, KEY_TILE,
+                       "the pattern %s first matches %s, which is %s; if the tile comes later, "
+                       "start the pattern with the text before it",
+                       self->shown.text, quoted(match).text,
+                       status == PATTERN_TOO_DEEP ? "deeper than 64" : "off the grid");
+    }
+}

@@ -1,0 +1,328 @@
+/* Each worker counts rows in a small hash table of its own. Those tables share a fixed budget, and
+ * one that fills is emptied into partitions that all the workers share. So memory follows the
+ * distinct cells, however many threads there are.
+ *
+ * A partition has a range of cells, in order. It sorts its new entries in once they are as many as
+ * its old ones, or three times as many while they bring few repeats, and is cut up once it is too
+ * large to sort within the cache. The ranges thus fit the data, even if it is all in one town, and
+ * at the end they need only be read one after another.
+ */
+#include "tally/tally.h"
+
+#include "io/pipeline.h"
+#include "tally/recent_cells.h"
+#include "text/memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
+
+/* Any more would not stay in the cache. */
+enum { MOST_TABLE_CELLS = 1 << 17 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    partition cells;
+} shared_partition;
+
+struct tally {
+    /* These do not change. */
+    const aggregate_set *aggregates;
+    size_t entry_size, table_cells, partition_cells;
+    unsigned workers;
+
+    recent_cells *tables; /* each belongs to its worker */
+
+    /* Held for reading while a table is emptied, and for writing to cut partitions up. It is
+     * taken through the gate, or else many readers would keep a writer out while partitions grew.
+     */
+    pthread_rwlock_t lock;
+    pthread_mutex_t gate;
+    shared_partition **partitions;
+    tally_entry *starts; /* the first cell that each may have */
+    size_t count;
+};
+
+static void add_partition(tally *self, tally_entry start, partition cells)
+{
+    shared_partition *added = allocate(1, sizeof *added);
+    pthread_mutex_init(&added->lock, NULL);
+    added->cells = cells;
+    self->partitions[self->count] = added;
+    self->starts[self->count++] = start;
+}
+
+static void free_partition(const tally *self, shared_partition *shared)
+{
+    partition_free(&shared->cells, self->aggregates);
+    pthread_mutex_destroy(&shared->lock);
+    free(shared);
+}
+
+tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes sizes)
+{
+    static const aggregate_set none = {0};
+    tally *self = allocate(1, sizeof *self);
+    self->aggregates = aggregates ? aggregates : &none;
+    self->entry_size = entry_size(self->aggregates);
+    self->table_cells = MOST_TABLE_CELLS;
+    while (self->table_cells > BATCH_ROWS &&
+           self->table_cells * self->entry_size * workers > sizes.table_bytes)
+        self->table_cells /= 2;
+    self->partition_cells = sizes.partition_cells;
+    self->workers = workers;
+    self->tables = allocate(workers, sizeof *self->tables);
+    pthread_rwlock_init(&self->lock, NULL);
+    pthread_mutex_init(&self->gate, NULL);
+    self->partitions = allocate(1, sizeof(shared_partition *));
+    self->starts = allocate(1, sizeof *self->starts);
+    add_partition(self, (tally_entry){0}, (partition){0});
+    return self;
+}
+
+/* Finds each entry's partition by bisection. Each step is taken for a whole batch, and with no
+ * branch, so that the searches overlap. */
+static void find_partitions(const tally *self, const void *entries, size_t count, uint32_t *found)
+{
+    const size_t size = self->entry_size;
+    for (size_t first = 0; first < count; first += BATCH_ROWS) {
+        const size_t some = smaller(BATCH_ROWS, count - first);
+        const void *sought = entry_at(entries, first, size);
+        const tally_entry *starts[BATCH_ROWS];
+        for (size_t i = 0; i < some; i++)
+            starts[i] = self->starts;
+        for (size_t left = self->count, half; (half = left / 2) > 0; left -= half)
+            for (size_t i = 0; i < some; i++) {
+                const size_t is_past =
+                    !entry_comes_before(entry_at(sought, i, size), starts[i] + half);
+                starts[i] =
+                    (const void *)((const char *)starts[i] + (-is_past & half * sizeof **starts));
+            }
+        for (size_t i = 0; i < some; i++)
+            found[first + i] = (uint32_t)(starts[i] - self->starts);
+    }
+}
+
+/* Returns whether any partition is now too large. */
+static bool share_out(const tally *self, const void *entries, size_t count, buffer *scratch)
+{
+    uint32_t *homes = allocate(2 * (count + self->count), sizeof *homes);
+    uint32_t *order = homes + count, *starts = order + count, *sizes = starts + self->count;
+    find_partitions(self, entries, count, homes);
+    for (size_t i = 0; i < count; i++)
+        sizes[homes[i]]++;
+    for (size_t i = 0; i < self->count; i++)
+        starts[i] = sizes[i] + (i > 0 ? starts[i - 1] : 0);
+    for (size_t i = count; i-- > 0;)
+        order[--starts[homes[i]]] = (uint32_t)i;
+    /* A busy partition is left for a second round, or workers would queue at one after another. */
+    bool has_too_large = false;
+    int (*const locks[])(pthread_mutex_t *) = {pthread_mutex_trylock, pthread_mutex_lock};
+    for (size_t round = 0; round < COUNT_OF(locks); round++)
+        for (size_t i = 0; i < self->count; i++) {
+            shared_partition *to = self->partitions[i];
+            if (sizes[i] == 0 || locks[round](&to->lock) != 0)
+                continue;
+            partition_add(&to->cells, entries, order + starts[i], sizes[i], self->aggregates,
+                          scratch);
+            has_too_large |= to->cells.count > self->partition_cells;
+            pthread_mutex_unlock(&to->lock);
+            sizes[i] = 0;
+        }
+    free(homes);
+    return has_too_large;
+}
+
+static size_t pieces_of(const tally *self, const partition *cells)
+{
+    return larger((cells->count + self->partition_cells - 1) / self->partition_cells, 1);
+}
+
+/* The first piece stays in the partition that it was. */
+static void cut_up(tally *self, partition *cells, buffer *displaced)
+{
+    partition_take_waiting(cells, self->entry_size, displaced);
+    for (size_t left = pieces_of(self, cells); left > 1; left--) {
+        const partition rest = partition_cut(cells, cells->count / left, self->entry_size);
+        add_partition(self, *(const tally_entry *)rest.sorted, rest);
+        cells = &self->partitions[self->count - 1]->cells;
+    }
+}
+
+/* All other workers wait for this, so it sorts nothing. The entries that were waiting in those
+ * partitions are added to `displaced`. */
+static void cut_up_large_partitions(tally *self, buffer *displaced)
+{
+    shared_partition **old = self->partitions;
+    tally_entry *old_starts = self->starts;
+    const size_t old_count = self->count;
+    size_t count = 0;
+    for (size_t i = 0; i < old_count; i++)
+        count += pieces_of(self, &old[i]->cells);
+    self->partitions = allocate(count, sizeof(shared_partition *));
+    self->starts = allocate(count, sizeof *self->starts);
+    self->count = 0;
+    for (size_t i = 0; i < old_count; i++) {
+        self->partitions[self->count] = old[i];
+        self->starts[self->count++] = old_starts[i];
+        if (old[i]->cells.count > self->partition_cells)
+            cut_up(self, &old[i]->cells, displaced);
+    }
+    free(old);
+    free(old_starts);
+}
+
+static void lock_through_gate(tally *self, int (*lock)(pthread_rwlock_t *))
+{
+    pthread_mutex_lock(&self->gate);
+    lock(&self->lock);
+    pthread_mutex_unlock(&self->gate);
+}
+
+/* It goes a slice at a time, so that the first partitions are cut up before they have them all.
+ * Returns the entries that cutting has displaced. */
+static buffer share_out_in_slices(tally *self, const void *entries, size_t count, buffer *scratch)
+{
+    enum { MOST_PARTITIONS_A_SLICE = 16 };
+    buffer displaced = {0};
+    for (size_t first = 0, slice; first < count; first += slice) {
+        lock_through_gate(self, pthread_rwlock_rdlock);
+        slice = smaller(count - first,
+                        smaller(2 * self->count, MOST_PARTITIONS_A_SLICE) * self->partition_cells);
+        const bool has_too_large =
+            share_out(self, entry_at(entries, first, self->entry_size), slice, scratch);
+        pthread_rwlock_unlock(&self->lock);
+        if (has_too_large) {
+            lock_through_gate(self, pthread_rwlock_wrlock);
+            cut_up_large_partitions(self, &displaced);
+            pthread_rwlock_unlock(&self->lock);
+        }
+    }
+    return displaced;
+}
+
+static void empty_table(tally *self, unsigned worker)
+{
+    recent_cells *table = &self->tables[worker];
+    buffer scratch = {0};
+    buffer left = share_out_in_slices(self, table->entries, recent_cells_take(table), &scratch);
+    while (left.size > 0) {
+        buffer done = left;
+        left = share_out_in_slices(self, done.data, done.size / self->entry_size, &scratch);
+        buffer_free(&done);
+    }
+    buffer_free(&left);
+    buffer_free(&scratch);
+}
+
+void tally_add(tally *self, unsigned worker, const cell_columns *cells,
+               const measure_values *measures, size_t first, size_t end)
+{
+    recent_cells *table = &self->tables[worker];
+    if (!table->entries)
+        *table = recent_cells_make(self->table_cells, self->entry_size);
+    if (table->count + (end - first) > table->capacity)
+        empty_table(self, worker);
+    char *states[BATCH_ROWS];
+    recent_cells_add(table, cells, first, end - first, states);
+    if (self->aggregates->use_count > 0)
+        aggregates_add_rows(self->aggregates, measures, first, end - first, states);
+}
+
+/* A thread that settles partitions until none is left. */
+typedef struct {
+    const tally *whole;
+    buffer scratch;
+    size_t *left; /* shared, under the pipeline's input lock */
+    size_t partition;
+} finisher;
+
+static bool take_partition(void *worker)
+{
+    finisher *self = worker;
+    if (*self->left == 0)
+        return false;
+    self->partition = --*self->left;
+    return true;
+}
+
+static void settle_partition(void *worker, unsigned slot, pipeline_turn *turn)
+{
+    (void)slot, (void)turn;
+    finisher *self = worker;
+    partition_settle(&self->whole->partitions[self->partition]->cells, self->whole->aggregates,
+                     &self->scratch);
+}
+
+static bool commit_nothing(void *worker, unsigned slot)
+{
+    (void)worker, (void)slot;
+    return true;
+}
+
+static void settle_all(tally *self)
+{
+    static const pipeline_steps steps = {take_partition, settle_partition, commit_nothing, NULL};
+    size_t left = self->count;
+    finisher *threads = allocate(self->workers, sizeof *threads);
+    for (unsigned i = 0; i < self->workers; i++)
+        threads[i] = (finisher){.whole = self, .left = &left};
+    pipeline_run(&steps, threads, sizeof *threads, self->workers);
+    for (unsigned i = 0; i < self->workers; i++)
+        buffer_free(&threads[i].scratch);
+    free(threads);
+}
+
+void tally_tidy(tally *self, unsigned worker, bool is_done)
+{
+    recent_cells *table = &self->tables[worker];
+    const size_t growth = table->count - table->count_when_tidied;
+    if (table->count > 0 && (is_done || table->count + 2 * growth > table->capacity))
+        empty_table(self, worker);
+    table->count_when_tidied = table->count;
+    if (is_done)
+        recent_cells_free(table);
+}
+
+void tally_finish(tally *self)
+{
+    for (unsigned i = 0; i < self->workers; i++)
+        tally_tidy(self, i, true);
+    settle_all(self);
+}
+
+const aggregate_set *tally_aggregates(const tally *self)
+{
+    return self->aggregates;
+}
+
+size_t tally_partition_count(const tally *self)
+{
+    return self->partitions[0]->cells.count > 0 ? self->count : 0;
+}
+
+const partition *tally_partition(const tally *self, size_t i)
+{
+    return &self->partitions[i]->cells;
+}
+
+void tally_free(tally *self)
+{
+    if (!self)
+        return;
+    for (recent_cells *table = self->tables; table < self->tables + self->workers; table++) {
+        for (size_t i = 0; i < table->count; i++)
+            aggregates_end(self->aggregates,
+                           entry_states(entry_at(table->entries, i, self->entry_size)));
+        recent_cells_free(table);
+    }
+    for (size_t i = 0; i < self->count; i++)
+        free_partition(self, self->partitions[i]);
+    pthread_rwlock_destroy(&self->lock);
+    pthread_mutex_destroy(&self->gate);
+    free(self->tables);
+    free(self->partitions);
+    free(self->starts);
+    free(self);
+}
