@@ -1,8 +1,7 @@
 #include "job/path_settings.h"
 
 #include "job/setting_values.h"
-#include "notation/pattern.h"
-#include "notation/template.h"
+#include "notation/path.h"
 
 bool job_compile_paths(const struct job *self, plan_extras *extras, problem *why)
 {

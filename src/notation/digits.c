@@ -1,6 +1,5 @@
 /* A digit a level: quadrant strings and quadkeys. */
-#include "query/column.h"
-#include "query/junk.h"
+#include "query/batch.h"
 
 typedef struct {
     key key;

@@ -1,6 +1,5 @@
 /* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
-#include "query/column.h"
-#include "query/junk.h"
+#include "query/batch.h"
 #include "query/row_area.h"
 
 #include "text/print.h"

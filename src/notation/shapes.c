@@ -1,5 +1,4 @@
 /* A row's own shape, and the job's region. */
-#include "notation/degrees.h"
 #include "query/row_area.h"
 #include "region/region.h"
 

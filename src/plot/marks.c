@@ -1,7 +1,7 @@
 #include "plot/marks.h"
 
 #include "query/row_area.h"
-#include "tally/aggregate_set.h"
+#include "tally/aggregate.h"
 #include "text/parse.h"
 
 #include <math.h>

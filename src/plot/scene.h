@@ -5,7 +5,7 @@
 #include "plot/cell_table.h"
 #include "plot/kept_shapes.h"
 #include "plot/plot.h"
-#include "tally/aggregate_set.h"
+#include "tally/aggregate.h"
 
 enum { MAX_PLOT_QUERIES = 500 };
 

@@ -124,4 +124,18 @@ static inline qb_box batch_box(const batch *self, size_t row)
 /* Marks a table's row as missing if this value is, or if the row's cell is an off-grid mark. */
 bool batch_mark_if_missing(batch *self, size_t row, key which);
 
+/* For text that is no value of its kind at all. Unlike other faults, it is an error even in a row
+ * that has a missing value. */
+#define REFUSE_JUNK(rows, row, key, ...)                                                           \
+    (batch_forget_missing(rows, row), REFUSE_ROW(rows, row, key, __VA_ARGS__))
+
+static inline void batch_forget_missing(batch *self, size_t row)
+{
+    if (self->states[row] == ROW_MISSING)
+        self->states[row] = ROW_OK;
+}
+
+/* Parses one key's fields into its values. */
+void batch_read_column(batch *self, key which);
+
 #endif

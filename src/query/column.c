@@ -1,5 +1,5 @@
 /* A kernel takes the plain spellings of a value, and the rest go to key_parse. */
-#include "query/column.h"
+#include "query/batch.h"
 
 #include "text/word.h"
 

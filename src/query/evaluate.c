@@ -1,7 +1,7 @@
 #include "query/evaluate.h"
 
-#include "notation/pattern.h"
-#include "query/column.h"
+#include "notation/path.h"
+#include "query/batch.h"
 
 static void check_stated_depth(batch *self)
 {

@@ -6,7 +6,7 @@
 #define QUERY_FOLD_H
 
 #include "format/results.h"
-#include "tally/aggregate_set.h"
+#include "tally/aggregate.h"
 
 typedef struct batch batch;
 struct plan;

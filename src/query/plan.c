@@ -1,6 +1,5 @@
 #include "query/plan.h"
-#include "notation/pattern.h"
-#include "notation/template.h"
+#include "notation/path.h"
 #include "region/region.h"
 
 #include <assert.h>

@@ -52,4 +52,7 @@ bool batch_outline(batch *rows, size_t row, const qb_bounds *bounds, row_area *f
 /* A good row's box in degrees, within the map's limits, and snapped unless that is turned off. */
 qb_bounds batch_bounds(const batch *rows, size_t row);
 
+/* Refuses a row that is too deep for degrees. Returns whether the row is good. */
+bool check_degrees_depth(batch *rows, size_t row);
+
 #endif

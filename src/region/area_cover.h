@@ -6,7 +6,47 @@
 
 #include "kernel/kernel.h"
 #include "region/cell_set.h"
-#include "region/shape_walk.h"
+#include "region/outline.h"
+
+/* A depth-first walk over the cells that an outline passes through, which gives a cover as runs of
+ * Z-order indexes. It holds a list of edges for each depth, and no cells. */
+
+/* A cell that is partly covered, or at the bottom of the stack the one to start from. */
+typedef struct {
+    qb_cell cell;
+    qb_bounds reach;
+    lon_lat centre;
+    uint64_t index; /* of the cell, in Z order */
+    clipped_list quarters[4];
+    size_t lists_end; /* of the words that it and the frames under it use */
+    /* A bit for each quarter: those that may have cells of the cover, and those yet to be seen. */
+    unsigned quarters_met, quarters_left;
+    unsigned doublings; /* when counting, it stands for 2^doublings cells that are alike */
+} walk_frame;
+
+enum { REMEMBERED_LATITUDES = 512 };
+
+/* The work of splitting a cell is this, and one for each word of its list. */
+enum { WORK_OF_A_SPLIT = 8 };
+
+/* A zeroed walk is ready to begin, and keeps its memory from one shape to the next. */
+typedef struct {
+    const outline *outline;
+    unsigned depth, grain;
+    cover_rule rule;
+    bool is_counting;
+    /* A walk that is limited ends early once `work_left` is below 0. Both last from one beginning
+     * to the next. */
+    bool is_limited;
+    int64_t work_left;
+    edge_lists lists;
+    walk_frame frames[QB_MAX_DEGREES_DEPTH + 2];
+    size_t height;
+    struct {
+        uint64_t row; /* of the cell, below a bit that marks its depth */
+        double latitude;
+    } centres[REMEMBERED_LATITUDES];
+} shape_walk;
 
 /* What to cover, and how. One of the pointers is set. An outline goes to depth 32. */
 typedef struct {

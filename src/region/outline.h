@@ -8,8 +8,19 @@
 #define REGION_OUTLINE_H
 
 #include "region/edge.h"
-#include "region/rule.h"
 #include "region/shape.h"
+
+/* When a cover takes a cell. */
+
+typedef enum {
+    RULE_OVERLAP, /* a polygon meets its interior, or it owns a point of a line or a point */
+    RULE_CENTER,  /* its centre is in or on a polygon */
+    RULE_INSIDE,  /* its bounds lie within one polygon */
+    RULE_EXACT,   /* it is itself one of a region's cells; no cover takes this rule */
+} cover_rule;
+
+/* Of those that a cover takes. */
+enum { RULE_COUNT = RULE_INSIDE + 1 };
 
 /* Above every feature, so that the first of two is always the lesser. */
 #define NO_FEATURE UINT32_MAX

@@ -1,5 +1,6 @@
 #include "region/shape.h"
 
+#include "core/mercator.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -60,4 +61,204 @@ void shape_add_box(shape *self, qb_bounds bounds)
     add_point(self, (shape_point){bounds.east, bounds.north, turns});
     add_point(self, (shape_point){bounds.west, bounds.north, 0});
     add_point(self, (shape_point){bounds.west, bounds.south, 0});
+}
+
+/* Checks a shape as it was written, and puts it on the map. */
+
+static const double past_limit = 1e-6, snap_distance = 1e-11;
+
+double degrees_within(double value, double limit)
+{
+    return fabs(value) > limit && fabs(value) <= limit + past_limit ? copysign(limit, value)
+                                                                    : value;
+}
+
+/* The edges at the greatest depth include those at every other. */
+static qb_bounds deepest_bounds(double lon, double lat)
+{
+    qb_cell cell = {0};
+    qb_bounds bounds = {0};
+    qb_cell_from_point(lon, lat, QB_MAX_DEGREES_DEPTH, &cell);
+    qb_cell_to_bounds(cell, &bounds);
+    return bounds;
+}
+
+static double snap_to_either(double value, double low, double high)
+{
+    if (fabs(value - low) <= snap_distance)
+        return low;
+    return fabs(value - high) <= snap_distance ? high : value;
+}
+
+/* The snapping distance is at most 0.0014 of the deepest cell's side, so most coordinates are
+ * spared the search for their cell. */
+double snap_longitude(double lon)
+{
+    if (!may_be_near_edge((lon + 180) / 360))
+        return lon;
+    const qb_bounds bounds = deepest_bounds(lon, 0);
+    return snap_to_either(lon, bounds.west, bounds.east);
+}
+
+double snap_latitude(double lat)
+{
+    if (fabs(lat) > 86 || !may_be_near_edge(share_above(lat)))
+        return lat;
+    const qb_bounds bounds = deepest_bounds(0, lat);
+    return snap_to_either(lat, bounds.south, bounds.north);
+}
+
+bool shape_snap(shape *self)
+{
+    bool has_moved = false;
+    for (size_t p = 0; p < self->path_count; p++) {
+        const shape_path *path = &self->paths[p];
+        for (size_t i = 0; path->kind != PATH_POINTS && i < path->count; i++) {
+            shape_point *point = &self->points[path->first + i];
+            const double lon = snap_longitude(point->lon), lat = snap_latitude(point->lat);
+            has_moved |= lon != point->lon || lat != point->lat;
+            *point = (shape_point){lon, lat, point->turns};
+        }
+    }
+    return has_moved;
+}
+
+/* Counts as a user would, from 1 and among paths of the same kind. */
+static phrase name_path(const shape *self, const shape_path *path)
+{
+    size_t polygons = 0, rings = 0, lines = 0;
+    for (const shape_path *earlier = self->paths; earlier <= path; earlier++) {
+        polygons += earlier->kind == PATH_FIRST_RING;
+        rings = earlier->kind == PATH_FIRST_RING ? 1 : rings + 1;
+        lines += earlier->kind == PATH_LINE;
+    }
+    if (path->kind == PATH_POINTS || self->path_count == 1)
+        return phrase_of("the shape");
+    return path->kind == PATH_LINE
+               ? phrase_of("the shape's line %zu", lines)
+               : phrase_of("ring %zu of the shape's polygon %zu", rings, polygons);
+}
+
+static bool refuse_point(const shape *self, const shape_path *path, size_t index, problem *why)
+{
+    const shape_point point = self->points[path->first + index];
+    const size_t number = index + 1 + (path->kind == PATH_POINTS ? path->first : 0);
+    const phrase place = phrase_of("point %zu of %s, (%.15g %.15g),", number,
+                                   name_path(self, path).text, point.lon, point.lat);
+    if (!isfinite(point.lon) || !isfinite(point.lat))
+        return fail(why, NOWHERE, "%s is not a pair of finite numbers; correct or remove it",
+                    place.text);
+    if (fabs(point.lon) <= 90 && fabs(point.lat) <= 360)
+        return fail(why, NOWHERE,
+                    "%s has a latitude outside -90 to 90; if the axes are swapped, put longitude "
+                    "first, and if the file is projected, convert it to WGS 84 degrees",
+                    place.text);
+    return fail(why, NOWHERE,
+                "%s is out of range for longitude and latitude; if the file is projected, in "
+                "metres, convert it to degrees (ogr2ogr -s_srs ITS_CRS -t_srs EPSG:4326), or check "
+                "for swapped axes",
+                place.text);
+}
+
+/* Folding is exact, because the two numbers are within a factor of two of each other. */
+static bool place_point(shape_point *point)
+{
+    const double lon = degrees_within(point->lon, 180), lat = degrees_within(point->lat, 90);
+    if (!(fabs(lon) <= 360 && fabs(lat) <= 90))
+        return false;
+    const int32_t turns = (lon > 180) - (lon < -180);
+    *point = (shape_point){lon - 360.0 * turns, lat, turns};
+    return true;
+}
+
+static double edge_width(const shape_point *start)
+{
+    return start[1].lon - start[0].lon + 360.0 * (start[1].turns - start[0].turns);
+}
+
+/* Whether an edge's ends are on one meridian, but for another library's rounding. */
+static bool ends_on_one_meridian(double width)
+{
+    return fabs(remainder(width, 360)) <= 2 * snap_distance;
+}
+
+/* The turns to add to an edge's end so that it goes the short way. */
+static int32_t shortening(double width, bool keep_world_wide)
+{
+    if (fabs(width) <= 180 || (keep_world_wide && ends_on_one_meridian(width)))
+        return 0;
+    return (width > 0 ? -1 : 1) * (fabs(width) > 540 ? 2 : 1);
+}
+
+static int64_t total_shortening(const shape_point *points, size_t count, bool keep_world_wide)
+{
+    int64_t turns = 0;
+    for (size_t i = 0; i + 1 < count; i++)
+        turns += shortening(edge_width(&points[i]), keep_world_wide);
+    return turns;
+}
+
+/* An edge from -180 to 180 may be a step over the meridian, of no width, or the side of a band
+ * round the world. It is the second if the path would otherwise have no width or would not close.
+ * Returns false for a ring that does not close either way. */
+static bool take_short_ways(shape_point *points, size_t count, bool is_ring)
+{
+    bool keep_world_wide = true;
+    for (size_t i = 1; i < count; i++)
+        keep_world_wide &= ends_on_one_meridian(edge_width(&points[i - 1]));
+    keep_world_wide |= is_ring && total_shortening(points, count, false) != 0;
+    if (is_ring && total_shortening(points, count, keep_world_wide) != 0)
+        return false;
+    int32_t added = 0;
+    for (size_t i = 1; i < count; i++) {
+        points[i].turns += added;
+        const int32_t turns = shortening(edge_width(&points[i - 1]), keep_world_wide);
+        points[i].turns += turns;
+        added += turns;
+    }
+    return true;
+}
+
+static bool settle_path(shape *self, const shape_path *path, shape_options options, problem *why)
+{
+    shape_point *points = self->points + path->first;
+    for (size_t i = 0; i < path->count; i++)
+        if (!place_point(&points[i]))
+            return refuse_point(self, path, i, why);
+    if (path->kind == PATH_POINTS)
+        return true;
+    if (path->kind == PATH_LINE && path->count < 2)
+        return fail(why, NOWHERE, "%s has too few points for a line; give it 2 or more",
+                    name_path(self, path).text);
+    if (path_is_ring(path) && path->count < 4)
+        return fail(why, NOWHERE,
+                    "%s has too few points for a ring; give it 3 corners and then the first again",
+                    name_path(self, path).text);
+    if (options.wrap)
+        return take_short_ways(points, path->count, path_is_ring(path)) ||
+               fail(why, NOWHERE,
+                    "with wrap, %s goes right round the world and so has no inside; set wrap to "
+                    "false (--no-wrap), or close the ring along the 180th meridian and a pole",
+                    name_path(self, path).text);
+    for (size_t i = 0; !options.long_way && i + 1 < path->count; i++) {
+        const double width = fabs(edge_width(&points[i]));
+        if (width > 180 + 2 * snap_distance && !ends_on_one_meridian(width))
+            return fail(why, NOWHERE,
+                        "the edge from point %zu of %s, longitude %.15g, to %.15g could go either "
+                        "way round the world; set wrap to true (--wrap) for the short way, or to "
+                        "false (--no-wrap) for the long",
+                        i + 1, name_path(self, path).text, shape_point_unrolled(points[i]),
+                        shape_point_unrolled(points[i + 1]));
+    }
+    return true;
+}
+
+bool shape_settle(shape *self, shape_options options, problem *why)
+{
+    for (size_t i = 0; i < self->path_count; i++)
+        if (!settle_path(self, &self->paths[i], options, why))
+            return false;
+    if (options.snap)
+        shape_snap(self);
+    return true;
 }

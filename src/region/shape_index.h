@@ -7,7 +7,7 @@
 #define REGION_SHAPE_INDEX_H
 
 #include "kernel/kernel.h"
-#include "region/line_tree.h"
+#include "region/outline.h"
 
 #include <stdatomic.h>
 
@@ -33,7 +33,7 @@ typedef struct {
     const outline *outline;
     index_branch *branches;
     index_node *nodes;
-    line_tree *line_trees;
+    struct line_tree *line_trees;
     size_t count, line_tree_count;
     edge_lists lists;
     qb_box grid_box;

@@ -1,7 +1,6 @@
 #include "region/shape_reader.h"
 
 #include "format/json_parser.h"
-#include "region/forms.h"
 #include "text/parse.h"
 
 static span trim_lines(span text)

@@ -2,7 +2,7 @@
  *
  * GEOS is not used for this. Its release 3.11 ignores bytes after a shape and the SRIDs of its
  * parts, and has no limit on nesting. */
-#include "region/forms.h"
+#include "region/shape_reader.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  *
  * GEOS is not used for this. Its release 3.11 ignores whatever follows a shape, takes two points
  * that lack their comma for one with a height and a measure, and does not say where a fault is. */
-#include "region/forms.h"
+#include "region/shape_reader.h"
 
 #include "format/json_parser.h"
 #include "text/memory.h"

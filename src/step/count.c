@@ -2,7 +2,7 @@
  * then rolled up to each depth in turn. */
 #include "query/batch.h"
 
-#include "tally/roll_up.h"
+#include "tally/tally.h"
 #include "text/memory.h"
 #include "text/print.h"
 

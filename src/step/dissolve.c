@@ -1,7 +1,176 @@
+/* The outline of an area's cells, through GEOS. */
+#include "io/shared_library.h"
 #include "query/batch.h"
-
-#include "step/dissolve_union.h"
+#include "region/shape.h"
+#include "tally/area_fold.h"
 #include "text/print.h"
+
+/* A union of squares one by one would take minutes, so GEOS is given only the outline's edges. It
+ * joins them into faces, of which those that the area fills are the answer.
+ *
+ * Each square puts +1 on its north-west and south-east corners, and -1 on the other two. Where
+ * squares meet along a side these cancel, and leave only the outline's corners. Along a grid line,
+ * the outline then runs wherever the sum so far is not 0.
+ *
+ * All of this is on the grid of the deepest depth, where GEOS need round nothing. */
+
+#ifdef HAVE_GEOS
+#include "core/mercator.h"
+#include "region/geos.h"
+#include "text/memory.h"
+
+#include <stdlib.h>
+
+// clang-format off
+#define FUNCTIONS(F)                                                                               \
+    F(GEOSCoordSeq_copyFromArrays_r) F(GEOSGeom_createLineString_r) F(GEOSPolygonize_r)            \
+    F(GEOSNormalize_r) F(GEOSGeom_destroy_r)
+// clang-format on
+GEOS_LIBRARY(geos, FUNCTIONS);
+
+enum { GRID_DEPTH = QB_MAX_DEGREES_DEPTH };
+
+/* False if GEOS cannot be had. */
+static bool union_is_available(problem *why)
+{
+    return shared_library_load(&geos_library, "dissolve", NOWHERE, why);
+}
+
+typedef struct {
+    uint64_t line, place; /* a row and a column, or the other way round */
+    int weight;
+} corner;
+
+static int by_line(const void *left, const void *right)
+{
+    const corner *a = left, *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : (a->place > b->place) - (a->place < b->place);
+}
+
+/* Gives them by rows, and returns how many there are. There is room for four a cell. */
+static size_t find_corners(const area_fold *area, corner *corners)
+{
+    for (size_t i = 0; i < 4 * area->count; i++) {
+        const qb_cell cell = area_cell(area, i / 4);
+        const unsigned levels = GRID_DEPTH - cell.depth, south = i / 2 % 2, east = i % 2;
+        corners[i] = (corner){(cell.row + south) << levels, (cell.col + east) << levels,
+                              south == east ? 1 : -1};
+    }
+    qsort(corners, 4 * area->count, sizeof *corners, by_line);
+    size_t kept = 0;
+    for (size_t i = 0; i < 4 * area->count; i++) {
+        if (kept > 0 && by_line(&corners[kept - 1], &corners[i]) == 0)
+            corners[kept - 1].weight += corners[i].weight;
+        else
+            corners[kept++] = corners[i];
+        kept -= corners[kept - 1].weight == 0;
+    }
+    return kept;
+}
+
+static void add_edges(GEOSContextHandle_t context, const corner *corners, size_t count,
+                      bool is_by_rows, buffer *edges)
+{
+    int sum = 0;
+    for (const corner *at = corners; at < corners + count; at++) {
+        sum += at->weight;
+        if (sum == 0)
+            continue;
+        const double lines[] = {(double)at->line, (double)at->line};
+        const double places[] = {(double)at[0].place, (double)at[1].place};
+        *(GEOSGeometry **)buffer_push(edges, sizeof(GEOSGeometry *)) =
+            geos.GEOSGeom_createLineString_r(
+                context,
+                geos.GEOSCoordSeq_copyFromArrays_r(context, is_by_rows ? places : lines,
+                                                   is_by_rows ? lines : places, NULL, NULL, 2));
+    }
+}
+
+/* NULL if GEOS fails. */
+static GEOSGeometry *find_faces(GEOSContextHandle_t context, const area_fold *area)
+{
+    corner *corners = allocate(area->count, 4 * sizeof *corners);
+    const size_t count = find_corners(area, corners);
+    buffer edges = {0};
+    add_edges(context, corners, count, true, &edges);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = (corner){corners[i].place, corners[i].line, corners[i].weight};
+    qsort(corners, count, sizeof *corners, by_line);
+    add_edges(context, corners, count, false, &edges);
+    free(corners);
+    const size_t edge_count = edges.size / sizeof(GEOSGeometry *);
+    GEOSGeometry *faces =
+        geos.GEOSPolygonize_r(context, (const void *)edges.data, (unsigned)edge_count);
+    for (size_t i = 0; i < edge_count; i++)
+        geos.GEOSGeom_destroy_r(context, ((GEOSGeometry **)(void *)edges.data)[i]);
+    buffer_free(&edges);
+    return faces;
+}
+
+/* Whether the area has the smallest cell that is south-east of a point of the grid. */
+static bool is_filled(const area_fold *area, shape_point point)
+{
+    const tally_entry cell =
+        entry_of((qb_cell){(uint64_t)point.lat, (uint64_t)point.lon, GRID_DEPTH}, 0);
+    const tally_entry *last = area->cells;
+    for (size_t left = area->count, half; (half = left / 2) > 0; left -= half)
+        last += entry_comes_before(&cell, last + half) ? 0 : half;
+    return entries_meet_at(last, &cell, entry_depth(last));
+}
+
+/* Rows run southwards, so in degrees a ring turns the other way. An edge of over 180 degrees could
+ * be taken to go the short way round, so it is cut in two. */
+static void add_in_degrees(const shape *grid, const shape_path *ring, shape *out)
+{
+    const shape_point *points = grid->points + ring->first;
+    shape_add_path(out, ring->kind);
+    for (size_t i = 0; i < ring->count; i++) {
+        const double lat = latitude_at(points[i].lat, GRID_DEPTH);
+        if (i > 0 && fabs(points[i].lon - points[i - 1].lon) > side_of(GRID_DEPTH) / 2)
+            shape_add_point(out, 0, lat);
+        shape_add_point(out, longitude_at(points[i].lon, GRID_DEPTH), lat);
+    }
+}
+
+/* Adds valid polygons, in degrees, with their outer rings counter-clockwise and their holes
+ * clockwise. No cell is deeper than QB_MAX_DEGREES_DEPTH. */
+static bool union_of_cells(const area_fold *area, shape *out, problem *why)
+{
+    geos_session session = {0};
+    if (!geos_open(&session, &geos_library, "dissolve", why))
+        return false;
+    GEOSGeometry *faces = find_faces(session.context, area);
+    shape grid = {0};
+    const bool ok = (faces && geos.GEOSNormalize_r(session.context, faces) == 0 &&
+                     geos_add_to_shape(&session, faces, &grid)) ||
+                    fail(why, NOWHERE, "GEOS could not join the cells: %s", session.error.text);
+    /* A normalised ring starts at the northern end of its westernmost edge. */
+    bool is_kept = false;
+    for (size_t r = 0; r < grid.path_count; r++) {
+        const shape_path *ring = &grid.paths[r];
+        if (ring->kind == PATH_FIRST_RING)
+            is_kept = is_filled(area, grid.points[ring->first]);
+        if (is_kept)
+            add_in_degrees(&grid, ring, out);
+    }
+    shape_free(&grid);
+    geos.GEOSGeom_destroy_r(session.context, faces);
+    geos_close(&session);
+    return ok;
+}
+#else
+static bool union_is_available(problem *why)
+{
+    return shared_library_refuse("libgeos-dev", "dissolve", NOWHERE, why);
+}
+
+static bool union_of_cells(const area_fold *area, shape *out, problem *why)
+{
+    (void)area, (void)out;
+    return union_is_available(why);
+}
+#endif
 
 static void map_to_drawable_cells(batch *rows)
 {

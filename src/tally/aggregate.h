@@ -2,6 +2,8 @@
 #ifndef TALLY_AGGREGATE_H
 #define TALLY_AGGREGATE_H
 
+#include "format/schema.h"
+#include "kernel/kernel.h"
 #include "tally/decimal.h"
 
 /* Some rows' values, and where each is to be added. */
@@ -31,5 +33,60 @@ typedef struct {
 } aggregate;
 
 extern const aggregate sum_aggregate, mean_aggregate, min_aggregate, max_aggregate;
+
+/* The aggregates that a job asks for, and the columns that they read.
+ *
+ * A cell's states lie side by side in one block of `state_size` bytes, which starts zeroed. */
+
+/* A column of numbers. It is read once, however many aggregates it has. */
+typedef struct {
+    uint32_t column; /* of the table */
+    char *name;
+} measure;
+
+/* One measure's value in each row of a batch. */
+typedef struct {
+    decimal values[BATCH_ROWS];
+} measure_values;
+
+typedef struct {
+    const aggregate *kind;
+    size_t measure;
+    size_t offset; /* of its state */
+} aggregate_use;
+
+/* A zeroed set is empty and ready. It is filled before workers start, and then does not change. */
+typedef struct aggregate_set {
+    measure *measures;
+    aggregate_use *uses;
+    size_t measure_count, use_count;
+    bool has_weight; /* so the first use is the sum of the weights, which is a cell's count */
+    size_t state_size;
+    const aggregate_use *colored; /* gives a plot its colours; NULL for the count */
+} aggregate_set;
+
+/* False if it has that aggregate of that column already. */
+bool aggregate_set_add(aggregate_set *self, const aggregate *kind, uint32_t column, span name);
+
+/* Before any other. */
+void aggregate_set_add_weight(aggregate_set *self, uint32_t column, span name);
+
+/* Adds COLUMN_sum and so on, for each use but the weight's. */
+void aggregate_set_name_columns(const aggregate_set *self, schema *names);
+
+void aggregate_set_free(aggregate_set *self);
+
+/* Adds `count` rows, from `first` on. Each of `cells` is the states of one row's cell. */
+void aggregates_add_rows(const aggregate_set *self, const measure_values *measures, size_t first,
+                         size_t count, char *const *cells);
+void aggregates_merge(const aggregate_set *self, char *states, const char *other);
+
+/* Frees what the states hold, and leaves them unusable. */
+void aggregates_end(const aggregate_set *self, char *states);
+
+static inline decimal aggregates_result(const aggregate_set *self, const char *states, size_t use)
+{
+    return self->uses[use].kind->result(states + self->uses[use].offset);
+}
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TALLY_ENTRY_H
 #define TALLY_ENTRY_H
 
-#include "tally/aggregate_set.h"
+#include "tally/aggregate.h"
 
 /* The states of the cell's aggregates follow it, so entries are `entry_size` bytes apart. */
 typedef struct {

@@ -10,11 +10,151 @@
 #include "tally/tally.h"
 
 #include "io/pipeline.h"
-#include "tally/recent_cells.h"
+#include "tally/entry.h"
 #include "text/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+
+/* One worker's hash table of the cells that it has met lately. */
+
+/* Entries stay where they are added. Until they are taken, `high` and `low` hold a row and a
+ * column, which saves interleaving them for every row of input. */
+typedef struct {
+    char *entries;
+    size_t count, capacity, entry_size;
+    uint32_t *slots; /* an entry's number from 1, or 0. The entries follow them in one block */
+    unsigned slot_bits;
+    size_t rows;              /* since it was last emptied */
+    size_t count_when_tidied; /* which tells how fast it fills */
+    /* If few rows shared a cell, looking them up was wasted. For this many fills they are only
+     * listed, with their paths, and the partitions find any repeats. */
+    unsigned rests;
+} recent_cells;
+
+/* The capacity is a power of two. */
+static recent_cells recent_cells_make(size_t capacity, size_t entry_size)
+{
+    const size_t slot_bytes = 2 * capacity * sizeof(uint32_t);
+    char *block = allocate_scattered(1, slot_bytes + capacity * entry_size);
+    return (recent_cells){.entries = block + slot_bytes,
+                          .capacity = capacity,
+                          .entry_size = entry_size,
+                          .slots = (void *)block,
+                          .slot_bits = bit_length(capacity)};
+}
+
+static uint32_t home_of(qb_cell cell, unsigned bits)
+{
+    const uint64_t mixed = cell.row * 0xc13fa9a902a6328f + cell.col * 0x91e10da5c79e7b1d +
+                           cell.depth * 0x9e3779b97f4a7c15;
+    return (uint32_t)(mixed >> (64 - bits));
+}
+
+/* The table may be larger than the cache, so each row's entry is asked for this many rows before it
+ * is needed, and its slot as many again. */
+enum { AHEAD = 32 };
+
+/* For an empty slot this is the end of the slots, which does no harm. Unless it is inlined first,
+ * GCC drops a call that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch_entry(const recent_cells *self,
+                                                                 uint32_t slot)
+{
+    const char *end = self->entries + self->slots[slot] * self->entry_size;
+    __builtin_prefetch(end - self->entry_size);
+    __builtin_prefetch(end - 1);
+}
+
+static void look_up(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                    char **states)
+{
+    recent_cells table = *self;
+    const uint32_t last_slot = (uint32_t)last_index(table.slot_bits);
+    const size_t size = table.entry_size;
+    uint32_t homes[BATCH_ROWS + 2 * AHEAD];
+    for (size_t i = 0; i < count; i++)
+        homes[i] = home_of(cell_at(cells, first + i), table.slot_bits);
+    memset(homes + count, 0, sizeof *homes * 2 * AHEAD);
+    for (size_t i = 0; i < 2 * AHEAD; i++)
+        __builtin_prefetch(&table.slots[homes[i]]);
+    for (size_t i = 0; i < AHEAD; i++)
+        prefetch_entry(&table, homes[i]);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&table.slots[homes[i + 2 * AHEAD]]);
+        prefetch_entry(&table, homes[i + AHEAD]);
+        const qb_cell cell = cell_at(cells, first + i);
+        const tally_entry wanted = {cell.row, cell.col, cell.depth};
+        tally_entry *entry;
+        for (uint32_t at = homes[i];; at = (at + 1) & last_slot) {
+            if (table.slots[at] == 0) {
+                entry = entry_at(table.entries, table.count, size);
+                table.slots[at] = (uint32_t)++table.count;
+                *entry = wanted;
+                if (size > sizeof *entry)
+                    memset(entry_states(entry), 0, size - sizeof *entry);
+                break;
+            }
+            entry = entry_at(table.entries, table.slots[at] - 1, size);
+            if (entry_is_same_cell(entry, &wanted))
+                break;
+        }
+        entry->tail += ONE_ROW;
+        states[i] = entry_states(entry);
+    }
+    self->count = table.count;
+}
+
+static void append(recent_cells *self, const cell_columns *cells, size_t first, size_t count,
+                   char **states)
+{
+    const size_t size = self->entry_size;
+    void *added = entry_at(self->entries, self->count, size);
+    if (size > sizeof(tally_entry))
+        memset(added, 0, count * size);
+    for (size_t i = 0; i < count; i++) {
+        tally_entry *entry = entry_at(added, i, size);
+        *entry = entry_of(cell_at(cells, first + i), 1);
+        states[i] = entry_states(entry);
+    }
+    self->count += count;
+}
+
+/* Counts a row for each of `count` cells from `first` on, and gives each one's states. There must
+ * be room for them all to be new. */
+static void recent_cells_add(recent_cells *self, const cell_columns *cells, size_t first,
+                             size_t count, char **states)
+{
+    self->rows += count;
+    (self->rests > 0 ? append : look_up)(self, cells, first, count, states);
+}
+
+/* Empties it, and returns how many entries it had. Those are in `entries` until the next add, and
+ * the caller owns their states. */
+static size_t recent_cells_take(recent_cells *self)
+{
+    enum { RESTS = 7 };
+    const size_t count = self->count, repeats = self->rows - count;
+    self->count = self->rows = self->count_when_tidied = 0;
+    if (self->rests > 0) {
+        self->rests--;
+        return count;
+    }
+    self->rests = repeats < count / 8 ? RESTS : 0;
+    for (size_t i = 0; i < count; i++) {
+        tally_entry *entry = entry_at(self->entries, i, self->entry_size);
+        *entry = entry_of((qb_cell){entry->high, entry->low, (uint8_t)entry_depth(entry)},
+                          entry_rows(entry));
+    }
+    memset(self->slots, 0, sizeof *self->slots << self->slot_bits);
+    return count;
+}
+
+/* It leaves alone what the entries' states hold. */
+static void recent_cells_free(recent_cells *self)
+{
+    free(self->slots);
+    *self = (recent_cells){0};
+}
 
 const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
 
@@ -325,4 +465,78 @@ void tally_free(tally *self)
     free(self->partitions);
     free(self->starts);
     free(self);
+}
+
+static void enter(roll_up *self, size_t number)
+{
+    const partition *part = tally_partition(self->cells, number);
+    self->partition = number;
+    self->next = part->sorted;
+    self->end = self->next + part->count * entry_size(self->aggregates);
+}
+
+static bool next_is_with(const roll_up *self, const tally_entry *other)
+{
+    return self->next < self->end && entries_meet_at((const void *)self->next, other, self->depth);
+}
+
+void roll_up_begin(roll_up *self, const tally *cells, size_t number, unsigned depth)
+{
+    self->cells = cells;
+    self->aggregates = tally_aggregates(cells);
+    self->depth = depth;
+    enter(self, number);
+    if (depth == OWN_DEPTHS || number == 0)
+        return;
+    const size_t size = entry_size(self->aggregates);
+    const partition *before = tally_partition(cells, number - 1);
+    while (next_is_with(self, entry_at(before->sorted, before->count - 1, size)))
+        self->next += size;
+}
+
+static void clear_merged(roll_up *self)
+{
+    const size_t size = entry_size(self->aggregates);
+    if (self->merged)
+        aggregates_end(self->aggregates, entry_states(self->merged));
+    else
+        self->merged = allocate(1, size);
+    memset(self->merged, 0, size);
+}
+
+static void merge_while_with(roll_up *self, const tally_entry *first, tally_entry *into)
+{
+    for (; next_is_with(self, first); self->next += entry_size(self->aggregates))
+        entry_merge(into, (const void *)self->next, self->aggregates);
+}
+
+const tally_entry *roll_up_next(roll_up *self, qb_cell *cell)
+{
+    const size_t size = entry_size(self->aggregates);
+    const unsigned least = self->depth == OWN_DEPTHS ? 0 : self->depth;
+    while (self->next < self->end && entry_depth((const void *)self->next) < least)
+        self->next += size;
+    if (self->next == self->end)
+        return NULL;
+    const tally_entry *first = (const void *)self->next;
+    self->next += size;
+    *cell = entry_cell(first, self->depth == OWN_DEPTHS ? entry_depth(first) : self->depth);
+    if (self->depth == OWN_DEPTHS || (self->next < self->end && !next_is_with(self, first)))
+        return first;
+    clear_merged(self);
+    entry_merge(self->merged, first, self->aggregates);
+    merge_while_with(self, first, self->merged);
+    for (roll_up rest = *self;
+         rest.next == rest.end && rest.partition + 1 < tally_partition_count(self->cells);) {
+        enter(&rest, rest.partition + 1);
+        merge_while_with(&rest, first, self->merged);
+    }
+    return self->merged;
+}
+
+void roll_up_end(roll_up *self)
+{
+    if (self->merged)
+        aggregates_end(self->aggregates, entry_states(self->merged));
+    free(self->merged);
 }

@@ -1,7 +1,7 @@
 /* The first line is a pattern, and the rest is text to search. A tile that is found, written by the
  * same form as a template, must be found again. */
 #include "fuzz/fuzz.h"
-#include "notation/pattern.h"
+#include "notation/path.h"
 #include "support/reference.h"
 #include "support/written_path.h"
 

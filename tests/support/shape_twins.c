@@ -1,7 +1,7 @@
 #include "support/shape_twins.h"
 
 #include "format/json_parser.h"
-#include "region/forms.h"
+#include "region/shape_reader.h"
 
 static const char *compare_shapes(const shape *a, const shape *b)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_WRITTEN_PATH_H
 #define TESTS_WRITTEN_PATH_H
 
-#include "notation/template.h"
+#include "notation/path.h"
 
 /* Valid until the next call. */
 static inline span written_path(const path_template *form, const struct kernel *kernel,

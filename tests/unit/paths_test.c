@@ -1,6 +1,6 @@
 /* Templates against the reference's notations, and patterns against the C library's regular
  * expressions. */
-#include "notation/pattern.h"
+#include "notation/path.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"

@@ -1,5 +1,5 @@
 /* What is made from a cover's runs, regions of cells, and the shapes that GEOS cannot judge. */
-#include "region/edge_quarters.h"
+#include "region/edge.h"
 #include "region/region.h"
 #include "support/check.h"
 #include "support/random_shapes.h"

@@ -1,4 +1,4 @@
-#include "tally/aggregate_set.h"
+#include "tally/aggregate.h"
 
 #include "text/memory.h"
 

@@ -1,14 +1,224 @@
+#include "notation/path.h"
+
+#include "query/batch.h"
+#include "text/memory.h"
+#include "text/print.h"
+#include "text/utf8.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    path_part_kind kind;
+    const notation *notation;
+} short_names[] = {
+    {"z", PART_NOTATION, &depth_notation},
+    {"x", PART_X, NULL},
+    {"y", PART_Y, NULL},
+    {"-y", PART_Y_FROM_BOTTOM, NULL},
+    {"q", PART_NOTATION, &quadkey_notation},
+};
+
+/* A notation with no writer of its own, such as `path`, has nothing to put in a path. */
+static bool can_be_placeholder(const notation *each)
+{
+    return each && notation_column_count(each) == 1;
+}
+
+static bool find_placeholder(span name, path_part *part)
+{
+    for (size_t i = 0; i < COUNT_OF(short_names); i++) {
+        if (span_is(name, short_names[i].name)) {
+            part->kind = short_names[i].kind;
+            part->notation = short_names[i].notation;
+            return true;
+        }
+    }
+    part->kind = PART_NOTATION;
+    part->notation = notation_find(cell_notations, name);
+    return can_be_placeholder(part->notation);
+}
+
+static phrase placeholder_advice(span name)
+{
+    /* These are the names in Leaflet's and WMTS's own templates. */
+    static const char *const known[][2] = {
+        {"s", "write one of the server's subdomains, such as a, in its place"},
+        {"r", "remove it, or write @2x in its place"},
+        {"TileMatrix", "write {z}"},
+        {"TileCol", "write {x}"},
+        {"col", "write {x}"},
+        {"TileRow", "write {y}"},
+        {"row", "write {y}"}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (span_is(name, known[i][0]))
+            return phrase_of("%s", known[i][1]);
+    suggestion likely = {.typed = name};
+    for (const notation *const *each = cell_notations; *each; each++)
+        if (can_be_placeholder(*each))
+            suggestion_offer(&likely, (*each)->name);
+    return suggestion_advice(&likely, "use {z}, {x}, {y}, {-y}, {q} or a notation of one column, "
+                                      "and write a brace as {{ or }}");
+}
+
+static bool is_one_line_of_utf8(span text)
+{
+    for (size_t size; text.size > 0; text = span_from(text, size)) {
+        uint32_t code_point = 0;
+        size = utf8_decode(text, &code_point);
+        if (size == 0 || (code_point < ' ' && code_point != '\t'))
+            return false;
+    }
+    return true;
+}
+
+static path_part *add_part(path_form *self)
+{
+    self->parts = grow_by_one(self->parts, self->count, sizeof *self->parts);
+    self->parts[self->count] = (path_part){.text = {self->texts.data + self->texts.size, 0}};
+    return &self->parts[self->count++];
+}
+
+static void add_text(path_form *self, path_part *part, span text)
+{
+    buffer_add(&self->texts, text);
+    part->text.size += text.size;
+}
+
+/* `setting` is its name in messages, which have no location. Free the form even after a failure. */
+static bool path_form_parse(path_form *self, span text, const char *setting, problem *why)
+{
+    *self = (path_form){0};
+    if (text.size > MAX_PATH_FORM_SIZE)
+        return fail(why, NOWHERE, "%s is longer than %s; shorten it", setting,
+                    counted(MAX_PATH_FORM_SIZE, "byte").text);
+    if (!is_one_line_of_utf8(text))
+        return fail(why, NOWHERE,
+                    "%s %s has a control character, or is not UTF-8; write it as one line of text",
+                    setting, quoted(text).text);
+    /* The parts point into this buffer, so it must not move. */
+    buffer_reserve(&self->texts, text.size);
+    bool has_placeholder = false;
+    for (span rest = text; rest.size > 0;) {
+        const bool is_brace = rest.data[0] == '{' || rest.data[0] == '}';
+        if (!is_brace || (rest.size > 1 && rest.data[1] == rest.data[0])) {
+            const bool goes_on = self->count > 0 && self->parts[self->count - 1].kind == PART_TEXT;
+            add_text(self, goes_on ? &self->parts[self->count - 1] : add_part(self),
+                     (span){rest.data, 1});
+            rest = span_from(rest, is_brace ? 2 : 1);
+            continue;
+        }
+        const char *close = rest.data[0] == '{' ? memchr(rest.data, '}', rest.size) : NULL;
+        if (!close)
+            return fail(
+                why, NOWHERE,
+                "%s has a brace with no partner at %s; add it, or write a brace as {{ or }}",
+                setting, quoted(rest).text);
+        const span name = span_between(rest.data + 1, close);
+        path_part *part = add_part(self);
+        add_text(self, part, span_between(rest.data, close + 1));
+        if (!find_placeholder(name, part))
+            return fail(why, NOWHERE, "%s has the unknown placeholder %s; %s", setting,
+                        quoted(part->text).text, placeholder_advice(name).text);
+        has_placeholder = true;
+        rest = span_from(rest, part->text.size);
+    }
+    return has_placeholder ||
+           fail(why, NOWHERE, "%s %s has no placeholder; mark the tile's place, as in '%s'",
+                setting, quoted(text).text, "{z}/{x}/{y}");
+}
+
+static void path_form_free(path_form *self)
+{
+    free(self->parts);
+    buffer_free(&self->texts);
+}
+
+/* Text is copied in whole blocks, which may reach this far past its end. */
+enum { COPY_SLACK = 32 };
+
+static void describe_part(notation *path, const path_part *part)
+{
+    if (part->kind == PART_TEXT) {
+        path->columns[0].width += part->text.size;
+    } else if (part->kind == PART_NOTATION) {
+        path->columns[0].width += notation_width(part->notation);
+        path->deepest = (unsigned)smaller(path->deepest, part->notation->deepest);
+    } else {
+        path->columns[0].width += INTEGER_WIDTH + 1;
+    }
+}
+
+static void print_paths(results *out, const struct kernel *kernel, char separator)
+{
+    path_template_write(out->template, out, kernel, separator);
+}
+
+path_template *path_template_new(span text, problem *why)
+{
+    path_template *self = allocate(1, sizeof *self);
+    if (!path_form_parse(&self->form, text, "template", why)) {
+        path_template_free(self);
+        return NULL;
+    }
+    const path_part *parts = self->form.parts;
+    const bool is_key =
+        self->form.count == 1 && parts->notation && notation_hides_root(parts->notation);
+    self->notation = (notation){
+        .name = "path",
+        .deepest = QB_MAX_DEPTH,
+        .columns = {{"path", is_key ? COLUMN_DIGITS : COLUMN_TEXT, COPY_SLACK, print_paths}},
+    };
+    for (size_t i = 0; i < self->form.count; i++)
+        describe_part(&self->notation, &parts[i]);
+    return self;
+}
+
+void path_template_free(path_template *self)
+{
+    if (self)
+        path_form_free(&self->form);
+    free(self);
+}
+
+/* Like a column, a placeholder is written with a separator after it. */
+static void write_placeholder(const path_part *part, results *out, const struct kernel *kernel)
+{
+    uint64_t from_bottom[BATCH_ROWS];
+    if (part->kind == PART_NOTATION) {
+        part->notation->columns[0].print(out, kernel, ' ');
+        return;
+    }
+    for (size_t i = 0; part->kind == PART_Y_FROM_BOTTOM && i < out->count; i++)
+        from_bottom[i] = last_index(out->cells.depth[i]) - out->cells.row[i];
+    kernel->print_integers(part->kind == PART_X   ? out->cells.col
+                           : part->kind == PART_Y ? out->cells.row
+                                                  : from_bottom,
+                           out->count, ' ', out->ends);
+}
+
+void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
+                         char separator)
+{
+    const size_t count = out->count;
+    for (const path_part *part = self->form.parts; part < self->form.parts + self->form.count;
+         part++) {
+        if (part->kind == PART_TEXT) {
+            for (size_t i = 0; i < count; i++)
+                out->ends[i] = copy_padded(out->ends[i], part->text);
+        } else {
+            write_placeholder(part, out, kernel);
+            for (size_t i = 0; i < count; i++)
+                out->ends[i]--;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        results_end_column(out, i, out->ends[i], separator);
+}
+
 /* A pattern is a run of steps, each literal text or a number. A number takes a whole run of digits
  * and never gives any back, so a try at one place has only one way to go, and each run of digits is
  * read at most once for each step. */
-#include "notation/pattern.h"
-
-#include "notation/path_form.h"
-#include "query/column.h"
-#include "query/junk.h"
-#include "text/memory.h"
-
-#include <stdlib.h>
 
 /* What a step matches. Those from STEP_QUADKEY on each place a tile alone. */
 typedef enum {
@@ -49,7 +259,7 @@ static void add_step(path_pattern *self, step_kind kind, span text)
     self->has[kind] = true;
 }
 
-static bool add_part(path_pattern *self, const path_part *part, problem *why)
+static bool add_steps_of_part(path_pattern *self, const path_part *part, problem *why)
 {
     static const step_kind of_part[] = {[PART_TEXT] = STEP_TEXT,
                                         [PART_X] = STEP_X,
@@ -119,7 +329,7 @@ path_pattern *path_pattern_new(span text, problem *why)
     self->shown = quoted(text);
     bool ok = path_form_parse(&self->form, text, "pattern", why);
     for (size_t i = 0; ok && i < self->form.count; i++)
-        ok = add_part(self, &self->form.parts[i], why);
+        ok = add_steps_of_part(self, &self->form.parts[i], why);
     if (!ok || !check_numbers_are_apart(self, why) || !choose_place(self, why)) {
         path_pattern_free(self);
         return NULL;
