@@ -299,9 +299,10 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
     if (!offered.best)
         return refuse_no_notation(job, names, where, why);
     if (offered.tied)
-        return fail(
-            why, where, "the header (%s) offers both %s and %s; choose with from (--from %s)",
-            header_listing(names).text, offered.best->name, offered.tied->name, offered.tied->name);
+        return fail(why, where, "the header (%s) offers both %s and %s; choose with %s %s)",
+                    header_listing(names).text, offered.best->name, offered.tied->name,
+                    job->op->reads->is_region ? "region_from (--region-from" : "from (--from",
+                    offered.tied->name);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
         header_find_name(names, SPAN("id")).column != NO_COLUMN)
         return fail(

@@ -113,7 +113,7 @@ test_the_rows_in_the_region_are_counted_if_none_is_or_if_asked() {
 test_region_from_chooses_the_regions_notation() {
     lines quadkey,tile 0,1/1/1 >r.csv
     run cover --depth 1 --region r.csv
-    refuses r.csv: --region-from
+    refuses r.csv: '--region-from tile'
     run cover --depth 1 --region r.csv --region-from tile
     gives 3
     job 'op: cover' 'depth: 1' 'region: r.csv' 'region_from: quadkey'
@@ -125,6 +125,15 @@ test_region_from_chooses_the_regions_notation() {
     lines quadkey,wkt '0,POINT(1 1)' >r.csv
     run cover --depth 1 --region r.csv --region-from quadkey
     gives 0
+}
+
+test_a_regions_two_places_must_agree() {
+    need_library geos
+    lines quadkey,wkt '0,"POLYGON((1 1,2 1,2 2,1 1))"' >r.csv
+    run cover --depth 1 --region r.csv
+    refuses '--region-from shape' '--region-from quadkey'
+    run cover --depth 1 --region r.csv --region-from shape
+    gives 1
 }
 
 test_a_region_that_needs_other_flags_is_converted_first() {
