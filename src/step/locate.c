@@ -96,7 +96,8 @@ static void leave_outside(uint8_t *restrict states, const uint32_t *restrict fea
                           uint32_t count)
 {
     for (uint32_t row = 0; row < BATCH_ROWS; row++) {
-        const uint8_t least = (features[row] == NO_FEATURE) & (row < count) ? ROW_OUTSIDE : ROW_OK;
+        const uint8_t least =
+            ((features[row] == NO_FEATURE) & (row < count)) ? ROW_OUTSIDE : ROW_OK;
         states[row] = states[row] > least ? states[row] : least;
     }
 }
