@@ -56,6 +56,15 @@ static const table_kind kinds[] = {
      "z,x,y",
      "x,y,z",
      {"3,3,6", "3,3,6,a", "3,1,1,b", "270,171,9", "3,3", "NA,NA,NA"}},
+    {"op: cover, depth: 3",
+     "POINT",
+     "wkt",
+     {"POINT (1 2)", "LINESTRING (1 2, 3 4)", "POINT\n(5 6)", "(1 2)", "POINT (1",
+      "POINT (1 2),a"}},
+    {"to: quadkey",
+     "[3,6,3]",
+     "[title]",
+     {"[1,1,1]", "[0,0,0]", "{\"tile\":\"3/3/6\"}", "tile", "3/3/6", "[1,"}},
     {"op: move, quadrant: 341",
      "id,dx,dy",
      "dy,dx",
@@ -95,7 +104,7 @@ static void make_table(buffer *text, const table_kind *kind, random_state *rando
 
 static void odd_tables_are_read_alike_whole_byte_by_byte_and_with_pauses(void)
 {
-    enum { ROUNDS = 1500 };
+    enum { ROUNDS = 2000 };
     random_state random = 32;
     buffer text = {0};
     size_t finished = 0;
