@@ -90,7 +90,16 @@ csv_status csv_read_padded(span text, char delimiter, csv_record *record)
     return read_record(text, delimiter, true, record);
 }
 
-/* False only if there is none. As bytes and with no branch, these loops become vector code. */
+/* As bytes and with no branch, the loops here and below become vector code. */
+static bool has_space_before_quote(span text)
+{
+    uint8_t found = 0;
+    for (size_t i = 1; i < text.size; i++)
+        found |= (uint8_t)(-(text.data[i - 1] == ' ') & -(text.data[i] == '"'));
+    return found;
+}
+
+/* False only if there is none. Every chunk is asked, so the cheapest tests come first. */
 static bool may_have_padding(span text, char delimiter)
 {
     const char *bytes = text.data;
@@ -99,7 +108,7 @@ static bool may_have_padding(span text, char delimiter)
         for (size_t i = 1; i < text.size; i++)
             found |= (uint8_t)(((uint8_t)bytes[i - 1] <= ' ') & ((uint8_t)bytes[i] <= ' ') &
                                ((bytes[i - 1] == ' ') | (bytes[i] == ' ')));
-    } else if (span_has(text, '"') && span_has(text, ' ')) {
+    } else if (span_has(text, '"') && span_has(text, ' ') && has_space_before_quote(text)) {
         for (size_t i = 2; i < text.size; i++)
             found |= (uint8_t)((bytes[i] == '"') & (bytes[i - 1] == ' ') &
                                ((bytes[i - 2] == delimiter) | ((uint8_t)bytes[i - 2] <= ' ')));
