@@ -281,17 +281,24 @@ static bool is_late_header(const struct job *job, span text, csv_record *line)
 
 /* `line` is scratch. */
 static bool is_second_header(const table_head *self, const struct job *job,
-                             const record_block *records, size_t row, row_state state,
+                             const record_block *records, const batch *rows, size_t row,
                              csv_record *line)
 {
+    /* A header is a missing row only if it has no name over a column that is read, as over pandas'
+     * index. Missing rows are common, so they get the cheapest tests first. */
+    if (rows->states[row] == ROW_MISSING) {
+        const key first = first_key(self->binding.keys);
+        if (self->lacks_header || rows->columns[first].fields[row].size > 0)
+            return false;
+        const span name = csv_field(&self->names, self->binding.columns[first]);
+        const span text = records->source->reader->row_text(records, row);
+        if (name.size == 0 || !span_has(text, name.data[0]) || !span_contains(text, name))
+            return false;
+    }
     const span text = line_of(records, row);
-    if (self->lacks_header)
-        return state > ROW_MISSING && is_late_header(job, text, line);
-    /* A header is a missing row only if it has no name over the columns that are read. Missing rows
-     * are common, so they are first searched for the name itself. */
-    const uint32_t first = self->binding.columns[first_key(self->binding.keys)];
-    return (state > ROW_MISSING || span_contains(text, csv_field(&self->names, first))) &&
-           csv_read(text, self->delimiter, line) == CSV_OK && names_other_columns(self, line);
+    return self->lacks_header
+               ? is_late_header(job, text, line)
+               : csv_read(text, self->delimiter, line) == CSV_OK && names_other_columns(self, line);
 }
 
 static bool may_have_second_header(const table_head *self, const struct job *job)
@@ -358,8 +365,7 @@ void table_head_check_rows(const table_head *self, const struct job *job, record
                              (xyz_notation.keys & ~self->binding.keys) == 0;
     csv_record line = {0};
     for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
-        if (looks_for_header &&
-            is_second_header(self, job, records, row, (row_state)rows->states[row], &line)) {
+        if (looks_for_header && is_second_header(self, job, records, rows, row, &line)) {
             refuse_second_header(self, records, row);
             rows->count = row;
         } else if (is_bare_xyz && rows->explains && rows->states[row] == ROW_ERROR &&

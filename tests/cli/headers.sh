@@ -243,7 +243,7 @@ test_a_later_line_that_names_the_keys_in_other_columns_is_refused() {
     exits 2
     given id,lon,lat 1,10,50 n,lon,lat 2,10,50 -- count --depth 5 --on-error skip
     holds out quadkey,count 12020,2
-    given tile,kind 3/3/6,road NA,tile -- count --no-output-header
+    given tile,kind 3/3/6,road ,tile -- count --no-output-header
     refuses t.csv:3: 'by position'
     run count -q --column tile=1 t.csv
     gives tile,count 3/3/6,1
