@@ -243,7 +243,8 @@ static bool shows_row_names(search *self, const candidate *header, size_t at)
 static void try_row_names(search *self, candidate *header, size_t at)
 {
     const csv_record *row = &self->record;
-    if (header->is_comment || row->count != header->line.width + 1 || !header->bound.reads_values)
+    if (header->is_comment || row->count != header->line.width + 1 || !header->bound.reads_values ||
+        self->settings->width == header->line.width)
         return;
     candidate shifted = *header;
     shifted.has_row_names = true;

@@ -77,6 +77,11 @@ test_any_run_of_lines_is_a_table() {
     gives 1,1/1/0
 }
 
+test_a_width_that_fits_the_header_rules_out_row_names() {
+    table 'name,lon,lat Smith,John,10,50 Jones,Ann,10,50 b,10,50' convert --depth 4 --width 3 --on-error skip
+    holds out name,lon,lat,quadkey b,10,50,1202
+}
+
 test_width_gives_the_number_of_columns() {
     lines '2,1,1,Smith, John' | run zorder --no-header --from grid --width 4
     exits 1
