@@ -147,7 +147,8 @@ static bool take_number(span *text, double *value)
     while (start < text->size && !is_digit(text->data[start]) && text->data[start] != '-')
         start++;
     size_t end = start;
-    while (end < text->size && span_has(SPAN("0123456789.-+eE"), text->data[end]))
+    while (end < text->size &&
+           (is_digit(text->data[end]) || span_has(SPAN(".-+eE"), text->data[end])))
         end++;
     const span number = {text->data + start, end - start};
     *text = span_from(*text, end);
