@@ -9,14 +9,11 @@
 
 static const struct {
     const char *name;
-    path_part_kind kind;
     const notation *notation;
+    size_t column;
 } short_names[] = {
-    {"z", PART_NOTATION, &depth_notation},
-    {"x", PART_X, NULL},
-    {"y", PART_Y, NULL},
-    {"-y", PART_Y_FROM_BOTTOM, NULL},
-    {"q", PART_NOTATION, &quadkey_notation},
+    {"z", &depth_notation, 0},    {"x", &xyz_notation, 1},     {"y", &xyz_notation, 2},
+    {"-y", &mbtiles_notation, 2}, {"q", &quadkey_notation, 0},
 };
 
 /* A notation with no writer of its own, such as `path`, has nothing to put in a path. */
@@ -29,12 +26,11 @@ static bool find_placeholder(span name, path_part *part)
 {
     for (size_t i = 0; i < COUNT_OF(short_names); i++) {
         if (span_is(name, short_names[i].name)) {
-            part->kind = short_names[i].kind;
+            part->column = short_names[i].column;
             part->notation = short_names[i].notation;
             return true;
         }
     }
-    part->kind = PART_NOTATION;
     part->notation = notation_find(cell_notations, name);
     return can_be_placeholder(part->notation);
 }
@@ -102,7 +98,7 @@ static bool path_form_parse(path_form *self, span text, const char *setting, pro
     for (span rest = text; rest.size > 0;) {
         const bool is_brace = rest.data[0] == '{' || rest.data[0] == '}';
         if (!is_brace || (rest.size > 1 && rest.data[1] == rest.data[0])) {
-            const bool goes_on = self->count > 0 && self->parts[self->count - 1].kind == PART_TEXT;
+            const bool goes_on = self->count > 0 && !self->parts[self->count - 1].notation;
             add_text(self, goes_on ? &self->parts[self->count - 1] : add_part(self),
                      (span){rest.data, 1});
             rest = span_from(rest, is_brace ? 2 : 1);
@@ -139,13 +135,11 @@ enum { COPY_SLACK = 32 };
 
 static void describe_part(notation *path, const path_part *part)
 {
-    if (part->kind == PART_TEXT) {
+    if (!part->notation) {
         path->columns[0].width += part->text.size;
-    } else if (part->kind == PART_NOTATION) {
-        path->columns[0].width += notation_width(part->notation);
-        path->deepest = (unsigned)smaller(path->deepest, part->notation->deepest);
     } else {
-        path->columns[0].width += INTEGER_WIDTH + 1;
+        path->columns[0].width += part->notation->columns[part->column].width + 1;
+        path->deepest = (unsigned)smaller(path->deepest, part->notation->deepest);
     }
 }
 
@@ -181,33 +175,18 @@ void path_template_free(path_template *self)
     free(self);
 }
 
-/* Like a column, a placeholder is written with a separator after it. */
-static void write_placeholder(const path_part *part, results *out, const struct kernel *kernel)
-{
-    uint64_t from_bottom[BATCH_ROWS];
-    if (part->kind == PART_NOTATION) {
-        part->notation->columns[0].print(out, kernel, ' ');
-        return;
-    }
-    for (size_t i = 0; part->kind == PART_Y_FROM_BOTTOM && i < out->count; i++)
-        from_bottom[i] = last_index(out->cells.depth[i]) - out->cells.row[i];
-    kernel->print_integers(part->kind == PART_X   ? out->cells.col
-                           : part->kind == PART_Y ? out->cells.row
-                                                  : from_bottom,
-                           out->count, ' ', out->ends);
-}
-
 void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
                          char separator)
 {
     const size_t count = out->count;
     for (const path_part *part = self->form.parts; part < self->form.parts + self->form.count;
          part++) {
-        if (part->kind == PART_TEXT) {
+        if (!part->notation) {
             for (size_t i = 0; i < count; i++)
                 out->ends[i] = copy_padded(out->ends[i], part->text);
         } else {
-            write_placeholder(part, out, kernel);
+            /* A column is printed with a separator after it, which is then taken back. */
+            part->notation->columns[part->column].print(out, kernel, ' ');
             for (size_t i = 0; i < count; i++)
                 out->ends[i]--;
         }
@@ -261,19 +240,19 @@ static void add_step(path_pattern *self, step_kind kind, span text)
 
 static bool add_steps_of_part(path_pattern *self, const path_part *part, problem *why)
 {
-    static const step_kind of_part[] = {[PART_TEXT] = STEP_TEXT,
-                                        [PART_X] = STEP_X,
-                                        [PART_Y] = STEP_Y,
-                                        [PART_Y_FROM_BOTTOM] = STEP_Y_FROM_BOTTOM};
-    static const notation *const notations[STEP_KINDS] = {
-        [STEP_Z] = &depth_notation,           [STEP_QUADKEY] = &quadkey_notation,
-        [STEP_QUADRANT] = &quadrant_notation, [STEP_PMTILES] = &pmtiles_notation,
-        [STEP_QUADBIN] = &quadbin_notation,   [STEP_ZORDER] = &zorder_notation,
-        [STEP_HILBERT] = &hilbert_notation};
-    if (part->kind != PART_NOTATION) {
-        add_step(self, of_part[part->kind], part->text);
-        return true;
-    }
+    static const path_part parts[STEP_KINDS] = {
+        [STEP_TEXT] = {.notation = NULL},
+        [STEP_Z] = {.notation = &depth_notation},
+        [STEP_X] = {.notation = &xyz_notation, .column = 1},
+        [STEP_Y] = {.notation = &xyz_notation, .column = 2},
+        [STEP_Y_FROM_BOTTOM] = {.notation = &mbtiles_notation, .column = 2},
+        [STEP_QUADKEY] = {.notation = &quadkey_notation},
+        [STEP_QUADRANT] = {.notation = &quadrant_notation},
+        [STEP_PMTILES] = {.notation = &pmtiles_notation},
+        [STEP_QUADBIN] = {.notation = &quadbin_notation},
+        [STEP_ZORDER] = {.notation = &zorder_notation},
+        [STEP_HILBERT] = {.notation = &hilbert_notation},
+    };
     if (part->notation == &tile_notation || part->notation == &tms_notation) {
         add_step(self, STEP_Z, part->text);
         add_step(self, STEP_TEXT, SPAN("/"));
@@ -283,7 +262,7 @@ static bool add_steps_of_part(path_pattern *self, const path_part *part, problem
         return true;
     }
     for (step_kind kind = STEP_TEXT; kind < STEP_KINDS; kind++) {
-        if (notations[kind] == part->notation) {
+        if (parts[kind].notation == part->notation && parts[kind].column == part->column) {
             add_step(self, kind, part->text);
             return true;
         }

@@ -6,12 +6,10 @@
 
 enum { MAX_PATH_FORM_SIZE = 4096 };
 
-typedef enum { PART_TEXT, PART_X, PART_Y, PART_Y_FROM_BOTTOM, PART_NOTATION } path_part_kind;
-
 typedef struct {
-    path_part_kind kind;
     span text;                /* padded; literal text, or else the placeholder with its braces */
-    const notation *notation; /* of PART_NOTATION; {z} is depth and {q} is quadkey */
+    const notation *notation; /* NULL for literal text */
+    size_t column;            /* of the notation, which the placeholder stands for */
 } path_part;
 
 typedef struct {
