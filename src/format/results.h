@@ -22,6 +22,12 @@ static inline qb_index number_at(const number_column *numbers, size_t i)
     return (qb_index){.high = numbers->high[i], .low = numbers->low[i]};
 }
 
+static inline void number_put(number_column *numbers, size_t i, qb_index number)
+{
+    numbers->low[i] = number.low;
+    numbers->high[i] = number.high;
+}
+
 /* What stands for each result on a map. */
 typedef enum {
     GEOMETRY_CELL,

@@ -85,6 +85,11 @@ bool batch_unlimit_walks(batch *rows, size_t row, area_cover *cover)
     return length == 0;
 }
 
+void area_cursor_end(void *cursor)
+{
+    area_cover_free(cursor);
+}
+
 void batch_refuse_large_area(batch *rows, size_t row)
 {
     const operation *op = rows->plan->op;

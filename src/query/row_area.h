@@ -34,6 +34,9 @@ bool batch_limit_walks(const batch *rows, size_t row, area_cover *cover, area wh
                        bool is_counting);
 bool batch_unlimit_walks(batch *rows, size_t row, area_cover *cover);
 
+/* An operation's `end`, for a cursor whose first member is an area_cover. */
+void area_cursor_end(void *cursor);
+
 /* For an answer that has passed max_cells, and has not been counted further. */
 void batch_refuse_large_area(batch *rows, size_t row);
 

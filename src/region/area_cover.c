@@ -8,12 +8,6 @@
 
 enum { NORTH_QUARTERS = 3, WEST_QUARTERS = 5 };
 
-static void shape_walk_free(shape_walk *self)
-{
-    free(self->lists.words);
-    self->lists = (edge_lists){0};
-}
-
 /* A latitude costs more than all else that is done for a cell, and neighbours share theirs. */
 static lon_lat centre_of(shape_walk *self, qb_cell cell, const qb_bounds *reach)
 {
@@ -27,16 +21,6 @@ static lon_lat centre_of(shape_walk *self, qb_cell cell, const qb_bounds *reach)
     return (lon_lat){(reach->west + reach->east) / 2, self->centres[slot].latitude};
 }
 
-/* The smallest cell that owns both corners of the bounds. */
-static qb_cell cell_around(qb_bounds bounds, unsigned depth)
-{
-    qb_cell first = {0}, last = {0};
-    qb_cell_from_point(bounds.west, bounds.north, depth, &first);
-    qb_cell_from_point(bounds.east, bounds.south, depth, &last);
-    return cell_ancestor(first,
-                         depth - bit_length((first.row ^ last.row) | (first.col ^ last.col)));
-}
-
 /* A cell at depth `grain` that is partly covered gives one run, from its first covered cell to its
  * last. So with `depth` for the grain the runs are exact, and a lesser one is quicker.
  *
@@ -44,7 +28,7 @@ static qb_cell cell_around(qb_bounds bounds, unsigned depth)
 static void shape_walk_begin(shape_walk *self, const outline *edges, unsigned depth,
                              cover_rule rule, unsigned grain)
 {
-    const qb_cell start = cell_around(edges->bounds, depth);
+    const qb_cell start = cell_around_box(outline_box(edges, depth));
     walk_frame *bottom = self->frames;
     self->outline = edges;
     self->depth = depth;
@@ -277,7 +261,8 @@ static uint128 shape_walk_count(shape_walk *self, const outline *edges, unsigned
 
 void area_cover_free(area_cover *self)
 {
-    shape_walk_free(&self->walk);
+    free(self->walk.lists.words);
+    self->walk.lists = (edge_lists){0};
 }
 
 /* What limited walks are given. They earn more with each gap that is wanted between ranges. */
@@ -434,12 +419,9 @@ uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit)
     return size.wrapped || size.count > limit ? UINT64_MAX : (uint64_t)size.count;
 }
 
-static uint128 cells_in_bounds(qb_bounds bounds, unsigned depth)
+static uint128 cells_in_box(qb_box box)
 {
-    qb_cell first = {0}, last = {0};
-    qb_cell_from_point(bounds.west, bounds.north, depth, &first);
-    qb_cell_from_point(bounds.east, bounds.south, depth, &last);
-    return (uint128)(last.row - first.row + 1) * (last.col - first.col + 1);
+    return (uint128)(box.row_max - box.row_min + 1) * (box.col_max - box.col_min + 1);
 }
 
 /* Under any rule, a cell of the cover lies in a larger one that the area overlaps. */
@@ -447,7 +429,7 @@ uint64_t area_count_roughly(area_cover *self, area what, uint64_t limit)
 {
     enum { LEVELS_SKIPPED = 5 };
     const uint128 in_bounds =
-        what.outline ? cells_in_bounds(what.outline->bounds, what.depth) : UINT128_MAX;
+        what.outline ? cells_in_box(outline_box(what.outline, what.depth)) : UINT128_MAX;
     if (in_bounds <= limit)
         return (uint64_t)in_bounds;
     const unsigned levels = (unsigned)smaller(what.depth, LEVELS_SKIPPED);

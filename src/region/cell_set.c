@@ -114,9 +114,8 @@ static size_t find_piece(const cell_set *self, uint128 index)
     return low;
 }
 
-static uint32_t feature_at(const cell_set *self, uint64_t row, uint64_t col)
+static uint32_t feature_at(const cell_set *self, uint128 index)
 {
-    const uint128 index = interleave(row, col);
     const size_t i = find_piece(self, index);
     return i < self->count && self->pieces[i].run.first <= index ? self->pieces[i].feature
                                                                  : NO_FEATURE;
@@ -179,7 +178,7 @@ uint32_t cell_set_first_taking(const cell_set *self, qb_cell cell, cover_rule ru
     uint64_t feature = NO_FEATURE;
     for (unsigned quarter = 0; quarter < 4; quarter++) {
         const uint128 index = run.first + offset_beside_centre(QB_MAX_DEPTH - cell.depth, quarter);
-        feature = smaller(feature, feature_at(self, odd_bits(index), even_bits(index)));
+        feature = smaller(feature, feature_at(self, index));
     }
     return (uint32_t)feature;
 }
@@ -220,14 +219,14 @@ uint32_t cell_set_first_at(const cell_set *self, lon_lat point)
     qb_cell_to_bounds(owner, &bounds);
     const uint64_t row = owner.row << 32 | steps_across(bounds.north, bounds.south, point.y);
     const uint64_t col = owner.col << 32 | steps_across(bounds.west, bounds.east, point.x);
-    const uint32_t feature = feature_at(self, row, col);
+    const uint32_t feature = feature_at(self, interleave(row, col));
     const bool on_north = point.y == bounds.north && row > 0;
     const bool on_west = point.x == bounds.west && col > 0;
     if (feature != NO_FEATURE || !(on_north || on_west))
         return feature;
-    return (uint32_t)smaller(
-        feature_at(self, row - on_north, col - on_west),
-        smaller(feature_at(self, row - on_north, col), feature_at(self, row, col - on_west)));
+    return (uint32_t)smaller(feature_at(self, interleave(row - on_north, col - on_west)),
+                             smaller(feature_at(self, interleave(row - on_north, col)),
+                                     feature_at(self, interleave(row, col - on_west))));
 }
 
 /* Whether a rule takes the cell at one end of a run. Those between its ends are wholly in it. */

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define FUNCTIONS(F)                                                                               \
-    F(GEOS_init_r) F(GEOS_finish_r) F(GEOSContext_setErrorMessageHandler_r) F(GEOSGeomTypeId_r)    \
+    F(GEOS_init_r) F(GEOS_finish_r) F(GEOSContext_setErrorMessageHandler_r)                        \
     F(GEOSGetNumGeometries_r) F(GEOSGetGeometryN_r) F(GEOSGetExteriorRing_r)                       \
     F(GEOSGetNumInteriorRings_r) F(GEOSGetInteriorRingN_r) F(GEOSGeom_getCoordSeq_r)               \
     F(GEOSCoordSeq_getSize_r) F(GEOSCoordSeq_getXY_r)
@@ -65,30 +65,9 @@ static void add_polygon(GEOSContextHandle_t context, const GEOSGeometry *polygon
         add_path(context, geos.GEOSGetInteriorRingN_r(context, polygon, i), PATH_OTHER_RING, out);
 }
 
-bool geos_add_to_shape(geos_session *self, const GEOSGeometry *geometry, shape *out)
+void geos_add_polygons(const geos_session *self, const GEOSGeometry *collection, shape *out)
 {
-    GEOSContextHandle_t context = self->context;
-    switch (geos.GEOSGeomTypeId_r(context, geometry)) {
-    case GEOS_POINT:
-        add_path(context, geometry, PATH_POINTS, out);
-        return true;
-    case GEOS_LINESTRING:
-    case GEOS_LINEARRING:
-        add_path(context, geometry, PATH_LINE, out);
-        return true;
-    case GEOS_POLYGON:
-        add_polygon(context, geometry, out);
-        return true;
-    case GEOS_MULTIPOINT:
-    case GEOS_MULTILINESTRING:
-    case GEOS_MULTIPOLYGON:
-    case GEOS_GEOMETRYCOLLECTION:
-        for (int i = 0, count = geos.GEOSGetNumGeometries_r(context, geometry); i < count; i++)
-            if (!geos_add_to_shape(self, geos.GEOSGetGeometryN_r(context, geometry, i), out))
-                return false;
-        return true;
-    default:
-        return false;
-    }
+    for (int i = 0, count = geos.GEOSGetNumGeometries_r(self->context, collection); i < count; i++)
+        add_polygon(self->context, geos.GEOSGetGeometryN_r(self->context, collection, i), out);
 }
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 bool geos_open(geos_session *self, shared_library *functions, const char *purpose, problem *why);
 void geos_close(geos_session *self);
 
-/* Adds a geometry's paths, unsettled. False if it has a kind that shapes lack, such as a curve. */
-bool geos_add_to_shape(geos_session *self, const GEOSGeometry *geometry, shape *out);
+/* Adds the rings of a collection that has only polygons, with their coordinates unchanged. */
+void geos_add_polygons(const geos_session *self, const GEOSGeometry *collection, shape *out);
 
 #endif

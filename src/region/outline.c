@@ -182,6 +182,14 @@ void outline_set(outline *self, const shape *from)
     self->bounds = self->edge_count > 0 ? find_bounds(self) : world;
 }
 
+qb_box outline_box(const outline *self, unsigned depth)
+{
+    qb_cell first = {0}, last = {0};
+    qb_cell_from_point(self->bounds.west, self->bounds.north, depth, &first);
+    qb_cell_from_point(self->bounds.east, self->bounds.south, depth, &last);
+    return (qb_box){first.row, first.col, last.row, last.col, (uint8_t)depth};
+}
+
 /* What a list of edges says about a cell or a point. */
 
 typedef struct {

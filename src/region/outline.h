@@ -7,6 +7,7 @@
 #ifndef REGION_OUTLINE_H
 #define REGION_OUTLINE_H
 
+#include "core/cell.h"
 #include "region/edge.h"
 #include "region/shape.h"
 
@@ -50,6 +51,10 @@ typedef struct {
 void outline_set(outline *self, const shape *from);
 void outline_free(outline *self);
 
+/* From the cell that owns the north-west corner of its bounds to the one that owns the south-east.
+ */
+qb_box outline_box(const outline *self, unsigned depth);
+
 /* The list from which any cell's can be made. Its corner is north of the pole. */
 static inline edge_list outline_list(const outline *self)
 {
@@ -89,6 +94,13 @@ uint32_t outline_first_taking(const outline *self, edge_list list, const qb_boun
 
 /* The points that belong to a cell: its bounds, and in the edge rows on to the pole. */
 qb_bounds cell_reach(qb_cell cell);
+
+/* The smallest cell that holds a box, which does not cross the 180th meridian. */
+static inline qb_cell cell_around_box(qb_box box)
+{
+    const unsigned levels = bit_length((box.row_min ^ box.row_max) | (box.col_min ^ box.col_max));
+    return cell_ancestor((qb_cell){box.row_min, box.col_min, box.depth}, box.depth - levels);
+}
 
 /* Quarters are numbered in Z order. */
 static inline qb_bounds reach_of_quarter(const qb_bounds *reach, lon_lat centre, unsigned quarter)

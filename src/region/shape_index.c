@@ -345,10 +345,7 @@ static qb_box choose_grid(const outline *edges)
 {
     const uint64_t most =
         smaller(GRID_CELLS_PER_EDGE * edges->edge_count + SMALLEST_GRID, LARGEST_GRID);
-    qb_cell first = {0}, last = {0};
-    qb_cell_from_point(edges->bounds.west, edges->bounds.north, DEEPEST_GRID, &first);
-    qb_cell_from_point(edges->bounds.east, edges->bounds.south, DEEPEST_GRID, &last);
-    qb_box box = {first.row, first.col, last.row, last.col, DEEPEST_GRID};
+    qb_box box = outline_box(edges, DEEPEST_GRID);
     while (box_width(&box) * box_height(&box) > most)
         box = (qb_box){box.row_min / 2, box.col_min / 2, box.row_max / 2, box.col_max / 2,
                        (uint8_t)(box.depth - 1)};

@@ -77,12 +77,6 @@ static bool cut(void *state, void *piece)
 /* A count is a number of rows or, where the second column holds a decimal, that sum of weights. */
 enum { ROW_COUNTS, WEIGHTS };
 
-static void put_weight(number_column *into, size_t i, decimal weight)
-{
-    into->low[i] = (uint64_t)weight;
-    into->high[i] = (uint64_t)((uint128)weight >> 64);
-}
-
 static void write_counts(results *out, const struct kernel *kernel, char separator)
 {
     const number_column *weights = &out->numbers[WEIGHTS];
@@ -123,8 +117,8 @@ static void next(void *piece, results *out)
         const char *states = entry_states(entry);
         cell_put(&out->cells, out->count, cell);
         out->numbers[ROW_COUNTS].low[out->count] = entry_rows(entry);
-        put_weight(&out->numbers[WEIGHTS], out->count,
-                   set->has_weight ? aggregates_result(set, states, 0) : NO_DECIMAL);
+        const decimal weight = set->has_weight ? aggregates_result(set, states, 0) : NO_DECIMAL;
+        number_put(&out->numbers[WEIGHTS], out->count, index_of((uint128)weight));
         out->attached[out->count] = value;
         for (size_t use = set->has_weight; use < set->use_count; use++)
             *value++ = print_field(&digits, aggregates_result(set, states, use));

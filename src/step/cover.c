@@ -2,12 +2,12 @@
 #include "query/row_area.h"
 
 typedef struct {
+    area_cover of_area; /* first, for area_cursor_end */
     batch *rows;
     size_t row;
     unsigned depth, deepest;
     bool compact, is_box;
     box_cover of_box;
-    area_cover of_area;
 } cover_cursor;
 
 /* Of all the depths. Unless it `is_exact`, an area's part may be too high. It is UINT64_MAX for an
@@ -106,11 +106,6 @@ static void next_cover(void *cursor, results *out)
         plan_split_empty_root(self->rows->plan, out);
 }
 
-static void end_cover(void *cursor)
-{
-    area_cover_free(&((cover_cursor *)cursor)->of_area);
-}
-
 const operation cover_operation = {
     .name = "cover",
     .summary = "list the cells of a box, shape or region, in Z order",
@@ -123,6 +118,6 @@ const operation cover_operation = {
     .cursor_size = sizeof(cover_cursor),
     .begin = begin_cover,
     .next = next_cover,
-    .end = end_cover,
+    .end = area_cursor_end,
     .fewer = "lower depth, try compact at a single depth",
 };

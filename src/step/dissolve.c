@@ -142,9 +142,10 @@ static bool union_of_cells(const area_fold *area, shape *out, problem *why)
         return false;
     GEOSGeometry *faces = find_faces(session.context, area);
     shape grid = {0};
-    const bool ok = (faces && geos.GEOSNormalize_r(session.context, faces) == 0 &&
-                     geos_add_to_shape(&session, faces, &grid)) ||
+    const bool ok = (faces && geos.GEOSNormalize_r(session.context, faces) == 0) ||
                     fail(why, NOWHERE, "GEOS could not join the cells: %s", session.error.text);
+    if (ok)
+        geos_add_polygons(&session, faces, &grid);
     /* A normalised ring starts at the northern end of its westernmost edge. */
     bool is_kept = false;
     for (size_t r = 0; r < grid.path_count; r++) {

@@ -1,20 +1,11 @@
-#include "core/cell.h"
 #include "query/row_area.h"
 
 /* An empty cover has no result, so this is a cursor and not a map. */
 typedef struct {
+    area_cover of_area; /* first, for area_cursor_end */
     qb_cell cell;
     bool has_cell;
-    area_cover of_area;
 } enclose_cursor;
-
-static qb_cell cell_around_box(qb_box box)
-{
-    if (box.col_min > box.col_max)
-        return (qb_cell){0};
-    const unsigned levels = bit_length((box.row_min ^ box.row_max) | (box.col_min ^ box.col_max));
-    return cell_ancestor((qb_cell){box.row_min, box.col_min, box.depth}, box.depth - levels);
-}
 
 static forecast begin_enclose(batch *rows, size_t row, void *cursor)
 {
@@ -22,7 +13,9 @@ static forecast begin_enclose(batch *rows, size_t row, void *cursor)
     row_area place;
     if (!batch_area(rows, row, rows->cells.depth[row], &place))
         return (forecast){0};
-    self->cell = place.is_box ? cell_around_box(place.box) : (qb_cell){0};
+    /* Only the root holds a box that crosses the 180th meridian. */
+    self->cell = place.is_box && place.box.col_min <= place.box.col_max ? cell_around_box(place.box)
+                                                                        : (qb_cell){0};
     /* Under overlap, every cell with an edge leads straight down to one of the cover's. */
     if (place.area.rule != RULE_OVERLAP)
         batch_limit_walks(rows, row, &self->of_area, place.area, false);
@@ -39,11 +32,6 @@ static void next_enclose(void *cursor, results *out)
     self->has_cell = false;
 }
 
-static void end_enclose(void *cursor)
-{
-    area_cover_free(&((enclose_cursor *)cursor)->of_area);
-}
-
 const operation enclose_operation = {
     .name = "enclose",
     .summary = "find the smallest cell that holds a box, shape or region",
@@ -56,5 +44,5 @@ const operation enclose_operation = {
     .cursor_size = sizeof(enclose_cursor),
     .begin = begin_enclose,
     .next = next_enclose,
-    .end = end_enclose,
+    .end = area_cursor_end,
 };

@@ -136,11 +136,6 @@ static bool expand_walk_next(expand_walk *self, qb_cell *block)
     return self->radius == 0 ? next_overlapping(self, block) : next_within_radius(self, block);
 }
 
-static void expand_walk_free(expand_walk *self)
-{
-    buffer_free(&self->boxes);
-}
-
 /* Nothing below the deepest depth matters, so it need not be held. */
 static void map_to_deepest(batch *rows)
 {
@@ -253,7 +248,7 @@ static void next(void *piece, results *out)
 
 static void end(void *state)
 {
-    expand_walk_free(&((expansion *)state)->walk);
+    buffer_free(&((expansion *)state)->walk.boxes);
     area_fold_end(state);
 }
 

@@ -3,10 +3,10 @@
 #include "text/print.h"
 
 typedef struct {
+    area_cover of_area; /* first, for area_cursor_end */
     uint8_t depth;
     bool is_box;
     box_ranges of_box;
-    area_cover of_area;
 } ranges_cursor;
 
 static forecast begin_ranges(batch *rows, size_t row, void *cursor)
@@ -35,16 +35,10 @@ static size_t fill_from_area(area_cover *cover, size_t room, qb_index *firsts, q
 {
     size_t count = 0;
     for (index_run run; count < room && area_cover_next_range(cover, &run); count++) {
-        firsts[count] = (qb_index){.high = (uint64_t)(run.first >> 64), .low = (uint64_t)run.first};
-        lasts[count] = (qb_index){.high = (uint64_t)(run.last >> 64), .low = (uint64_t)run.last};
+        firsts[count] = index_of(run.first);
+        lasts[count] = index_of(run.last);
     }
     return count;
-}
-
-static void put_index(number_column *into, size_t i, qb_index index)
-{
-    into->low[i] = index.low;
-    into->high[i] = index.high;
 }
 
 /* The results' cells hold only the depth, for a plot. */
@@ -58,14 +52,9 @@ static void next_ranges(void *cursor, results *out)
     out->geometry = GEOMETRY_NONE;
     for (size_t i = 0; i < count; i++, out->count++) {
         cell_put(&out->cells, out->count, (qb_cell){.depth = self->depth});
-        put_index(&out->numbers[0], out->count, firsts[i]);
-        put_index(&out->numbers[1], out->count, lasts[i]);
+        number_put(&out->numbers[0], out->count, firsts[i]);
+        number_put(&out->numbers[1], out->count, lasts[i]);
     }
-}
-
-static void end_ranges(void *cursor)
-{
-    area_cover_free(&((ranges_cursor *)cursor)->of_area);
 }
 
 static void write_indexes(results *out, const struct kernel *kernel, const number_column *indexes,
@@ -110,6 +99,6 @@ const operation ranges_operation = {
     .cursor_size = sizeof(ranges_cursor),
     .begin = begin_ranges,
     .next = next_ranges,
-    .end = end_ranges,
+    .end = area_cursor_end,
     .fewer = "lower depth, set max_ranges",
 };

@@ -5,10 +5,10 @@
 enum { CELLS, HAS_WRAPPED };
 
 typedef struct {
+    area_cover of_area; /* first, for area_cursor_end */
     batch *rows;
     size_t row;
     unsigned depth, deepest;
-    area_cover of_area;
 } size_cursor;
 
 static forecast begin_size(batch *rows, size_t row, void *cursor)
@@ -46,15 +46,9 @@ static void next_size(void *cursor, results *out)
         const cover_size size =
             place.is_box ? size_of_box(place.box) : area_size(&self->of_area, place.area);
         cell_put(&out->cells, out->count, (qb_cell){.depth = (uint8_t)self->depth});
-        out->numbers[CELLS].low[out->count] = (uint64_t)size.count;
-        out->numbers[CELLS].high[out->count] = (uint64_t)(size.count >> 64);
+        number_put(&out->numbers[CELLS], out->count, index_of(size.count));
         out->numbers[HAS_WRAPPED].low[out->count] = size.wrapped;
     }
-}
-
-static void end_size(void *cursor)
-{
-    area_cover_free(&((size_cursor *)cursor)->of_area);
 }
 
 static void write_depths(results *out, const struct kernel *kernel, char separator)
@@ -94,6 +88,6 @@ const operation size_operation = {
     .cursor_size = sizeof(size_cursor),
     .begin = begin_size,
     .next = next_size,
-    .end = end_size,
+    .end = area_cursor_end,
     .fewer = "ask for fewer depths",
 };

@@ -432,11 +432,6 @@ void tally_finish(tally *self)
     settle_all(self);
 }
 
-const aggregate_set *tally_aggregates(const tally *self)
-{
-    return self->aggregates;
-}
-
 size_t tally_partition_count(const tally *self)
 {
     return self->partitions[0]->cells.count > 0 ? self->count : 0;
@@ -483,7 +478,7 @@ static bool next_is_with(const roll_up *self, const tally_entry *other)
 void roll_up_begin(roll_up *self, const tally *cells, size_t number, unsigned depth)
 {
     self->cells = cells;
-    self->aggregates = tally_aggregates(cells);
+    self->aggregates = cells->aggregates;
     self->depth = depth;
     enter(self, number);
     if (depth == OWN_DEPTHS || number == 0)

@@ -28,8 +28,6 @@ void tally_tidy(tally *self, unsigned worker, bool is_done);
 /* Once no more will be added: sorts it, on as many threads as it has workers. */
 void tally_finish(tally *self);
 
-const aggregate_set *tally_aggregates(const tally *self);
-
 /* A finished tally's cells are in its partitions, in order. None is empty. */
 size_t tally_partition_count(const tally *self);
 const partition *tally_partition(const tally *self, size_t i);
