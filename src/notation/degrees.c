@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-/* The printers of a cell's centre, edges and outline, in degrees. */
-
 enum { WKT_WIDTH = RING_WIDTH + sizeof "POLYGON(())" };
 
 _Static_assert(SLOT_SLACK - PRINTER_OVERRUN >= 0, "a slot has room for a printer's overrun");
@@ -103,7 +101,8 @@ static double check_point(batch *rows, size_t row)
     return lon;
 }
 
-/* For an operation that uses the points themselves. Every row's is then within the world. */
+/* For an operation that uses the points themselves. A bad row gets (0, 0), so that every point is
+ * within the world. */
 static void check_points(batch *rows)
 {
     double *lon = rows->columns[KEY_LON].degrees, *lat = rows->columns[KEY_LAT].degrees;

@@ -31,7 +31,7 @@ static bool states_depth_zero(const batch *rows, size_t row)
     return plan_has(rows->plan, KEY_DEPTH) && rows->columns[KEY_DEPTH].low[row] == 0;
 }
 
-static qb_cell read_odd_key(batch *rows, size_t row, const digit_code *code)
+static qb_cell read_odd_digits(batch *rows, size_t row, const digit_code *code)
 {
     const span text = rows->columns[code->key].fields[row];
     const char *name = key_table[code->key].name;
@@ -51,19 +51,19 @@ static qb_cell read_odd_key(batch *rows, size_t row, const digit_code *code)
     return cell;
 }
 
-static void read_keys(batch *rows, const digit_code *code)
+static void read_digits(batch *rows, const digit_code *code)
 {
-    key_column *keys = &rows->columns[code->key];
-    if (rows->kernel->parse_digits(keys->fields, rows->count, code->digits, &rows->cells,
-                                   keys->forms))
+    key_column *column = &rows->columns[code->key];
+    if (rows->kernel->parse_digits(column->fields, rows->count, code->digits, &rows->cells,
+                                   column->forms))
         for (size_t row = 0; row < rows->count; row++)
-            if (keys->forms[row] == FORM_ODD)
-                cell_put(&rows->cells, row, read_odd_key(rows, row, code));
+            if (column->forms[row] == FORM_ODD)
+                cell_put(&rows->cells, row, read_odd_digits(rows, row, code));
 }
 
 static void read_quadrants(batch *rows)
 {
-    read_keys(rows, &quadrant_code);
+    read_digits(rows, &quadrant_code);
 }
 
 /* A leading zero adds a level and changes neither the row nor the column. */
@@ -81,7 +81,7 @@ static void pad_quadkeys(batch *rows)
 
 static void read_quadkeys(batch *rows)
 {
-    read_keys(rows, &quadkey_code);
+    read_digits(rows, &quadkey_code);
     pad_quadkeys(rows);
     if (rows->plan->origin == ORIGIN_TABLE && !plan_has(rows->plan, KEY_DEPTH) &&
         !has_key(rows->plan->varying, KEY_PAD))

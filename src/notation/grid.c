@@ -22,7 +22,8 @@ static void read_corner(batch *rows, key depth_key, key row_key, key col_key, ce
     uint64_t excess = down->may_be_negative | across->may_be_negative;
     memcpy(into->row, down->low, count * sizeof *into->row);
     memcpy(into->col, across->low, count * sizeof *into->col);
-    /* This wrongly finds an excess at depth 64, which only costs the second look. */
+    /* At depth 64 the shift is 0, so good rows look out of range. The exact check below clears
+     * them. */
     for (size_t row = 0; row < count; row++) {
         excess |= (down->low[row] | across->low[row]) >> (depths[row] & 63);
         into->depth[row] = (uint8_t)depths[row];

@@ -156,12 +156,12 @@ path_template *path_template_new(span text, problem *why)
         return NULL;
     }
     const path_part *parts = self->form.parts;
-    const bool is_key =
+    const bool is_digits =
         self->form.count == 1 && parts->notation && notation_hides_root(parts->notation);
     self->notation = (notation){
         .name = "path",
         .deepest = QB_MAX_DEPTH,
-        .columns = {{"path", is_key ? COLUMN_DIGITS : COLUMN_TEXT, COPY_SLACK, print_paths}},
+        .columns = {{"path", is_digits ? COLUMN_DIGITS : COLUMN_TEXT, COPY_SLACK, print_paths}},
     };
     for (size_t i = 0; i < self->form.count; i++)
         describe_part(&self->notation, &parts[i]);
@@ -195,75 +195,76 @@ void path_template_write(const path_template *self, results *out, const struct k
         results_end_column(out, i, out->ends[i], separator);
 }
 
-/* A pattern is a run of steps, each literal text or a number. A number takes a whole run of digits
+/* A pattern is a run of tokens, each literal text or a number. A number takes a whole run of digits
  * and never gives any back, so a try at one place has only one way to go, and each run of digits is
- * read at most once for each step. */
+ * read at most once for each token. */
 
-/* What a step matches. Those from STEP_QUADKEY on each place a tile alone. */
+/* What a token matches. Those from TOKEN_QUADKEY on each place a tile alone. */
 typedef enum {
-    STEP_TEXT,
-    STEP_Z,
-    STEP_X,
-    STEP_Y,
-    STEP_Y_FROM_BOTTOM,
-    STEP_QUADKEY,
-    STEP_QUADRANT,
-    STEP_PMTILES,
-    STEP_QUADBIN,
-    STEP_ZORDER,
-    STEP_HILBERT,
-    STEP_KINDS
-} step_kind;
+    TOKEN_TEXT,
+    TOKEN_Z,
+    TOKEN_X,
+    TOKEN_Y,
+    TOKEN_Y_FROM_BOTTOM,
+    TOKEN_QUADKEY,
+    TOKEN_QUADRANT,
+    TOKEN_PMTILES,
+    TOKEN_QUADBIN,
+    TOKEN_ZORDER,
+    TOKEN_HILBERT,
+    TOKEN_KINDS
+} token_kind;
 
 typedef struct {
-    step_kind kind;
+    token_kind kind;
     span text;      /* the literal, or the placeholder as it was written */
-    bool is_repeat; /* of an earlier step's kind, so it must match the same digits */
-} pattern_step;
+    bool is_repeat; /* of an earlier token's kind, so it must match the same digits */
+} pattern_token;
 
 struct path_pattern {
     notation notation;
     path_form form;
     phrase shown;
-    pattern_step *steps;
-    size_t step_count;
-    bool has[STEP_KINDS];
-    step_kind place; /* the kind that places the tile; with x, its y */
+    pattern_token *tokens;
+    size_t token_count;
+    bool has[TOKEN_KINDS];
+    token_kind place; /* the kind that places the tile; with x, its y */
 };
 
-static void add_step(path_pattern *self, step_kind kind, span text)
+static void add_token(path_pattern *self, token_kind kind, span text)
 {
-    self->steps = grow_by_one(self->steps, self->step_count, sizeof *self->steps);
-    self->steps[self->step_count++] = (pattern_step){kind, text, self->has[kind]};
+    self->tokens = grow_by_one(self->tokens, self->token_count, sizeof *self->tokens);
+    self->tokens[self->token_count++] = (pattern_token){kind, text, self->has[kind]};
     self->has[kind] = true;
 }
 
-static bool add_steps_of_part(path_pattern *self, const path_part *part, problem *why)
+static bool add_tokens_of_part(path_pattern *self, const path_part *part, problem *why)
 {
-    static const path_part parts[STEP_KINDS] = {
-        [STEP_TEXT] = {.notation = NULL},
-        [STEP_Z] = {.notation = &depth_notation},
-        [STEP_X] = {.notation = &xyz_notation, .column = 1},
-        [STEP_Y] = {.notation = &xyz_notation, .column = 2},
-        [STEP_Y_FROM_BOTTOM] = {.notation = &mbtiles_notation, .column = 2},
-        [STEP_QUADKEY] = {.notation = &quadkey_notation},
-        [STEP_QUADRANT] = {.notation = &quadrant_notation},
-        [STEP_PMTILES] = {.notation = &pmtiles_notation},
-        [STEP_QUADBIN] = {.notation = &quadbin_notation},
-        [STEP_ZORDER] = {.notation = &zorder_notation},
-        [STEP_HILBERT] = {.notation = &hilbert_notation},
+    static const path_part parts[TOKEN_KINDS] = {
+        [TOKEN_TEXT] = {.notation = NULL},
+        [TOKEN_Z] = {.notation = &depth_notation},
+        [TOKEN_X] = {.notation = &xyz_notation, .column = 1},
+        [TOKEN_Y] = {.notation = &xyz_notation, .column = 2},
+        [TOKEN_Y_FROM_BOTTOM] = {.notation = &mbtiles_notation, .column = 2},
+        [TOKEN_QUADKEY] = {.notation = &quadkey_notation},
+        [TOKEN_QUADRANT] = {.notation = &quadrant_notation},
+        [TOKEN_PMTILES] = {.notation = &pmtiles_notation},
+        [TOKEN_QUADBIN] = {.notation = &quadbin_notation},
+        [TOKEN_ZORDER] = {.notation = &zorder_notation},
+        [TOKEN_HILBERT] = {.notation = &hilbert_notation},
     };
     if (part->notation == &tile_notation || part->notation == &tms_notation) {
-        add_step(self, STEP_Z, part->text);
-        add_step(self, STEP_TEXT, SPAN("/"));
-        add_step(self, STEP_X, part->text);
-        add_step(self, STEP_TEXT, SPAN("/"));
-        add_step(self, part->notation == &tms_notation ? STEP_Y_FROM_BOTTOM : STEP_Y, part->text);
+        add_token(self, TOKEN_Z, part->text);
+        add_token(self, TOKEN_TEXT, SPAN("/"));
+        add_token(self, TOKEN_X, part->text);
+        add_token(self, TOKEN_TEXT, SPAN("/"));
+        add_token(self, part->notation == &tms_notation ? TOKEN_Y_FROM_BOTTOM : TOKEN_Y,
+                  part->text);
         return true;
     }
-    for (step_kind kind = STEP_TEXT; kind < STEP_KINDS; kind++) {
+    for (token_kind kind = TOKEN_TEXT; kind < TOKEN_KINDS; kind++) {
         if (parts[kind].notation == part->notation && parts[kind].column == part->column) {
-            add_step(self, kind, part->text);
+            add_token(self, kind, part->text);
             return true;
         }
     }
@@ -273,10 +274,10 @@ static bool add_steps_of_part(path_pattern *self, const path_part *part, problem
 
 static bool check_numbers_are_apart(const path_pattern *self, problem *why)
 {
-    for (size_t i = 1; i < self->step_count; i++) {
-        const pattern_step *left = &self->steps[i - 1], *right = &self->steps[i];
-        if ((left->kind != STEP_TEXT || is_digit(left->text.data[left->text.size - 1])) &&
-            (right->kind != STEP_TEXT || is_digit(right->text.data[0])))
+    for (size_t i = 1; i < self->token_count; i++) {
+        const pattern_token *left = &self->tokens[i - 1], *right = &self->tokens[i];
+        if ((left->kind != TOKEN_TEXT || is_digit(left->text.data[left->text.size - 1])) &&
+            (right->kind != TOKEN_TEXT || is_digit(right->text.data[0])))
             return fail(why, NOWHERE,
                         "in pattern, %s runs into %s, but a number is matched whole; put the text "
                         "that parts them between, or remove the digits",
@@ -288,16 +289,16 @@ static bool check_numbers_are_apart(const path_pattern *self, problem *why)
 static bool choose_place(path_pattern *self, problem *why)
 {
     size_t ways = 0;
-    for (step_kind kind = STEP_Y; kind < STEP_KINDS; kind++) {
+    for (token_kind kind = TOKEN_Y; kind < TOKEN_KINDS; kind++) {
         if (self->has[kind]) {
             self->place = kind;
             ways++;
         }
     }
-    if (ways > 1 || (self->has[STEP_X] && self->place >= STEP_QUADKEY))
+    if (ways > 1 || (self->has[TOKEN_X] && self->place >= TOKEN_QUADKEY))
         return fail(why, NOWHERE, "pattern %s names the tile in two ways; keep one of them",
                     self->shown.text);
-    return (ways == 1 && (self->has[STEP_X] || self->place >= STEP_QUADKEY)) ||
+    return (ways == 1 && (self->has[TOKEN_X] || self->place >= TOKEN_QUADKEY)) ||
            fail(why, NOWHERE, "pattern %s does not name a whole tile; give it {x} and {y}, or {q}",
                 self->shown.text);
 }
@@ -308,13 +309,13 @@ path_pattern *path_pattern_new(span text, problem *why)
     self->shown = quoted(text);
     bool ok = path_form_parse(&self->form, text, "pattern", why);
     for (size_t i = 0; ok && i < self->form.count; i++)
-        ok = add_steps_of_part(self, &self->form.parts[i], why);
+        ok = add_tokens_of_part(self, &self->form.parts[i], why);
     if (!ok || !check_numbers_are_apart(self, why) || !choose_place(self, why)) {
         path_pattern_free(self);
         return NULL;
     }
     self->notation = tile_notation;
-    if (!self->has[STEP_Z] && (self->place < STEP_QUADKEY || self->place >= STEP_ZORDER)) {
+    if (!self->has[TOKEN_Z] && (self->place < TOKEN_QUADKEY || self->place >= TOKEN_ZORDER)) {
         self->notation.keys |= KEY_BIT(KEY_DEPTH);
         self->notation.binds_depth_header = true;
     }
@@ -325,7 +326,7 @@ void path_pattern_free(path_pattern *self)
 {
     if (self) {
         path_form_free(&self->form);
-        free(self->steps);
+        free(self->tokens);
     }
     free(self);
 }
@@ -336,10 +337,10 @@ const notation *path_pattern_notation(const path_pattern *self)
 }
 
 /* The size of the run of digits that starts the text, or 0 if the kind cannot have them all. */
-static size_t number_size(span text, step_kind kind)
+static size_t number_size(span text, token_kind kind)
 {
-    const char least = kind == STEP_QUADRANT ? '1' : '0';
-    const char most = (char)(kind == STEP_QUADRANT ? '4' : kind == STEP_QUADKEY ? '3' : '9');
+    const char least = kind == TOKEN_QUADRANT ? '1' : '0';
+    const char most = (char)(kind == TOKEN_QUADRANT ? '4' : kind == TOKEN_QUADKEY ? '3' : '9');
     size_t size = 0;
     while (size < text.size && text.data[size] >= least && text.data[size] <= most)
         size++;
@@ -347,30 +348,31 @@ static size_t number_size(span text, step_kind kind)
 }
 
 /* The size of the match that starts the text, or 0. */
-static size_t match_here(const path_pattern *self, span text, span numbers[STEP_KINDS])
+static size_t match_here(const path_pattern *self, span text, span numbers[TOKEN_KINDS])
 {
     span rest = text;
-    for (const pattern_step *step = self->steps; step < self->steps + self->step_count; step++) {
-        span found = step->text;
-        if (step->kind == STEP_TEXT) {
+    for (const pattern_token *token = self->tokens; token < self->tokens + self->token_count;
+         token++) {
+        span found = token->text;
+        if (token->kind == TOKEN_TEXT) {
             if (!span_starts_with(rest, found))
                 return 0;
         } else {
-            found = (span){rest.data, number_size(rest, step->kind)};
-            if (found.size == 0 || (step->is_repeat && !span_equals(found, numbers[step->kind])))
+            found = (span){rest.data, number_size(rest, token->kind)};
+            if (found.size == 0 || (token->is_repeat && !span_equals(found, numbers[token->kind])))
                 return 0;
-            numbers[step->kind] = found;
+            numbers[token->kind] = found;
         }
         rest = span_from(rest, found.size);
     }
     return text.size - rest.size;
 }
 
-static bool find_match(const path_pattern *self, span text, span numbers[STEP_KINDS], span *match)
+static bool find_match(const path_pattern *self, span text, span numbers[TOKEN_KINDS], span *match)
 {
-    const pattern_step *first = self->steps;
+    const pattern_token *first = self->tokens;
     for (size_t at = 0; at < text.size; at++) {
-        if (first->kind == STEP_TEXT) {
+        if (first->kind == TOKEN_TEXT) {
             const char *next = memchr(text.data + at, first->text.data[0], text.size - at);
             if (!next)
                 return false;
@@ -391,31 +393,31 @@ static bool read_number(span digits, uint128 most, uint128 *value)
     return parse_index(digits, false, value, &is_negative) == PARSE_OK && *value <= most;
 }
 
-static bool place_tile(step_kind place, const span numbers[STEP_KINDS], unsigned depth,
+static bool place_tile(token_kind place, const span numbers[TOKEN_KINDS], unsigned depth,
                        qb_cell *cell)
 {
     const span digits = numbers[place];
     const uint64_t last = last_index(depth);
     uint128 value = 0, x = 0;
-    if (place == STEP_QUADKEY)
+    if (place == TOKEN_QUADKEY)
         return qb_cell_from_quadkey(digits.data, digits.size, cell) == QB_OK;
-    if (place == STEP_QUADRANT)
+    if (place == TOKEN_QUADRANT)
         return qb_cell_from_quadrant(digits.data, digits.size, cell) == QB_OK;
-    if (!read_number(digits, place >= STEP_ZORDER ? ~(uint128)0 : UINT64_MAX, &value))
+    if (!read_number(digits, place >= TOKEN_ZORDER ? ~(uint128)0 : UINT64_MAX, &value))
         return false;
     switch (place) {
-    case STEP_PMTILES:
+    case TOKEN_PMTILES:
         return qb_cell_from_pmtiles((uint64_t)value, cell) == QB_OK;
-    case STEP_QUADBIN:
+    case TOKEN_QUADBIN:
         return qb_cell_from_quadbin((uint64_t)value, cell) == QB_OK;
-    case STEP_ZORDER:
+    case TOKEN_ZORDER:
         return qb_cell_from_zorder(index_of(value), depth, cell) == QB_OK;
-    case STEP_HILBERT:
+    case TOKEN_HILBERT:
         return qb_cell_from_hilbert(index_of(value), depth, cell) == QB_OK;
     default:
-        if (value > last || !read_number(numbers[STEP_X], last, &x))
+        if (value > last || !read_number(numbers[TOKEN_X], last, &x))
             return false;
-        *cell = (qb_cell){(uint64_t)(place == STEP_Y ? value : last - value), (uint64_t)x,
+        *cell = (qb_cell){(uint64_t)(place == TOKEN_Y ? value : last - value), (uint64_t)x,
                           (uint8_t)depth};
         return true;
     }
@@ -424,14 +426,14 @@ static bool place_tile(step_kind place, const span numbers[STEP_KINDS], unsigned
 pattern_status path_pattern_find(const path_pattern *self, span text, unsigned depth, span *match,
                                  qb_cell *cell)
 {
-    span numbers[STEP_KINDS] = {0};
+    span numbers[TOKEN_KINDS] = {0};
     uint128 z = depth;
     if (!find_match(self, text, numbers, match))
         return PATTERN_NO_MATCH;
-    if (self->has[STEP_Z] && !read_number(numbers[STEP_Z], QB_MAX_DEPTH, &z))
+    if (self->has[TOKEN_Z] && !read_number(numbers[TOKEN_Z], QB_MAX_DEPTH, &z))
         return PATTERN_TOO_DEEP;
     return place_tile(self->place, numbers, (unsigned)z, cell) &&
-                   (!self->has[STEP_Z] || cell->depth == z)
+                   (!self->has[TOKEN_Z] || cell->depth == z)
                ? PATTERN_FOUND
                : PATTERN_OFF_GRID;
 }

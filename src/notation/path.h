@@ -1,4 +1,5 @@
-/* The form that `template` and `pattern` share: text with placeholders, as in '{z}/{x}/{y}.png'. */
+/* Paths and URLs, described by text with placeholders, as in '{z}/{x}/{y}.png'. A template writes
+ * them and a pattern reads them. */
 #ifndef NOTATION_PATH_H
 #define NOTATION_PATH_H
 

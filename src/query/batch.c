@@ -29,7 +29,7 @@ void batch_free(batch *self)
     end_cursor(self);
     batch_free(self->other_places);
     if (self->shape) {
-        shape_free(&self->shape->settled);
+        shape_free(&self->shape->paths);
         outline_free(&self->shape->edges);
         free(self->shape);
     }

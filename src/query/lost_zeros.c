@@ -1,9 +1,9 @@
 #include "query/lost_zeros.h"
 
 enum {
-    LONG_KEY_DIGITS = 6, /* a table with only shorter keys is taken as written */
-    AREA_DIGITS = 3,     /* unrelated keys share this many 1 time in 48 */
-    FEW_AREAS = 12,      /* a quarter of those 48 */
+    LONG_QUADKEY_DIGITS = 6, /* a table with only shorter quadkeys is taken as written */
+    AREA_DIGITS = 3,         /* unrelated quadkeys share this many 1 time in 48 */
+    FEW_AREAS = 12,          /* a quarter of those 48 */
 };
 
 static bool start_alike(uint128 a, uint128 b, unsigned digits)
@@ -81,42 +81,43 @@ void quadkey_summary_join(quadkey_summary *self, const quadkey_summary *next)
 }
 
 /* A table of compact covers has one set after another, so it is in Z order only in stretches. */
-static bool is_compact(const quadkey_summary *keys)
+static bool is_compact(const quadkey_summary *quadkeys)
 {
-    return !keys->leaves_z_order || 4 * keys->changes_in_place >= keys->length_changes;
+    return !quadkeys->leaves_z_order || 4 * quadkeys->changes_in_place >= quadkeys->length_changes;
 }
 
-/* A key that is shorter than an area's has the bit of its first area, and spans several. */
-static uint64_t areas_at(const quadkey_summary *keys, unsigned length)
+/* A quadkey that is shorter than an area's has the bit of its first area, and spans several. */
+static uint64_t areas_at(const quadkey_summary *quadkeys, unsigned length)
 {
     const unsigned width = length < AREA_DIGITS ? 1U << 2 * (AREA_DIGITS - length) : 1;
-    return keys->levels[length - 1].areas * last_index(width);
+    return quadkeys->levels[length - 1].areas * last_index(width);
 }
 
-/* In a pyramid, a level's least or greatest key descends from that of the level above. Levels that
- * a radius or a rule has shaped need not nest so, but they come shallowest first, and lie in the
- * same few areas, with several keys to each. */
-static bool is_next_level(const quadkey_summary *keys, unsigned above, unsigned below)
+/* In a pyramid, a level's least or greatest quadkey descends from that of the level above. Levels
+ * that a radius or a rule has shaped need not nest so, but they come shallowest first, and lie in
+ * the same few areas, with several quadkeys to each. */
+static bool is_next_level(const quadkey_summary *quadkeys, unsigned above, unsigned below)
 {
-    const quadkey_level *upper = &keys->levels[above - 1], *lower = &keys->levels[below - 1];
-    const uint64_t a = areas_at(keys, above), b = areas_at(keys, below);
+    const quadkey_level *upper = &quadkeys->levels[above - 1],
+                        *lower = &quadkeys->levels[below - 1];
+    const uint64_t a = areas_at(quadkeys, above), b = areas_at(quadkeys, below);
     const uint64_t areas = (uint64_t)__builtin_popcountll(lower->areas);
     return start_alike(upper->least, lower->least, above) ||
            start_alike(upper->greatest, lower->greatest, above) ||
-           (!keys->gets_shorter && ((a | b) == a || (a | b) == b) &&
-            areas <= smaller(FEW_AREAS, keys->count / 4));
+           (!quadkeys->gets_shorter && ((a | b) == a || (a | b) == b) &&
+            areas <= smaller(FEW_AREAS, quadkeys->count / 4));
 }
 
-bool may_have_lost_zeros(const quadkey_summary *keys)
+bool may_have_lost_zeros(const quadkey_summary *quadkeys)
 {
     bool is_pyramid = true;
     unsigned longest = 0;
     for (unsigned length = 1; length <= QB_MAX_DEPTH; length++) {
-        if (keys->levels[length - 1].areas == 0)
+        if (quadkeys->levels[length - 1].areas == 0)
             continue;
-        is_pyramid &= longest == 0 || is_next_level(keys, longest, length);
+        is_pyramid &= longest == 0 || is_next_level(quadkeys, longest, length);
         longest = length;
     }
-    return !keys->has_leading_zero && longest >= LONG_KEY_DIGITS && !is_compact(keys) &&
+    return !quadkeys->has_leading_zero && longest >= LONG_QUADKEY_DIGITS && !is_compact(quadkeys) &&
            !is_pyramid;
 }

@@ -1,8 +1,8 @@
 /* Tells whether a spreadsheet may have taken the leading zeros of a table's quadkeys.
  *
- * Such keys differ in length, and none starts with 0. So may the keys of a compact set or of a
- * pyramid, but there the digits of long and short keys line up. A lost zero shifts a key's digits,
- * which throws it to another part of the map. */
+ * Such quadkeys differ in length, and none starts with 0. So may the quadkeys of a compact set or
+ * of a pyramid, but there the digits of long and short quadkeys line up. A lost zero shifts a
+ * quadkey's digits, which throws it to another part of the map. */
 #ifndef QUERY_LOST_ZEROS_H
 #define QUERY_LOST_ZEROS_H
 
@@ -10,14 +10,14 @@
 #include "kernel/kernel.h"
 
 typedef struct {
-    uint128 digits; /* from the top bits down, so that keys compare as their text does */
+    uint128 digits; /* from the top bits down, so that quadkeys compare as their text does */
     unsigned length;
 } aligned_quadkey;
 
-/* The keys of one length. */
+/* The quadkeys of one length. */
 typedef struct {
     uint128 least, greatest; /* 0 if there are none */
-    uint64_t areas;          /* a bit for each of the 64 ways for a key to start */
+    uint64_t areas;          /* a bit for each of the 64 ways for a quadkey to start */
 } quadkey_level;
 
 /* Of consecutive rows, in constant space. A zeroed one has seen none. */
@@ -26,11 +26,11 @@ typedef struct {
     uint64_t count;
     quadkey_level levels[QB_MAX_DEPTH]; /* by length, from 1 */
 
-    /* Between each key and the next */
-    uint64_t length_changes, changes_in_place; /* the second are between cells side by side */
+    /* Between each quadkey and the next */
+    uint64_t length_changes, changes_in_place; /* the second counts those between nearby cells */
     bool leaves_z_order, gets_shorter;
 
-    bool has_leading_zero; /* which settles it, so the rest is then not kept up */
+    bool has_leading_zero; /* if so, no zeros were lost, and the rest is not updated */
 } quadkey_summary;
 
 /* Cells of depth 0 are passed over. */
@@ -40,6 +40,6 @@ void quadkey_summary_add(quadkey_summary *self, const struct kernel *kernel,
 /* Adds the rows that come next. */
 void quadkey_summary_join(quadkey_summary *self, const quadkey_summary *next);
 
-bool may_have_lost_zeros(const quadkey_summary *keys);
+bool may_have_lost_zeros(const quadkey_summary *quadkeys);
 
 #endif

@@ -19,15 +19,15 @@ const shape *batch_read_shape(batch *rows, size_t row)
                                    .snap = rows->columns[KEY_SNAP].low[row]};
     problem why = {0};
     const shape_status status =
-        shape_read(rows->columns[KEY_SHAPE].fields[row], options, &held->settled, &why);
+        shape_read(rows->columns[KEY_SHAPE].fields[row], options, &held->paths, &why);
     if (status != SHAPE_READ)
         REFUSE_ROW(rows, row, KEY_SHAPE, "%s", buffer_string(&why.text));
-    else if (shape_is_empty(&held->settled))
+    else if (shape_is_empty(&held->paths))
         rows->states[row] = ROW_MISSING;
     if (status == SHAPE_NO_LIBRARY)
         problem_pass_on(&why, &rows->failure);
     problem_free(&why);
-    return row_is_good(rows, row) ? &held->settled : NULL;
+    return row_is_good(rows, row) ? &held->paths : NULL;
 }
 
 bool batch_outline(batch *rows, size_t row, const qb_bounds *bounds, row_area *found)
@@ -37,12 +37,12 @@ bool batch_outline(batch *rows, size_t row, const qb_bounds *bounds, row_area *f
     if (held->outlined_row == row + 1)
         return true;
     if (bounds) {
-        shape_clear(&held->settled);
-        shape_add_box(&held->settled, *bounds);
+        shape_clear(&held->paths);
+        shape_add_box(&held->paths, *bounds);
     } else if (!batch_read_shape(rows, row)) {
         return false;
     }
-    outline_set(&held->edges, &held->settled);
+    outline_set(&held->edges, &held->paths);
     held->outlined_row = row + 1;
     return true;
 }

@@ -12,7 +12,7 @@
 
 /* Part of a batch, made when it is first needed. */
 struct row_shape {
-    shape settled;
+    shape paths;
     outline edges;
     size_t outlined_row; /* that `edges` are of, plus 1; or 0 */
 };
@@ -46,7 +46,7 @@ const shape *batch_read_shape(batch *rows, size_t row);
 /* The shape that was read last, or NULL if the batch's notation is not a shape. */
 static inline const shape *batch_shape(const batch *rows)
 {
-    return rows->plan->from == &shape_notation ? &rows->shape->settled : NULL;
+    return rows->plan->from == &shape_notation ? &rows->shape->paths : NULL;
 }
 
 /* For notations: the area of the row's shape or, given bounds, of their polygon. */

@@ -102,8 +102,9 @@ static void descend(shape_walk *self, const clipped_list *found, qb_cell cell, u
         skip_like_halves(self, list, frame);
 }
 
-/* For a cell that has edges. Above the cover's depth, they may yet lie beyond the top or bottom of
- * the map, or along it, and would then be followed cell by cell for nothing. */
+/* Whether the cover takes all of a cell that has edges. Above the cover's depth, that happens only
+ * if the edges lie along or beyond the top or bottom of the map. Testing for it saves following
+ * them cell by cell. */
 static bool is_taken_whole(shape_walk *self, const clipped_list *found, qb_cell cell,
                            const qb_bounds *reach)
 {
@@ -265,7 +266,8 @@ void area_cover_free(area_cover *self)
     self->walk.lists = (edge_lists){0};
 }
 
-/* What limited walks are given. They earn more with each gap that is wanted between ranges. */
+/* The budget of a limited walk: a fixed part, a part for each edge, and a part for each gap between
+ * ranges that max_ranges allows. */
 enum { LEAST_WORK = 1 << 23, WORK_FOR_AN_EDGE = 1 << 7, WORK_FOR_A_GAP = 1 << 15 };
 
 bool area_limit_walks(area_cover *self, area what, bool is_counting, uint64_t most_cells)
@@ -336,7 +338,7 @@ static bool has_more(area_cover *self)
     return self->has_current;
 }
 
-/* Moves past one cell more than `skipped`, a count that then always fits. */
+/* Moves past `skipped` + 1 cells. The count itself could be 2^128, which would not fit. */
 static void take_from_current(area_cover *self, uint128 skipped)
 {
     self->has_current = self->current.last - self->current.first > skipped;

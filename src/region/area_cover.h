@@ -9,9 +9,9 @@
 #include "region/outline.h"
 
 /* A depth-first walk over the cells that an outline passes through, which gives a cover as runs of
- * Z-order indexes. It holds a list of edges for each depth, and no cells. */
-
-/* A cell that is partly covered, or at the bottom of the stack the one to start from. */
+ * Z-order indexes. It holds a list of edges for each depth, and no cells.
+ *
+ * A cell that is partly covered, or at the bottom of the stack the one to start from. */
 typedef struct {
     qb_cell cell;
     qb_bounds reach;

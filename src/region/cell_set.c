@@ -68,7 +68,8 @@ static qb_cell cell_of_run(index_run run)
     return cell_ancestor(first, QB_MAX_DEPTH - bit_length(even_bits(run.last - run.first)));
 }
 
-/* Moves the sorted cells to the flat set if any nest. Then some cell is inside the one before it.
+/* If any cell is inside another, hands the sorted cells to the flat set. Comparing neighbours is
+ * enough, as a cell sorts just before those inside it.
  */
 static void keep_if_nested(cell_set *sorted, cell_set *flat)
 {

@@ -6,9 +6,9 @@
 #include "core/bits.h"
 #include "region/outline.h"
 
-/* A run of cells at one depth, by their Z-order indexes. */
-
-/* Inclusive, since the grid at depth 64 has 2^128 cells. */
+/* A run of cells at one depth, by their Z-order indexes.
+ *
+ * Inclusive, since the grid at depth 64 has 2^128 cells. */
 typedef struct {
     uint128 first, last;
 } index_run;

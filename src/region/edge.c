@@ -158,7 +158,7 @@ static size_t count_earliest_starts(const edge *edges, const uint32_t *chosen, s
     return found;
 }
 
-/* Nearly always, one stop has no partner, which spares the sort. */
+/* Nearly always the earliest stop has no partner, so that is checked before any sort. */
 bool edges_cancel(const edge *edges, const uint32_t *chosen, size_t count, const qb_bounds *box)
 {
     for (; count > 0 && !edge_meets_interior(&edges[*chosen], box); count--)

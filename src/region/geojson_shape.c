@@ -156,7 +156,7 @@ static bool take_crs(geojson_reader *self, const open_object *object, const json
                span_between(self->value_start, event->source.data + event->source.size), self->why);
 }
 
-static bool take_key(geojson_reader *self, open_object *object, const json_event *event)
+static bool take_member_name(geojson_reader *self, open_object *object, const json_event *event)
 {
     object->reading = member_find(event->text);
     if (object->reading == MEMBER_OTHER)
@@ -240,7 +240,7 @@ static bool take_event(void *context, const json_event *event)
     if (event->depth == object->depth)
         return end_object(self, object);
     if (event->type == JSON_KEY && event->depth == object->depth + 1)
-        return take_key(self, object, event);
+        return take_member_name(self, object, event);
     switch (object->reading) {
     case MEMBER_COORDINATES:
         return take_coordinates(self, object, event);
@@ -295,7 +295,7 @@ static bool scan_string(plain_scan *scan, span *contents)
     return end != NULL;
 }
 
-static bool scan_key(plain_scan *scan, span name)
+static bool scan_member_name(plain_scan *scan, span name)
 {
     span found;
     return scan_string(scan, &found) && span_equals(found, name) && scan_mark(scan, ':');
@@ -378,11 +378,12 @@ bool geojson_read_plain(span text, shape *out)
 {
     plain_scan scan = {.text = text, .out = out};
     span name;
-    const bool is_read =
-        scan_mark(&scan, '{') && scan_key(&scan, SPAN("type")) && scan_string(&scan, &name) &&
-        (scan.type = geojson_type_find(name)) && scan.type->nesting > 0 && scan_mark(&scan, ',') &&
-        scan_key(&scan, SPAN("coordinates")) && scan_list(&scan, scan.type->nesting, true) &&
-        scan_mark(&scan, '}') && scan.at == text.size;
+    const bool is_read = scan_mark(&scan, '{') && scan_member_name(&scan, SPAN("type")) &&
+                         scan_string(&scan, &name) && (scan.type = geojson_type_find(name)) &&
+                         scan.type->nesting > 0 && scan_mark(&scan, ',') &&
+                         scan_member_name(&scan, SPAN("coordinates")) &&
+                         scan_list(&scan, scan.type->nesting, true) && scan_mark(&scan, '}') &&
+                         scan.at == text.size;
     if (!is_read)
         shape_clear(out);
     return is_read;

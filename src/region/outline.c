@@ -1,5 +1,5 @@
-/* Turns a shape into edges. What lies past the 180th meridian is moved back onto the map, so an
- * edge that crosses it appears twice. */
+/* Turns a shape into edges, and clips and queries the lists of them. What lies past the 180th
+ * meridian is moved back onto the map, so an edge that crosses it appears twice. */
 #include "region/outline.h"
 
 #include "region/edge.h"
@@ -211,7 +211,8 @@ static inline bool take_group(const outline *self, edge_list *list, edge_group *
     return true;
 }
 
-/* For the point that stands for `to`, which is on no edge. */
+/* Whether `to` is inside the group's polygon, once it is nudged off any edge as edge.h describes.
+ */
 static inline bool group_encloses(const outline *self, const edge_group *group, lon_lat corner,
                                   lon_lat to)
 {
@@ -313,7 +314,7 @@ void outline_split(const outline *self, edge_list list, const qb_bounds *reach, 
             const uint32_t kept = (uint32_t)(ends[quarter] - header) - 1;
             const uint32_t is_inside = inside >> quarter & 1, is_open = into->whole == NO_FEATURE;
             *header = 2 * kept + is_inside;
-            /* As sums, since which quarters are met cannot be predicted. */
+            /* Arithmetic in place of branches, since which quarters are met cannot be predicted. */
             into->end += (size_t)(is_open & (kept > 0)) * (kept + 1);
             into->whole -= (is_open & is_inside & (kept == 0)) * (NO_FEATURE - group.feature);
         }

@@ -12,7 +12,6 @@
 #include "region/shape.h"
 
 /* When a cover takes a cell. */
-
 typedef enum {
     RULE_OVERLAP, /* a polygon meets its interior, or it owns a point of a line or a point */
     RULE_CENTER,  /* its centre is in or on a polygon */
@@ -47,7 +46,7 @@ typedef struct {
     qb_bounds bounds; /* within the world */
 } outline;
 
-/* Keeps the memory that it has. The shape is settled. */
+/* Keeps the memory that it has. The shape is normalized. */
 void outline_set(outline *self, const shape *from);
 void outline_free(outline *self);
 

@@ -5,37 +5,37 @@
 #include <stdlib.h>
 
 /* Whole rows are kept if they have at most this many values for each that is set, and some more. */
-enum { VALUES_PER_ENTRY = 4, SPARE_VALUES = 1 << 18 };
+enum { VALUES_PER_STORED = 4, SPARE_VALUES = 1 << 18 };
 
 typedef struct {
     size_t start, size; /* in `text` */
     uint32_t feature, column;
     field_kind kind;
-} property_entry;
+} stored_value;
 
 void properties_set(property_table *self, uint32_t feature, size_t column, field value)
 {
-    *(property_entry *)buffer_push(&self->entries, sizeof(property_entry)) =
-        (property_entry){self->text.size, value.text.size, feature, (uint32_t)column, value.kind};
+    *(stored_value *)buffer_push(&self->stored, sizeof(stored_value)) =
+        (stored_value){self->text.size, value.text.size, feature, (uint32_t)column, value.kind};
     buffer_add(&self->text, value.text);
 }
 
-static size_t entry_count(const property_table *self)
+static size_t stored_count(const property_table *self)
 {
-    return self->entries.size / sizeof(property_entry);
+    return self->stored.size / sizeof(stored_value);
 }
 
 void properties_fill_row(const property_table *self, uint32_t feature, field *row)
 {
-    const property_entry *entries = (const void *)self->entries.data;
+    const stored_value *stored = (const void *)self->stored.data;
     for (size_t column = 0; column < self->names.count; column++)
         row[column] = (field){{self->text.data, 0}, FIELD_NULL};
     size_t i = 0;
-    for (size_t left = entry_count(self); left > 0; left /= 2)
-        i += entries[i + left / 2].feature < feature ? (left + 1) / 2 : 0;
-    for (; i < entry_count(self) && entries[i].feature == feature; i++)
-        row[entries[i].column] =
-            (field){{self->text.data + entries[i].start, entries[i].size}, entries[i].kind};
+    for (size_t left = stored_count(self); left > 0; left /= 2)
+        i += stored[i + left / 2].feature < feature ? (left + 1) / 2 : 0;
+    for (; i < stored_count(self) && stored[i].feature == feature; i++)
+        row[stored[i].column] =
+            (field){{self->text.data + stored[i].start, stored[i].size}, stored[i].kind};
 }
 
 /* The row after the last feature's is all null. */
@@ -45,7 +45,7 @@ void properties_finish(property_table *self, uint32_t feature_count, char delimi
     const size_t width = self->names.count, height = feature_count + (size_t)1;
     buffer_string(&self->text);
     self->feature_count = feature_count;
-    if (width * height > VALUES_PER_ENTRY * entry_count(self) + SPARE_VALUES)
+    if (width * height > VALUES_PER_STORED * stored_count(self) + SPARE_VALUES)
         return;
     self->rows = allocate(width * height + 1, sizeof *self->rows);
     self->csv = allocate(height, sizeof *self->csv);
@@ -61,7 +61,7 @@ void properties_finish(property_table *self, uint32_t feature_count, char delimi
     const char *text = buffer_string(&self->csv_text);
     for (size_t feature = 0; feature < height; text += self->csv[feature++].size)
         self->csv[feature].data = text;
-    buffer_free(&self->entries);
+    buffer_free(&self->stored);
 }
 
 void properties_free(property_table *self)
@@ -70,7 +70,7 @@ void properties_free(property_table *self)
     free(self->csv);
     csv_record_free(&self->names);
     buffer_free(&self->text);
-    buffer_free(&self->entries);
+    buffer_free(&self->stored);
     free(self->rows);
     *self = (property_table){0};
 }

@@ -13,7 +13,7 @@
  * it. */
 typedef struct {
     csv_record names;
-    buffer text, entries;
+    buffer text, stored;
     uint32_t feature_count;
     field *rows; /* NULL if it is sparse */
     buffer csv_text;
@@ -36,7 +36,7 @@ static inline bool properties_are_sparse(const property_table *self)
 /* For a sparse table: fills in a value for each name. They are null for NO_FEATURE. */
 void properties_fill_row(const property_table *self, uint32_t feature, field *row);
 
-/* The same for any other. */
+/* The same values, for a table that is not sparse. */
 static inline const field *properties_row(const property_table *self, uint32_t feature)
 {
     return self->rows + smaller(feature, self->feature_count) * self->names.count;

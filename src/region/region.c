@@ -20,9 +20,9 @@ static uint32_t next_feature(region *self)
     return self->feature_count++;
 }
 
-void region_add_shape(region *self, const shape *settled)
+void region_add_shape(region *self, const shape *normalized)
 {
-    shape_append(&self->shapes, settled, next_feature(self));
+    shape_append(&self->shapes, normalized, next_feature(self));
 }
 
 void region_add_box(region *self, qb_bounds bounds)

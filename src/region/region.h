@@ -24,7 +24,7 @@ typedef struct region {
     _Atomic uint64_t rows_tested, rows_held;
 } region;
 
-void region_add_shape(region *self, const shape *settled);
+void region_add_shape(region *self, const shape *normalized);
 void region_add_box(region *self, qb_bounds bounds);
 void region_add_point(region *self, double lon, double lat);
 void region_add_cell(region *self, qb_cell cell);

@@ -219,7 +219,7 @@ static bool take_short_ways(shape_point *points, size_t count, bool is_ring)
     return true;
 }
 
-static bool settle_path(shape *self, const shape_path *path, shape_options options, problem *why)
+static bool normalize_path(shape *self, const shape_path *path, shape_options options, problem *why)
 {
     shape_point *points = self->points + path->first;
     for (size_t i = 0; i < path->count; i++)
@@ -253,10 +253,10 @@ static bool settle_path(shape *self, const shape_path *path, shape_options optio
     return true;
 }
 
-bool shape_settle(shape *self, shape_options options, problem *why)
+bool shape_normalize(shape *self, shape_options options, problem *why)
 {
     for (size_t i = 0; i < self->path_count; i++)
-        if (!settle_path(self, &self->paths[i], options, why))
+        if (!normalize_path(self, &self->paths[i], options, why))
             return false;
     if (options.snap)
         shape_snap(self);

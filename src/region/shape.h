@@ -1,7 +1,7 @@
 /* Points, lines and polygons in WGS 84 degrees.
  *
  * A shape is a list of paths, each a run of its points. A reader adds them as they are written,
- * and shape_settle then checks them and puts them on the map. A zeroed shape is empty, and one
+ * and shape_normalize then checks them and puts them on the map. A zeroed shape is empty, and one
  * that is cleared keeps its memory. */
 #ifndef REGION_SHAPE_H
 #define REGION_SHAPE_H
@@ -9,7 +9,7 @@
 #include "quadbatch.h"
 #include "text/problem.h"
 
-/* In a settled shape, lon is within ±180. A path that goes on past the 180th meridian counts its
+/* In a normalized shape, lon is within ±180. A path that goes on past the 180th meridian counts its
  * crossings in `turns`, since adding 360 would round the longitude. */
 typedef struct {
     double lon, lat;
@@ -19,7 +19,7 @@ typedef struct {
 typedef enum {
     PATH_POINTS, /* not joined to each other */
     PATH_LINE,
-    PATH_FIRST_RING, /* starts a polygon. Once settled, a ring ends with its first point */
+    PATH_FIRST_RING, /* starts a polygon. Once normalized, a ring ends with its first point */
     PATH_OTHER_RING, /* of the same polygon, by the even-odd rule */
 } path_kind;
 
@@ -49,18 +49,18 @@ void shape_free(shape *self);
 void shape_add_path(shape *self, path_kind kind);
 void shape_add_point(shape *self, double lon, double lat);
 
-/* Adds a settled shape's paths, as one feature. */
+/* Adds a normalized shape's paths, as one feature. */
 void shape_append(shape *self, const shape *other, uint32_t feature);
 
-/* Adds the settled polygon of bounds that are in range. West above east crosses the 180th
+/* Adds the normalized polygon of bounds that are in range. West above east crosses the 180th
  * meridian. */
 void shape_add_box(shape *self, qb_bounds bounds);
 
 /* Applies the limits and the options. The problem says which point is wrong, and has no place. */
-bool shape_settle(shape *self, shape_options options, problem *why);
+bool shape_normalize(shape *self, shape_options options, problem *why);
 
-/* Snaps the corners of a settled shape's lines and rings, but not its lone points. Returns whether
- * any moved. */
+/* Snaps the corners of a normalized shape's lines and rings, but not its lone points. Returns
+ * whether any moved. */
 bool shape_snap(shape *self);
 
 /* The limit, if the value is past it by 10^-6 or less, and otherwise the value. */

@@ -11,9 +11,9 @@
  *
  * Dividing the box does little for long lines, as each half keeps most of them. So the lines are
  * divided instead, into bundles that enter and leave the box close together. A bundle fills a thin
- * band, and is passed over by whatever lies outside that. */
-
-/* Once it is built, any thread may ask it. The outline must outlive it. */
+ * band, and is passed over by whatever lies outside that.
+ *
+ * Once it is built, any thread may ask it. The outline must outlive it. */
 typedef struct line_tree {
     const outline *outline;
     qb_bounds box;
@@ -63,21 +63,21 @@ static crossing_line cross_box(const edge *edges, uint32_t number, const qb_boun
 
 static line_bundle measure_bundle(const line_tree *self, uint32_t start, uint32_t end)
 {
-    line_bundle made = {.least = {INFINITY, INFINITY},
-                        .most = {-INFINITY, -INFINITY},
-                        .first_feature = NO_FEATURE,
-                        .start = start,
-                        .end = end};
+    line_bundle bundle = {.least = {INFINITY, INFINITY},
+                          .most = {-INFINITY, -INFINITY},
+                          .first_feature = NO_FEATURE,
+                          .start = start,
+                          .end = end};
     for (const crossing_line *line = self->lines + start; line < self->lines + end; line++) {
         for (unsigned side = 0; side < 2; side++) {
             const double at = line->at[side];
-            made.least[side] = at < made.least[side] ? at : made.least[side];
-            made.most[side] = at > made.most[side] ? at : made.most[side];
+            bundle.least[side] = at < bundle.least[side] ? at : bundle.least[side];
+            bundle.most[side] = at > bundle.most[side] ? at : bundle.most[side];
         }
-        made.first_feature =
-            (uint32_t)smaller(made.first_feature, self->outline->edges[line->edge].feature);
+        bundle.first_feature =
+            (uint32_t)smaller(bundle.first_feature, self->outline->edges[line->edge].feature);
     }
-    return made;
+    return bundle;
 }
 
 /* Moves the lines that are below `middle` at one side to the front, and returns their end. */
@@ -97,20 +97,20 @@ static uint32_t part_lines(crossing_line *lines, uint32_t start, uint32_t end, u
 /* Each call halves the band at its wider end, so they nest fewer than 100 deep. */
 static void add_bundle(line_tree *self, uint32_t start, uint32_t end, bool is_steep)
 {
-    line_bundle made = measure_bundle(self, start, end);
+    line_bundle bundle = measure_bundle(self, start, end);
     const size_t place = self->bundle_count++;
     self->bundles = grow_by_one(self->bundles, place, sizeof *self->bundles);
-    const unsigned side = made.most[1] - made.least[1] > made.most[0] - made.least[0];
-    if (end - start > UNDIVIDED_LINES && made.most[side] - made.least[side] > BAND_MARGIN) {
+    const unsigned side = bundle.most[1] - bundle.least[1] > bundle.most[0] - bundle.least[0];
+    if (end - start > UNDIVIDED_LINES && bundle.most[side] - bundle.least[side] > BAND_MARGIN) {
         const uint32_t middle =
-            part_lines(self->lines, start, end, side, (made.least[side] + made.most[side]) / 2);
+            part_lines(self->lines, start, end, side, (bundle.least[side] + bundle.most[side]) / 2);
         add_bundle(self, start, middle, is_steep);
         add_bundle(self, middle, end, is_steep);
-        made.end = start;
+        bundle.end = start;
     }
-    made.next = (uint32_t)self->bundle_count;
-    made.is_steep = is_steep;
-    self->bundles[place] = made;
+    bundle.next = (uint32_t)self->bundle_count;
+    bundle.is_steep = is_steep;
+    self->bundles[place] = bundle;
 }
 
 /* Takes the numbers of edges that are of the kind EDGE_OF_LINE. */
@@ -197,7 +197,7 @@ enum { LEAF_WORDS = 12, WORDS_PER_EDGE = 40, SPARE_WORDS = 1 << 16, WORDS_PER_NO
 /* Where the budget leaves this many lines in a leaf, they get a tree of their own. */
 enum { CROWDED_LINES = 32 };
 
-/* The largest grid fits a cache of 1 MiB. An entry is a node's number with a mark, or else a
+/* The largest grid fits a cache of 1 MiB. A slot is a node's number with a mark, or else a
  * feature plus 1, so that NO_FEATURE is 0. */
 enum {
     GRID_CELLS_PER_EDGE = 16,
@@ -362,13 +362,13 @@ static void fill_grid(shape_index *self, size_t node, qb_cell cell)
             fill_grid(self, branch->quarters + quarter, cell_quarter(cell, quarter));
         return;
     }
-    const uint32_t entry =
+    const uint32_t slot =
         has_edges(self, node) ? (uint32_t)node | GRID_NODE : self->nodes[node].whole + 1;
     const uint64_t top = cell.row << levels, left = cell.col << levels, last = last_index(levels);
     for (uint64_t row = larger(top, box->row_min); row <= smaller(top + last, box->row_max); row++)
         for (uint64_t col = larger(left, box->col_min); col <= smaller(left + last, box->col_max);
              col++)
-            self->grid[(row - box->row_min) * box_width(box) + col - box->col_min] = entry;
+            self->grid[(row - box->row_min) * box_width(box) + col - box->col_min] = slot;
 }
 
 void shape_index_build(shape_index *self, const outline *edges)
@@ -427,7 +427,7 @@ uint32_t shape_index_first_at(const shape_index *self, lon_lat point)
     return first_at(self, point, false);
 }
 
-/* A point that the grid has not settled. */
+/* A point for which the grid has no answer, on its way down the tree. */
 typedef struct {
     lon_lat point;
     uint32_t node, row;
@@ -456,9 +456,9 @@ static void descend_together(const shape_index *self, descent *all, size_t count
     }
 }
 
-/* Finds each point's entry. One that may be in the wrong cell by rounding starts from the root. */
+/* Finds each point's slot. One that may be in the wrong cell by rounding starts from the root. */
 static void look_in_grid(const shape_index *self, const struct kernel *kernel, const double *lon,
-                         const double *lat, size_t count, uint32_t *entries)
+                         const double *lat, size_t count, uint32_t *slots)
 {
     const qb_box box = self->grid_box;
     const uint64_t width = box_width(&box), height = box_height(&box), outside = width * height;
@@ -476,7 +476,7 @@ static void look_in_grid(const shape_index *self, const struct kernel *kernel, c
         __builtin_prefetch(&grid[x[i]]);
     }
     for (size_t i = 0; i < count; i++)
-        entries[i] = grid[x[i]];
+        slots[i] = grid[x[i]];
 }
 
 void shape_index_first_at_each(const shape_index *self, const struct kernel *kernel,
@@ -484,7 +484,7 @@ void shape_index_first_at_each(const shape_index *self, const struct kernel *ker
                                uint32_t *features)
 {
     uint32_t rows[BATCH_ROWS];
-    descent unsettled[BATCH_ROWS];
+    descent descents[BATCH_ROWS];
     size_t left = 0;
     look_in_grid(self, kernel, lon, lat, count, features);
     for (uint32_t row = 0; row < count; row++) {
@@ -493,10 +493,10 @@ void shape_index_first_at_each(const shape_index *self, const struct kernel *ker
     }
     for (size_t i = 0; i < left; i++) {
         const uint32_t row = rows[i];
-        unsettled[i] = (descent){{lon[row], lat[row]}, features[row] + 1 - GRID_NODE, row};
+        descents[i] = (descent){{lon[row], lat[row]}, features[row] + 1 - GRID_NODE, row};
     }
-    descend_together(self, unsettled, left);
-    for (const descent *each = unsettled; each < unsettled + left; each++)
+    descend_together(self, descents, left);
+    for (const descent *each = descents; each < descents + left; each++)
         features[each->row] = first_in_leaf(self, each->node, each->point, false);
 }
 

@@ -37,7 +37,7 @@ typedef struct {
     size_t count, line_tree_count;
     edge_lists lists;
     qb_box grid_box;
-    uint32_t *grid; /* a row at a time, then an entry for outside the box, and one for the root */
+    uint32_t *grid; /* a row at a time, then a slot for outside the box, and one for the root */
 } shape_index;
 
 void shape_index_build(shape_index *self, const outline *edges);

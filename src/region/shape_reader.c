@@ -13,7 +13,6 @@ static span trim_lines(span text)
 
 static bool read_paths(span text, shape *out, problem *why)
 {
-    /* The second is how PostgreSQL's COPY writes a null. */
     if (is_missing_value(text))
         return true;
     if (text.data[0] == '{')
@@ -31,10 +30,10 @@ shape_status shape_read(span text, shape_options options, shape *out, problem *w
 {
     shape_clear(out);
     text = trim_lines(text);
-    /* Without the library no GeoJSON is read, and not just some. */
+    /* The plain scanner needs no library, but a build without one must refuse all GeoJSON alike. */
     if (span_starts_with(text, SPAN("{")) && !json_parser_load("reading GeoJSON", NOWHERE, why))
         return SHAPE_NO_LIBRARY;
-    if (read_paths(text, out, why) && shape_settle(out, options, why))
+    if (read_paths(text, out, why) && shape_normalize(out, options, why))
         return SHAPE_READ;
     shape_clear(out);
     return SHAPE_BAD;

@@ -7,7 +7,7 @@
 #include "region/shape.h"
 
 typedef enum {
-    SHAPE_READ, /* it is settled, and is empty if the text was a missing value or an empty shape */
+    SHAPE_READ, /* normalized; empty if the text was a missing value or an empty shape */
     SHAPE_BAD,
     SHAPE_NO_LIBRARY, /* the text may be good, but this build or machine cannot read it */
 } shape_status;

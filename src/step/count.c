@@ -46,9 +46,9 @@ static void add(void *state, unsigned worker, const fold_rows *added)
               added->first, added->end);
 }
 
-static void tidy(void *state, unsigned worker, bool is_done)
+static void flush(void *state, unsigned worker, bool is_done)
 {
-    tally_tidy(((counts *)state)->cells, worker, is_done);
+    tally_flush(((counts *)state)->cells, worker, is_done);
 }
 
 static bool finish(void *state, problem *why)
@@ -146,7 +146,7 @@ static void end(void *state)
 static const fold count_fold = {
     .begin = begin,
     .add = add,
-    .tidy = tidy,
+    .tidy = flush,
     .finish = finish,
     .piece_size = sizeof(count_piece),
     .cut = cut,

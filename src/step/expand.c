@@ -1,9 +1,9 @@
-/* The answer is walked twice: once to count it, and once as it is written. */
+/* Lists the cells of one depth that overlap an area, or are within a radius of such a cell.
+ *
+ * The answer is walked twice: once to count it, and once as it is written. */
 #include "core/cell.h"
 #include "query/batch.h"
 #include "tally/area_fold.h"
-
-/* The cells of one depth that overlap an area, or are within a radius of such a cell. */
 
 /* A node of the tree that the boxes cover in part. */
 typedef struct {
@@ -255,7 +255,7 @@ static void end(void *state)
 static const fold expand_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .tidy = area_fold_tidy,
+    .tidy = area_fold_flush,
     .finish = finish,
     .piece_size = sizeof(cell_list),
     .cut = cut,

@@ -24,13 +24,13 @@ static phrase tile_phrase(qb_cell cell)
     return phrase_of("%u/%" PRIu64 "/%" PRIu64, cell.depth, cell.col, cell.row);
 }
 
-static bool check_plan(const struct plan *plan, key_set given, key_set insisted, problem *why)
+static bool check_plan(const struct plan *plan, key_set given, key_set must_use, problem *why)
 {
     const cell_set *cells = &plan->extras->region->cells;
     const bool is_of_points = plan->from->is_degrees;
     if (plan->constants[KEY_RULE].low == RULE_EXACT && complain_of_exact(plan))
         return fail(why, NOWHERE, "%s", complain_of_exact(plan));
-    if (is_of_points && has_key(insisted, KEY_DEPTH) && !plan->extras->depth_is_regions)
+    if (is_of_points && has_key(must_use, KEY_DEPTH) && !plan->extras->depth_is_regions)
         return fail(why, NOWHERE,
                     "%s tests points as they are, so it has no use for depth; remove it. To match "
                     "by cell, first give the points cells with convert --depth N --to tile, and "

@@ -4,7 +4,7 @@
 
 typedef struct {
     qb_neighbors around;
-    bool owes_centre;
+    bool centre_is_pending;
 } square;
 
 static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
@@ -14,8 +14,8 @@ static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
         plan_has(rows->plan, KEY_RADIUS) ? rows->columns[KEY_RADIUS].low[row] : 1;
     qb_neighbors_begin(&self->around, cell_at(&rows->cells, row), radius,
                        rows->columns[KEY_WRAP].low[row]);
-    self->owes_centre = rows->columns[KEY_INCLUDE_SELF].low[row];
-    return (forecast){add_saturating(self->around.total, self->owes_centre),
+    self->centre_is_pending = rows->columns[KEY_INCLUDE_SELF].low[row];
+    return (forecast){add_saturating(self->around.total, self->centre_is_pending),
                       rows->cells.depth[row]};
 }
 
@@ -23,9 +23,10 @@ static forecast begin_neighbors(batch *rows, size_t row, void *cursor)
 static bool next_in_square(square *self, qb_cell *cell, qb_offset *dx, qb_offset *dy)
 {
     const qb_neighbors *around = &self->around;
-    if (!self->owes_centre || around->row != around->centre.row || around->step != around->west)
+    if (!self->centre_is_pending || around->row != around->centre.row ||
+        around->step != around->west)
         return qb_neighbors_next(&self->around, cell, dx, dy);
-    self->owes_centre = false;
+    self->centre_is_pending = false;
     *cell = around->centre;
     *dx = *dy = (qb_offset){0};
     return true;

@@ -41,7 +41,7 @@ static size_t fill_from_area(area_cover *cover, size_t room, qb_index *firsts, q
     return count;
 }
 
-/* The results' cells hold only the depth, for a plot. */
+/* A range is no cell, but a plot needs its depth, so the results' cells hold that alone. */
 static void next_ranges(void *cursor, results *out)
 {
     ranges_cursor *self = cursor;

@@ -18,9 +18,9 @@ void area_fold_add(void *state, unsigned worker, const fold_rows *added)
               added->end);
 }
 
-void area_fold_tidy(void *state, unsigned worker, bool is_done)
+void area_fold_flush(void *state, unsigned worker, bool is_done)
 {
-    tally_tidy(((area_fold *)state)->added, worker, is_done);
+    tally_flush(((area_fold *)state)->added, worker, is_done);
 }
 
 /* The cells are sorted and none overlap, so four of one depth that span a parent fill it. */

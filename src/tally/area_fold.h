@@ -1,4 +1,4 @@
-/* The steps of the folds that need only the area that a table's cells cover. */
+/* The functions shared by the folds that need only the area that a table's cells cover. */
 #ifndef TALLY_AREA_FOLD_H
 #define TALLY_AREA_FOLD_H
 
@@ -15,7 +15,7 @@ typedef struct {
 /* Returns a state of `size` bytes, of which the rest are zeroed. */
 void *area_fold_new(size_t size, unsigned workers);
 void area_fold_add(void *state, unsigned worker, const fold_rows *added);
-void area_fold_tidy(void *state, unsigned worker, bool is_done);
+void area_fold_flush(void *state, unsigned worker, bool is_done);
 void area_fold_finish(area_fold *self);
 void area_fold_end(void *state);
 

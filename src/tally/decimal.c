@@ -32,7 +32,8 @@ decimal decimal_rescale(decimal self, int exponent)
     return decimal_signed(scaled, self < 0, exponent);
 }
 
-/* Of the two, one that does not fit the other's scale is the further from 0. */
+/* If one cannot be brought to the other's power of ten, it is the further from 0, so its sign
+ * decides. */
 bool decimal_is_less_at_any_scale(decimal a, decimal b)
 {
     if (decimal_tag(a) > decimal_tag(b)) {

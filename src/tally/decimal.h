@@ -73,7 +73,7 @@ typedef struct {
     uint128 digits;
     int exponent;
     bool negative;
-    bool has_more; /* that are not 0 */
+    bool has_more; /* a later digit is not 0 */
 } leading_digits;
 
 static inline leading_digits decimal_leading(decimal self)

@@ -1,6 +1,6 @@
-/* An entry may be large, so what is sorted is keys: copies of the entries' heads, with each entry's
- * place where its count of rows would be. The sort is by radix, with enough buckets between the
- * least key and the greatest that most get one key. Insertion then finishes the work. */
+/* An entry may be large, so only its head is sorted: a copy without the states, in which the count
+ * of rows is replaced by the entry's place. The sort is by radix, with enough buckets between the
+ * least head and the greatest that most get one head. Insertion then finishes the work. */
 #include "tally/partition.h"
 
 #include "text/memory.h"
@@ -10,38 +10,38 @@
 
 enum { SMALL_SORT = 24, MOST_RADIX_BITS = 16 };
 
-static void insertion_sort(tally_entry *keys, size_t count)
+static void insertion_sort(tally_entry *heads, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const tally_entry moving = keys[i];
+        const tally_entry moving = heads[i];
         size_t place = i;
-        for (; place > 0 && entry_comes_before(&moving, &keys[place - 1]); place--)
-            keys[place] = keys[place - 1];
-        keys[place] = moving;
+        for (; place > 0 && entry_comes_before(&moving, &heads[place - 1]); place--)
+            heads[place] = heads[place - 1];
+        heads[place] = moving;
     }
 }
 
-/* Where one of a key's three words lies between the least and the greatest of them. */
+/* Where one of a head's three words lies between the least and the greatest of them. */
 typedef struct {
     size_t offset;
     uint64_t mask, least;
     unsigned shift;
-    size_t last_bucket; /* 0 if the keys are all alike */
+    size_t last_bucket; /* 0 if the heads are all alike */
 } radix;
 
-static uint64_t word_of(const tally_entry *key, radix digit)
+static uint64_t word_of(const tally_entry *head, radix digit)
 {
     uint64_t word;
-    memcpy(&word, (const char *)key + digit.offset, sizeof word);
+    memcpy(&word, (const char *)head + digit.offset, sizeof word);
     return word & digit.mask;
 }
 
-static size_t bucket_of(const tally_entry *key, radix digit)
+static size_t bucket_of(const tally_entry *head, radix digit)
 {
-    return (word_of(key, digit) - digit.least) >> digit.shift;
+    return (word_of(head, digit) - digit.least) >> digit.shift;
 }
 
-static radix choose_radix(const tally_entry *keys, size_t count)
+static radix choose_radix(const tally_entry *heads, size_t count)
 {
     static const radix words[] = {{.offset = offsetof(tally_entry, high), .mask = UINT64_MAX},
                                   {.offset = offsetof(tally_entry, low), .mask = UINT64_MAX},
@@ -52,8 +52,8 @@ static radix choose_radix(const tally_entry *keys, size_t count)
         digit = words[word];
         uint64_t least = UINT64_MAX, greatest = 0;
         for (size_t i = 0; i < count; i++) {
-            least = smaller(least, word_of(&keys[i], digit));
-            greatest = larger(greatest, word_of(&keys[i], digit));
+            least = smaller(least, word_of(&heads[i], digit));
+            greatest = larger(greatest, word_of(&heads[i], digit));
         }
         digit.least = least;
         width = greatest - least;
@@ -64,14 +64,15 @@ static radix choose_radix(const tally_entry *keys, size_t count)
     return digit;
 }
 
-/* Writes the keys to `out` so that none is more than SMALL_SORT from its place, and spoils `keys`.
- * Each call uses up at least six bits or the rest of a word, which bounds the recursion. */
-static void sort_roughly(tally_entry *keys, tally_entry *out, size_t count)
+/* Writes the heads to `out` so that none is more than SMALL_SORT from its place, and spoils
+ * `heads`. Each call uses up at least six bits or the rest of a word, which bounds the recursion.
+ */
+static void sort_roughly(tally_entry *heads, tally_entry *out, size_t count)
 {
-    const radix digit = choose_radix(keys, count);
+    const radix digit = choose_radix(heads, count);
     uint32_t *next = allocate(digit.last_bucket + 1, sizeof *next), largest = 0;
     for (size_t i = 0; i < count; i++)
-        next[bucket_of(&keys[i], digit)]++;
+        next[bucket_of(&heads[i], digit)]++;
     for (uint32_t bucket = 0, start = 0; bucket <= digit.last_bucket; bucket++) {
         const uint32_t size = next[bucket];
         largest = size > largest ? size : largest;
@@ -79,29 +80,29 @@ static void sort_roughly(tally_entry *keys, tally_entry *out, size_t count)
         start += size;
     }
     for (size_t i = 0; i < count; i++)
-        out[next[bucket_of(&keys[i], digit)]++] = keys[i];
+        out[next[bucket_of(&heads[i], digit)]++] = heads[i];
     const bool has_large = largest > SMALL_SORT && digit.last_bucket > 0;
     for (size_t bucket = 0, start = 0; has_large && bucket <= digit.last_bucket;
          start = next[bucket++]) {
         const size_t size = next[bucket] - start;
         if (size > SMALL_SORT) {
-            sort_roughly(out + start, keys + start, size);
-            memcpy(out + start, keys + start, size * sizeof *keys);
+            sort_roughly(out + start, heads + start, size);
+            memcpy(out + start, heads + start, size * sizeof *heads);
         }
     }
     free(next);
 }
 
-/* `keys` has room for twice as many. */
-static void sort_keys(tally_entry *keys, const void *entries, size_t count, size_t size)
+/* `heads` has room for twice as many. */
+static void sort_heads(tally_entry *heads, const void *entries, size_t count, size_t size)
 {
-    tally_entry *unsorted = keys + count;
+    tally_entry *unsorted = heads + count;
     for (size_t i = 0; i < count; i++) {
         const tally_entry *entry = entry_at(entries, i, size);
         unsorted[i] = (tally_entry){entry->high, entry->low, i * ONE_ROW + entry_depth(entry)};
     }
-    sort_roughly(unsorted, keys, count);
-    insertion_sort(keys, count);
+    sort_roughly(unsorted, heads, count);
+    insertion_sort(heads, count);
 }
 
 struct shared_block {
@@ -149,17 +150,17 @@ void partition_add(partition *self, const void *entries, const uint32_t *chosen,
         entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
     self->waiting_count += count;
     if (self->waiting_count >= enough)
-        partition_settle(self, aggregates, scratch);
+        partition_sort(self, aggregates, scratch);
 }
 
-/* Writes the entries in their keys' order, each cell once. Returns how many that is. */
-static inline size_t gather(void *out, const void *entries, const tally_entry *keys, size_t count,
+/* Writes the entries in their heads' order, each cell once. Returns how many that is. */
+static inline size_t gather(void *out, const void *entries, const tally_entry *heads, size_t count,
                             size_t size, const aggregate_set *aggregates)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const tally_entry *next = entry_at(entries, entry_rows(&keys[i]), size);
-        if (i > 0 && entry_is_same_cell(&keys[i - 1], &keys[i])) {
+        const tally_entry *next = entry_at(entries, entry_rows(&heads[i]), size);
+        if (i > 0 && entry_is_same_cell(&heads[i - 1], &heads[i])) {
             entry_merge(entry_at(out, kept - 1, size), next, aggregates);
             aggregates_end(aggregates, entry_states(next));
         } else {
@@ -170,7 +171,7 @@ static inline size_t gather(void *out, const void *entries, const tally_entry *k
 }
 
 /* The old entries are few beside the new ones, so sorting them again costs less than a merge. */
-void partition_settle(partition *self, const aggregate_set *aggregates, buffer *scratch)
+void partition_sort(partition *self, const aggregate_set *aggregates, buffer *scratch)
 {
     const size_t size = entry_size(aggregates), added = self->waiting_count;
     const size_t total = self->count + added;
@@ -181,11 +182,11 @@ void partition_settle(partition *self, const aggregate_set *aggregates, buffer *
     if (self->count > 0)
         memcpy(entry_at(all, added, size), self->sorted, self->count * size);
     release_sorted(self);
-    tally_entry *keys = entry_at(all, total, size);
-    sort_keys(keys, all, total, size);
-    const size_t kept = size == sizeof *keys
-                            ? gather(self->waiting, all, keys, total, sizeof *keys, aggregates)
-                            : gather(self->waiting, all, keys, total, size, aggregates);
+    tally_entry *heads = entry_at(all, total, size);
+    sort_heads(heads, all, total, size);
+    const size_t kept = size == sizeof *heads
+                            ? gather(self->waiting, all, heads, total, sizeof *heads, aggregates)
+                            : gather(self->waiting, all, heads, total, size, aggregates);
     *self = (partition){.sorted = reallocate(self->waiting, kept, size),
                         .count = kept,
                         .had_repeats = total - kept > added / 8};

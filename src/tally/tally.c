@@ -16,20 +16,20 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* One worker's hash table of the cells that it has met lately. */
-
-/* Entries stay where they are added. Until they are taken, `high` and `low` hold a row and a
+/* One worker's hash table of the cells that it has met lately.
+ *
+ * Entries stay where they are added. Until they are taken, `high` and `low` hold a row and a
  * column, which saves interleaving them for every row of input. */
 typedef struct {
     char *entries;
     size_t count, capacity, entry_size;
     uint32_t *slots; /* an entry's number from 1, or 0. The entries follow them in one block */
     unsigned slot_bits;
-    size_t rows;              /* since it was last emptied */
-    size_t count_when_tidied; /* which tells how fast it fills */
+    size_t rows;                /* since it was last emptied */
+    size_t count_at_last_flush; /* which tells how fast it fills */
     /* If few rows shared a cell, looking them up was wasted. For this many fills they are only
      * listed, with their paths, and the partitions find any repeats. */
-    unsigned rests;
+    unsigned fills_without_lookup;
 } recent_cells;
 
 /* The capacity is a power of two. */
@@ -125,21 +125,21 @@ static void recent_cells_add(recent_cells *self, const cell_columns *cells, size
                              size_t count, char **states)
 {
     self->rows += count;
-    (self->rests > 0 ? append : look_up)(self, cells, first, count, states);
+    (self->fills_without_lookup > 0 ? append : look_up)(self, cells, first, count, states);
 }
 
 /* Empties it, and returns how many entries it had. Those are in `entries` until the next add, and
  * the caller owns their states. */
 static size_t recent_cells_take(recent_cells *self)
 {
-    enum { RESTS = 7 };
+    enum { FILLS_WITHOUT_LOOKUP = 7 };
     const size_t count = self->count, repeats = self->rows - count;
-    self->count = self->rows = self->count_when_tidied = 0;
-    if (self->rests > 0) {
-        self->rests--;
+    self->count = self->rows = self->count_at_last_flush = 0;
+    if (self->fills_without_lookup > 0) {
+        self->fills_without_lookup--;
         return count;
     }
-    self->rests = repeats < count / 8 ? RESTS : 0;
+    self->fills_without_lookup = repeats < count / 8 ? FILLS_WITHOUT_LOOKUP : 0;
     for (size_t i = 0; i < count; i++) {
         tally_entry *entry = entry_at(self->entries, i, self->entry_size);
         *entry = entry_of((qb_cell){entry->high, entry->low, (uint8_t)entry_depth(entry)},
@@ -370,7 +370,7 @@ void tally_add(tally *self, unsigned worker, const cell_columns *cells,
         aggregates_add_rows(self->aggregates, measures, first, end - first, states);
 }
 
-/* A thread that settles partitions until none is left. */
+/* A thread that sorts partitions until none is left. */
 typedef struct {
     const tally *whole;
     buffer scratch;
@@ -387,12 +387,12 @@ static bool take_partition(void *worker)
     return true;
 }
 
-static void settle_partition(void *worker, unsigned slot, pipeline_turn *turn)
+static void sort_partition(void *worker, unsigned slot, pipeline_turn *turn)
 {
     (void)slot, (void)turn;
     finisher *self = worker;
-    partition_settle(&self->whole->partitions[self->partition]->cells, self->whole->aggregates,
-                     &self->scratch);
+    partition_sort(&self->whole->partitions[self->partition]->cells, self->whole->aggregates,
+                   &self->scratch);
 }
 
 static bool commit_nothing(void *worker, unsigned slot)
@@ -401,9 +401,9 @@ static bool commit_nothing(void *worker, unsigned slot)
     return true;
 }
 
-static void settle_all(tally *self)
+static void sort_all(tally *self)
 {
-    static const pipeline_steps steps = {take_partition, settle_partition, commit_nothing, NULL};
+    static const pipeline_steps steps = {take_partition, sort_partition, commit_nothing, NULL};
     size_t left = self->count;
     finisher *threads = allocate(self->workers, sizeof *threads);
     for (unsigned i = 0; i < self->workers; i++)
@@ -414,13 +414,13 @@ static void settle_all(tally *self)
     free(threads);
 }
 
-void tally_tidy(tally *self, unsigned worker, bool is_done)
+void tally_flush(tally *self, unsigned worker, bool is_done)
 {
     recent_cells *table = &self->tables[worker];
-    const size_t growth = table->count - table->count_when_tidied;
+    const size_t growth = table->count - table->count_at_last_flush;
     if (table->count > 0 && (is_done || table->count + 2 * growth > table->capacity))
         empty_table(self, worker);
-    table->count_when_tidied = table->count;
+    table->count_at_last_flush = table->count;
     if (is_done)
         recent_cells_free(table);
 }
@@ -428,8 +428,8 @@ void tally_tidy(tally *self, unsigned worker, bool is_done)
 void tally_finish(tally *self)
 {
     for (unsigned i = 0; i < self->workers; i++)
-        tally_tidy(self, i, true);
-    settle_all(self);
+        tally_flush(self, i, true);
+    sort_all(self);
 }
 
 size_t tally_partition_count(const tally *self)

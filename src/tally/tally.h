@@ -14,16 +14,16 @@ typedef struct {
 
 extern const tally_sizes usual_tally_sizes;
 
-/* Without aggregates, they may be NULL. */
+/* `aggregates` is NULL for a tally that only counts. */
 tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes sizes);
 
 /* On that worker's thread: adds the rows from `first` up to `end`. */
 void tally_add(tally *self, unsigned worker, const cell_columns *cells,
                const measure_values *measures, size_t first, size_t end);
 
-/* On that worker's thread, between chunks: does now what would soon hold up tally_add or, once the
- * worker is done, tally_finish. */
-void tally_tidy(tally *self, unsigned worker, bool is_done);
+/* On that worker's thread, between chunks: empties the worker's table into the partitions if it is
+ * nearly full or the worker is done, so that tally_add and tally_finish need not. */
+void tally_flush(tally *self, unsigned worker, bool is_done);
 
 /* Once no more will be added: sorts it, on as many threads as it has workers. */
 void tally_finish(tally *self);
@@ -39,7 +39,7 @@ void tally_free(tally *self);
  * A cell's descendants lie side by side, though they may run on over several partitions. A reading
  * of one partition gives the cells that start in it, so partitions can be read on many threads. */
 
-/* For a depth: each cell as it is, with only its own rows. */
+/* In place of a depth: gives each cell at its own depth, with only its own rows. */
 enum { OWN_DEPTHS = QB_MAX_DEPTH + 1 };
 
 /* A zeroed one is ready to begin, and may be begun many times. */

@@ -6,14 +6,14 @@
 #include <float.h>
 #include <stdlib.h>
 
-/* A sum with any number of digits, for the totals that outgrow a decimal. */
-
-/* NULL is 0. It moves as it grows, and is released with free. */
+/* A sum with any number of digits, for the totals that outgrow a decimal.
+ *
+ * NULL is 0. It moves as it grows, and is released with free. */
 typedef struct long_sum long_sum;
 
 /* The sum is a run of limbs of nine decimal digits, from its lowest, and spans only the places that
  * its terms have used. Each limb has its own sign, so adding never needs to compare or borrow. The
- * signs are settled once, when the sum is spelt out as digits. */
+ * signs are reconciled once, when the sum is spelt out as digits. */
 
 enum { LIMB_DIGITS = 9, LIMB = 1000000000 };
 

@@ -22,10 +22,10 @@ static tally *tally_of(const qb_cell *cells, size_t count, const aggregate_set *
         if (i + 1 == count || i - first == (first + 7) % BATCH_ROWS) {
             tally_add(self, (unsigned)(i % WORKERS), &some, &values, 0, i + 1 - first);
             first = i + 1;
-            tally_tidy(self, (unsigned)(i % 2), false);
+            tally_flush(self, (unsigned)(i % 2), false);
         }
     }
-    tally_tidy(self, 1, true);
+    tally_flush(self, 1, true);
     return self;
 }
 

@@ -421,7 +421,7 @@ static void the_side_of_an_edge_is_exact(void)
     shape_add_path(&crossing, PATH_LINE);
     shape_add_point(&crossing, 170, -5);
     shape_add_point(&crossing, -90 + 0x1p-46, 45);
-    CHECK(shape_settle(&crossing, (shape_options){.wrap = true}, &why));
+    CHECK(shape_normalize(&crossing, (shape_options){.wrap = true}, &why));
     outline_set(&edges, &crossing);
     CHECK_EQUAL(edge_side(&edges.edges[0], (lon_lat){180, 0}), 1);
     CHECK_EQUAL(edge_side(&edges.edges[1], (lon_lat){-180, 0}), 1);
