@@ -1,21 +1,129 @@
 /* While the two sides agree, whole chunks are compared as bytes, or else rows as fields. At the
  * first row that differs, output is held back until there is a window of it. That is lined up with
- * a window of the baseline (diff/align.c), and the plain comparison goes on from there.
+ * a window of the baseline (align.c), and the plain comparison goes on from there.
  *
  * Windows with nothing in common mean that more rows were added or removed than one holds. The
- * baseline is then read once more for landmarks (diff/landmarks.c). If the output's rows are
+ * baseline is then read once more for landmarks. If the output's rows are
  * further down in it, the rows before them were removed; if not, the output's were added. */
 #include "check/baseline.h"
 
+#include "check/align.h"
 #include "check/case_name.h"
-#include "check/diff/columns.h"
-#include "check/diff/landmarks.h"
-#include "check/diff/stored_rows.h"
+#include "check/columns.h"
 #include "core/bits.h"
+#include "format/csv_stream.h"
 #include "io/path.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
+
+/* Reads a baseline's rows, and looks ahead among them. */
+
+typedef struct {
+    csv_stream stream;
+    char delimiter;
+    bool skips_empty_lines; /* an editor may add them, and they are rows only in a single column */
+    csv_record fields;      /* of the row that was last looked at */
+    uint64_t line;          /* of what is next in the stream */
+    uint64_t taken;         /* rows */
+} stored_rows;
+
+typedef enum { STORED_ROW, STORED_END, STORED_BROKEN } stored_status;
+
+static bool stored_rows_open(stored_rows *self, const char *path, const char *name, char delimiter,
+                             problem *why)
+{
+    *self = (stored_rows){.delimiter = delimiter, .line = 1};
+    return csv_stream_open(&self->stream, path, name, why);
+}
+
+/* A job that writes tabs may have a baseline with commas, as when it is checked with another
+ * output. Its first line tells, if the job has several columns. */
+static bool stored_rows_allow_commas(stored_rows *self, size_t column_count, problem *why)
+{
+    if (self->delimiter != '\t' || column_count < 2)
+        return true;
+    csv_status status;
+    if (!csv_stream_peek(&self->stream, 0, ',', &self->fields, &status, why))
+        return false;
+    if (status == CSV_OK && self->fields.count > 1 &&
+        !span_has(buffer_span(&self->fields.text), '\t'))
+        self->delimiter = ',';
+    return true;
+}
+
+/* Moves past rows that have been looked at. */
+static void stored_rows_take(stored_rows *self, size_t size, uint64_t count)
+{
+    self->line += span_count_line_ends((span){csv_stream_ahead(&self->stream).data, size});
+    self->taken += count;
+    csv_stream_take(&self->stream, size);
+}
+
+/* Parses the row that is *ahead bytes on, and adds its size to that. A row that is not CSV is only
+ * a problem once it is the next one; a file that cannot be read always is. */
+static stored_status stored_rows_look(stored_rows *self, size_t *ahead, problem *why)
+{
+    for (;;) {
+        csv_status status;
+        if (!csv_stream_peek(&self->stream, *ahead, self->delimiter, &self->fields, &status, why))
+            return STORED_BROKEN;
+        const span text = span_from(csv_stream_ahead(&self->stream), *ahead);
+        if (text.size == 0 && self->stream.source.at_end)
+            return STORED_END;
+        if (status != CSV_OK) {
+            if (*ahead == 0)
+                csv_complain(text, status, &self->fields,
+                             (location){self->stream.source.name, self->line}, why);
+            return STORED_BROKEN;
+        }
+        const bool ends_crlf = *ahead > 0 && text.data[0] == '\n' && text.data[-1] == '\r';
+        if (self->fields.size > 0 || !(self->skips_empty_lines || ends_crlf)) {
+            *ahead += self->fields.size + 1;
+            return STORED_ROW;
+        }
+        if (*ahead == 0)
+            stored_rows_take(self, 1, 0);
+        else
+            ++*ahead;
+    }
+}
+
+static void stored_rows_close(stored_rows *self)
+{
+    csv_stream_close(&self->stream);
+    csv_record_free(&self->fields);
+}
+
+/* The query that a row answers. */
+typedef struct {
+    source_run run;
+    span packed;
+    size_t index; /* of its case */
+} case_source;
+
+/* Parses the first row, and moves past it. Returns its record, with its line end. */
+static span made_rows_take(made_rows *self, char delimiter, csv_record *fields, case_source *origin)
+{
+    /* Past the limit on columns, what is left counts as another record, and so as a difference. */
+    csv_read(self->records, delimiter, fields);
+    const span record = {self->records.data, smaller(fields->size + 1, self->records.size)};
+    self->records = span_from(self->records, record.size);
+    self->count -= self->count > 0;
+
+    *origin = (case_source){0};
+    if (self->sources.size == 0)
+        return record;
+    const source_run *run = &origin->run;
+    memcpy(&origin->run, self->sources.data, sizeof *run);
+    origin->packed = (span){self->sources.data + sizeof *run, run->packed_size};
+    origin->index = run->cases > 1 ? self->taken_from_run : 0;
+    if (++self->taken_from_run == run->rows) {
+        self->sources = span_from(self->sources, sizeof *run + run->packed_size);
+        self->taken_from_run = 0;
+    }
+    return record;
+}
 
 enum { WINDOW_SIZE = 2 << 20 };
 

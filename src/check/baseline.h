@@ -4,8 +4,25 @@
 #define CHECK_BASELINE_H
 
 #include "check/findings.h"
-#include "check/made_rows.h"
+#include "format/csv.h"
 #include "format/schema.h"
+
+/* Rows of a job's output on their way to a baseline, with what the rows themselves do not show. */
+
+/* Stands in `sources` for a run of rows with one plan. Their packed cases follow it. */
+typedef struct {
+    uint64_t digit_words; /* as match_result takes it */
+    uint32_t rows;
+    uint32_t cases;     /* one for each row, or one for all, or none if the rows show their own */
+    size_t packed_size; /* see check/case_name.h */
+} source_run;
+
+typedef struct {
+    span records; /* whole CSV records */
+    span sources; /* runs that cover the records; or none at all */
+    uint64_t count;
+    uint32_t taken_from_run; /* the first one's rows that are no longer among the records */
+} made_rows;
 
 /* What a column tells about its row. */
 typedef enum {

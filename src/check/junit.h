@@ -2,6 +2,7 @@
 #ifndef CHECK_JUNIT_H
 #define CHECK_JUNIT_H
 
+#include "io/output.h"
 #include "text/problem.h"
 
 typedef enum {
@@ -28,7 +29,20 @@ typedef struct {
 } junit_report;
 
 void junit_add(junit_report *self, const junit_case *next);
-void junit_write(const junit_report *self, buffer *out);
-void junit_free(junit_report *self);
+
+/* The file that --junit names. It is written even if the run fails, so that an earlier run's report
+ * is never taken for this one's. */
+
+/* A zeroed one is not open. */
+typedef struct {
+    junit_report report;
+    output file;
+    bool is_open;
+} junit_file;
+
+bool junit_file_open(junit_file *self, const char *path, problem *why);
+
+/* Writes the report and frees it, if it is open. */
+bool junit_file_close(junit_file *self, bool syncs, problem *why);
 
 #endif

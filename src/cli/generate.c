@@ -1,8 +1,8 @@
 #include "cli/generate.h"
 
-#include "check/generate/case_text.h"
-#include "cli/lone_output.h"
+#include "check/cases.h"
 #include "format/writer.h"
+#include "io/output.h"
 #include "job/output_settings.h"
 #include "text/memory.h"
 

@@ -2,9 +2,14 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "query/operation.h"
+#include "cli/options.h"
 
 /* For one operation or, given NULL, for the program. */
 void help_write(buffer *out, const operation *op);
+
+/* Operands are files, but people also type a query's values there: quadbatch move 341 2 1. */
+
+/* Fails, with the command that was probably meant, if the operands are values and not files. */
+bool operands_check_not_values(const options *chosen, problem *why);
 
 #endif

@@ -1,6 +1,6 @@
 #include "format/writer.h"
 
-#include "io/compression/codec.h"
+#include "io/codec.h"
 #include "text/memory.h"
 
 const struct writer *const writers[] = {

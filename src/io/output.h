@@ -4,8 +4,33 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include "io/compression/codec.h"
-#include "io/draft.h"
+#include "io/codec.h"
+#include "io/temporary.h"
+
+#include <sys/stat.h>
+
+/* Writes all of the bytes, and waits for room even if another process has made the descriptor
+ * non-blocking. False, with errno set, on failure. Safe in a signal handler. */
+bool descriptor_write(int descriptor, span bytes);
+
+/* A regular file's new contents, held in a temporary file until they are kept. */
+
+typedef struct {
+    temporary *file;  /* NULL if there is no draft, or it has been kept */
+    const char *name; /* for messages */
+    char *target;     /* where it goes when it is kept; NULL for scratch */
+    bool replaces;    /* a file was there */
+    bool must_be_copied;
+} draft_file;
+
+typedef struct {
+    bool syncs;
+    bool
+        shares_inode; /* with another file that is being kept, so a copy would overwrite that too */
+} keep_rules;
+
+/* Records errno as the reason why a file cannot be written, with advice. Always false. */
+bool cannot_write(const char *name, problem *why);
 
 typedef enum { OUTPUT_INHERITED, OUTPUT_DRAFT, OUTPUT_DEVICE, OUTPUT_FIFO } output_kind;
 
@@ -49,5 +74,10 @@ bool output_keep(output *self, keep_rules rules, problem *why);
 
 /* Discards a draft that was not kept. */
 void output_free(output *self);
+
+/* An output that belongs to no job, and so is not put in place with the run's files. */
+
+/* Puts it in place unless there is a problem already, and frees it. False if there is one. */
+bool lone_output_close(output *self, bool syncs, problem *why);
 
 #endif

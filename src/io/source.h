@@ -2,7 +2,8 @@
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
-#include "io/compression/codec.h"
+#include "io/codec.h"
+#include "text/span.h"
 
 #include <iconv.h>
 
@@ -44,5 +45,10 @@ bool source_read(source *self, buffer *into, size_t most, problem *why);
 void source_cancel(const source *self);
 
 void source_close(source *self);
+
+/* Files that are not text, known by their first bytes so that a message can say what to do. */
+
+/* This much of a file's start tells every format but tar, whose mark is within TAR_BLOCK_SIZE. */
+enum { SIGNATURE_SIZE = 8, TAR_BLOCK_SIZE = 512 };
 
 #endif

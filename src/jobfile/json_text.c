@@ -1,7 +1,7 @@
 #include "jobfile/json_text.h"
 
 #include "core/bits.h"
-#include "text/json_string.h"
+#include "text/utf8.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,7 @@
 #define KERNEL_NUMBER_LOOPS_H
 
 #include "kernel/primitives.h"
-#include "text/decimal.h"
+#include "text/parse.h"
 
 /* Reads the 1 to 19 digits before `end`. So many always fit 64 bits. */
 KERNEL_STEP bool read_nineteen(const char *end, size_t count, uint64_t *value)

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     buffer output;
     buffer compared; /* the same rows for a baseline, if the output is not in a baseline's format */
-    buffer sources;  /* of those rows, if the baseline needs them: see check/made_rows.h */
+    buffer sources;  /* of those rows, if the baseline needs them: see check/baseline.h */
     buffer packed;   /* the output, if its file is compressed */
     buffer notes, note_text;
     buffer marks; /* of plot_mark */

@@ -29,7 +29,7 @@ typedef struct {
     run_file *output, *rejects, *new_baseline, *plot_file;
     table_keys table;
     baseline *baseline;
-    bool baseline_needs_sources, baseline_needs_names; /* see check/made_rows.h */
+    bool baseline_needs_sources, baseline_needs_names; /* see check/baseline.h */
     plot *plot;
 
     /* These belong to the thread that is committing a chunk, or else to the main one. */

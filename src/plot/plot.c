@@ -1,6 +1,7 @@
 #include "plot/scene.h"
 
 #include "core/cell.h"
+#include "core/mercator.h"
 #include "io/path.h"
 #include "job/setting_values.h"
 #include "region/region.h"
@@ -9,6 +10,114 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+
+enum { SLOT_BITS = 18, SLOT_COUNT = 1 << SLOT_BITS };
+_Static_assert(SLOT_COUNT >= 4 * MAX_PLOT_CELLS, "a search must soon reach an empty slot");
+
+static size_t first_slot(qb_cell cell)
+{
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t mixed = (cell.row + cell.depth) * golden;
+    mixed = (mixed ^ mixed >> 32 ^ cell.col) * golden;
+    return (size_t)((mixed ^ mixed >> 32) * golden >> (64 - SLOT_BITS));
+}
+
+/* Finds a cell, or adds it with nothing to draw. There is room for one past MAX_PLOT_CELLS. */
+static plot_cell *cell_table_get(cell_table *self, qb_cell cell)
+{
+    if (!self->slots) {
+        self->slots = allocate(SLOT_COUNT, sizeof *self->slots);
+        self->items = allocate(MAX_PLOT_CELLS + 1, sizeof *self->items);
+    }
+    size_t slot = first_slot(cell);
+    for (; self->slots[slot] != 0; slot = (slot + 1) % SLOT_COUNT) {
+        plot_cell *item = &self->items[self->slots[slot] - 1];
+        if (item->cell.row == cell.row && item->cell.col == cell.col &&
+            item->cell.depth == cell.depth)
+            return item;
+    }
+    self->items[self->count] = (plot_cell){.cell = cell, .value = NAN};
+    self->slots[slot] = (uint32_t)++self->count;
+    return &self->items[self->count - 1];
+}
+
+static uint128 corner_index(qb_cell cell)
+{
+    const unsigned levels = QB_MAX_DEPTH - cell.depth;
+    return interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
+}
+
+static int compare_cells(const void *left, const void *right)
+{
+    const qb_cell a = ((const plot_cell *)left)->cell, b = ((const plot_cell *)right)->cell;
+    const uint128 at_a = corner_index(a), at_b = corner_index(b);
+    return at_a == at_b ? a.depth - b.depth : at_a < at_b ? -1 : 1;
+}
+
+/* Into Z order, with each cell before those that it holds. No more cells may be added. */
+static void cell_table_sort(cell_table *self)
+{
+    if (self->count > 1)
+        qsort(self->items, self->count, sizeof *self->items, compare_cells);
+    for (size_t i = 1; i < self->count; i++)
+        self->items[i - 1].holds_others =
+            plot_cell_holds(self->items[i - 1].cell, self->items[i].cell);
+}
+
+static void cell_table_free(cell_table *self)
+{
+    free(self->items);
+    free(self->slots);
+}
+
+/* The view holds the whole of each path, so this part of a path is well under a pixel. */
+static const double finest_detail = 1.0 / 4000;
+
+qb_bounds path_bounds(const shape *whole, const shape_path *path)
+{
+    qb_bounds bounds = {.west = HUGE_VAL, .south = HUGE_VAL, .east = -HUGE_VAL, .north = -HUGE_VAL};
+    for (size_t i = 0; i < path->count; i++) {
+        const shape_point at = whole->points[path->first + i];
+        const double lon = shape_point_unrolled(at);
+        /* With fmin and fmax here, GCC 12 for Arm crashes. */
+        bounds.west = lon < bounds.west ? lon : bounds.west;
+        bounds.east = lon > bounds.east ? lon : bounds.east;
+        bounds.south = at.lat < bounds.south ? at.lat : bounds.south;
+        bounds.north = at.lat > bounds.north ? at.lat : bounds.north;
+    }
+    return bounds;
+}
+
+static void keep_path(shape *into, const shape *whole, const shape_path *path, double detail)
+{
+    shape_add_path(into, path->kind);
+    shape_point last = {0};
+    for (size_t i = 0; i < path->count; i++) {
+        const shape_point at = whole->points[path->first + i];
+        const double across = fabs(shape_point_unrolled(at) - shape_point_unrolled(last));
+        const double down = fabs(at.lat - last.lat) / cos(at.lat * (PI / 180));
+        if (i > 0 && i + 1 < path->count && across + down <= detail)
+            continue;
+        shape_add_point(into, shape_point_unrolled(at), at.lat);
+        last = at;
+    }
+}
+
+static void kept_shapes_offer(kept_shapes *self, const shape *settled)
+{
+    self->offered++;
+    if (self->paths.point_count >= MAX_PLOT_POINTS)
+        return;
+    self->kept++;
+    double size = 0;
+    for (size_t i = 0; i < settled->path_count; i++) {
+        const qb_bounds bounds = path_bounds(settled, &settled->paths[i]);
+        size = fmax(size, fmax(fmin(bounds.east - bounds.west, 360), bounds.north - bounds.south));
+    }
+    for (size_t i = 0; i < settled->path_count; i++)
+        if (settled->paths[i].count > 0)
+            keep_path(&self->paths, settled, &settled->paths[i], size * finest_detail);
+}
 
 /* The curve is drawn through a whole grid that is this shallow, and otherwise through a block of
  * so many levels. */

@@ -2,10 +2,58 @@
 #ifndef PLOT_SCENE_H
 #define PLOT_SCENE_H
 
-#include "plot/cell_table.h"
-#include "plot/kept_shapes.h"
+#include "core/cell.h"
 #include "plot/plot.h"
+#include "region/shape.h"
 #include "tally/aggregate.h"
+
+/* The distinct cells of a plot, with what is drawn for each. A zeroed table is empty and ready. */
+
+enum { MAX_PLOT_CELLS = 65536 };
+
+typedef struct {
+    qb_cell cell;
+    bool is_in_even_run;
+    bool holds_others; /* known once the table is sorted */
+    double count;
+    double value;  /* that gives it its colour, or NaN */
+    double weight; /* of a mean: the part of the count that has a value */
+} plot_cell;
+
+typedef struct {
+    plot_cell *items;
+    size_t count;
+    uint32_t *slots; /* a hash table of places in `items`, from 1 */
+} cell_table;
+
+/* A cell holds itself. */
+static inline bool plot_cell_holds(qb_cell outer, qb_cell inner)
+{
+    if (outer.depth > inner.depth)
+        return false;
+    const qb_cell above = cell_ancestor(inner, outer.depth);
+    return above.row == outer.row && above.col == outer.col;
+}
+
+/* A child, from 0 to 3 in Z order. */
+static inline qb_cell plot_cell_quarter(qb_cell cell, unsigned which)
+{
+    return (qb_cell){2 * cell.row + which / 2, 2 * cell.col + which % 2, (uint8_t)(cell.depth + 1)};
+}
+
+/* The queries' shapes, thinned to what a picture can show, in bounded memory. A zeroed set is empty
+ * and ready. */
+
+/* Once there are this many, no more shapes are kept. */
+enum { MAX_PLOT_POINTS = 250000 };
+
+typedef struct {
+    shape paths; /* their longitudes are unrolled */
+    uint64_t kept, offered;
+} kept_shapes;
+
+/* With unrolled longitudes, so that west is never above east. */
+qb_bounds path_bounds(const shape *whole, const shape_path *path);
 
 enum { MAX_PLOT_QUERIES = 500 };
 

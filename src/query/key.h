@@ -3,7 +3,7 @@
 #define QUERY_KEY_H
 
 #include "text/parse.h"
-#include "text/suggest.h"
+#include "text/problem.h"
 
 #include <assert.h>
 

@@ -9,7 +9,7 @@
 #include "format/readers/wkt_reader.h"
 #include "io/path.h"
 #include "text/memory.h"
-#include "text/suggest.h"
+#include "text/problem.h"
 
 #include <stdlib.h>
 #include <unistd.h>

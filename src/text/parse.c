@@ -1,7 +1,6 @@
 #include "text/parse.h"
 
 #include "text/buffer.h"
-#include "text/decimal.h"
 #include "text/memory.h"
 
 #include <float.h>

@@ -12,4 +12,11 @@ void utf8_encode(buffer *out, uint32_t code_point);
  * not UTF-8 become \xNN, so that nothing in a file can drive a terminal or break an SVG. */
 void utf8_add_printable(buffer *out, span text);
 
+/* Appends any bytes as one line of printable text, for an element or a value in double quotes. */
+void xml_add_text(buffer *out, span text);
+
+/* Appends text as a JSON string, with its quotes. A byte that is not UTF-8 becomes U+FFFD, so the
+ * caller must have reported it. */
+void json_add_string(buffer *out, span text);
+
 #endif

@@ -1,6 +1,6 @@
 /* Baselines with known edits: each row that is changed, added or removed is one difference. */
+#include "check/align.h"
 #include "check/baseline.h"
-#include "check/diff/align.h"
 #include "support/check.h"
 #include "support/random.h"
 

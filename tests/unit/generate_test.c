@@ -1,5 +1,5 @@
 /* The generated cases, against the recursive reference. */
-#include "check/generate/case_text.h"
+#include "check/cases.h"
 #include "support/check.h"
 #include "support/reference.h"
 #include "text/problem.h"

@@ -1,5 +1,4 @@
 /* Sources whose bytes arrive in pieces of every size. */
-#include "io/foreign_format.h"
 #include "io/source.h"
 #include "support/check.h"
 #include "support/random.h"

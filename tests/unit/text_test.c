@@ -1,7 +1,6 @@
 /* Spans, buffers, printable text, messages and suggestions. */
 #include "support/check.h"
 #include "text/problem.h"
-#include "text/suggest.h"
 #include "text/utf8.h"
 
 static void splitting_keeps_empty_pieces(void)

@@ -1,7 +1,7 @@
 #include "format/writers/json_rows.h"
 
 #include "format/name_index.h"
-#include "text/json_string.h"
+#include "text/utf8.h"
 #include "text/word.h"
 
 static void add_value(buffer *out, field value)

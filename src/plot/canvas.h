@@ -1,0 +1,101 @@
+/* The layers of a plot. */
+#ifndef PLOT_CANVAS_H
+#define PLOT_CANVAS_H
+
+#include "plot/view.h"
+
+/* The parts of a plot's SVG. Only cells are <rect>s, so that they can be counted and styled. */
+
+#define ARROW "\xe2\x86\x92"
+#define CHEVRON "\xe2\x80\xba"
+#define DEGREE "\xc2\xb0"
+#define ELLIPSIS "\xe2\x80\xa6"
+#define TIMES "\xc3\x97"
+
+void svg_sized_text(buffer *out, const char *class_name, page_point at, double size, span text);
+void svg_text(buffer *out, const char *class_name, double x, double y, span text);
+
+/* To so many significant digits, or else as a whole number with thousands separators. */
+phrase svg_number(double value, int digits);
+
+/* How many characters some UTF-8 has, to estimate its width. */
+double svg_letters(span text);
+
+/* A rectangle that is not a cell. The attributes are written as they are. */
+void svg_panel(buffer *out, page_area place, const char *attributes);
+
+/* A line down or across the whole of an area. */
+void svg_rule(buffer *out, page_area across, bool is_column, double at, const char *class_name);
+
+/* For the line before a row or column, among 2^levels of them. The larger the quadrants that it
+ * parts, the heavier it is. */
+const char *rule_class(uint64_t index, unsigned levels);
+
+/* From a heat map's values to its colours. */
+
+typedef enum {
+    SCALE_LINEAR,
+    SCALE_LOG,
+    SCALE_SIGNED_LOG, /* linear near 0, so that it can take 0 and negative values */
+} scale_kind;
+
+typedef struct {
+    scale_kind kind;
+    double least, most; /* NaN if no cell has a value */
+    double unit;        /* where a signed log stops being linear */
+    bool is_diverging;  /* it has one hue below 0 and another above */
+    bool is_whole;      /* every value is a whole number */
+    bool has_missing;
+} color_scale;
+
+/* Cells that hold others are left out, as they are not filled. */
+color_scale color_scale_fit(const cell_table *cells);
+
+typedef struct {
+    char text[sizeof "#rrggbb"];
+    bool is_dark;
+} color;
+
+/* Grey for NaN. */
+color color_of(const color_scale *scale, double value);
+
+typedef struct {
+    const plot *scene;
+    view view;
+    color_scale scale;
+    buffer *out;
+} canvas;
+
+/* The inside of the outline, under everything else. */
+void draw_land(const canvas *page);
+
+/* The least of 1, 2 and 5 times a power of ten that is no less than a positive number. */
+double round_step(double least);
+
+void draw_cells(const canvas *page);
+
+/* The edges of the outline, the region and the queries' shapes. */
+void draw_shapes(const canvas *page);
+
+/* Of a heat map. */
+void draw_legend(const canvas *page);
+
+/* The curve of lookups, with each cell's index. */
+void draw_curve(const canvas *page);
+
+/* The queries' own cells, arrows and boxes. */
+void draw_queries(const canvas *page);
+
+/* The names of the quadrants that are passed on the way down to each end of a move. */
+void draw_quadrants(const canvas *page);
+
+/* Over everything else, so that no line hides them. */
+void draw_labels(const canvas *page);
+
+/* Beside a diagram: where the view lies in the whole grid, or else how a cell gets its digits. */
+void draw_side_panel(const canvas *page);
+
+/* The room that it takes, which is 0 if there is none. */
+double side_panel_width(const canvas *page);
+
+#endif
