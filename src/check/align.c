@@ -333,8 +333,3 @@ bool landmarks_find(const landmarks *self, row_window made, uint64_t first, uint
     }
     return false;
 }
-
-void landmarks_free(landmarks *self)
-{
-    buffer_free(&self->marks);
-}

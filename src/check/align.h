@@ -55,6 +55,4 @@ void landmarks_sort(landmarks *self);
  * rows are. False if they are nowhere after it. Rows count from 0. */
 bool landmarks_find(const landmarks *self, row_window made, uint64_t first, uint64_t *distance);
 
-void landmarks_free(landmarks *self);
-
 #endif

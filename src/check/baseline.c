@@ -490,6 +490,6 @@ void baseline_free(baseline *self)
     buffer_free(&self->stored_hashes);
     buffer_free(&self->made_hashes);
     buffer_free(&self->alignment.steps);
-    landmarks_free(&self->landmarks);
+    buffer_free(&self->landmarks.marks);
     free(self);
 }

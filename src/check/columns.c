@@ -57,13 +57,13 @@ static void list_unshared(const csv_record *names, const csv_record *others, con
     }
 }
 
-bool column_map_take_header(column_map *self, const csv_record *stored, buffer *difference)
+void column_map_take_header(column_map *self, const csv_record *stored, buffer *difference)
 {
     bool is_same = true;
     for (size_t i = 0; i < larger(stored->count, self->names.count); i++)
         is_same = is_same && span_equals(csv_field(stored, i), csv_field(&self->names, i));
     if (is_same)
-        return true;
+        return;
     self->stored_places = allocate(self->names.count, sizeof *self->stored_places);
     for (size_t i = 0; i < self->names.count; i++)
         self->stored_places[i] = find_name(stored, csv_field(&self->names, i), i);
@@ -73,7 +73,6 @@ bool column_map_take_header(column_map *self, const csv_record *stored, buffer *
     list_unshared(&self->names, stored, "only quadbatch gives", difference);
     if (difference->size == bare_size)
         buffer_add(difference, SPAN("; the baseline has the same names in another order"));
-    return false;
 }
 
 static bool is_shared(const column_map *self, size_t column)

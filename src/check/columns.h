@@ -27,7 +27,7 @@ void column_map_make(column_map *self, const baseline_format *format);
 
 /* If the baseline's header is not the output's, this says how, and goes on by the columns' names.
  */
-bool column_map_take_header(column_map *self, const csv_record *stored, buffer *difference);
+void column_map_take_header(column_map *self, const csv_record *stored, buffer *difference);
 
 bool rows_match(const column_map *self, row_pair rows);
 

@@ -17,8 +17,17 @@ static inline bool findings_have_room(const findings *self)
 }
 
 /* The text may hold any bytes. It is dropped if there is no room. */
-void findings_add(findings *self, location where, span text);
+static inline void findings_add(findings *self, location where, span text)
+{
+    if (!findings_have_room(self))
+        return;
+    self->count++;
+    message_add_line(&self->lines, where, text);
+}
 
-void findings_free(findings *self);
+static inline void findings_free(findings *self)
+{
+    buffer_free(&self->lines);
+}
 
 #endif

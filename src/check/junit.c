@@ -72,11 +72,6 @@ static void junit_write(const junit_report *self, buffer *out)
     buffer_add(out, SPAN("  </testsuite>\n</testsuites>\n"));
 }
 
-static void junit_free(junit_report *self)
-{
-    buffer_free(&self->cases);
-}
-
 /* With its own file left out, as in --junit *.yaml, the flag would take a job file. */
 static bool may_replace(const char *path)
 {
@@ -116,6 +111,6 @@ bool junit_file_close(junit_file *self, bool syncs, problem *why)
     junit_write(&self->report, &text);
     output_write(&self->file, buffer_span(&text), why);
     buffer_free(&text);
-    junit_free(&self->report);
+    buffer_free(&self->report.cases);
     return lone_output_close(&self->file, syncs, why);
 }

@@ -2,8 +2,6 @@
 
 #include "core/bits.h"
 #include "io/output.h"
-#include "text/print.h"
-#include "text/utf8.h"
 
 #include <stdatomic.h>
 #include <sys/ioctl.h>
@@ -105,14 +103,7 @@ static void show_notice(notice_level level, location where, span text)
     buffer line = {0};
     if (level != NOTICE_VERDICT)
         buffer_add(&line, SPAN("quadbatch: "));
-    if (where.file) {
-        utf8_add_printable(&line, span_of(where.file));
-        if (where.line > 0)
-            buffer_printf(&line, ":%s", index_phrase(where.line).text);
-        buffer_add(&line, SPAN(": "));
-    }
-    utf8_add_printable(&line, text);
-    buffer_add_byte(&line, '\n');
+    message_add_line(&line, where, text);
     progress_show(NULL);
     if (level == NOTICE_VERDICT)
         console_print(buffer_span(&line));

@@ -141,12 +141,6 @@ static bool create_elsewhere(draft_file *self, int *descriptor, problem *why)
                               "cannot make a temporary file: %s; set TMPDIR", strerror(errno));
 }
 
-static bool draft_create_scratch(draft_file *self, const char *name, int *descriptor, problem *why)
-{
-    *self = (draft_file){.name = name};
-    return create_elsewhere(self, descriptor, why);
-}
-
 /* `old` is the file at the path, or NULL. Both open the draft for writing. */
 static bool draft_create(draft_file *self, const char *path, const struct stat *old,
                          int *descriptor, problem *why)
@@ -319,8 +313,8 @@ bool output_open(output *self, const char *path, problem *why)
 
 bool output_open_scratch(output *self, const char *name, problem *why)
 {
-    *self = (output){.name = name, .kind = OUTPUT_DRAFT};
-    return draft_create_scratch(&self->draft, name, &self->descriptor, why);
+    *self = (output){.name = name, .kind = OUTPUT_DRAFT, .draft = {.name = name}};
+    return create_elsewhere(&self->draft, &self->descriptor, why);
 }
 
 /* The disk then works while the rows are computed, so the final sync has less to wait for. That
@@ -336,7 +330,7 @@ static void start_flushing(output *self, size_t added)
     }
 }
 
-static bool write_bytes(output *self, span bytes, problem *why)
+bool output_write_packed(output *self, span bytes, problem *why)
 {
     start_flushing(self, bytes.size);
     self->has_bytes |= bytes.size > 0;
@@ -351,18 +345,13 @@ void output_pack(const output *self, span text, buffer *packed)
                           packed);
 }
 
-bool output_write_packed(output *self, span packed, problem *why)
-{
-    return write_bytes(self, packed, why);
-}
-
 bool output_write(output *self, span text, problem *why)
 {
     if (!self->codec)
-        return write_bytes(self, text, why);
+        return output_write_packed(self, text, why);
     buffer packed = {0};
     output_pack(self, text, &packed);
-    const bool ok = write_bytes(self, buffer_span(&packed), why);
+    const bool ok = output_write_packed(self, buffer_span(&packed), why);
     buffer_free(&packed);
     return ok;
 }
@@ -374,7 +363,7 @@ static bool write_member_if_empty(output *self, problem *why)
         return true;
     buffer member = {0};
     self->codec->pack(SPAN(""), &member);
-    const bool ok = write_bytes(self, buffer_span(&member), why);
+    const bool ok = output_write_packed(self, buffer_span(&member), why);
     buffer_free(&member);
     return ok;
 }

@@ -18,6 +18,9 @@ void svg_text(buffer *out, const char *class_name, double x, double y, span text
 /* To so many significant digits, or else as a whole number with thousands separators. */
 phrase svg_number(double value, int digits);
 
+/* A number of more than `longest` digits is cut to an ellipsis and its last `kept`. */
+phrase svg_last_digits(uint128 number, size_t longest, size_t kept);
+
 /* How many characters some UTF-8 has, to estimate its width. */
 double svg_letters(span text);
 

@@ -176,13 +176,6 @@ static uint128 first_index(const plot *scene)
     return index_value(index) << 2 * (scene->curve_depth - scene->curve_block.depth);
 }
 
-static phrase short_index(uint128 index)
-{
-    const phrase digits = index_phrase(index);
-    const size_t length = strlen(digits.text);
-    return length <= 4 ? digits : phrase_of(ELLIPSIS "%s", digits.text + length - 3);
-}
-
 void draw_curve(const canvas *page)
 {
     const plot *scene = page->scene;
@@ -201,7 +194,8 @@ void draw_curve(const canvas *page)
         const double size = fmin(18, 6.5 + place.width / 9);
         page_point at = area_middle(place);
         at.y += size * 0.35 + place.height / 4;
-        svg_sized_text(page->out, "index", at, size, span_of(short_index(first + i).text));
+        svg_sized_text(page->out, "index", at, size,
+                       span_of(svg_last_digits(first + i, 4, 3).text));
     }
     buffer_add(page->out, SPAN("</g>\n"));
 }

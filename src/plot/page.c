@@ -198,12 +198,8 @@ static bool is_in_frame(const canvas *page, bool is_column, double at)
 /* Long numbers are given by their first or last digits, whichever differ from label to label. */
 static phrase short_number(uint64_t number, uint64_t step)
 {
-    const phrase digits = index_phrase(number);
-    const size_t length = strlen(digits.text);
-    if (length <= 8)
-        return digits;
-    return step > number / 100 ? phrase_of("%.3g", (double)number)
-                               : phrase_of(ELLIPSIS "%s", digits.text + length - 6);
+    return number >= powers_of_ten[8] && step > number / 100 ? phrase_of("%.3g", (double)number)
+                                                             : svg_last_digits(number, 8, 6);
 }
 
 static void draw_grid_axis(const canvas *page, bool is_column)

@@ -1,7 +1,7 @@
 #include "plot/canvas.h"
 
+#include "text/print.h"
 #include "text/utf8.h"
-#include "text/word.h"
 
 #include <math.h>
 
@@ -42,6 +42,13 @@ phrase svg_number(double value, int digits)
     if (!(size < 1e15) || (size != floor(size) && size < pow(10, digits) - 0.5))
         return phrase_of("%.*g", digits, value);
     return phrase_of("%s%s", value < 0 ? "-" : "", grouped((uint64_t)llround(size)).text);
+}
+
+phrase svg_last_digits(uint128 number, size_t longest, size_t kept)
+{
+    const phrase digits = index_phrase(number);
+    const size_t length = strlen(digits.text);
+    return length <= longest ? digits : phrase_of(ELLIPSIS "%s", digits.text + length - kept);
 }
 
 double svg_letters(span text)

@@ -16,11 +16,6 @@ typedef struct {
     uint64_t right, bottom;
 } grid_extent;
 
-static inline bool extent_is_whole(const grid_extent *self)
-{
-    return self->right - self->left == UINT64_MAX && self->bottom - self->top == UINT64_MAX;
-}
-
 /* The first and last positions in a row or column. */
 static inline uint64_t start_of(uint64_t index, unsigned depth)
 {
@@ -59,7 +54,8 @@ view view_fit(const plot *scene);
 
 static inline bool view_is_whole(const view *self)
 {
-    return extent_is_whole(&self->shown);
+    return self->shown.right - self->shown.left == UINT64_MAX &&
+           self->shown.bottom - self->shown.top == UINT64_MAX;
 }
 
 /* False if it is so deep that degrees cannot tell its edges apart. */

@@ -38,6 +38,18 @@ void problem_free(problem *self)
     self->line = 0;
 }
 
+void message_add_line(buffer *out, location where, span text)
+{
+    if (where.file) {
+        utf8_add_printable(out, span_of(where.file));
+        if (where.line > 0)
+            buffer_printf(out, ":%" PRIu64, where.line);
+        buffer_add(out, SPAN(": "));
+    }
+    utf8_add_printable(out, text);
+    buffer_add_byte(out, '\n');
+}
+
 phrase phrase_of(const char *format, ...)
 {
     phrase result;

@@ -36,6 +36,9 @@ void problem_pass_on(problem *self, problem *to);
 location problem_location(const problem *self);
 void problem_free(problem *self);
 
+/* Appends "file:line: text" and a line end. The file's name and the text may hold any bytes. */
+void message_add_line(buffer *out, location where, span text);
+
 /* Short text by value, for use as an argument: fail(..., "bad %s", quoted(value).text). */
 typedef struct {
     char text[320];
