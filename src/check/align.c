@@ -11,7 +11,7 @@
 
 typedef enum { BY_RUN, BY_ROW, BY_INPUTS, EVIDENCE_COUNT } evidence;
 
-enum { STORED, MADE, SIDES };
+enum { STORED, COMPUTED, SIDES };
 
 /* A row's number on each side. */
 typedef struct {
@@ -43,7 +43,8 @@ static uint64_t hash_at(const aligner *self, evidence by, size_t side, size_t ro
 
 static bool agree(const aligner *self, evidence by, position rows)
 {
-    return hash_at(self, by, STORED, rows.at[STORED]) == hash_at(self, by, MADE, rows.at[MADE]);
+    return hash_at(self, by, STORED, rows.at[STORED]) ==
+           hash_at(self, by, COMPUTED, rows.at[COMPUTED]);
 }
 
 static size_t rows_before(const aligner *self, position end, size_t side)
@@ -53,7 +54,7 @@ static size_t rows_before(const aligner *self, position end, size_t side)
 
 static size_t pairs_before(const aligner *self, position end)
 {
-    return smaller(rows_before(self, end, STORED), rows_before(self, end, MADE));
+    return smaller(rows_before(self, end, STORED), rows_before(self, end, COMPUTED));
 }
 
 /* The slot of the side's first row with this hash, or else an empty one. */
@@ -69,10 +70,11 @@ static slot *find_slot(const aligner *self, evidence by, size_t side, uint64_t h
 /* Goes down both sides at the same pace, and looks for each row among the other side's so far. */
 static bool find_agreement(aligner *self, evidence by, position end, position *found)
 {
-    const size_t farthest = larger(rows_before(self, end, STORED), rows_before(self, end, MADE));
+    const size_t farthest =
+        larger(rows_before(self, end, STORED), rows_before(self, end, COMPUTED));
     self->search++;
     for (size_t distance = 0; pairs_before(self, end) > 0 && distance < farthest; distance++) {
-        *found = (position){{self->next.at[STORED] + distance, self->next.at[MADE] + distance}};
+        *found = (position){{self->next.at[STORED] + distance, self->next.at[COMPUTED] + distance}};
         if (distance < pairs_before(self, end) && agree(self, by, *found))
             return true;
         for (size_t side = 0; side < SIDES; side++) {
@@ -95,7 +97,7 @@ static bool find_agreement(aligner *self, evidence by, position end, position *f
 static void advance(position *rows, align_step step, size_t count)
 {
     rows->at[STORED] += step == STEP_ADDED ? 0 : count;
-    rows->at[MADE] += step == STEP_REMOVED ? 0 : count;
+    rows->at[COMPUTED] += step == STEP_REMOVED ? 0 : count;
 }
 
 static void add_steps(aligner *self, align_step step, size_t count)
@@ -107,10 +109,10 @@ static void add_steps(aligner *self, align_step step, size_t count)
 static void add_unpaired(aligner *self, position end)
 {
     add_steps(self, STEP_REMOVED, rows_before(self, end, STORED));
-    add_steps(self, STEP_ADDED, rows_before(self, end, MADE));
+    add_steps(self, STEP_ADDED, rows_before(self, end, COMPUTED));
 }
 
-/* Among the steps from `first` on, which start at these rows. */
+/* Counts among the steps from `first` on. `rows` is where that step starts. */
 static size_t count_agreeing_pairs(const aligner *self, evidence by, size_t first, position rows)
 {
     size_t count = 0;
@@ -128,13 +130,14 @@ static void go_back(aligner *self, size_t first, position rows)
     self->next = rows;
 }
 
-/* As many rows on each side are taken to have been edited. So are rows that show no inputs, since
- * nothing says that they answer other questions. */
+/* For a gap with nothing in common. Its rows are paired, as edits, if both sides have equally many
+ * or the rows show no inputs to tell them apart. Otherwise they were removed and added. */
 static void align_unrelated(aligner *self, position end)
 {
     const size_t pairs = pairs_before(self, end);
-    if (pairs == 0 || rows_before(self, end, STORED) == rows_before(self, end, MADE) ||
-        self->rows[MADE][self->next.at[MADE]].inputs == self->rows[MADE][self->next.at[MADE]].whole)
+    if (pairs == 0 || rows_before(self, end, STORED) == rows_before(self, end, COMPUTED) ||
+        self->rows[COMPUTED][self->next.at[COMPUTED]].inputs ==
+            self->rows[COMPUTED][self->next.at[COMPUTED]].whole)
         add_steps(self, STEP_PAIR, pairs);
     add_unpaired(self, end);
 }
@@ -144,15 +147,17 @@ static void align_unrelated(aligner *self, position end)
 static void prefer_plain_pairs(aligner *self, size_t first, position start)
 {
     const position end = self->next;
-    const size_t stored = end.at[STORED] - start.at[STORED], made = end.at[MADE] - start.at[MADE];
-    size_t differences = larger(stored, made);
-    for (position rows = start; rows.at[STORED] < end.at[STORED] && rows.at[MADE] < end.at[MADE];
+    const size_t stored = end.at[STORED] - start.at[STORED],
+                 computed = end.at[COMPUTED] - start.at[COMPUTED];
+    size_t differences = larger(stored, computed);
+    for (position rows = start;
+         rows.at[STORED] < end.at[STORED] && rows.at[COMPUTED] < end.at[COMPUTED];
          advance(&rows, STEP_PAIR, 1))
         differences -= agree(self, BY_ROW, rows);
     if (differences >= self->steps->size - first - count_agreeing_pairs(self, BY_ROW, first, start))
         return;
     go_back(self, first, start);
-    add_steps(self, STEP_PAIR, smaller(stored, made));
+    add_steps(self, STEP_PAIR, smaller(stored, computed));
     add_unpaired(self, end);
 }
 
@@ -187,16 +192,16 @@ static void align_gap(aligner *self, evidence by, position end)
         prefer_plain_pairs(self, first, start);
 }
 
-/* For windows with no run in common. Single rows are believed if a quarter of those that they lead
- * past agree, and they lead through half a window. */
+/* For windows with no run in common. An alignment on single rows is kept only if at least a quarter
+ * of the rows that it passes agree, and it passes half of either window. */
 static void align_without_runs(aligner *self, position end)
 {
     const position start = {{0, 0}};
     follow_agreements(self, BY_ROW, end);
     follow_agreements(self, BY_INPUTS, end);
-    const size_t stored = self->next.at[STORED], made = self->next.at[MADE];
-    if (4 * count_agreeing_pairs(self, BY_INPUTS, 0, start) < smaller(stored, made) ||
-        (2 * stored < end.at[STORED] && 2 * made < end.at[MADE]))
+    const size_t stored = self->next.at[STORED], computed = self->next.at[COMPUTED];
+    if (4 * count_agreeing_pairs(self, BY_INPUTS, 0, start) < smaller(stored, computed) ||
+        (2 * stored < end.at[STORED] && 2 * computed < end.at[COMPUTED]))
         go_back(self, 0, start);
 }
 
@@ -215,19 +220,20 @@ static void follow_runs(aligner *self, evidence of, position end)
     follow_agreements(self, BY_RUN, end);
 }
 
-void align_windows(alignment *self, row_window stored, row_window made)
+void align_windows(alignment *self, row_window stored, row_window computed)
 {
-    const position end = {{stored.count, made.count}};
-    const size_t slot_count = (size_t)2 << bit_length(larger(stored.count, made.count));
+    const position end = {{stored.count, computed.count}};
+    const size_t slot_count = (size_t)2 << bit_length(larger(stored.count, computed.count));
     aligner work = {
-        .rows = {stored.rows, made.rows},
-        .runs = {allocate(stored.count, sizeof(uint64_t)), allocate(made.count, sizeof(uint64_t))},
+        .rows = {stored.rows, computed.rows},
+        .runs = {allocate(stored.count, sizeof(uint64_t)),
+                 allocate(computed.count, sizeof(uint64_t))},
         .seen = {allocate(slot_count, sizeof(slot)), allocate(slot_count, sizeof(slot))},
         .slot_count = slot_count,
         .steps = &self->steps};
     self->steps.size = 0;
     follow_runs(&work, BY_ROW, end);
-    if (!stored.has_more && !made.has_more)
+    if (!stored.has_more && !computed.has_more)
         align_gap(&work, BY_ROW, end);
     if (self->steps.size == 0)
         follow_runs(&work, BY_INPUTS, end);
@@ -320,10 +326,10 @@ static const landmark *find_mark(const landmarks *self, landmark least)
     return low < count_marks(self) && marks[low].hash == least.hash ? &marks[low] : NULL;
 }
 
-bool landmarks_find(const landmarks *self, row_window made, uint64_t first, uint64_t *distance)
+bool landmarks_find(const landmarks *self, row_window computed, uint64_t first, uint64_t *distance)
 {
-    for (size_t i = 0; i + RUN_ROWS <= made.count; i++) {
-        const uint64_t hash = hash_run(made.rows + i);
+    for (size_t i = 0; i + RUN_ROWS <= computed.count; i++) {
+        const uint64_t hash = hash_run(computed.rows + i);
         const landmark *found =
             is_sampled(self, hash) ? find_mark(self, (landmark){hash, first + i}) : NULL;
         if (found) {

@@ -28,7 +28,7 @@ typedef struct {
 
 /* Replaces the steps. If neither side has more, they take every row. Otherwise they stop where the
  * sides were last seen to agree, so there are none if the windows have too little in common. */
-void align_windows(alignment *self, row_window stored, row_window made);
+void align_windows(alignment *self, row_window stored, row_window computed);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
@@ -53,6 +53,6 @@ void landmarks_sort(landmarks *self);
 
 /* How many of the baseline's rows, from row `first` on, come before the place where the window's
  * rows are. False if they are nowhere after it. Rows count from 0. */
-bool landmarks_find(const landmarks *self, row_window made, uint64_t first, uint64_t *distance);
+bool landmarks_find(const landmarks *self, row_window computed, uint64_t first, uint64_t *distance);
 
 #endif

@@ -18,7 +18,6 @@
 #include <stdlib.h>
 
 /* Reads a baseline's rows, and looks ahead among them. */
-
 typedef struct {
     csv_stream stream;
     char delimiter;
@@ -103,7 +102,8 @@ typedef struct {
 } case_source;
 
 /* Parses the first row, and moves past it. Returns its record, with its line end. */
-static span made_rows_take(made_rows *self, char delimiter, csv_record *fields, case_source *origin)
+static span parse_computed_row(made_rows *self, char delimiter, csv_record *fields,
+                               case_source *origin)
 {
     /* Past the limit on columns, what is left counts as another record, and so as a difference. */
     csv_read(self->records, delimiter, fields);
@@ -135,12 +135,12 @@ struct baseline {
 
     made_rows waiting; /* in the caller's chunk, or else at the end of the held buffers */
     buffer held_records, held_sources;
-    uint64_t made_count; /* rows that have come, the waiting ones too */
-    csv_record made;     /* the row that was last parsed */
-    case_source source;  /* and its query */
-    bool is_parted;      /* the next rows differ, and wait for a window */
+    uint64_t computed_count; /* rows that have come, the waiting ones too */
+    csv_record computed;     /* the row that was last parsed */
+    case_source source;      /* and its query */
+    bool has_diverged;       /* the next rows differ, and wait for a window */
 
-    buffer stored_hashes, made_hashes;
+    buffer stored_hashes, computed_hashes;
     alignment alignment;
     landmarks landmarks;
     bool has_landmarks;
@@ -149,14 +149,14 @@ struct baseline {
     findings *found;
 };
 
-static span take_made(baseline *self, made_rows *rows)
+static span take_computed_row(baseline *self, made_rows *rows)
 {
-    return made_rows_take(rows, self->format.delimiter, &self->made, &self->source);
+    return parse_computed_row(rows, self->format.delimiter, &self->computed, &self->source);
 }
 
 static row_pair last_pair(const baseline *self)
 {
-    return (row_pair){&self->stored.fields, &self->made, self->source.run.digit_words,
+    return (row_pair){&self->stored.fields, &self->computed, self->source.run.digit_words,
                       self->unpaired};
 }
 
@@ -191,12 +191,12 @@ static void note_difference(baseline *self, align_step step)
         row_describe(&self->columns, &self->stored.fields, SIDE_STORED, &text);
     } else {
         buffer_printf(&text, "%s %s (", step == STEP_ADDED ? words->added : "row",
-                      grouped(self->made_count - self->waiting.count).text);
+                      grouped(self->computed_count - self->waiting.count).text);
         if (self->source.run.cases > 0)
             case_name_of_packed(&text, self->source.packed, self->source.index,
                                 self->source.run.cases);
         else
-            row_describe(&self->columns, &self->made, SIDE_MADE, &text);
+            row_describe(&self->columns, &self->computed, SIDE_COMPUTED, &text);
     }
     buffer_add(&text, SPAN("): "));
     if (step == STEP_PAIR)
@@ -215,7 +215,7 @@ static bool take_steps(baseline *self, align_step step, uint64_t count, problem 
         if (step != STEP_ADDED && stored_rows_look(&self->stored, &size, why) != STORED_ROW)
             return !problem_is_set(why);
         if (step != STEP_REMOVED)
-            take_made(self, &self->waiting);
+            take_computed_row(self, &self->waiting);
         if (step != STEP_PAIR || !rows_match(&self->columns, last_pair(self)))
             note_difference(self, step);
         stored_rows_take(&self->stored, size, step != STEP_ADDED);
@@ -239,11 +239,12 @@ static bool take_agreeing_rows(baseline *self, problem *why)
         if (status == STORED_BROKEN)
             return false;
         made_rows rest = self->waiting;
-        take_made(self, &rest);
+        take_computed_row(self, &rest);
         /* Queries with one result differ only in their echoes, and one may have been removed. */
-        self->is_parted = status == STORED_ROW && !(rows_match(&self->columns, last_pair(self)) &&
-                                                    echoes_match(&self->columns, last_pair(self)));
-        if (self->is_parted)
+        self->has_diverged =
+            status == STORED_ROW && !(rows_match(&self->columns, last_pair(self)) &&
+                                      echoes_match(&self->columns, last_pair(self)));
+        if (self->has_diverged)
             break;
         self->waiting = rest;
         if (status == STORED_END)
@@ -282,41 +283,44 @@ static row_window hash_stored_window(baseline *self, problem *why)
     return window_of(&self->stored_hashes, status != STORED_END);
 }
 
-static row_window hash_made_window(baseline *self, bool more_may_come)
+static row_window hash_computed_window(baseline *self, bool more_may_come)
 {
     made_rows rest = self->waiting;
-    self->made_hashes.size = 0;
+    self->computed_hashes.size = 0;
     for (size_t rows = 0, size = 0; rest.records.size > 0 && !is_window_full(rows, size); rows++) {
-        size += take_made(self, &rest).size;
-        add_hashes(&self->made_hashes, row_hash(&self->columns, &self->made, SIDE_MADE));
+        size += take_computed_row(self, &rest).size;
+        add_hashes(&self->computed_hashes,
+                   row_hash(&self->columns, &self->computed, SIDE_COMPUTED));
     }
-    return window_of(&self->made_hashes, more_may_come || rest.records.size > 0);
+    return window_of(&self->computed_hashes, more_may_come || rest.records.size > 0);
 }
 
 /* How many of the next rows match as they stand. */
-static size_t count_matches_in_step(baseline *self, size_t pairs, problem *why)
+static size_t count_unaligned_matches(baseline *self, size_t pairs, problem *why)
 {
     made_rows rest = self->waiting;
     size_t matches = 0;
     for (size_t ahead = 0; pairs > 0 && stored_rows_look(&self->stored, &ahead, why) == STORED_ROW;
          pairs--) {
-        take_made(self, &rest);
+        take_computed_row(self, &rest);
         matches += rows_match(&self->columns, last_pair(self));
     }
     return matches;
 }
 
-/* Hashes include a report's echoes, which may be reworded without making a difference. So where
- * the rows match better as they stand than as they were lined up, they are taken as they stand. */
-static bool is_better_in_step(baseline *self, row_window stored, row_window made, problem *why)
+/* Hashes include a report's input column, which can be reworded without counting as a difference.
+ * That can mislead the alignment, so this tells whether the rows match better when they are simply
+ * paired in order. */
+static bool is_better_unaligned(baseline *self, row_window stored, row_window computed,
+                                problem *why)
 {
-    const size_t pairs = smaller(stored.count, made.count);
+    const size_t pairs = smaller(stored.count, computed.count);
     const buffer *steps = &self->alignment.steps;
-    const bool is_open = stored.has_more || made.has_more;
+    const bool is_open = stored.has_more || computed.has_more;
     if (!self->columns.has_echo || (steps->size > 0 && !span_has(buffer_span(steps), STEP_ADDED) &&
                                     !span_has(buffer_span(steps), STEP_REMOVED)))
         return false;
-    const size_t matches = count_matches_in_step(self, pairs, why);
+    const size_t matches = count_unaligned_matches(self, pairs, why);
     return (matches == pairs && is_open) ||
            (matches > self->alignment.equal_pairs && 2 * matches >= pairs);
 }
@@ -341,48 +345,49 @@ static bool read_landmarks(baseline *self, problem *why)
     return !problem_is_set(why);
 }
 
-/* Half a window is given up at a time, as rows near its end may yet agree with what follows. */
-static bool pass_long_gap(baseline *self, row_window stored, row_window made, problem *why)
+/* For windows with nothing in common. Only half a window is reported at a time, as rows near its
+ * end may yet agree with what follows. */
+static bool pass_long_gap(baseline *self, row_window stored, row_window computed, problem *why)
 {
     uint64_t distance = 0;
-    if (!made.has_more)
+    if (!computed.has_more)
         return take_steps(self, STEP_REMOVED, (stored.count + 1) / 2, why);
     if (stored.has_more && !read_landmarks(self, why))
         return false;
-    if (landmarks_find(&self->landmarks, made, self->stored.taken, &distance) &&
+    if (landmarks_find(&self->landmarks, computed, self->stored.taken, &distance) &&
         distance > stored.count / 2)
         return take_steps(self, STEP_REMOVED, distance, why);
     if (self->format.has_answers)
-        return take_steps(self, STEP_PAIR, smaller(stored.count, made.count), why);
-    return take_steps(self, STEP_ADDED, (made.count + 1) / 2, why);
+        return take_steps(self, STEP_PAIR, smaller(stored.count, computed.count), why);
+    return take_steps(self, STEP_ADDED, (computed.count + 1) / 2, why);
 }
 
 /* Takes at least one row from one side. */
 static bool compare_windows(baseline *self, bool more_may_come, problem *why)
 {
     const row_window stored = hash_stored_window(self, why);
-    const row_window made = hash_made_window(self, more_may_come);
+    const row_window computed = hash_computed_window(self, more_may_come);
     if (problem_is_set(why))
         return false;
-    align_windows(&self->alignment, stored, made);
-    if (is_better_in_step(self, stored, made, why))
-        return take_steps(self, STEP_PAIR, smaller(stored.count, made.count), why);
+    align_windows(&self->alignment, stored, computed);
+    if (is_better_unaligned(self, stored, computed, why))
+        return take_steps(self, STEP_PAIR, smaller(stored.count, computed.count), why);
     const span steps = buffer_span(&self->alignment.steps);
     for (size_t i = 0; i < steps.size; i++)
         if (!take_steps(self, (align_step)steps.data[i], 1, why))
             return false;
-    return steps.size > 0 || pass_long_gap(self, stored, made, why);
+    return steps.size > 0 || pass_long_gap(self, stored, computed, why);
 }
 
 static bool compare_waiting(baseline *self, bool more_may_come, problem *why)
 {
     while (self->waiting.records.size > 0) {
-        if (!self->is_parted && !take_agreeing_rows(self, why))
+        if (!self->has_diverged && !take_agreeing_rows(self, why))
             return false;
-        if (!self->is_parted ||
+        if (!self->has_diverged ||
             (more_may_come && !is_window_full(self->waiting.count, self->waiting.records.size)))
             return true;
-        self->is_parted = false;
+        self->has_diverged = false;
         if (!compare_windows(self, more_may_come, why))
             return false;
     }
@@ -441,7 +446,8 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
     return NULL;
 }
 
-/* Makes `held` the waiting text, which is its own end unless it is empty. */
+/* Keeps the waiting text in `held`, as the caller's chunk is about to go. If `held` is not empty,
+ * the text is already at its end. */
 static span hold(buffer *held, span waiting)
 {
     if (held->size > 0)
@@ -453,7 +459,7 @@ static span hold(buffer *held, span waiting)
 
 bool baseline_compare(baseline *self, made_rows rows, problem *why)
 {
-    self->made_count += rows.count;
+    self->computed_count += rows.count;
     if (self->held_records.size > 0) {
         buffer_add(&self->held_records, rows.records);
         buffer_add(&self->held_sources, rows.sources);
@@ -486,9 +492,9 @@ void baseline_free(baseline *self)
     stored_rows_close(&self->stored);
     buffer_free(&self->held_records);
     buffer_free(&self->held_sources);
-    csv_record_free(&self->made);
+    csv_record_free(&self->computed);
     buffer_free(&self->stored_hashes);
-    buffer_free(&self->made_hashes);
+    buffer_free(&self->computed_hashes);
     buffer_free(&self->alignment.steps);
     buffer_free(&self->landmarks.marks);
     free(self);

@@ -7,9 +7,8 @@
 #include "format/csv.h"
 #include "format/schema.h"
 
-/* Rows of a job's output on their way to a baseline, with what the rows themselves do not show. */
-
-/* Stands in `sources` for a run of rows with one plan. Their packed cases follow it. */
+/* Tells which queries gave a run of rows with one plan. In `sources`, each of these is followed by
+ * its packed cases. */
 typedef struct {
     uint64_t digit_words; /* as match_result takes it */
     uint32_t rows;
@@ -17,6 +16,7 @@ typedef struct {
     size_t packed_size; /* see check/case_name.h */
 } source_run;
 
+/* Rows of a job's output on their way to a baseline. */
 typedef struct {
     span records; /* whole CSV records */
     span sources; /* runs that cover the records; or none at all */

@@ -15,7 +15,7 @@
  *   an index, at two bits a level:  16, 17, 27, 32, 33
  *   the grid's side:                31, 32, 53 (a row at 54), 63, 64
  *   a quadrant, read as a number:   10, 17, 20 */
-static const uint8_t telling_depths[] = {2, 3, 10, 16, 17, 20, 27, 31, 32, 33, 53, 54, 63};
+static const uint8_t overflow_depths[] = {2, 3, 10, 16, 17, 20, 27, 31, 32, 33, 53, 54, 63};
 
 static const uint64_t ALTERNATE_BITS = 0x5555555555555555;
 
@@ -103,10 +103,10 @@ static void choose_moves(case_generator *self, uint8_t depth, bool has_every_edg
 
 static void choose_lookups(case_generator *self, uint8_t depth, bool has_every_edge)
 {
-    enum { TELLING_CELLS = 3 };
+    enum { WIDE_INDEX_CELLS = 3 };
     const uint64_t last = last_index(depth), middle = last / 2, mixed = last & ALTERNATE_BITS;
     const uint64_t cells[][2] = {
-        /* The telling cells: the greatest index, and two with many bits. */
+        /* The cells whose indexes need every bit: the greatest, and two others. */
         {last, last},
         {0, last},
         {last - mixed, mixed},
@@ -128,7 +128,7 @@ static void choose_lookups(case_generator *self, uint8_t depth, bool has_every_e
         {last, last - 1},
         {last - 1, last},
     };
-    for (size_t i = 0; i < (has_every_edge ? COUNT_OF(cells) : TELLING_CELLS); i++)
+    for (size_t i = 0; i < (has_every_edge ? COUNT_OF(cells) : WIDE_INDEX_CELLS); i++)
         choose_step(self, (qb_cell){cells[i][0], cells[i][1], depth}, forwards(0), forwards(0));
 }
 
@@ -137,7 +137,7 @@ void case_generator_begin(case_generator *self, case_request request)
     *self = (case_generator){.request = request, .random_state = request.seed};
     for (unsigned depth = request.least_depth; depth <= request.most_depth; depth++) {
         const bool is_limit = depth == request.least_depth || depth == request.most_depth;
-        if (is_limit || memchr(telling_depths, (int)depth, sizeof telling_depths))
+        if (is_limit || memchr(overflow_depths, (int)depth, sizeof overflow_depths))
             (request.kind == CASES_MOVE ? choose_moves : choose_lookups)(self, (uint8_t)depth,
                                                                          is_limit);
     }

@@ -101,33 +101,36 @@ static bool split_numbered_id(span id, span *job_name, uint64_t *number)
 }
 
 /* Adding or removing a query renumbers all those after it, which is no further difference. */
-static bool are_renumbered(span stored, span made, uint64_t drift)
+static bool are_renumbered(span stored, span computed, uint64_t drift)
 {
-    span stored_name, made_name;
+    span stored_name, computed_name;
     uint64_t a, b;
     return drift > 0 && split_numbered_id(stored, &stored_name, &a) &&
-           split_numbered_id(made, &made_name, &b) && span_equals(stored_name, made_name) &&
-           larger(a, b) - smaller(a, b) <= drift;
+           split_numbered_id(computed, &computed_name, &b) &&
+           span_equals(stored_name, computed_name) && larger(a, b) - smaller(a, b) <= drift;
 }
 
 /* A baseline's row may have fields past the header's. */
 static size_t count_compared(const column_map *self, row_pair rows)
 {
-    return self->stored_places ? self->names.count : larger(rows.stored->count, rows.made->count);
+    return self->stored_places ? self->names.count
+                               : larger(rows.stored->count, rows.computed->count);
 }
 
 static bool column_matches(const column_map *self, row_pair rows, size_t i)
 {
-    const span stored = field_of(self, rows.stored, SIDE_STORED, i), made = csv_field(rows.made, i);
-    if (span_equals(stored, made) || !is_shared(self, i))
+    const span stored = field_of(self, rows.stored, SIDE_STORED, i),
+               computed = csv_field(rows.computed, i);
+    if (span_equals(stored, computed) || !is_shared(self, i))
         return true;
     if (i >= self->names.count)
         return false;
     const baseline_column column = self->columns[i];
-    if (column.role == HOLDS_REPORT_ID && are_renumbered(match_unwrap(stored), made, rows.id_drift))
+    if (column.role == HOLDS_REPORT_ID &&
+        are_renumbered(match_unwrap(stored), computed, rows.id_drift))
         return true;
-    return column.type == COLUMN_RESULT ? match_result(stored, made, rows.digit_words)
-                                        : match_field(stored, made, column.type);
+    return column.type == COLUMN_RESULT ? match_result(stored, computed, rows.digit_words)
+                                        : match_field(stored, computed, column.type);
 }
 
 bool rows_match(const column_map *self, row_pair rows)
@@ -142,7 +145,7 @@ bool echoes_match(const column_map *self, row_pair rows)
 {
     for (size_t i = 0; i < self->names.count; i++)
         if (self->columns[i].role == HOLDS_ECHO && is_shared(self, i) &&
-            !span_equals(field_of(self, rows.stored, SIDE_STORED, i), csv_field(rows.made, i)))
+            !span_equals(field_of(self, rows.stored, SIDE_STORED, i), csv_field(rows.computed, i)))
             return false;
     return true;
 }
@@ -219,7 +222,7 @@ void rows_describe_difference(const column_map *self, row_pair rows, const char 
             buffer_printf(out, "column %s", index_phrase(i + 1).text);
         buffer_printf(out, " is %s in %s, but quadbatch gives %s",
                       quoted(field_of(self, rows.stored, SIDE_STORED, i)).text, stored_name,
-                      quoted(csv_field(rows.made, i)).text);
+                      quoted(csv_field(rows.computed, i)).text);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "check/align.h"
 #include "check/baseline.h"
 
-typedef enum { SIDE_STORED, SIDE_MADE } row_side;
+typedef enum { SIDE_STORED, SIDE_COMPUTED } row_side;
 
 typedef struct {
     csv_record names;
@@ -18,15 +18,15 @@ typedef struct {
 
 /* The two rows of a pair. */
 typedef struct {
-    const csv_record *stored, *made;
+    const csv_record *stored, *computed;
     uint64_t digit_words; /* as match_result takes it */
     uint64_t id_drift;    /* how far apart the numbers in their ids may be */
 } row_pair;
 
 void column_map_make(column_map *self, const baseline_format *format);
 
-/* If the baseline's header is not the output's, this says how, and goes on by the columns' names.
- */
+/* If the baseline's header differs from the output's, this writes how in `difference`, and columns
+ * are matched by name from then on. */
 void column_map_take_header(column_map *self, const csv_record *stored, buffer *difference);
 
 bool rows_match(const column_map *self, row_pair rows);
@@ -37,7 +37,7 @@ bool echoes_match(const column_map *self, row_pair rows);
 /* Rows that match nearly always hash alike. */
 row_hashes row_hash(const column_map *self, const csv_record *row, row_side side);
 
-/* Its id and inputs or, if it shows none, all its columns. */
+/* Appends a row's id and inputs or, if it shows none, all its columns. */
 void row_describe(const column_map *self, const csv_record *row, row_side side, buffer *out);
 
 /* Each column that differs, with both its values. */

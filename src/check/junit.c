@@ -72,7 +72,8 @@ static void junit_write(const junit_report *self, buffer *out)
     buffer_add(out, SPAN("  </testsuite>\n</testsuites>\n"));
 }
 
-/* With its own file left out, as in --junit *.yaml, the flag would take a job file. */
+/* If the user forgets the report's name, as in --junit *.yaml, the flag takes a job file. So only a
+ * file that is empty or looks like XML may be replaced. */
 static bool may_replace(const char *path)
 {
     const char *extension = strrchr(path, '.');

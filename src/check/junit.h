@@ -31,9 +31,7 @@ typedef struct {
 void junit_add(junit_report *self, const junit_case *next);
 
 /* The file that --junit names. It is written even if the run fails, so that an earlier run's report
- * is never taken for this one's. */
-
-/* A zeroed one is not open. */
+ * is never taken for this one's. A zeroed one is not open. */
 typedef struct {
     junit_report report;
     output file;

@@ -98,7 +98,8 @@ bool match_result(span written, span given, uint64_t digit_words)
     return match_is_over(written);
 }
 
-/* In a column that is only passed through, it may be a quadkey or a postcode that starts with 0. */
+/* A number with a leading 0 is not plain: in a column that is only passed through, it may be a
+ * quadkey or a postcode. */
 static bool is_plain_number(span text)
 {
     return text.size > 0 && (is_digit(text.data[0]) || text.data[0] == '-') &&

@@ -12,9 +12,8 @@ void console_print(span text);
 /* False, having said so, if standard output could not be written. */
 bool console_close(void);
 
-/* The progress line on a terminal's standard error. */
-
-/* NULL clears the line, and is safe in a signal handler. */
+/* Draws the progress line, if standard error is a terminal. NULL clears the line, and is safe in a
+ * signal handler. */
 void progress_show(const run_progress *now);
 
 #endif

@@ -111,7 +111,7 @@ static const char introduction[] =
     "\n"
     "Operations (see quadbatch OP --help):\n";
 
-/* Each stands above its row of a table, and so heads the rows down to the next. */
+/* A heading is printed before the setting or option that it is listed under. */
 static const char *const setting_headings[SETTING_COUNT] = {
     [KEY_DEPTH] = "A query's cell or point (in a job file, write zoom_level for --zoom-level)",
     [KEY_SHAPE] = "Or its shape or box",

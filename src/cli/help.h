@@ -1,4 +1,4 @@
-/* --help, made from the tables of operations, notations and keys. */
+/* --help, made from the tables of operations, notations and keys, and advice on a command line. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
@@ -7,9 +7,8 @@
 /* For one operation or, given NULL, for the program. */
 void help_write(buffer *out, const operation *op);
 
-/* Operands are files, but people also type a query's values there: quadbatch move 341 2 1. */
-
-/* Fails, with the command that was probably meant, if the operands are values and not files. */
+/* Operands are files, but people also type a query's values there: quadbatch move 341 2 1. This
+ * fails on those, with the command that was probably meant. */
 bool operands_check_not_values(const options *chosen, problem *why);
 
 #endif

@@ -47,7 +47,7 @@ static int compare_entries(const void *first, const void *second, void *way)
     return order != 0 ? order : a.size > b.size;
 }
 
-/* How many names come before those that start with the part, or else before the next after them. */
+/* How many names sort before those that start with `part`. With `with_matches`, those count too. */
 static size_t count_before(folder_entries among, span part, direction way, bool with_matches)
 {
     size_t low = 0;
@@ -100,8 +100,8 @@ static char *folder_path(span path)
     return span_copy(path.size > 0 ? path : SPAN("."));
 }
 
-/* It goes by its inode, since jobs may spell it in different ways. NULL, with errno set, if it
- * cannot be reached. */
+/* Folders are looked up by inode, since jobs may spell a path in different ways. NULL, with errno
+ * set, if the folder cannot be reached. */
 static folder *find_folder(folder_cache *self, span path)
 {
     char *name = folder_path(path);

@@ -41,7 +41,7 @@ static bool copy_attribute(int descriptor, const char *path, const char *name)
     return ok;
 }
 
-/* These vouch for the old contents, so writing to the file would end them too. */
+/* These attributes vouch for the old contents, so they must not be copied to the new. */
 static bool is_about_contents(const char *name)
 {
     return strcmp(name, "security.capability") == 0 || strcmp(name, "security.ima") == 0 ||
@@ -117,7 +117,7 @@ bool cannot_write(const char *name, problem *why)
 }
 
 /* Whether the error is about a file's name in its directory, so the file itself may be writable. */
-static bool is_name_fixed(int cause)
+static bool forbids_replacing(int cause)
 {
     return cause == EACCES || cause == EPERM || cause == EROFS || cause == EBUSY || cause == EXDEV;
 }
@@ -131,7 +131,7 @@ static void draft_free(draft_file *self)
     *self = (draft_file){0};
 }
 
-static bool create_elsewhere(draft_file *self, int *descriptor, problem *why)
+static bool create_in_tmpdir(draft_file *self, int *descriptor, problem *why)
 {
     const char *directory = getenv("TMPDIR");
     if (!directory || !*directory)
@@ -157,14 +157,14 @@ static bool draft_create(draft_file *self, const char *path, const struct stat *
         self->must_be_copied = old && !rights_copy(*descriptor, self->target, old);
         return true;
     }
-    self->must_be_copied = old && is_name_fixed(errno);
-    if (self->must_be_copied ? create_elsewhere(self, descriptor, why) : cannot_write(path, why))
+    self->must_be_copied = old && forbids_replacing(errno);
+    if (self->must_be_copied ? create_in_tmpdir(self, descriptor, why) : cannot_write(path, why))
         return true;
     draft_free(self);
     return false;
 }
 
-/* EINVAL is from a file system that has no such thing. */
+/* EINVAL means that the file system cannot sync, which is no failure. */
 static bool sync_descriptor(int descriptor)
 {
     return fsync(descriptor) == 0 || errno == EINVAL;
@@ -184,7 +184,8 @@ static bool draft_sync(const draft_file *self, problem *why)
     return ok;
 }
 
-/* So that a full disk is met while the old contents are still whole. Not every file system can. */
+/* Reserves the space first, so that a full disk is found while the old contents are still whole. It
+ * is no failure if the file system cannot reserve space. */
 static bool reserve_space(int from, int to)
 {
     struct stat status;
@@ -252,8 +253,8 @@ static bool draft_keep(draft_file *self, keep_rules rules, problem *why)
     if (self->must_be_copied)
         return copy_into_target(self, rules, why);
     if (rename(self->file->path, self->target) != 0)
-        return self->replaces && is_name_fixed(errno) ? copy_into_target(self, rules, why)
-                                                      : cannot_write(self->name, why);
+        return self->replaces && forbids_replacing(errno) ? copy_into_target(self, rules, why)
+                                                          : cannot_write(self->name, why);
     temporary_forget(self->file);
     self->file = NULL;
     return true;
@@ -314,7 +315,7 @@ bool output_open(output *self, const char *path, problem *why)
 bool output_open_scratch(output *self, const char *name, problem *why)
 {
     *self = (output){.name = name, .kind = OUTPUT_DRAFT, .draft = {.name = name}};
-    return create_elsewhere(&self->draft, &self->descriptor, why);
+    return create_in_tmpdir(&self->draft, &self->descriptor, why);
 }
 
 /* The disk then works while the rows are computed, so the final sync has less to wait for. That
@@ -377,7 +378,7 @@ static bool close_descriptor(output *self, problem *why)
     return ok;
 }
 
-/* The reader of a FIFO would take its closing for the end. */
+/* A FIFO stays open, as its reader would take a close for the end of the output. */
 bool output_pause(output *self, problem *why)
 {
     return self->kind == OUTPUT_FIFO || close_descriptor(self, why);

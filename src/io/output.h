@@ -14,7 +14,6 @@
 bool descriptor_write(int descriptor, span bytes);
 
 /* A regular file's new contents, held in a temporary file until they are kept. */
-
 typedef struct {
     temporary *file;  /* NULL if there is no draft, or it has been kept */
     const char *name; /* for messages */
@@ -25,8 +24,8 @@ typedef struct {
 
 typedef struct {
     bool syncs;
-    bool
-        shares_inode; /* with another file that is being kept, so a copy would overwrite that too */
+    /* Another file of the run is a hard link to this one, so a copy would overwrite that too. */
+    bool shares_inode;
 } keep_rules;
 
 /* Records errno as the reason why a file cannot be written, with advice. Always false. */
@@ -75,9 +74,8 @@ bool output_keep(output *self, keep_rules rules, problem *why);
 /* Discards a draft that was not kept. */
 void output_free(output *self);
 
-/* An output that belongs to no job, and so is not put in place with the run's files. */
-
-/* Puts it in place unless there is a problem already, and frees it. False if there is one. */
+/* For an output that belongs to no job. Puts it in place unless `why` is set already, and frees it.
+ * Returns false if `why` is set at the end. */
 bool lone_output_close(output *self, bool syncs, problem *why);
 
 #endif

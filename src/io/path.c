@@ -95,7 +95,8 @@ int path_descriptor(const char *path)
     return descriptor;
 }
 
-/* The directory goes by its inode, since a mount can give it a second path. */
+/* Names one of a file's hard links as "inode of its directory/name". The directory's path would not
+ * do, since a mount can give it a second one. */
 static char *name_hard_link(const char *path)
 {
     char *resolved = path_resolve(path);

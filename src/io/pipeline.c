@@ -49,8 +49,8 @@ struct pipeline {
     runner *runners;
     size_t ring_size;
 
-    atomic_bool stopped;      /* set by the thread whose commit failed, and read by all */
-    atomic_size_t affordable; /* how many workers may take chunks; any thread may lower it */
+    atomic_bool stopped;        /* set by the thread whose commit failed, and read by all */
+    atomic_size_t worker_limit; /* how many workers may take chunks; any thread may lower it */
 
     /* Owned by the thread that holds input_lock. */
     pthread_mutex_t input_lock;
@@ -98,12 +98,12 @@ static void lock_input(pipeline *self)
 static bool take_chunk(pipeline *self, pipeline_turn *turn)
 {
     lock_input(self);
-    while (!self->ended && (size_t)(turn->runner - self->runners) >= self->affordable)
+    while (!self->ended && (size_t)(turn->runner - self->runners) >= self->worker_limit)
         pthread_cond_wait(&self->input_ended, &self->input_lock);
     self->ended = self->ended || self->stopped || !self->steps->fill(turn->runner->worker);
     const bool taken = !self->ended;
     turn->sequence = self->next++;
-    if (taken && turn->sequence > 0 && self->started < smaller(self->most, self->affordable))
+    if (taken && turn->sequence > 0 && self->started < smaller(self->most, self->worker_limit))
         start_another_thread(self);
     if (!taken)
         pthread_cond_broadcast(&self->input_ended);
@@ -172,8 +172,8 @@ void pipeline_note_chunk_size(const pipeline_turn *turn, size_t size)
 {
     pipeline *self = turn->runner->owner;
     const size_t count = larger(CHUNK_BUDGET / larger(size, 1), FEWEST_WORKERS);
-    size_t before = self->affordable;
-    while (count < before && !atomic_compare_exchange_weak(&self->affordable, &before, count))
+    size_t before = self->worker_limit;
+    while (count < before && !atomic_compare_exchange_weak(&self->worker_limit, &before, count))
         continue;
 }
 
@@ -195,7 +195,7 @@ void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size
                      .input_lock = PTHREAD_MUTEX_INITIALIZER,
                      .started = 1,
                      .most = count,
-                     .affordable = count,
+                     .worker_limit = count,
                      .input_ended = PTHREAD_COND_INITIALIZER,
                      .order_lock = PTHREAD_MUTEX_INITIALIZER,
                      .advanced = PTHREAD_COND_INITIALIZER,

@@ -119,7 +119,8 @@ static bool wait_for_input(const source *self)
     return waits[1].revents == 0;
 }
 
-/* Appends nothing only at the end. A terminal would wait again after that, so it is remembered. */
+/* Appends at least one byte, unless the input has ended. The end is remembered, because a terminal
+ * would wait for more if it were read again. */
 static bool read_bytes(source *self, buffer *into, size_t most, problem *why)
 {
     if (self->has_no_more_bytes)
@@ -175,7 +176,7 @@ static bool unpack_members(source *self, buffer *into, size_t full, problem *why
     return true;
 }
 
-/* Appends nothing only at the end. */
+/* Appends at least one byte, unless the input has ended. */
 static bool read_unpacked(source *self, buffer *into, size_t most, problem *why)
 {
     if (!self->codec)
@@ -283,8 +284,8 @@ bool source_read(source *self, buffer *into, size_t most, problem *why)
 {
     if (self->at_end)
         return true;
-    if (!self->is_begun) {
-        self->is_begun = true;
+    if (!self->has_detected_format) {
+        self->has_detected_format = true;
         if (!detect_compression(self, why) || !detect_encoding(self, why))
             return false;
     }

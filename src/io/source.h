@@ -17,7 +17,7 @@ typedef struct {
     /* The rest is private. */
     int descriptor;
     int wake[2]; /* a pipe that interrupts a wait for input; -1 for regular files */
-    bool is_begun, has_no_more_bytes;
+    bool has_detected_format, has_no_more_bytes;
 
     const codec *codec; /* NULL if the file is not compressed */
     void *unpacker;

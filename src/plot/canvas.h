@@ -1,10 +1,9 @@
-/* The layers of a plot. */
+/* The layers of a plot, and the parts that they share. In the SVG only cells are <rect>s, so that
+ * they can be counted and styled. */
 #ifndef PLOT_CANVAS_H
 #define PLOT_CANVAS_H
 
 #include "plot/view.h"
-
-/* The parts of a plot's SVG. Only cells are <rect>s, so that they can be counted and styled. */
 
 #define ARROW "\xe2\x86\x92"
 #define CHEVRON "\xe2\x80\xba"
@@ -30,11 +29,9 @@ void svg_panel(buffer *out, page_area place, const char *attributes);
 /* A line down or across the whole of an area. */
 void svg_rule(buffer *out, page_area across, bool is_column, double at, const char *class_name);
 
-/* For the line before a row or column, among 2^levels of them. The larger the quadrants that it
- * parts, the heavier it is. */
+/* The CSS class of the line before a row or column, among 2^levels of them. Lines between larger
+ * quadrants are heavier. */
 const char *rule_class(uint64_t index, unsigned levels);
-
-/* From a heat map's values to its colours. */
 
 typedef enum {
     SCALE_LINEAR,
@@ -80,7 +77,6 @@ void draw_cells(const canvas *page);
 /* The edges of the outline, the region and the queries' shapes. */
 void draw_shapes(const canvas *page);
 
-/* Of a heat map. */
 void draw_legend(const canvas *page);
 
 /* The curve of lookups, with each cell's index. */
@@ -98,7 +94,7 @@ void draw_labels(const canvas *page);
 /* Beside a diagram: where the view lies in the whole grid, or else how a cell gets its digits. */
 void draw_side_panel(const canvas *page);
 
-/* The room that it takes, which is 0 if there is none. */
+/* 0 if the plot has no side panel. */
 double side_panel_width(const canvas *page);
 
 #endif

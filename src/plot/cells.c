@@ -1,3 +1,4 @@
+/* Draws the cells of a plot, with their tooltips and labels. */
 #include "plot/canvas.h"
 
 #include "text/memory.h"
@@ -108,7 +109,7 @@ void draw_cells(const canvas *page)
     free(order);
 }
 
-/* Above the middle if a curve goes through there. */
+/* The label goes at the top of the cell if a curve runs through its middle. */
 static void draw_label(const canvas *page, qb_cell cell, span text, bool is_light)
 {
     page_area place;
@@ -125,7 +126,7 @@ static void draw_label(const canvas *page, qb_cell cell, span text, bool is_ligh
         svg_sized_text(page->out, is_light ? "light" : "dark", at, size, text);
 }
 
-/* A diagram gives the end of a long key, which is where neighbours differ. */
+/* A diagram shows only the end of a long quadkey or quadrant, which is where neighbours differ. */
 static void draw_name(const canvas *page, qb_cell cell, buffer *name)
 {
     const plot *scene = page->scene;

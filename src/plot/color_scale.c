@@ -1,3 +1,4 @@
+/* A heat map's colours, and the legend that explains them. */
 #include "plot/canvas.h"
 
 #include "text/memory.h"
@@ -109,7 +110,7 @@ typedef struct {
     size_t count;
 } legend;
 
-/* Unless it is off the bar, or its label would touch an earlier one. */
+/* Draws a tick, unless it is off the bar or its label would touch an earlier one. */
 static void offer_tick(legend *self, double value)
 {
     const color_scale *scale = &self->page->scale;
@@ -167,7 +168,8 @@ static void draw_bar(const canvas *page, page_area bar)
     offer_round_ticks(&ticks);
 }
 
-static void draw_key(const canvas *page, page_area swatch, double value, const char *text)
+static void draw_labelled_swatch(const canvas *page, page_area swatch, double value,
+                                 const char *text)
 {
     draw_swatch(page, swatch, value);
     svg_text(page->out, "note", swatch.x + swatch.width + 8, swatch.y + 12, span_of(text));
@@ -187,10 +189,10 @@ void draw_legend(const canvas *page)
     if (scale->least < scale->most)
         draw_bar(page, (page_area){place.x, place.y, BAR_WIDTH, BAR_HEIGHT});
     else if (!isnan(scale->least))
-        draw_key(page, place, scale->least, svg_number(scale->least, 15).text);
+        draw_labelled_swatch(page, place, scale->least, svg_number(scale->least, 15).text);
     place.x += isnan(scale->least) ? 0 : BAR_WIDTH + 48;
     if (scale->has_missing)
-        draw_key(page, place, NAN, "no value");
+        draw_labelled_swatch(page, place, NAN, "no value");
     buffer_add(page->out, SPAN("</g>\n"));
     buffer_free(&title);
 }

@@ -1,3 +1,5 @@
+/* Draws what explains a plot's queries: arrows and boxes, the names of quadrants, the curve of
+ * lookups, and the side panel. */
 #include "plot/canvas.h"
 
 #include "core/cell.h"
@@ -254,7 +256,7 @@ static phrase step_caption(const canvas *page, qb_cell step, unsigned levels_bel
     return phrase_of("%c " TIMES " %u", digits.data[digits.size - 1], 1U << 2 * levels_below);
 }
 
-/* Returns the place below them. */
+/* Draws a step for each level of the cell, and returns the place below the last. */
 static page_point draw_steps(const canvas *page, page_point at, const char *heading, qb_cell cell,
                              const char *fill)
 {

@@ -1,4 +1,4 @@
-/* The whole page of a plot: its style, its heading, and each layer in turn. */
+/* The whole page of a plot: its heading, its axes, its style, and each layer in turn. */
 #include "plot/canvas.h"
 
 #include "text/memory.h"
@@ -47,7 +47,7 @@ static void describe_cells(const canvas *page, buffer *note)
         buffer_printf(note, " at depth %u", most);
     else if (least < most)
         buffer_printf(note, " at depths %u to %u", least, most);
-    if (scene->had_specks)
+    if (scene->cells_were_too_small)
         buffer_printf(note, "; these are ancestors, as cells at depth %u are smaller than a pixel",
                       scene->deepest);
     else if (plot_draws_ancestors(scene))
@@ -124,7 +124,7 @@ static void describe_lookup(const plot *scene, qb_cell cell, buffer *answer, buf
     describe_grid(cell.depth, note);
 }
 
-/* Breaks it at spaces, and empties it. */
+/* Draws a note, wrapped at spaces to fit `room`, and empties its buffer. */
 static void draw_note(canvas *page, buffer *note, double room)
 {
     span rest = buffer_span(note), word;
@@ -324,7 +324,7 @@ static const char style[] =
 static view fit_view_and_cells(plot *self)
 {
     for (;;) {
-        plot_settle(self);
+        plot_finish_adding(self);
         const view fitted = view_fit(self);
         const unsigned drawn = plot_grid_depth(self);
         unsigned depth = drawn;
@@ -332,7 +332,7 @@ static view fit_view_and_cells(plot *self)
             depth--;
         if (depth == drawn)
             return fitted;
-        self->had_specks = true;
+        self->cells_were_too_small = true;
         plot_merge_cells(self, depth);
     }
 }

@@ -70,7 +70,7 @@ static void cell_table_free(cell_table *self)
     free(self->slots);
 }
 
-/* The view holds the whole of each path, so this part of a path is well under a pixel. */
+/* As a share of a shape's size. The view holds the whole shape, so this is well under a pixel. */
 static const double finest_detail = 1.0 / 4000;
 
 qb_bounds path_bounds(const shape *whole, const shape_path *path)
@@ -103,20 +103,20 @@ static void keep_path(shape *into, const shape *whole, const shape_path *path, d
     }
 }
 
-static void kept_shapes_offer(kept_shapes *self, const shape *settled)
+static void kept_shapes_offer(kept_shapes *self, const shape *whole)
 {
     self->offered++;
     if (self->paths.point_count >= MAX_PLOT_POINTS)
         return;
     self->kept++;
     double size = 0;
-    for (size_t i = 0; i < settled->path_count; i++) {
-        const qb_bounds bounds = path_bounds(settled, &settled->paths[i]);
+    for (size_t i = 0; i < whole->path_count; i++) {
+        const qb_bounds bounds = path_bounds(whole, &whole->paths[i]);
         size = fmax(size, fmax(fmin(bounds.east - bounds.west, 360), bounds.north - bounds.south));
     }
-    for (size_t i = 0; i < settled->path_count; i++)
-        if (settled->paths[i].count > 0)
-            keep_path(&self->paths, settled, &settled->paths[i], size * finest_detail);
+    for (size_t i = 0; i < whole->path_count; i++)
+        if (whole->paths[i].count > 0)
+            keep_path(&self->paths, whole, &whole->paths[i], size * finest_detail);
 }
 
 /* The curve is drawn through a whole grid that is this shallow, and otherwise through a block of
@@ -128,7 +128,8 @@ static bool has_shapes(const region *loaded)
     return loaded && !region_is_of_cells(loaded);
 }
 
-/* Degrees that no notation shows. A fold whose results are not cells writes their outline. */
+/* Whether the job deals in degrees even if none of its notations does: it has shapes, or writes
+ * features, or writes the outline of its cells. */
 static bool has_geometry(const struct job *job)
 {
     return has_shapes(job->extras.region) || has_shapes(job->extras.outline) ||
@@ -160,7 +161,7 @@ plot *plot_for_job(const struct job *job, const struct kernel *kernel, const cha
     return self;
 }
 
-/* An ancestor's value, with one more of its cells. */
+/* The value of an ancestor once one more of its cells is merged into it. */
 static double merge_values(const aggregate *kind, const plot_cell *into, const plot_cell *added)
 {
     if (isnan(into->value))
@@ -272,8 +273,8 @@ static void add_mark(plot *self, const plot_mark *mark)
         self->has_unlisted = true;
         break;
     case MARK_SHAPE: {
-        const shape settled = mark_shape(mark);
-        kept_shapes_offer(&self->shapes, &settled);
+        const shape whole = mark_shape(mark);
+        kept_shapes_offer(&self->shapes, &whole);
         break;
     }
     case MARK_REGION:
@@ -297,7 +298,7 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
     }
 }
 
-void plot_settle(plot *self)
+void plot_finish_adding(plot *self)
 {
     cell_table_sort(&self->cells);
     if (!self->curve || self->deepest <= WHOLE_CURVE_DEPTH || self->curve_depth > 0 || !self->op ||

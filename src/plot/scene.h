@@ -7,8 +7,6 @@
 #include "region/shape.h"
 #include "tally/aggregate.h"
 
-/* The distinct cells of a plot, with what is drawn for each. A zeroed table is empty and ready. */
-
 enum { MAX_PLOT_CELLS = 65536 };
 
 typedef struct {
@@ -16,10 +14,11 @@ typedef struct {
     bool is_in_even_run;
     bool holds_others; /* known once the table is sorted */
     double count;
-    double value;  /* that gives it its colour, or NaN */
+    double value;  /* decides the colour; NaN if there is none */
     double weight; /* of a mean: the part of the count that has a value */
 } plot_cell;
 
+/* The distinct cells of a plot. A zeroed table is empty and ready. */
 typedef struct {
     plot_cell *items;
     size_t count;
@@ -41,12 +40,10 @@ static inline qb_cell plot_cell_quarter(qb_cell cell, unsigned which)
     return (qb_cell){2 * cell.row + which / 2, 2 * cell.col + which % 2, (uint8_t)(cell.depth + 1)};
 }
 
-/* The queries' shapes, thinned to what a picture can show, in bounded memory. A zeroed set is empty
- * and ready. */
-
-/* Once there are this many, no more shapes are kept. */
+/* Once the kept shapes have this many points, no more shapes are kept. */
 enum { MAX_PLOT_POINTS = 250000 };
 
+/* The queries' shapes, thinned to what a picture can show. A zeroed set is empty and ready. */
 typedef struct {
     shape paths; /* their longitudes are unrolled */
     uint64_t kept, offered;
@@ -63,15 +60,15 @@ struct plot {
     const operation *op; /* NULL if there are several */
     const notation *labelled_in;
     bool is_on_map, has_counts, has_runs, has_moves, has_unlisted;
-    bool is_weighted;            /* so a count is not one of rows */
+    bool is_weighted;            /* counts are sums of weights, not of rows */
     const aggregate *colored_by; /* NULL for the count */
     buffer value_name;
 
     cell_table cells;
-    unsigned depth_limit; /* deeper cells are drawn as their ancestors at this depth */
-    bool had_specks;      /* so that limit is for the size of its cells, and not their number */
-    unsigned deepest;     /* before that */
-    unsigned first_level; /* see plot_mark */
+    unsigned depth_limit;      /* deeper cells are drawn as their ancestors at this depth */
+    bool cells_were_too_small; /* the limit is for size, not for their number */
+    unsigned deepest;          /* the deepest cell, before any merging */
+    unsigned first_level;      /* see plot_mark */
     uint64_t runs, points;
 
     buffer queries; /* the first marks that are not results */
@@ -89,9 +86,9 @@ struct plot {
 };
 
 /* Ends the adding of marks: sorts the cells, and chooses the curve's block. */
-void plot_settle(plot *self);
+void plot_finish_adding(plot *self);
 
-/* Replaces the cells below a depth by their ancestors there. The plot must be settled again. */
+/* Replaces the cells below a depth by their ancestors there. Call plot_finish_adding after it. */
 void plot_merge_cells(plot *self, unsigned depth);
 
 static inline const plot_mark *plot_queries(const plot *self, size_t *count)

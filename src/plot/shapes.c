@@ -34,7 +34,7 @@ typedef struct {
     buffer polygon, lines, dots, specks; /* path data */
 } pen;
 
-static position within(const qb_bounds *window, position at)
+static position clamp_to_window(const qb_bounds *window, position at)
 {
     return (position){fmin(fmax(at.lon, window->west), window->east),
                       fmin(fmax(at.lat, window->south), window->north)};
@@ -73,14 +73,14 @@ static void trace_edge(pen *self, position from, position to)
                                 across == 0 ? 1 : (window->east - from.lon) / across,
                                 up == 0 ? 1 : (window->south - from.lat) / up,
                                 up == 0 ? 1 : (window->north - from.lat) / up};
-    position at = within(window, from);
+    position at = clamp_to_window(window, from);
     for (double done = 0; done < 1;) {
         double next = 1;
         for (size_t i = 0; i < COUNT_OF(crossings); i++)
             if (crossings[i] > done)
                 next = fmin(next, crossings[i]);
         const position reached =
-            within(window, (position){from.lon + across * next, from.lat + up * next});
+            clamp_to_window(window, (position){from.lon + across * next, from.lat + up * next});
         trace_curve(self, at, reached);
         at = reached;
         done = next;
@@ -102,7 +102,7 @@ static bool is_straight(const page_point *first, const page_point *last)
 }
 
 /* Marks a pixel, and tells whether it needed that. Those beyond the frame need nothing. */
-static bool ink(pen *self, page_point at, ink_kind kind)
+static bool ink_pixel(pen *self, page_point at, ink_kind kind)
 {
     const page_area frame = self->page->view.frame;
     const double x = at.x - frame.x, y = at.y - frame.y;
@@ -116,7 +116,7 @@ static bool ink(pen *self, page_point at, ink_kind kind)
 
 static void add_dot(pen *self, page_point at, ink_kind kind)
 {
-    if (ink(self, at, kind))
+    if (ink_pixel(self, at, kind))
         buffer_printf(kind == INK_DOT ? &self->dots : &self->specks, "M%.1f %.1fh0", at.x, at.y);
 }
 
@@ -154,7 +154,8 @@ static void write_line(pen *self, const page_point *at, const page_point *last)
     bool is_pen_down = false;
     for (const page_point *next; at < last; at = next) {
         next = next_corner(at, last);
-        if (!ink(self, *next, INK_LINE) && hypot(next->x - at->x, next->y - at->y) < SHORT_STEP) {
+        if (!ink_pixel(self, *next, INK_LINE) &&
+            hypot(next->x - at->x, next->y - at->y) < SHORT_STEP) {
             is_pen_down = false;
             continue;
         }
@@ -186,7 +187,7 @@ static void add_path(pen *self, const shape *whole, const shape_path *path, qb_b
         if (path->kind == PATH_POINTS) {
             add_dot(self, view_project(shown, to.lon, to.lat), INK_DOT);
         } else if (i == 0) {
-            from = within(&self->window, to);
+            from = clamp_to_window(&self->window, to);
             add_to_trace(self, view_project(shown, from.lon, from.lat));
         } else {
             trace_edge(self, from, to);
@@ -220,7 +221,7 @@ static void write_shape(pen *self, const shape *whole)
     }
 }
 
-/* As their compact cover at a depth where a cell is under a pixel. */
+/* Draws a region of cells as its compact cover, at a depth where a cell is under a pixel. */
 static void write_cells(pen *self, const region *cells)
 {
     const view *shown = &self->page->view;
@@ -240,7 +241,8 @@ static void write_cells(pen *self, const region *cells)
     area_cover_free(&cover);
 }
 
-static void define(const canvas *page, const char *id, const shape *whole, const region *cells)
+static void define_paths(const canvas *page, const char *id, const shape *whole,
+                         const region *cells)
 {
     const page_area frame = page->view.frame;
     pen self = {.page = page,
@@ -267,10 +269,10 @@ static void define(const canvas *page, const char *id, const shape *whole, const
 
 static void define_region(const canvas *page, const char *id, const region *drawn)
 {
-    define(page, id, &drawn->shapes, region_is_of_cells(drawn) ? drawn : NULL);
+    define_paths(page, id, &drawn->shapes, region_is_of_cells(drawn) ? drawn : NULL);
 }
 
-static void use(const canvas *page, const char *id, const char *class_name)
+static void use_paths(const canvas *page, const char *id, const char *class_name)
 {
     buffer_printf(page->out, "<use href=\"#%s\" class=\"%s\" clip-path=\"url(#frame)\"/>\n", id,
                   class_name);
@@ -281,20 +283,20 @@ void draw_land(const canvas *page)
     if (!page->scene->outline)
         return;
     define_region(page, "outline", page->scene->outline);
-    use(page, "outline", "land");
+    use_paths(page, "outline", "land");
 }
 
 void draw_shapes(const canvas *page)
 {
     const plot *scene = page->scene;
     if (scene->outline)
-        use(page, "outline", "border");
+        use_paths(page, "outline", "border");
     if (scene->region) {
         define_region(page, "region", scene->region);
-        use(page, "region", "shape");
+        use_paths(page, "region", "shape");
     }
     if (scene->shapes.kept > 0) {
-        define(page, "shapes", &scene->shapes.paths, NULL);
-        use(page, "shapes", "shape");
+        define_paths(page, "shapes", &scene->shapes.paths, NULL);
+        use_paths(page, "shapes", "shape");
     }
 }

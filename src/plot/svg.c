@@ -1,3 +1,4 @@
+/* The SVG elements and number formats that the layers of a plot share. */
 #include "plot/canvas.h"
 
 #include "text/print.h"

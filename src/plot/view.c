@@ -1,3 +1,4 @@
+/* Chooses which part of the grid a plot shows, and maps it to the page. */
 #include "plot/view.h"
 
 #include "core/mercator.h"
@@ -19,7 +20,7 @@ enum { MOST_CELLS_ACROSS = 64 };
 
 static const uint64_t half_way = UINT64_C(1) << 63;
 
-static void include(grid_extent *self, qb_cell first, qb_cell last)
+static void include_cells(grid_extent *self, qb_cell first, qb_cell last)
 {
     const uint64_t left = start_of(first.col, first.depth) + self->turn;
     const uint64_t right = end_of(last.col, last.depth) + self->turn;
@@ -38,7 +39,8 @@ static qb_cell cell_at_unrolled(double lon, double lat)
 
 static void include_shape(grid_extent *self, const shape *whole)
 {
-    /* So that what ends on the 180th meridian does not reach round to the other side. */
+    /* Taken off the east edge, so that a path that ends on the 180th meridian does not wrap
+     * round. */
     const double hair = 1e-9;
     for (size_t i = 0; i < whole->path_count; i++) {
         qb_bounds bounds = path_bounds(whole, &whole->paths[i]);
@@ -46,8 +48,8 @@ static void include_shape(grid_extent *self, const shape *whole)
             bounds = (qb_bounds){
                 .west = -180, .south = bounds.south, .east = 180, .north = bounds.north};
         if (whole->paths[i].count > 0)
-            include(self, cell_at_unrolled(bounds.west, bounds.north),
-                    cell_at_unrolled(fmax(bounds.west, bounds.east - hair), bounds.south));
+            include_cells(self, cell_at_unrolled(bounds.west, bounds.north),
+                          cell_at_unrolled(fmax(bounds.west, bounds.east - hair), bounds.south));
     }
 }
 
@@ -59,11 +61,12 @@ static void include_region(grid_extent *self, const region *shown)
     area_cover cover = {0};
     qb_cell around;
     if (area_enclose(&cover, region_area(shown, QB_MAX_DEPTH, RULE_OVERLAP), &around))
-        include(self, around, around);
+        include_cells(self, around, around);
     area_cover_free(&cover);
 }
 
-/* The queries, and the cells from a depth down. Those that hold others may be left out. */
+/* The extent of the queries, the shapes and the cells at `least_depth` or deeper. Cells that hold
+ * others count only if `with_holders` is set. */
 static grid_extent enclose(const plot *scene, uint64_t turn, unsigned least_depth,
                            bool with_holders)
 {
@@ -71,13 +74,13 @@ static grid_extent enclose(const plot *scene, uint64_t turn, unsigned least_dept
     size_t count;
     const plot_mark *queries = plot_queries(scene, &count);
     for (size_t i = 0; i < count; i++)
-        include(&self, queries[i].cell,
-                queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
+        include_cells(&self, queries[i].cell,
+                      queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
     include_shape(&self, &scene->shapes.paths);
     for (size_t i = 0; i < scene->cells.count; i++) {
         const plot_cell *item = &scene->cells.items[i];
         if (item->cell.depth >= least_depth && (with_holders || !item->holds_others))
-            include(&self, item->cell, item->cell);
+            include_cells(&self, item->cell, item->cell);
     }
     return self;
 }
@@ -87,7 +90,7 @@ static uint64_t longest_side(const grid_extent *self)
     return larger(self->right - self->left, self->bottom - self->top);
 }
 
-/* Of the cells that hold no others. */
+/* Counts only the cells that hold no others. */
 static unsigned median_depth(const cell_table *cells)
 {
     size_t at_depth[QB_MAX_DEPTH + 1] = {0}, count = 0;
@@ -155,7 +158,7 @@ static void add_margins(grid_extent *self)
     widen(&self->top, &self->bottom, 1 + longest / (height < longest / 4 ? 8 : 25));
 }
 
-/* To the edges of whole cells, and to as many of them as a diagram needs. */
+/* Widens a range to the edges of whole cells, and to as many cells as a diagram needs. */
 static void widen_to_cells(uint64_t *min, uint64_t *max, unsigned depth)
 {
     uint64_t first = shift_down(*min, QB_MAX_DEPTH - depth);
@@ -168,7 +171,7 @@ static void widen_to_cells(uint64_t *min, uint64_t *max, unsigned depth)
     *max = end_of(last, depth);
 }
 
-/* Fits a settled plot's cells, queries and shapes. */
+/* Fits a plot's cells, queries and shapes. */
 static grid_extent extent_choose(const plot *scene)
 {
     grid_extent self = enclose_with_region(scene, 0);
@@ -182,7 +185,7 @@ static grid_extent extent_choose(const plot *scene)
         (scene->cells.count + scene->has_moves > 0 && scene->deepest <= WHOLE_GRID_DEPTH &&
          !scene->is_on_map)) {
         self = (grid_extent){.left = UINT64_MAX, .top = UINT64_MAX};
-        include(&self, scene->curve_block, scene->curve_block);
+        include_cells(&self, scene->curve_block, scene->curve_block);
         return self;
     }
     add_margins(&self);

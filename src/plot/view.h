@@ -5,8 +5,6 @@
 
 #include "plot/scene.h"
 
-/* Which part of the grid a plot shows. Positions are in cells of depth 64. */
-
 /* A diagram shows at least so many cells across. */
 enum { DIAGRAM_CELLS = 8 };
 
@@ -49,7 +47,7 @@ typedef struct {
     page_area frame;
 } view;
 
-/* Fits a settled plot's cells and queries. */
+/* Fits the cells and queries of a plot, after plot_finish_adding. */
 view view_fit(const plot *scene);
 
 static inline bool view_is_whole(const view *self)

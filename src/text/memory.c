@@ -26,7 +26,7 @@ void *allocate(size_t count, size_t size)
     return block;
 }
 
-/* Huge pages spare most page faults and TLB misses. Without them the run is only slower. */
+/* If the system refuses, the run is only slower. */
 void prefer_huge_pages(void *block, size_t size)
 {
 #ifdef MADV_HUGEPAGE

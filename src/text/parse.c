@@ -44,7 +44,7 @@ static bool take_sign(span *rest)
     return !take(rest, SPAN("+")) && (take(rest, SPAN("-")) || take(rest, SPAN("\xe2\x88\x92")));
 }
 
-/* Those after the first five are the no-break spaces. */
+/* The last two marks are no-break spaces. */
 static bool take_group_mark(span *rest)
 {
     static const char *const marks[] = {",", ".", "'", " ", "_", "\xc2\xa0", "\xe2\x80\xaf"};

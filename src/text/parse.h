@@ -65,8 +65,6 @@ bool parse_boolean(span text, bool *value);
 /* Empty, NA, N/A, #N/A, NULL, NaN, None or \N, in any case. */
 bool is_missing_value(span text);
 
-/* Decimal digits to a double, for the strict parser and the kernels. */
-
 /* Rounds digits / 10^places once, for up to 19 places. The quotient has 62 or 63 bits, and its
  * lowest records whether anything was left over. */
 static inline double divide_exactly(uint64_t digits, size_t places)

@@ -62,7 +62,7 @@ phrase phrase_of(const char *format, ...)
 
 phrase quoted(span value)
 {
-    /* The deepest key fits, with room to show what is wrong with it. */
+    /* The deepest quadkey fits, with room to show what is wrong with it. */
     enum { LONGEST = 72 };
     span shown = value;
     if (shown.size > LONGEST) {
