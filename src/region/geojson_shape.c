@@ -25,6 +25,13 @@ typedef enum {
 static const char *const member_names[MEMBER_COUNT] = {
     "", "type", "coordinates", "crs", "geometry", "geometries", "features"};
 
+typedef struct {
+    const char *name;
+    const char *content; /* the member that it is made of */
+    unsigned nesting;    /* how many arrays are around a number; 0 if it has no coordinates */
+    path_kind kind;
+} geojson_type;
+
 static const geojson_type types[] = {
     {"Point", "coordinates", 1, PATH_POINTS},
     {"MultiPoint", "coordinates", 2, PATH_POINTS},
@@ -37,7 +44,8 @@ static const geojson_type types[] = {
     {.name = "FeatureCollection", .content = "features"},
 };
 
-const geojson_type *geojson_type_find(span name)
+/* NULL if there is none. */
+static const geojson_type *geojson_type_find(span name)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (span_is(name, types[i].name))

@@ -20,16 +20,6 @@ shape_status shape_read(span text, shape_options options, shape *out, problem *w
 /* Collections are read by recursion, so their nesting has a limit. */
 enum { SHAPE_MAX_NESTING = 64 };
 
-typedef struct {
-    const char *name;
-    const char *content; /* the member that it is made of */
-    unsigned nesting;    /* how many arrays are around a number; 0 if it has no coordinates */
-    path_kind kind;
-} geojson_type;
-
-/* NULL if there is none. */
-const geojson_type *geojson_type_find(span name);
-
 /* False, with `out` cleared, if the text is not of the plainest kind. */
 bool geojson_read_plain(span text, shape *out);
 
