@@ -5,7 +5,7 @@
 #include "cli/generate.h"
 #include "cli/help.h"
 #include "cli/process.h"
-#include "jobfile/job_file.h"
+#include "run/run_job_file.h"
 #include "run/unused_variables.h"
 #include "text/memory.h"
 

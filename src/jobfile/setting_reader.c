@@ -190,7 +190,7 @@ static bool read_geometry(events *from, setting *into, problem *why)
     return ok;
 }
 
-bool read_setting(events *from, setting *into, problem *why)
+static bool read_setting(events *from, setting *into, problem *why)
 {
     const setting_type type = setting_describe(into->id).type;
     const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
@@ -216,7 +216,7 @@ static bool is_geojson_type(span value)
            span_equals(value, SPAN("GeometryCollection"));
 }
 
-bool refuse_unknown_key(events *from, problem *why)
+static bool refuse_unknown_key(events *from, problem *why)
 {
     const location where = events_place(from, from->now.line);
     const phrase name = quoted(from->now.text), advice = advice_for_key(from->now.text, false);
@@ -233,4 +233,68 @@ bool refuse_unknown_key(events *from, problem *why)
     return fail(why, where, "the key %s is not known; %s%s%s", name.text, advice.text,
                 may_be_row && !strchr(advice.text, '?') ? "." : "",
                 may_be_row ? " If this is a table, " TABLE_ADVICE : "");
+}
+
+static setting_id find_setting_or_part(span name)
+{
+    return span_is(name, "queries")   ? PART_QUERIES
+           : span_is(name, "jobs")    ? PART_JOBS
+           : span_is(name, "version") ? PART_VERSION
+                                      : setting_find(name);
+}
+
+/* Goes from a pair's name to its value. Returns false if the pair does not count, and has then
+ * passed the value or set `why`. */
+static bool enter_pair(setting_reader *self, uint64_t mapping, problem *why)
+{
+    events *from = self->from;
+    self->where = events_place(from, from->now.line);
+    self->id = find_setting_or_part(from->now.text);
+    self->name = quoted(from->now.text);
+    const bool is_ignored = is_ignored_key(from->now.text);
+    if (self->id == NO_SETTING && !is_ignored)
+        return refuse_unknown_key(from, why);
+    const claim standing = is_ignored ? CLAIM_LOSES : claim_key(&self->owners[self->id], mapping);
+    if (standing == CLAIM_REPEATS)
+        return fail(why, self->where,
+                    "the key %s is repeated; remove one, or start the next job with '- '",
+                    self->name.text);
+    if (standing == CLAIM_LOSES) {
+        events_skip_pair(from, why);
+        return false;
+    }
+    if (!events_next(from, why))
+        return false;
+    problem_free(&self->lacks_value[self->id]);
+    return mapping == self->own_mapping || !event_is_null(&from->now) ||
+           fail(&self->lacks_value[self->id], self->where,
+                "the key %s has no value; give it one, or remove it", self->name.text);
+}
+
+void setting_reader_begin(setting_reader *self, events *from)
+{
+    *self = (setting_reader){
+        .from = from, .depth = from->depth, .own_mapping = from->numbers[from->depth - 1]};
+}
+
+bool setting_reader_next(setting_reader *self, problem *why)
+{
+    uint64_t mapping;
+    while (!problem_is_set(why) && events_next_pair(self->from, self->depth, &mapping, why))
+        if (enter_pair(self, mapping, why))
+            return true;
+    for (size_t id = 0; id < PART_COUNT; id++)
+        problem_pass_on(&self->lacks_value[id], why);
+    return false;
+}
+
+bool setting_reader_read_value(const setting_reader *self, settings *into, problem *why)
+{
+    return read_setting(self->from, settings_open(into, self->id, self->where, false), why);
+}
+
+void setting_reader_free(setting_reader *self)
+{
+    for (size_t id = 0; self->from && id < PART_COUNT; id++)
+        problem_free(&self->lacks_value[id]);
 }

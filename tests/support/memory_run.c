@@ -1,7 +1,7 @@
 #include "support/memory_run.h"
 
 #include "io/output.h"
-#include "jobfile/job_file.h"
+#include "run/run_job_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -186,6 +186,7 @@ bool events_next(events *self, problem *why)
     if (event_opens(&self->now)) {
         if (self->depth == MAX_NESTING)
             return fail(why, here, "the YAML is nested more than 32 deep; flatten it");
+        self->numbers[self->depth] = ++self->opened;
         self->open[self->depth++] = self->now;
     }
     self->depth -= self->now.type == EVENT_CLOSE;
@@ -220,39 +221,37 @@ bool events_skip_pair(events *self, problem *why)
     return events_skip_node(self, why) && events_next(self, why) && events_skip_node(self, why);
 }
 
-/* Merges nest no deeper than the YAML does. */
-static bool read_merge(events *self, pair_reader *read, void *context, problem *why)
+/* The caller reads each value whole, so whatever is open beyond `depth` was opened by a merge. */
+bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *why)
 {
-    if (!events_next(self, why))
-        return false;
-    const bool is_list = self->now.type == EVENT_LIST;
-    do {
-        if (is_list && !events_next(self, why))
-            return false;
-        if (is_list && self->now.type == EVENT_CLOSE)
-            return true;
-        if (self->now.type != EVENT_MAPPING) {
-            const location here = events_place(self, self->now.line);
+    const event *now = &self->now;
+    for (bool follows_merge = false; events_next(self, why) && self->depth >= depth;) {
+        if (now->type == EVENT_CLOSE)
+            continue;
+        const size_t parent = self->depth - 1 - event_opens(now);
+        if (!follows_merge && self->open[parent].type == EVENT_MAPPING) {
+            *mapping = self->numbers[parent];
+            follows_merge = now->is_plain && span_equals(now->text, SPAN("<<"));
+            if (!follows_merge)
+                return true;
+        } else if (now->type == EVENT_MAPPING || (follows_merge && now->type == EVENT_LIST)) {
+            follows_merge = false;
+        } else {
+            const location here = events_place(self, now->line);
             return events_skip_node(self, why) &&
                    fail(why, here, "<< can only merge mappings; give it one, or a list of them");
         }
-        if (!events_read_pairs(self, read, context, why))
-            return false;
-    } while (is_list);
-    return true;
+    }
+    return false;
 }
 
 bool events_read_pairs(events *self, pair_reader *read, void *context, problem *why)
 {
-    const uint64_t mapping = ++self->mappings;
-    while (events_next(self, why)) {
-        if (self->now.type == EVENT_CLOSE)
-            return true;
-        const bool is_merge = self->now.is_plain && span_equals(self->now.text, SPAN("<<"));
-        if (!(is_merge ? read_merge(self, read, context, why) : read(context, mapping, why)))
+    const size_t depth = self->depth;
+    for (uint64_t mapping; events_next_pair(self, depth, &mapping, why);)
+        if (!read(context, mapping, why))
             return false;
-    }
-    return false;
+    return !problem_is_set(why);
 }
 
 claim claim_key(uint64_t *owner, uint64_t mapping)

@@ -27,6 +27,11 @@ bool events_skip_node(events *self, problem *why);
 /* Goes from the start of a key to the last event of its value. */
 bool events_skip_pair(events *self, problem *why);
 
+/* Goes to the name of the next pair in the mapping that is open at `depth`, or in one that it
+ * merges with <<. *mapping numbers the one that the pair is written in. The caller reads on to the
+ * value's last event. Returns false after the last pair; that is an error only if `why` is set. */
+bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *why);
+
 /* Called at a key, it reads on to the value's last event. `mapping` numbers the mapping that the
  * pair is written in. */
 typedef bool pair_reader(void *context, uint64_t mapping, problem *why);

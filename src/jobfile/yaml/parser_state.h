@@ -15,7 +15,9 @@ typedef struct {
     anchors anchors;
 
     event now;
-    event open[MAX_NESTING]; /* the collections that it is inside, or starts */
+    event open[MAX_NESTING];       /* the collections that it is inside, or starts */
+    uint64_t numbers[MAX_NESTING]; /* of those, in the order that they were opened, from 1 */
+    uint64_t opened;
     size_t depth;
     uint64_t long_quote_line; /* where it began, if it is a quoted scalar of several lines */
 
@@ -27,7 +29,6 @@ typedef struct {
     uint64_t size;       /* of all the events so far, as expanded */
     uint64_t query_line; /* of the query that is being read, or 0 */
     uint64_t query_start;
-    uint64_t mappings; /* how many have been read */
 } events;
 
 static inline location events_place(const events *self, uint64_t line)
