@@ -38,15 +38,6 @@ bool utf8_is_valid(span text)
     return true;
 }
 
-void utf8_encode(buffer *out, uint32_t code_point)
-{
-    static const uint8_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};
-    unsigned more = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-    buffer_add_byte(out, (char)(lead[more] | code_point >> 6 * more));
-    while (more-- > 0)
-        buffer_add_byte(out, (char)(0x80 | (code_point >> 6 * more & 0x3f)));
-}
-
 static bool is_printable(uint32_t c)
 {
     const bool control = c < 0x20 || (c >= 0x7f && c < 0xa0);

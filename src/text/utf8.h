@@ -6,7 +6,6 @@
 /* The size of the character that starts the text, or 0 if that is not UTF-8. */
 size_t utf8_decode(span text, uint32_t *code_point);
 bool utf8_is_valid(span text);
-void utf8_encode(buffer *out, uint32_t code_point);
 
 /* Appends text for a person to read. Control characters, direction overrides and bytes that are
  * not UTF-8 become \xNN, so that nothing in a file can drive a terminal or break an SVG. */

@@ -38,6 +38,15 @@ static void a_buffer_keeps_its_bytes_as_it_grows(void)
     buffer_free(&text);
 }
 
+static void utf8_encode(buffer *out, uint32_t code_point)
+{
+    static const uint8_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};
+    unsigned more = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+    buffer_add_byte(out, (char)(lead[more] | code_point >> 6 * more));
+    while (more-- > 0)
+        buffer_add_byte(out, (char)(0x80 | (code_point >> 6 * more & 0x3f)));
+}
+
 static void every_character_is_encoded_and_comes_back(void)
 {
     buffer text = {0};
