@@ -1,10 +1,10 @@
 #include "jobfile/job_file.h"
 
-#include "jobfile/document_kind.h"
 #include "jobfile/json_lines.h"
+#include "jobfile/query_parser.h"
 #include "jobfile/query_reader.h"
 #include "jobfile/setting_reader.h"
-#include "jobfile/yaml/syntax_errors.h"
+#include "jobfile/yaml/events.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "jobfile/json_lines.h"
 
-#include "jobfile/document_kind.h"
 #include "jobfile/key_advice.h"
 #include "jobfile/query_parser.h"
 

@@ -5,6 +5,7 @@
 
 #include "jobfile/yaml/events.h"
 #include "list/query_list.h"
+#include "query/key.h"
 
 /* A zeroed one is ready. */
 typedef struct {
@@ -21,5 +22,26 @@ typedef struct {
 bool query_parser_read(query_parser *self, events *from, query_list *list, problem *why);
 
 void query_parser_free(query_parser *self);
+
+/* Tells a document that is one query from one that is a job. Both are mappings, and a job may have
+ * a query's keys, so it takes a look at the keys before they are read. */
+
+typedef struct {
+    key_set query_keys;
+    bool has_work;        /* queries, jobs or input; or more data than any query has */
+    bool has_job_setting; /* or an unknown key with a list or a mapping, like a misspelt queries */
+    phrase foreign_key;   /* the first that is not even like a query's key, quoted; or empty */
+} mapping_keys;
+
+/* The current event starts a document's mapping, and does so again afterwards. It looks no further
+ * than a key that gives a job its work. On failure, `found` has what came before the fault. */
+bool document_look_ahead(events *from, mapping_keys *found, problem *why);
+
+/* A mapping that asks about no cell or box is more likely a job that lacks its work. */
+static inline bool document_is_first_query(const mapping_keys *found)
+{
+    return !found->has_work && !found->has_job_setting &&
+           (found->query_keys & (PLACE_KEYS | KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT))) != 0;
+}
 
 #endif

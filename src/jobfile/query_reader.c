@@ -1,7 +1,153 @@
 #include "jobfile/query_reader.h"
 
-#include "jobfile/document_kind.h"
+#include "jobfile/fast/chunk_relay.h"
 #include "jobfile/json_lines.h"
+#include "jobfile/query_parser.h"
+#include "jobfile/yaml/events.h"
+
+/* Runs of fast items */
+
+static void fast_items_init(fast_items *self, chunk_relay *relay)
+{
+    *self = (fast_items){.input = relay->input, .relay = relay, .scanner.kernel = relay->kernel};
+}
+
+static void fast_items_free(fast_items *self)
+{
+    item_scanner_free(&self->scanner);
+}
+
+/* Makes the window hold this much from the next item on, or all that is left. */
+static bool read_ahead(fast_items *self, size_t size)
+{
+    yaml_input *text = self->input;
+    bool ok = true;
+    while (ok && text->window.size - self->scan.at < size && !yaml_input_is_all_read(text)) {
+        const uint64_t offset = text->window_offset + self->scan.at;
+        ok = yaml_input_read_more(text, self->scan.at);
+        self->scan.at = (size_t)(offset - text->window_offset);
+    }
+    buffer_string(&text->window);
+    return ok;
+}
+
+/* A list may have many short runs, so the window's words are marked only when it has changed. */
+static void load_window(fast_items *self)
+{
+    const span window = buffer_span(&self->input->window);
+    if (self->loaded_offset != self->input->window_offset ||
+        self->scanner.text.data != window.data || self->scanner.text.size != window.size)
+        item_scanner_load(&self->scanner, window);
+    self->loaded_offset = self->input->window_offset;
+}
+
+static const item_start *find_start(const events *from, item_layout *layout)
+{
+    const event *now = &from->now;
+    const bool is_in_block = from->open[from->depth - 2].is_block;
+    const item_start *start =
+        yaml_input_find_start(&from->input, is_in_block ? '-' : '{', now->line, now->column);
+    if (!start || start->column + (is_in_block ? 2 : 0) != now->column)
+        return NULL;
+    *layout = is_in_block ? (item_layout){ITEMS_AFTER_DASHES, (int)start->column}
+                          : (item_layout){ITEMS_IN_BRACKETS, from->parser.indent};
+    const bool fits = is_in_block ? now->column <= MAX_ITEM_INDENT
+                                  : layout->indent < 0 || now->column >= (size_t)layout->indent;
+    return fits ? start : NULL;
+}
+
+/* The current event starts an item of a list. Sets is_running if a run may start there. */
+static void fast_items_start(fast_items *self, const events *from)
+{
+    const yaml_input *text = self->input;
+    /* An item may hold a list, which must not pass the limit on nesting unnoticed. */
+    if (from->now.type != EVENT_MAPPING || !from->now.is_direct || from->depth == MAX_NESTING ||
+        !from->open[from->depth - 2].is_direct || text->owed.size > 0)
+        return;
+    item_layout layout;
+    const item_start *start = find_start(from, &layout);
+    if (!start)
+        return;
+    self->scan = (item_scan){.layout = layout,
+                             .at = (size_t)(start->offset - text->window_offset),
+                             .line = start->line,
+                             .stops_when_full = true};
+    self->brackets = layout.style == ITEMS_IN_BRACKETS ? start->brackets : 0;
+    self->seen_by_libyaml = self->run_size = 0;
+    self->is_running = read_ahead(self, ITEM_LOOKAHEAD) &&
+                       item_may_start(text->window.data + self->scan.at, layout);
+}
+
+/* Takes items, and takes them out of the feed but for the rest of one that libyaml has begun. */
+static bool take_from_window(fast_items *self, query_list *list)
+{
+    yaml_input *text = self->input;
+    item_scan *scan = &self->scan;
+    const item_scan before = *scan;
+    const size_t count_before = query_count(list);
+    const bool is_seen = scan->at < text->at;
+    scan->stop = text->window.size + 1 - (yaml_input_is_all_read(text) ? 0 : ITEM_LOOKAHEAD);
+    scan->stop = smaller(scan->stop, is_seen ? text->at : scan->at + text->read_size);
+    load_window(self);
+    const bool goes_on = item_scanner_take(&self->scanner, scan, list);
+    self->run_size += scan->at - before.at;
+    if (is_seen)
+        self->seen_by_libyaml += query_count(list) - count_before;
+    else
+        text->skipped_lines += scan->line - before.line;
+    if (scan->at > text->at) {
+        if (is_seen)
+            buffer_add(&text->owed,
+                       (span){buffer_span(&text->window).data + text->at, scan->at - text->at});
+        yaml_input_jump(text, scan->at, scan->line, self->brackets);
+    }
+    return goes_on;
+}
+
+/* Adds some queries to a list that is not full, or stops running. */
+static void fast_items_take(fast_items *self, query_list *list)
+{
+    self->is_running = read_ahead(self, ITEM_LOOKAHEAD) && take_from_window(self, list);
+}
+
+static bool fast_items_can_lend(const fast_items *self)
+{
+    return self->is_running && self->run_size >= self->input->read_size &&
+           self->scan.at == self->input->at;
+}
+
+/* 0 if there is no chunk to cut. */
+static size_t measure_chunk(fast_items *self)
+{
+    const yaml_input *text = self->input;
+    if (self->relay->has_stopped || !read_ahead(self, smaller(text->read_size, ITEM_LOOKAHEAD)))
+        return 0;
+    const span rest = span_from(buffer_span(&text->window), text->at);
+    return item_guess_last_start((span){rest.data, smaller(rest.size, 2 * text->read_size)},
+                                 self->scan.layout);
+}
+
+/* Gives an empty list the run's next chunk, unscanned. If it cannot, the run goes on in the window,
+ * from where the workers stopped. */
+static bool fast_items_lend(fast_items *self, query_list *list)
+{
+    yaml_input *text = self->input;
+    if (!fast_items_can_lend(self))
+        return false;
+    const size_t size = measure_chunk(self);
+    if (size > 0) {
+        chunk_relay_lend(self->relay, size, self->scan.layout, list);
+    } else {
+        chunk_relay_gather(self->relay);
+        yaml_input_jump(text, text->at, text->line, self->brackets);
+        self->scan.line = text->line;
+        self->run_size = 0;
+    }
+    self->scan.at = text->at;
+    return size > 0;
+}
+
+/* Lists of any form */
 
 void query_reader_init(query_reader *self, events *from, const struct kernel *kernel,
                        bool uses_fast_items)

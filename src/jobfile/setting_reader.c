@@ -1,7 +1,7 @@
 #include "jobfile/setting_reader.h"
 
-#include "jobfile/json_text.h"
 #include "jobfile/key_advice.h"
+#include "jobfile/yaml/json_text.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -1,8 +1,473 @@
 #include "jobfile/fast/item_scanner.h"
 
+#include "core/bits.h"
+#include "jobfile/key_advice.h"
+#include "jobfile/yaml/events.h"
+#include "list/query_list.h"
+#include "query/key.h"
 #include "text/memory.h"
+#include "text/span.h"
+#include "text/utf8.h"
+#include "text/word.h"
 
 #include <stdlib.h>
+
+/* The steps by which the item scanner reads a value. The text ends with a NUL, which no step
+ * accepts or goes past. Each takes a place in the text and returns the place after what it read, or
+ * NULL. */
+
+typedef struct {
+    const char *text;
+    const uint8_t *word_ends; /* from the kernel's mark_word_ends */
+} marked_text;
+
+#define ITEM_STEP static inline __attribute__((always_inline))
+
+ITEM_STEP const char *skip_word(marked_text marked, const char *at)
+{
+    for (;; at += 56) {
+        const size_t offset = (size_t)(at - marked.text);
+        const uint64_t ends = load_word(marked.word_ends + offset / 8) >> offset % 8;
+        if (__builtin_expect(ends != 0, 1))
+            return at + lowest_bit(ends);
+    }
+}
+
+ITEM_STEP const char *skip_spaces(const char *at)
+{
+    while (*at == ' ')
+        at++;
+    return at;
+}
+
+/* The size of a character that libyaml takes as plain text in a line, or 0. */
+static inline size_t printable_size(const char *at)
+{
+    uint32_t code = 0;
+    if (*at >= ' ' && *at <= '~')
+        return 1;
+    const size_t size = utf8_decode((span){at, 4}, &code);
+    const bool is_odd = code < 0xa0 || code == 0x2028 || code == 0x2029 || code == 0xfeff ||
+                        code == 0xfffe || code == 0xffff;
+    return is_odd ? 0 : size;
+}
+
+/* Up to `stop`, a backslash where that would be an escape, or anything that is not printable. */
+ITEM_STEP const char *skip_text(marked_text marked, const char *at, char stop)
+{
+    for (;;) {
+        at = skip_word(marked, at);
+        const size_t size = *at == stop || (*at == '\\' && stop == '"') ? 0 : printable_size(at);
+        if (size == 0)
+            return at;
+        at += size;
+    }
+}
+
+/* Words, with spaces and harmless characters among them. It has no space at its end. */
+static inline const char *skip_loose_plain(marked_text marked, const char *at)
+{
+    for (;;) {
+        const char *next = skip_spaces(at);
+        const size_t size = (*next & 0x80) ? printable_size(next) : span_has(SPAN("+()="), *next);
+        const char *end = skip_word(marked, next + size);
+        if (end == next)
+            return at;
+        at = end;
+    }
+}
+
+ITEM_STEP const char *read_plain(marked_text marked, const char *at, span *value)
+{
+    const char *end = skip_word(marked, at);
+    if (__builtin_expect(*end != ',' && *end != '\n' && *end != '}' && *end != '\r', 0))
+        end = skip_loose_plain(marked, end);
+    *value = span_between(at, end);
+    /* A dash by itself would start a list, and nulls and curly quotes have their messages. */
+    const bool is_doubtful = (at[0] == '-') & ((value->size == 1) | (at[1] == ' '));
+    if (value->size == 0 || is_doubtful ||
+        (value->size == 4 && to_lower(*at) == 'n' && is_null_word(*value)))
+        return NULL;
+    return end;
+}
+
+ITEM_STEP const char *read_scalar(marked_text marked, const char *at, span *value)
+{
+    if (*at == '\'' || *at == '"') {
+        const char *end = skip_text(marked, at + 1, *at);
+        *value = span_between(at + 1, end);
+        at = *end == *at ? end + 1 : NULL;
+    } else {
+        at = read_plain(marked, at, value);
+    }
+    return value->data[0] == '\xe2' && value->data[1] == '\x80' ? NULL : at;
+}
+
+/* Where items start and end */
+
+ITEM_STEP bool item_scan_goes_on(const item_scan *self, const query_list *list)
+{
+    return self->at < self->stop && !(self->stops_when_full && query_list_is_full(list));
+}
+
+ITEM_STEP const char *skip_indent(const char *at)
+{
+    for (;; at += 8) {
+        const uint64_t others = load_word(at) ^ EACH_BYTE(' ');
+        if (others != 0)
+            return at + lowest_bit(others) / 8;
+    }
+}
+
+ITEM_STEP bool has_indent(const char *at, size_t indent)
+{
+    if (indent <= 8)
+        return ((load_word(at) ^ EACH_BYTE(' ')) & last_index(8 * (unsigned)indent)) == 0;
+    return (size_t)(skip_indent(at) - at) >= indent;
+}
+
+ITEM_STEP bool is_visible_or_space(char byte)
+{
+    return (uint8_t)(byte - ' ') <= '~' - ' ';
+}
+
+/* libyaml looks four characters past the dash or comma that ends an item. If it refused one of
+ * those the item would never be given, so they must be ones that it takes. */
+ITEM_STEP bool starts_item(const char *at, item_layout layout)
+{
+    if (layout.style == ITEMS_IN_BRACKETS)
+        return at[0] == '{' && (is_visible_or_space(at[1]) || is_line_end(at[1])) &&
+               (is_visible_or_space(at[2]) || is_line_end(at[2]) || at[2] == '\t');
+    const size_t indent = (size_t)layout.indent;
+    return has_indent(at, indent) && at[indent] == '-' && at[indent + 1] == ' ' &&
+           is_visible_or_space(at[indent + 2]) && is_visible_or_space(at[indent + 3]);
+}
+
+/* Whether an item may be taken if it ends here. A line of JSON needs nothing to follow it. */
+ITEM_STEP bool may_end_item(const char *at, item_layout layout)
+{
+    return layout.style == ITEMS_ON_LINES || starts_item(at, layout);
+}
+
+/* The first bytes of a text, kept so that padded text is compared with them in two steps. */
+
+enum { TEXT_START_SIZE = 16 };
+
+typedef struct {
+    uint64_t words[2], masks[2];
+} text_start;
+
+static inline text_start text_start_of(span padded)
+{
+    text_start self;
+    for (size_t i = 0; i < 2; i++) {
+        const size_t size = smaller(padded.size - smaller(padded.size, 8 * i), 8);
+        self.masks[i] = last_index(8 * (unsigned)size);
+        self.words[i] = load_word(padded.data + 8 * i) & self.masks[i];
+    }
+    return self;
+}
+
+static inline bool has_text_start(const char *padded, const text_start *start)
+{
+    return (load_word(padded) & start->masks[0]) == start->words[0] &&
+           (load_word(padded + 8) & start->masks[1]) == start->words[1];
+}
+
+/* How a fast item's key is read. Items repeat their layout, so it first tries the text that last
+ * followed the previous key. */
+
+_Static_assert(NO_KEY < 64, "the scanner asks a key_set whether it has NO_KEY");
+
+/* A key as it was once written: its name with any quotes, a colon and any space. */
+typedef struct {
+    text_start start;
+    uint8_t size, name_start, name_size;
+    key key; /* NO_KEY for one that is ignored */
+} key_text;
+
+enum { KEY_GUESSES = 4 };
+
+typedef struct fast_keys {
+    /* In a block and in braces; after each key, and after NO_KEY at an item's start. */
+    key_text after[2][KEY_COUNT + 1][KEY_GUESSES];
+} fast_keys;
+
+/* With no mask, no text has this word. */
+static const key_text no_guess = {.start.words = {1}};
+
+static void fast_keys_init(fast_keys *self)
+{
+    for (size_t style = 0; style < 2; style++)
+        for (size_t previous = 0; previous <= KEY_COUNT; previous++)
+            for (size_t i = 0; i < KEY_GUESSES; i++)
+                self->after[style][previous][i] = no_guess;
+}
+
+/* Returns the place after the colon and its space, or NULL. As in JSON, a quoted key in braces
+ * needs no space after its colon. */
+static const char *skip_colon(const char *at, bool is_quoted, bool is_in_braces)
+{
+    if (is_quoted && *at++ != '"')
+        return NULL;
+    at += strspn(at, " ");
+    if (*at++ != ':')
+        return NULL;
+    return *at == ' ' ? at + 1 : is_quoted && is_in_braces ? at : NULL;
+}
+
+/* Reads a key the slow way, and makes it the first of the guesses. */
+static const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char *at,
+                                       bool is_in_braces)
+{
+    const bool is_quoted = *at == '"';
+    const span name = {at + is_quoted, strspn(at + is_quoted, "abcdefghijklmnopqrstuvwxyz_-")};
+    const char *end = skip_colon(name.data + name.size, is_quoted, is_in_braces);
+    if (!end || end - at > UINT8_MAX)
+        return NULL;
+    const size_t size = (size_t)(end - at);
+    const key which = key_find(name);
+    if (which == NO_KEY && !is_ignored_key(name))
+        return NULL;
+    key_text learnt = no_guess;
+    if (size <= TEXT_START_SIZE)
+        learnt.start = text_start_of((span){at, size});
+    learnt.size = (uint8_t)size;
+    learnt.name_start = (uint8_t)(name.data - at);
+    learnt.name_size = (uint8_t)name.size;
+    learnt.key = which;
+    memmove(guesses + 1, guesses, (KEY_GUESSES - 1) * sizeof *guesses);
+    guesses[0] = learnt;
+    return guesses;
+}
+
+/* NULL unless the padded text starts with a key that is known or ignored. */
+static inline const key_text *fast_keys_read(fast_keys *self, const char *at, key previous,
+                                             bool is_in_braces)
+{
+    key_text *guesses = self->after[is_in_braces][previous];
+    for (const key_text *guess = guesses; guess < guesses + KEY_GUESSES; guess++)
+        if (has_text_start(at, &guess->start))
+            return guess;
+    return fast_keys_learn(guesses, at, is_in_braces);
+}
+
+/* Takes items that are written just as an earlier one was, but for their values.
+ *
+ * A long list has few forms of item. A form is the text around an item's values:
+ *
+ *     - {op: move, dx: 2}     is     `- {op: `  word  `, dx: `  word  `}\n`
+ *
+ * Once the item scanner has accepted an item whose values are all single words, it would accept the
+ * same text around any other words, with the same keys and lines. So such an item needs only its
+ * pieces compared. The forms are kept as a tree of pieces, and those that start alike share them.
+ */
+
+enum { MAX_FORM_PAIRS = 16, MAX_FORM_PIECES = 64, MAX_PIECE_SIZE = 64 };
+
+_Static_assert((int)MAX_PIECE_SIZE <= BUFFER_SLACK, "a piece is compared past the end of the text");
+
+/* The text before a value, or after an item's last. */
+typedef struct form_piece {
+    text_start start;
+    struct form_piece
+        *next; /* the first of those that may follow its value; NULL at an item's end */
+    struct form_piece *other; /* to try if this one does not fit */
+    uint8_t size;
+    uint8_t name_back, name_size; /* the key starts this far before the value */
+    key key;                      /* NO_KEY for one that is ignored */
+    int32_t line;                 /* of the key, or of the next item; from this item's */
+    char text[MAX_PIECE_SIZE];
+} form_piece;
+
+/* A zeroed one is empty and ready. It must not move. */
+typedef struct item_forms {
+    item_layout layout; /* of the items that it knows */
+    form_piece *first;
+    size_t count;
+    form_piece pieces[MAX_FORM_PIECES];
+} item_forms;
+
+typedef struct {
+    span name, value;
+    key key;
+    int32_t line;
+} scanned_pair;
+
+/* An item that the scanner has accepted. */
+typedef struct {
+    span text;
+    int32_t lines;
+    bool has_list;
+    size_t count; /* which may be more than are kept */
+    scanned_pair pairs[MAX_FORM_PAIRS];
+} scanned_item;
+
+/* The list's room is reserved for this much at a time. */
+enum { ITEMS_AT_ONCE = 64, TEXT_AT_ONCE = 8 << 10 };
+
+static bool has_room(const item_forms *self)
+{
+    return self->count + MAX_FORM_PAIRS + 1 <= MAX_FORM_PIECES;
+}
+
+/* Before a scan. Forgets the forms if they are another layout's, or leave no room for a new one. */
+static void item_forms_prepare(item_forms *self, item_layout layout)
+{
+    if (has_room(self) && self->layout.style == layout.style &&
+        self->layout.indent == layout.indent)
+        return;
+    self->layout = layout;
+    self->first = NULL;
+    self->count = 0;
+}
+
+/* Piece i is before value i, and the last is after them all. */
+static span piece_text(const scanned_item *item, size_t i)
+{
+    const span before = i > 0 ? item->pairs[i - 1].value : (span){item->text.data, 0};
+    return span_between(before.data + before.size, i < item->count
+                                                       ? item->pairs[i].value.data
+                                                       : item->text.data + item->text.size);
+}
+
+static bool can_learn(marked_text marked, const scanned_item *item)
+{
+    if (item->has_list || item->count > MAX_FORM_PAIRS)
+        return false;
+    for (const scanned_pair *pair = item->pairs; pair < item->pairs + item->count; pair++)
+        if (skip_word(marked, pair->value.data) != pair->value.data + pair->value.size)
+            return false;
+    /* A comment is seldom written twice. */
+    for (size_t i = 0; i <= item->count; i++)
+        if (piece_text(item, i).size > MAX_PIECE_SIZE || span_has(piece_text(item, i), '#'))
+            return false;
+    /* Another time, a CR at the end could be the first half of a CRLF. */
+    return item->text.data[item->text.size - 1] != '\r';
+}
+
+static form_piece *add_piece(item_forms *self, const scanned_item *item, size_t i)
+{
+    const span text = piece_text(item, i);
+    form_piece *piece = &self->pieces[self->count++];
+    *piece =
+        (form_piece){.start = text_start_of(text), .size = (uint8_t)text.size, .line = item->lines};
+    memcpy(piece->text, text.data, text.size);
+    if (i < item->count) {
+        const scanned_pair *pair = &item->pairs[i];
+        piece->name_back = (uint8_t)(pair->value.data - pair->name.data);
+        piece->name_size = (uint8_t)pair->name.size;
+        piece->key = pair->key;
+        piece->line = pair->line;
+    }
+    return piece;
+}
+
+static void item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item)
+{
+    if (!has_room(self) || !can_learn(marked, item))
+        return;
+    form_piece **link = &self->first;
+    for (size_t i = 0; i <= item->count; i++, link = &(*link)->next) {
+        while (*link && !span_equals((span){(*link)->text, (*link)->size}, piece_text(item, i)))
+            link = &(*link)->other;
+        if (!*link)
+            *link = add_piece(self, item, i);
+    }
+}
+
+ITEM_STEP bool is_written_at(const form_piece *piece, const char *at)
+{
+    if (!has_text_start(at, &piece->start))
+        return false;
+#pragma GCC unroll 1
+    for (size_t end = piece->size; end > TEXT_START_SIZE; end -= 8)
+        if (load_word(at + end - 8) != load_word(piece->text + end - 8))
+            return false;
+    return true;
+}
+
+/* Without quotes, a dash by itself and a null are no values. It refuses a little more than those.
+ */
+ITEM_STEP bool is_sure_word(span word)
+{
+    const uint32_t start = (uint32_t)(load_word(word.data) | EACH_BYTE(0x20));
+    return word.size > (word.data[0] == '-') && start != (uint32_t)load_word("null    ");
+}
+
+typedef struct {
+    const form_piece *piece;
+    span value; /* after the item's last piece, empty */
+} piece_found;
+
+/* Returns the last of what it has found, or NULL. */
+ITEM_STEP const piece_found *match_item(const form_piece *piece, marked_text marked,
+                                        item_layout layout, const char *at, piece_found *found)
+{
+    while (piece) {
+        const char *after = at + piece->size;
+        if (is_written_at(piece, at)) {
+            if (!piece->next && may_end_item(after, layout)) {
+                *found = (piece_found){piece, {after, 0}};
+                return found;
+            }
+            const span value = span_between(after, skip_word(marked, after));
+            if (piece->next && is_sure_word(value)) {
+                *found++ = (piece_found){piece, value};
+                at = after + value.size;
+                piece = piece->next;
+                continue;
+            }
+        }
+        piece = piece->other;
+    }
+    return NULL;
+}
+
+/* Takes this many items, unless it meets the scan's stop or another form. */
+static bool take_some(const item_forms *self, marked_text marked, item_scan *scan, size_t count,
+                      query_list *list)
+{
+    const char *at = marked.text + scan->at;
+    const char *stop = marked.text + smaller(scan->stop, scan->at + TEXT_AT_ONCE);
+    uint64_t line = scan->line;
+    /* No query is longer than its item. */
+    query_writer writer = query_writer_open(list, count, TEXT_AT_ONCE + MAX_ITEM_SIZE);
+    for (; count > 0 && at < stop; count--) {
+        piece_found found[MAX_FORM_PAIRS + 1];
+        const piece_found *last = match_item(self->first, marked, self->layout, at, found);
+        if (!last || last->value.data - at > MAX_ITEM_SIZE)
+            break;
+#pragma GCC unroll 1
+        for (const piece_found *each = found; each < last; each++) {
+            const form_piece *piece = each->piece;
+            if (piece->key != NO_KEY)
+                query_add(&writer, piece->key,
+                          (span){each->value.data - piece->name_back, piece->name_size},
+                          each->value, piece->line);
+        }
+        query_end(&writer, line, true);
+        at = last->value.data;
+        line += (uint64_t)last->piece->line;
+    }
+    query_writer_close(&writer, list);
+    scan->at = (size_t)(at - marked.text);
+    scan->line = line;
+    return count == 0 || at >= stop;
+}
+
+/* Adds queries and moves the scan past them, up to the first item of another form. */
+static void item_forms_take(const item_forms *self, marked_text marked, item_scan *scan,
+                            query_list *list)
+{
+    /* A list must be full after the same query, whoever reads it. */
+    const size_t count = scan->stops_when_full ? 1 : ITEMS_AT_ONCE;
+    while (self->first && item_scan_goes_on(scan, list) &&
+           take_some(self, marked, scan, count, list))
+        continue;
+}
+
+/* Items of any form */
 
 /* The reading of one item. Its steps return a place or NULL, as those in scalars.h do. */
 typedef struct {
@@ -249,6 +714,11 @@ void item_scanner_load(item_scanner *self, span text)
     self->text = text;
     self->kernel->mark_word_ends(
         with_terminator, (uint8_t *)buffer_reserve(&self->word_ends, with_terminator.size / 8));
+}
+
+bool item_may_start(const char *at, item_layout layout)
+{
+    return starts_item(at, layout);
 }
 
 /* A brace in a quoted value is seldom the first thing after a comma or on a line. */

@@ -7,17 +7,40 @@
 #ifndef JOBFILE_FAST_ITEM_SCANNER_H
 #define JOBFILE_FAST_ITEM_SCANNER_H
 
-#include "jobfile/fast/fast_keys.h"
-#include "jobfile/fast/item_forms.h"
 #include "kernel/kernel.h"
+#include "list/query_list.h"
+
+typedef enum {
+    ITEMS_AFTER_DASHES, /* each starts at its dash's line */
+    ITEMS_IN_BRACKETS,  /* each starts at its brace, and commas separate them */
+    ITEMS_ON_LINES,     /* JSON Lines */
+} item_style;
+
+typedef struct {
+    item_style style;
+    int indent; /* the column of the block that the items are in, or -1 if there is none */
+} item_layout;
+
+enum { MAX_ITEM_SIZE = 4 << 10, MAX_ITEM_INDENT = 64 };
+
+/* With this much text from its start, a plain item is never mistaken for one that is cut off. */
+enum { ITEM_LOOKAHEAD = MAX_ITEM_SIZE + MAX_ITEM_INDENT + 4 };
+
+typedef struct {
+    item_layout layout;
+    size_t at;     /* in the text, of the next item */
+    uint64_t line; /* of that */
+    size_t stop;   /* an item that starts here or later is left */
+    bool stops_when_full;
+} item_scan;
 
 /* Set the kernel, and zero the rest. */
 typedef struct {
     const struct kernel *kernel;
     span text;
     buffer word_ends; /* a bit for each byte of the text */
-    fast_keys *keys;
-    item_forms *forms;
+    struct fast_keys *keys;
+    struct item_forms *forms;
     buffer joined; /* the items of a list value */
 } item_scanner;
 
@@ -26,6 +49,9 @@ void item_scanner_load(item_scanner *self, span text);
 
 /* Adds queries, and moves the scan past them. False if it stopped at an item that is not plain. */
 bool item_scanner_take(item_scanner *self, item_scan *scan, query_list *list);
+
+/* Whether the padded text starts as an item does. */
+bool item_may_start(const char *at, item_layout layout);
 
 /* A guess at where the last item of a list's text starts; 0 if none seems to, beyond the first. */
 size_t item_guess_last_start(span text, item_layout layout);

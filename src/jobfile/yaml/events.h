@@ -2,7 +2,89 @@
 #ifndef JOBFILE_YAML_EVENTS_H
 #define JOBFILE_YAML_EVENTS_H
 
-#include "jobfile/yaml/parser_state.h"
+#include "jobfile/yaml/yaml_input.h"
+#include "text/span.h"
+
+#include <stdint.h>
+#include <yaml.h>
+
+typedef enum {
+    EVENT_SCALAR,
+    EVENT_LIST,
+    EVENT_MAPPING,
+    EVENT_CLOSE, /* of a list or a mapping */
+    EVENT_DOCUMENT,
+    EVENT_DOCUMENT_END,
+    EVENT_END,
+} event_type;
+
+typedef struct {
+    event_type type;
+    bool is_plain;  /* a scalar with no quotes and no tag */
+    bool is_block;  /* a collection laid out by indentation */
+    bool is_direct; /* as it stands in the text, and not part of an anchor */
+    uint64_t line;
+    size_t column;
+    span text; /* of a scalar, until the next event */
+} event;
+
+static inline bool event_opens(const event *self)
+{
+    return self->type == EVENT_LIST || self->type == EVENT_MAPPING;
+}
+
+static inline bool is_null_word(span text)
+{
+    return text.size == 0 || span_equals(text, SPAN("~")) || span_is(text, "null");
+}
+
+static inline bool event_is_null(const event *self)
+{
+    return self->type == EVENT_SCALAR && self->is_plain && is_null_word(self->text);
+}
+
+enum { MAX_NESTING = 32 };
+
+typedef struct anchor anchor;
+
+/* A zeroed one is empty and ready. */
+typedef struct {
+    buffer tape;
+    void *names;
+    anchor *open[MAX_NESTING + 1];
+    size_t open_count;
+    size_t spent;     /* of the limit on anchored data */
+    size_t next, end; /* of the replay */
+} anchors;
+
+/* Where the reading of a YAML text has got to. */
+typedef struct {
+    yaml_input input;
+    yaml_parser_t parser;
+    yaml_event_t raw;
+    anchors anchors;
+
+    event now;
+    event open[MAX_NESTING];       /* the collections that it is inside, or starts */
+    uint64_t numbers[MAX_NESTING]; /* of those, in the order that they were opened, from 1 */
+    uint64_t opened;
+    size_t depth;
+    uint64_t long_quote_line; /* where it began, if it is a quoted scalar of several lines */
+
+    /* Events that are to be given again, each an `event` and then its text */
+    buffer remembered;
+    size_t next_remembered;
+    bool is_remembering;
+
+    uint64_t size;       /* of all the events so far, as expanded */
+    uint64_t query_line; /* of the query that is being read, or 0 */
+    uint64_t query_start;
+} events;
+
+static inline location events_place(const events *self, uint64_t line)
+{
+    return (location){self->input.name, line};
+}
 
 /* It must not move while it is open. The source stays the caller's. */
 void events_open(events *self, source *text, size_t read_size);
@@ -44,5 +126,8 @@ typedef enum { CLAIM_WINS, CLAIM_LOSES, CLAIM_REPEATS } claim;
 /* Whether a pair sets its key. *owner is the mapping that last did, or 0. A mapping's own keys beat
  * those that it merges, and an earlier merge beats a later. */
 claim claim_key(uint64_t *owner, uint64_t mapping);
+
+/* For a document that is neither a mapping nor a list. */
+void explain_not_a_job(const events *self, span start, problem *why);
 
 #endif

@@ -1,7 +1,185 @@
 #include "jobfile/yaml/yaml_input.h"
 
 #include "core/bits.h"
-#include "jobfile/yaml/json_escapes.h"
+#include "text/buffer.h"
+#include "text/problem.h"
+#include "text/span.h"
+#include "text/utf8.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+/* Follows a YAML text a byte at a time, just closely enough to tell what each byte is part of.
+ *
+ * libyaml says nothing until it has a whole token, but its input must be judged on the way in: a
+ * comment may be of any length and a scalar may not, and a # in quotes or in a block scalar starts
+ * no comment. The lexer gives no text its meaning. That is left to libyaml. */
+
+/* Whether libyaml keeps the last byte in memory until its token ends. */
+static inline bool lexer_is_in_token(const lexer *self)
+{
+    return self->state >= LEX_PROPERTY;
+}
+
+static bool is_white(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\n';
+}
+
+static bool is_flow_indicator(char byte)
+{
+    return byte == ',' || byte == '{' || byte == '}' || byte == '[' || byte == ']';
+}
+
+/* Call it before a line's first byte that is not white space. `parent_indent` is the column of the
+ * block list or mapping that libyaml is in, or -1. */
+static void lexer_begin_line(lexer *self, size_t indent, int parent_indent)
+{
+    const size_t parent = parent_indent > 0 ? (size_t)parent_indent : 0;
+    if (self->state == LEX_BLOCK_SCALAR && self->block_indent == 0)
+        self->block_indent =
+            self->stated_indent > 0 ? parent + self->stated_indent : larger(indent, parent + 1);
+    if ((self->state == LEX_BLOCK_SCALAR && indent < self->block_indent) ||
+        (self->state == LEX_PLAIN && self->brackets == 0 && indent <= parent))
+        self->state = LEX_BETWEEN;
+}
+
+static void follow_brackets(lexer *self, char byte)
+{
+    const bool opens = byte == '{' || byte == '[';
+    self->is_beyond_brackets |= self->brackets == 0 && !opens;
+    self->brackets += opens;
+    self->brackets -= (byte == '}' || byte == ']') && self->brackets > 0;
+    /* Nesting is refused long before the bits run out. */
+    const uint64_t depth_bit = UINT64_C(1) << self->brackets % 64;
+    if (opens)
+        self->braces = byte == '{' ? self->braces | depth_bit : self->braces & ~depth_bit;
+    self->expects_key = byte == '{' || (byte == ',' && (self->braces & depth_bit) != 0);
+}
+
+static lexer_state start_token(lexer *self, char byte)
+{
+    if (is_white(byte))
+        return LEX_BETWEEN;
+    /* With no space after them, these signs are the start of a plain scalar. */
+    const bool follows_sign =
+        self->previous == '-' ||
+        (self->brackets == 0 && (self->previous == '?' || self->previous == ':'));
+    if (follows_sign && byte != '-' && !is_flow_indicator(byte))
+        return LEX_PLAIN;
+    if (byte == '#')
+        return LEX_COMMENT;
+    follow_brackets(self, byte);
+    switch (byte) {
+    case '"':
+        return LEX_DOUBLE_QUOTES;
+    case '\'':
+        return LEX_SINGLE_QUOTES;
+    case '&':
+    case '*':
+    case '!':
+        self->is_beyond_brackets = true;
+        return LEX_PROPERTY;
+    case '|':
+    case '>':
+        self->stated_indent = self->block_indent = 0;
+        return LEX_BLOCK_HEADER;
+    case '-':
+    case '?':
+    case ':':
+        return LEX_BETWEEN;
+    default:
+        return is_flow_indicator(byte) ? LEX_BETWEEN : LEX_PLAIN;
+    }
+}
+
+static lexer_state continue_plain(lexer *self, char byte)
+{
+    if (self->brackets > 0 && is_flow_indicator(byte))
+        return start_token(self, byte);
+    if (self->previous == ':' && is_white(byte))
+        return LEX_BETWEEN;
+    return byte == '#' && is_white(self->previous) ? LEX_COMMENT : LEX_PLAIN;
+}
+
+static lexer_state continue_block_header(lexer *self, char byte)
+{
+    if (is_digit(byte))
+        self->stated_indent = (size_t)(byte - '0');
+    return byte == '\n' ? LEX_BLOCK_SCALAR : is_white(byte) ? LEX_BLOCK_COMMENT : LEX_BLOCK_HEADER;
+}
+
+static lexer_state next_state(lexer *self, char byte)
+{
+    switch (self->state) {
+    case LEX_BETWEEN:
+        return start_token(self, byte);
+    case LEX_COMMENT:
+        return byte == '\n' ? LEX_BETWEEN : LEX_COMMENT;
+    case LEX_BLOCK_HEADER:
+        return continue_block_header(self, byte);
+    case LEX_BLOCK_COMMENT:
+        return byte == '\n' ? LEX_BLOCK_SCALAR : LEX_BLOCK_COMMENT;
+    case LEX_PROPERTY:
+        return is_white(byte) || is_flow_indicator(byte) ? start_token(self, byte) : LEX_PROPERTY;
+    case LEX_PLAIN:
+        return continue_plain(self, byte);
+    case LEX_SINGLE_QUOTES:
+        /* A doubled quote closes the scalar and opens it again, which comes to the same. */
+        return byte == '\'' ? LEX_BETWEEN : LEX_SINGLE_QUOTES;
+    case LEX_DOUBLE_QUOTES:
+        return byte == '"' ? LEX_BETWEEN : byte == '\\' ? LEX_ESCAPE : LEX_DOUBLE_QUOTES;
+    case LEX_ESCAPE:
+        return LEX_DOUBLE_QUOTES;
+    default:
+        return LEX_BLOCK_SCALAR;
+    }
+}
+
+/* Every kind of line end is given as LF. */
+static void lexer_pass(lexer *self, char byte)
+{
+    self->state = next_state(self, byte);
+    self->previous = byte;
+}
+
+/* Characters of a JSON string that libyaml would refuse or change, as escapes that it takes. */
+
+enum { JSON_PAIR_SIZE = 12, JSON_PAIR_SAVING = 2 };
+
+/* 0 unless it is \u and four hexadecimal digits. */
+static unsigned long escaped_unit(const char *text)
+{
+    const char digits[] = {text[2], text[3], text[4], text[5], '\0'};
+    return text[0] == '\\' && text[1] == 'u' ? strtoul(digits, NULL, 16) : 0;
+}
+
+/* JSON writes a character past U+FFFF as two \u escapes. If these JSON_PAIR_SIZE bytes are such a
+ * pair, writes one \U escape over their end. */
+static bool json_join_pair(char *text)
+{
+    const unsigned long high = escaped_unit(text), low = escaped_unit(text + JSON_PAIR_SIZE / 2);
+    if (high >> 10 != 0xd800 >> 10 || low >> 10 != 0xdc00 >> 10)
+        return false;
+    const phrase joined = phrase_of("\\U%08lX", 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)));
+    memcpy(text + JSON_PAIR_SAVING, joined.text, JSON_PAIR_SIZE - JSON_PAIR_SAVING);
+    return true;
+}
+
+/* If the text starts with a character that YAML 1.1 bans or takes for a line end, appends its
+ * escape and returns its size. Otherwise 0. */
+static size_t json_escape_unprintable(span text, buffer *out)
+{
+    uint32_t code = 0;
+    const size_t size = utf8_decode(text, &code);
+    const bool is_control = code >= 0x7f && code < 0xa0;
+    if (!is_control && code != 0x2028 && code != 0x2029 && code != 0xfffe && code != 0xffff)
+        return 0;
+    buffer_printf(out, "\\u%04X", code);
+    return size;
+}
+
+/* The window, and the feed */
 
 /* libyaml buffers a token whole, and looks a little way past it. */
 enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };

@@ -8,13 +8,40 @@
 #define JOBFILE_YAML_YAML_INPUT_H
 
 #include "io/source.h"
-#include "jobfile/yaml/lexer.h"
 
 enum { MAX_SCALAR_SIZE = 1 << 20 };
 
 /* How far either way from its place a message may quote, and so how much of the text before `at` a
  * window keeps. Finding a line's start looks at two bytes more. */
 enum { QUOTABLE = 8 << 10, WINDOW_HISTORY = QUOTABLE + 2 };
+
+typedef enum {
+    LEX_BETWEEN, /* tokens */
+    LEX_COMMENT,
+    LEX_BLOCK_HEADER,  /* the | or > of a block scalar, and its modifiers */
+    LEX_BLOCK_COMMENT, /* the rest of that line */
+    LEX_PROPERTY,      /* an anchor, an alias or a tag */
+    LEX_PLAIN,
+    LEX_SINGLE_QUOTES,
+    LEX_DOUBLE_QUOTES,
+    LEX_ESCAPE, /* after a backslash in double quotes */
+    LEX_BLOCK_SCALAR,
+} lexer_state;
+
+/* A zeroed one is at the start of a text. */
+typedef struct {
+    lexer_state state;
+    size_t brackets; /* that are open, braces included */
+    char previous;
+
+    /* The text has had more than brackets and the scalars and comments in them. Until it has, as in
+     * JSON, nothing depends on indentation and the state is certain. */
+    bool is_beyond_brackets;
+    uint64_t braces;  /* a bit for each depth of brackets, set if that one is a brace */
+    bool expects_key; /* the last token was a brace, or a comma in braces */
+
+    size_t stated_indent, block_indent; /* of a block scalar; 0 while not known */
+} lexer;
 
 /* Where an item of a list may start: a brace, or a line that begins with a dash. */
 typedef struct {

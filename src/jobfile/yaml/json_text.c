@@ -1,4 +1,4 @@
-#include "jobfile/json_text.h"
+#include "jobfile/yaml/json_text.h"
 
 #include "core/bits.h"
 #include "text/utf8.h"

@@ -1,6 +1,6 @@
 /* A node of YAML, written out again as JSON: a query may hold a GeoJSON geometry as it is. */
-#ifndef JOBFILE_JSON_TEXT_H
-#define JOBFILE_JSON_TEXT_H
+#ifndef JOBFILE_YAML_JSON_TEXT_H
+#define JOBFILE_YAML_JSON_TEXT_H
 
 #include "jobfile/yaml/events.h"
 
