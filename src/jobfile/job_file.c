@@ -206,7 +206,7 @@ static void begin_queries(job_file_reader *self)
     job->has_queries = doc->is_in_queries = true;
     job->held_from = job->held_to = doc->store.size;
     doc->in_this_list = (held_amount){0};
-    query_reader_begin_list(&self->queries);
+    query_reader_begin(&self->queries, LIST_OF_ITEMS);
     if (self->options.holds_no_queries) {
         yield_waiting_jobs(self);
         yield_streaming_job(self);
@@ -355,7 +355,7 @@ static bool yield_stream(job_file_reader *self, list_form form, uint64_t line)
 {
     self->document.top =
         (held_job){.where = events_place(&self->events, line), .has_queries = true};
-    query_reader_begin_stream(&self->queries, form);
+    query_reader_begin(&self->queries, form);
     yield_streaming_job(self);
     self->ends_document = true;
     return true;
@@ -378,7 +378,9 @@ static bool starts_stream(job_file_reader *self, problem *why)
     for (size_t i = 0; i < flags->count; i++)
         if (flags->entries[i].id < KEY_COUNT)
             found.query_keys |= KEY_BIT(flags->entries[i].id) & PLACE_KEYS;
-    return document_is_first_query(&found);
+    /* A mapping that asks about no cell or box is more likely a job that lacks its queries. */
+    return !found.has_work && !found.has_job_setting &&
+           (found.query_keys & (PLACE_KEYS | KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT))) != 0;
 }
 
 static bool begin_document(job_file_reader *self, problem *why)

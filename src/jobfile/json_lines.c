@@ -5,15 +5,6 @@
 
 enum { MAX_LINE_SIZE = MAX_SCALAR_SIZE };
 
-/* Without its line end. */
-static span first_line(span text)
-{
-    size_t size = 0;
-    while (size < text.size && !is_line_end(text.data[size]))
-        size++;
-    return (span){text.data, size};
-}
-
 static size_t size_with_line_end(span line, span text)
 {
     const span rest = span_from(text, line.size);

@@ -126,9 +126,8 @@ static void keep_pair(query_parser *self, query_pair *pair, bool is_merged_over)
     *pair_at(self, place) = *pair;
 }
 
-static bool read_pair(void *context, uint64_t mapping, problem *why)
+static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
 {
-    query_parser *self = context;
     events *from = self->events;
     size_t start = self->text.size;
     buffer_add(&self->text, from->now.text);
@@ -157,6 +156,15 @@ static bool read_pair(void *context, uint64_t mapping, problem *why)
     pair.value = buffer_since(&self->text, start);
     keep_pair(self, &pair, is_merged_over);
     return true;
+}
+
+static bool read_pairs(query_parser *self, problem *why)
+{
+    const size_t depth = self->events->depth;
+    for (uint64_t mapping; events_next_pair(self->events, depth, &mapping, why);)
+        if (!read_pair(self, mapping, why))
+            return false;
+    return !problem_is_set(why);
 }
 
 static void add_query(const query_parser *self, query_list *list, uint64_t line)
@@ -192,8 +200,7 @@ bool query_parser_read(query_parser *self, events *from, query_list *list, probl
             from->now.type == EVENT_LIST ? "is a list, and so" : quoted(from->now.text).text);
     from->query_line = line;
     from->query_start = from->size;
-    const bool ok =
-        is_mapping ? events_read_pairs(from, read_pair, self, why) : events_skip_node(from, why);
+    const bool ok = is_mapping ? read_pairs(self, why) : events_skip_node(from, why);
     from->query_line = 0;
     if (ok && is_mapping)
         add_query(self, list, line);
@@ -212,33 +219,24 @@ void query_parser_free(query_parser *self)
 
 /* Telling a query from a job */
 
-typedef struct {
-    events *from;
-    mapping_keys *found;
-    uint64_t start; /* the size of the events before the mapping */
-} key_search;
-
-/* What is looked at is kept in memory, so the look ends at the limit on a query. */
-static bool pass_node(key_search *self, problem *why)
+/* Goes to the node's last event. The events are kept in memory, so it gives up once they have grown
+ * past `limit`: no query is that large. Returns false if it gave up, or if it set `why`. */
+static bool skip_within_limit(events *from, uint64_t limit, mapping_keys *found, problem *why)
 {
-    events *from = self->from;
     const size_t depth = from->depth - event_opens(&from->now);
     for (;;) {
-        self->found->has_work |= from->size - self->start > MAX_SCALAR_SIZE;
-        if (self->found->has_work || from->depth == depth)
-            return !self->found->has_work;
+        found->has_work |= from->size > limit;
+        if (found->has_work || from->depth == depth)
+            return !found->has_work;
         if (!events_next(from, why))
             return false;
     }
 }
 
-/* False with no problem set ends the look. */
-static bool look_at_pair(void *context, uint64_t mapping, problem *why)
+/* Returns false to stop the search; that is an error only if `why` is set. */
+static bool look_at_pair(events *from, uint64_t limit, mapping_keys *found, problem *why)
 {
-    (void)mapping;
-    key_search *self = context;
-    mapping_keys *found = self->found;
-    const span name = self->from->now.text;
+    const span name = from->now.text;
     const setting_id id = setting_find(name);
     const bool is_unknown = id == NO_SETTING && !is_ignored_key(name);
     found->has_work = id == SET_INPUT || span_is(name, "queries") || span_is(name, "jobs");
@@ -247,17 +245,21 @@ static bool look_at_pair(void *context, uint64_t mapping, problem *why)
         found->query_keys |= KEY_BIT(id);
     else if (!found->foreign_key.text[0] && !is_ignored_key(name) && !is_like_a_query_key(name))
         found->foreign_key = quoted(name);
-    if (!pass_node(self, why) || !events_next(self->from, why))
+    if (!skip_within_limit(from, limit, found, why) || !events_next(from, why))
         return false;
-    found->has_job_setting |= is_unknown && event_opens(&self->from->now);
-    return pass_node(self, why);
+    found->has_job_setting |= is_unknown && event_opens(&from->now);
+    return skip_within_limit(from, limit, found, why);
 }
 
 bool document_look_ahead(events *from, mapping_keys *found, problem *why)
 {
+    const size_t depth = from->depth;
+    const uint64_t limit = from->size + MAX_SCALAR_SIZE;
     *found = (mapping_keys){0};
     events_remember(from);
-    events_read_pairs(from, look_at_pair, &(key_search){from, found, from->size}, why);
+    for (uint64_t mapping; events_next_pair(from, depth, &mapping, why);)
+        if (!look_at_pair(from, limit, found, why))
+            break;
     events_rewind(from);
     return !problem_is_set(why);
 }

@@ -37,11 +37,4 @@ typedef struct {
  * than a key that gives a job its work. On failure, `found` has what came before the fault. */
 bool document_look_ahead(events *from, mapping_keys *found, problem *why);
 
-/* A mapping that asks about no cell or box is more likely a job that lacks its work. */
-static inline bool document_is_first_query(const mapping_keys *found)
-{
-    return !found->has_work && !found->has_job_setting &&
-           (found->query_keys & (PLACE_KEYS | KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT))) != 0;
-}
-
 #endif

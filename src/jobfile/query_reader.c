@@ -7,16 +7,6 @@
 
 /* Runs of fast items */
 
-static void fast_items_init(fast_items *self, chunk_relay *relay)
-{
-    *self = (fast_items){.input = relay->input, .relay = relay, .scanner.kernel = relay->kernel};
-}
-
-static void fast_items_free(fast_items *self)
-{
-    item_scanner_free(&self->scanner);
-}
-
 /* Makes the window hold this much from the next item on, or all that is left. */
 static bool read_ahead(fast_items *self, size_t size)
 {
@@ -104,12 +94,6 @@ static bool take_from_window(fast_items *self, query_list *list)
     return goes_on;
 }
 
-/* Adds some queries to a list that is not full, or stops running. */
-static void fast_items_take(fast_items *self, query_list *list)
-{
-    self->is_running = read_ahead(self, ITEM_LOOKAHEAD) && take_from_window(self, list);
-}
-
 static bool fast_items_can_lend(const fast_items *self)
 {
     return self->is_running && self->run_size >= self->input->read_size &&
@@ -154,23 +138,18 @@ void query_reader_init(query_reader *self, events *from, const struct kernel *ke
 {
     *self = (query_reader){.events = from, .uses_fast_items = uses_fast_items};
     chunk_relay_init(&self->relay, &from->input, kernel);
-    fast_items_init(&self->items, &self->relay);
+    self->items =
+        (fast_items){.input = &from->input, .relay = &self->relay, .scanner.kernel = kernel};
 }
 
 void query_reader_free(query_reader *self)
 {
-    fast_items_free(&self->items);
+    item_scanner_free(&self->items.scanner);
     chunk_relay_free(&self->relay);
     query_parser_free(&self->parser);
 }
 
-void query_reader_begin_list(query_reader *self)
-{
-    self->form = LIST_OF_ITEMS;
-    self->has_ended = false;
-}
-
-void query_reader_begin_stream(query_reader *self, list_form form)
+void query_reader_begin(query_reader *self, list_form form)
 {
     self->form = form;
     self->has_ended = false;
@@ -193,7 +172,8 @@ static bool discard_seen_items(query_reader *self, problem *why)
 
 static bool run_fast_items(query_reader *self, query_list *list, problem *why)
 {
-    fast_items_take(&self->items, list);
+    self->items.is_running =
+        read_ahead(&self->items, ITEM_LOOKAHEAD) && take_from_window(&self->items, list);
     if (self->items.is_running)
         return true;
     return self->items.seen_by_libyaml == 0 ? read_query(self, list, why)

@@ -47,12 +47,9 @@ void query_reader_init(query_reader *self, events *from, const struct kernel *ke
                        bool uses_fast_items);
 void query_reader_free(query_reader *self);
 
-/* The current event starts the list. */
-void query_reader_begin_list(query_reader *self);
-
-/* At the first document's node, or before the first line. When a stream has ended, the current
- * event starts the next document or is the end. */
-void query_reader_begin_stream(query_reader *self, list_form form);
+/* The current event starts the list of items, or the first document's node; for lines, nothing has
+ * been read. When documents or lines have ended, it starts the next document or is the end. */
+void query_reader_begin(query_reader *self, list_form form);
 
 /* Adds queries until the list is full or has_ended. Not for lines. */
 bool query_reader_fill(query_reader *self, query_list *list, problem *why);

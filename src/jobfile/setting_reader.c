@@ -119,9 +119,8 @@ static bool read_values(const mapping_reader *self, named_value *pair, problem *
     return !problem_is_set(why);
 }
 
-static bool read_named_value(void *context, uint64_t mapping, problem *why)
+static bool read_named_value(mapping_reader *self, uint64_t mapping, problem *why)
 {
-    mapping_reader *self = context;
     events *from = self->from;
     const char *const key_name = setting_describe(self->into->id).name;
     const location here = events_place(from, from->now.line);
@@ -157,7 +156,11 @@ static bool store_pair(const mapping_reader *self, const named_value *pair, prob
 static bool read_mapping(events *from, setting *into, problem *why)
 {
     mapping_reader reader = {.from = from, .into = into};
-    bool ok = events_read_pairs(from, read_named_value, &reader, why);
+    const size_t depth = from->depth;
+    for (uint64_t mapping; events_next_pair(from, depth, &mapping, why);)
+        if (!read_named_value(&reader, mapping, why))
+            break;
+    bool ok = !problem_is_set(why);
     for (size_t i = 0; i < reader.count; i++) {
         named_value *pair = &reader.pairs[i];
         ok = ok && store_pair(&reader, pair, why);
@@ -190,8 +193,10 @@ static bool read_geometry(events *from, setting *into, problem *why)
     return ok;
 }
 
-static bool read_setting(events *from, setting *into, problem *why)
+bool setting_reader_read_value(const setting_reader *self, settings *all, problem *why)
 {
+    events *from = self->from;
+    setting *into = settings_open(all, self->id, self->where, false);
     const setting_type type = setting_describe(into->id).type;
     const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
     if (into->id == KEY_SHAPE && from->now.type == EVENT_MAPPING)
@@ -286,11 +291,6 @@ bool setting_reader_next(setting_reader *self, problem *why)
     for (size_t id = 0; id < PART_COUNT; id++)
         problem_pass_on(&self->lacks_value[id], why);
     return false;
-}
-
-bool setting_reader_read_value(const setting_reader *self, settings *into, problem *why)
-{
-    return read_setting(self->from, settings_open(into, self->id, self->where, false), why);
 }
 
 void setting_reader_free(setting_reader *self)

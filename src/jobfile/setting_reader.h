@@ -36,7 +36,7 @@ void setting_reader_begin(setting_reader *self, events *from);
 bool setting_reader_next(setting_reader *self, problem *why);
 
 /* For a pair that is a setting and not a part. */
-bool setting_reader_read_value(const setting_reader *self, settings *into, problem *why);
+bool setting_reader_read_value(const setting_reader *self, settings *all, problem *why);
 
 /* Needed only if setting_reader_next has not returned false. */
 void setting_reader_free(setting_reader *self);

@@ -510,15 +510,6 @@ bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *wh
     return false;
 }
 
-bool events_read_pairs(events *self, pair_reader *read, void *context, problem *why)
-{
-    const size_t depth = self->depth;
-    for (uint64_t mapping; events_next_pair(self, depth, &mapping, why);)
-        if (!read(context, mapping, why))
-            return false;
-    return !problem_is_set(why);
-}
-
 claim claim_key(uint64_t *owner, uint64_t mapping)
 {
     /* A mapping with a higher number was opened inside this one. */

@@ -114,13 +114,6 @@ bool events_skip_pair(events *self, problem *why);
  * value's last event. Returns false after the last pair; that is an error only if `why` is set. */
 bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *why);
 
-/* Called at a key, it reads on to the value's last event. `mapping` numbers the mapping that the
- * pair is written in. */
-typedef bool pair_reader(void *context, uint64_t mapping, problem *why);
-
-/* Reads the mapping that the current event starts, and any that it merges with <<. */
-bool events_read_pairs(events *self, pair_reader *read, void *context, problem *why);
-
 typedef enum { CLAIM_WINS, CLAIM_LOSES, CLAIM_REPEATS } claim;
 
 /* Whether a pair sets its key. *owner is the mapping that last did, or 0. A mapping's own keys beat

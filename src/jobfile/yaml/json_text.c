@@ -75,22 +75,14 @@ typedef struct {
     bool is_overridden;
 } member;
 
-typedef struct {
-    events *from;
-    buffer text, members;
-} object_reader;
-
-static bool read_member(void *context, uint64_t mapping, problem *why)
+static bool read_member(events *from, buffer *text, member *added, problem *why)
 {
-    object_reader *self = context;
-    member added = {.start = self->text.size, .mapping = mapping};
-    json_add_string(&self->text, self->from->now.text);
-    added.name_size = self->text.size - added.start;
-    buffer_add_byte(&self->text, ':');
-    const bool ok = events_skip_node(self->from, why) && events_next(self->from, why) &&
-                    json_text_add_node(self->from, &self->text, why);
-    added.size = self->text.size - added.start;
-    *(member *)buffer_push(&self->members, sizeof added) = added;
+    json_add_string(text, from->now.text);
+    added->name_size = text->size - added->start;
+    buffer_add_byte(text, ':');
+    const bool ok = events_skip_node(from, why) && events_next(from, why) &&
+                    json_text_add_node(from, text, why);
+    added->size = text->size - added->start;
     return ok;
 }
 
@@ -127,20 +119,26 @@ static void mark_overridden(member *members, size_t count, char *text)
 
 static void add_members(events *from, buffer *out, problem *why)
 {
-    object_reader object = {.from = from};
-    events_read_pairs(from, read_member, &object, why);
-    member *members = (void *)object.members.data;
-    const size_t count = object.members.size / sizeof *members, start = out->size;
+    buffer text = {0}, list = {0};
+    const size_t depth = from->depth;
+    for (uint64_t mapping; events_next_pair(from, depth, &mapping, why);) {
+        member *added = buffer_push(&list, sizeof *added);
+        *added = (member){.start = text.size, .mapping = mapping};
+        if (!read_member(from, &text, added, why))
+            break;
+    }
+    member *members = (void *)list.data;
+    const size_t count = list.size / sizeof *members, start = out->size;
     if (count > 1)
-        mark_overridden(members, count, object.text.data);
+        mark_overridden(members, count, text.data);
     for (size_t i = 0; i < count; i++) {
         if (members[i].is_overridden)
             continue;
         buffer_add(out, (span){",", out->size > start});
-        buffer_add(out, (span){object.text.data + members[i].start, members[i].size});
+        buffer_add(out, (span){text.data + members[i].start, members[i].size});
     }
-    buffer_free(&object.text);
-    buffer_free(&object.members);
+    buffer_free(&text);
+    buffer_free(&list);
 }
 
 /* The limit on YAML's nesting bounds the recursion. */

@@ -403,10 +403,7 @@ span yaml_input_line_text(const yaml_input *self, uint64_t line)
         const bool is_second_half = start > 1 && text.data[start - 2] == '\r';
         here -= text.data[start - 1] == '\r' || (text.data[start - 1] == '\n' && !is_second_half);
     }
-    size_t end = start;
-    while (end < text.size && !is_line_end(text.data[end]))
-        end++;
-    return (span){text.data + start, self->at - start < QUOTABLE ? end - start : 0};
+    return self->at - start < QUOTABLE ? first_line(span_from(text, start)) : SPAN("");
 }
 
 span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
@@ -416,10 +413,7 @@ span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
     if (!brace || (whole.size > 0 && whole.size <= MAX_WHOLE_LINE))
         return whole;
     const span rest = span_from(buffer_span(&self->window), brace->offset - self->window_offset);
-    size_t size = 0;
-    while (size < smaller(rest.size, QUOTABLE) && !is_line_end(rest.data[size]))
-        size++;
-    return (span){rest.data, size};
+    return first_line((span){rest.data, smaller(rest.size, QUOTABLE)});
 }
 
 void yaml_input_close(yaml_input *self)
