@@ -14,7 +14,7 @@ enum { CHUNK_SIZE = 64 << 10 };
 
 enum { MAX_HELD_QUERIES = 65536, MAX_HELD_SIZE = 16 << 20 };
 
-/* A store that is past the one size will likely come near the other. */
+/* A store that outgrows the small size will likely come near the large, so that is reserved. */
 enum { SMALL_STORE = 256 << 10, LARGE_STORE = 16 << 20 };
 
 typedef struct {
@@ -46,8 +46,8 @@ typedef struct {
     location job_list_place;
     bool has_item;
 
-    /* Lists of queries, packed end to end. Memory that a process has not used yet costs more than
-     * reading the queries does, so they take as little of it as they can. */
+    /* Lists of queries, packed end to end. Touching new memory costs more than reading the queries
+     * does, so no room is left between them. */
     buffer store;
     held_amount in_earlier_lists, in_this_list;
 } document;
@@ -371,7 +371,7 @@ static bool may_hold_bare_queries(const job_file_reader *self)
 static bool starts_stream(job_file_reader *self, problem *why)
 {
     const settings *flags = self->options.flags;
-    mapping_keys found;
+    mapping_facts found;
     if (self->events.now.type != EVENT_MAPPING || !may_hold_bare_queries(self) ||
         !document_look_ahead(&self->events, &found, why))
         return false;
@@ -379,7 +379,7 @@ static bool starts_stream(job_file_reader *self, problem *why)
         if (flags->entries[i].id < KEY_COUNT)
             found.query_keys |= KEY_BIT(flags->entries[i].id) & PLACE_KEYS;
     /* A mapping that asks about no cell or box is more likely a job that lacks its queries. */
-    return !found.has_work && !found.has_job_setting &&
+    return !found.is_surely_job && !found.has_job_setting &&
            (found.query_keys & (PLACE_KEYS | KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT))) != 0;
 }
 

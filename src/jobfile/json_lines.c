@@ -37,11 +37,11 @@ static bool has_nothing_more(events *from, problem *why)
 
 typedef struct {
     bool opens_object;
-    bool is_whole; /* it is one object, and that has no work */
-    mapping_keys keys;
+    bool is_whole; /* it is one object, and is not surely a job */
+    mapping_facts mapping;
 } line_facts;
 
-static line_facts look_at(span line)
+static line_facts examine_line(span line)
 {
     line_facts found = {.opens_object = span_starts_with(span_trim(line), SPAN("{"))};
     if (!found.opens_object)
@@ -50,8 +50,9 @@ static line_facts look_at(span line)
     problem fault = {0};
     events_open_text(&from, line, (location){NULL, 1});
     found.is_whole = opens_object(&from, &fault) &&
-                     document_look_ahead(&from, &found.keys, &fault) && !found.keys.has_work &&
-                     events_skip_node(&from, &fault) && has_nothing_more(&from, &fault);
+                     document_look_ahead(&from, &found.mapping, &fault) &&
+                     !found.mapping.is_surely_job && events_skip_node(&from, &fault) &&
+                     has_nothing_more(&from, &fault);
     events_close(&from);
     problem_free(&fault);
     return found;
@@ -59,12 +60,13 @@ static line_facts look_at(span line)
 
 static bool is_query(line_facts line)
 {
-    return line.is_whole && !line.keys.has_job_setting && line.keys.query_keys != 0;
+    return line.is_whole && !line.mapping.has_job_setting && line.mapping.query_keys != 0;
 }
 
 static bool is_table_row(line_facts line)
 {
-    return line.is_whole && line.keys.foreign_key.text[0] && !has_key(line.keys.query_keys, KEY_OP);
+    return line.is_whole && line.mapping.unrelated_name.text[0] &&
+           !has_key(line.mapping.query_keys, KEY_OP);
 }
 
 /* The next line from *at that holds something. Empty if there is none near the file's start. */
@@ -86,7 +88,7 @@ static span peek_line(yaml_input *input, size_t *at)
     return SPAN("");
 }
 
-/* Whether JSON could go on from this line with an object. */
+/* Whether an object on the next line could be a value that this line leaves open. */
 static bool ends_before_value(span line)
 {
     line = span_trim(line);
@@ -99,28 +101,29 @@ static bool starts_after_value(span line)
     return line.size > 0 && span_has(SPAN("}],"), line.data[0]);
 }
 
-/* A later line is read only if the first leaves a doubt, since its sender may be waiting. */
+/* A later line is read only if the first leaves a doubt, since a pipe's sender may be waiting for
+ * the first answer. */
 bool json_lines_detect(yaml_input *input, problem *why)
 {
     size_t at = 0;
     const span first_text = peek_line(input, &at);
-    const line_facts first = look_at(first_text);
+    const line_facts first = examine_line(first_text);
     const bool may_hold_second = ends_before_value(first_text);
-    if (!first.opens_object || first.keys.has_work)
+    if (!first.opens_object || first.mapping.is_surely_job)
         return false;
     /* A line that is not whole may be the first of many in a job. */
     if (!first.is_whole)
-        return !first.keys.has_job_setting && is_query(look_at(peek_line(input, &at))) &&
+        return !first.mapping.has_job_setting && is_query(examine_line(peek_line(input, &at))) &&
                !(may_hold_second && starts_after_value(peek_line(input, &at)));
     /* In YAML, one object cannot follow another. */
-    if (!is_query(first) && !look_at(peek_line(input, &at)).opens_object &&
-        !(is_table_row(first) && first.keys.query_keys & PLACE_KEYS))
+    if (!is_query(first) && !examine_line(peek_line(input, &at)).opens_object &&
+        !(is_table_row(first) && first.mapping.query_keys & PLACE_KEYS))
         return false;
     return !is_table_row(first) ||
            fail(why, (location){input->name, 0},
                 "this looks like a table, since its first line has no op and %s is not a key of a "
                 "query; " TABLE_ADVICE,
-                first.keys.foreign_key.text);
+                first.mapping.unrelated_name.text);
 }
 
 /* The size of the whole lines that the text starts with, up to about `most`. */

@@ -26,7 +26,7 @@ static const struct {
     {"vars", "var variables env params parameters set"},
 };
 
-bool is_ignored_key(span name)
+bool is_ignored_name(span name)
 {
     return span_is(name, "description") || span_is(name, "$schema") ||
            (name.size >= 2 && to_lower(name.data[0]) == 'x' && name.data[1] == '-');

@@ -7,9 +7,9 @@
 #define TABLE_ADVICE "name its operation first: quadbatch OP FILE (see --help)"
 
 /* description, $schema, and any that starts with x-. */
-bool is_ignored_key(span name);
+bool is_ignored_name(span name);
 
-/* Whether it is spelt nearly as one is. */
+/* Whether it is likely a misspelling of a query's key. */
 bool is_like_a_query_key(span name);
 
 /* The key that people mean by this word, or NULL. */

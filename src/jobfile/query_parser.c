@@ -9,7 +9,7 @@ typedef struct {
     key key; /* NO_KEY for a pair that is only echoed */
     extent name, value;
     uint64_t line;
-    extent fault; /* in the text; it goes with its pair, should a merge be overridden */
+    extent fault; /* in the text; kept by pair, so that overriding a merged pair drops it */
 } query_pair;
 
 #define note_fault(self, ...) problem_set(&(self)->fault, NOWHERE, __VA_ARGS__)
@@ -97,14 +97,15 @@ static bool read_value(query_parser *self, const query_pair *pair, problem *why)
     return events_skip_node(self->events, why);
 }
 
-static void note_bad_key(query_parser *self, const query_pair *pair, claim standing)
+static void note_bad_key(query_parser *self, const query_pair *pair, claim outcome)
 {
     const span name = buffer_part(&self->text, pair->name);
-    /* Only the first fault is told, and no merge can take away one of this kind. */
+    /* Only a query's first fault is reported. No override can remove this one, so later ones need
+     * no message. */
     if (self->has_bad_key)
         return;
     self->has_bad_key = true;
-    if (standing == CLAIM_REPEATS)
+    if (outcome == CLAIM_REPEATS)
         note_fault(self, "the key %s is repeated; remove one, or start the next query with '- '",
                    quoted(name).text);
     else if (!event_is_null(&self->events->now) || !explain_split_value(self, pair))
@@ -134,20 +135,20 @@ static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
     query_pair pair = {.key = key_find(from->now.text),
                        .name = buffer_since(&self->text, start),
                        .line = from->now.line};
-    const bool is_ignored = is_ignored_key(from->now.text);
+    const bool is_ignored = is_ignored_name(from->now.text);
     if (!events_skip_node(from, why) || !events_next(from, why))
         return false;
 
     const bool is_merged_over = pair.key != NO_KEY && self->owners[pair.key] > mapping;
-    const claim standing =
-        pair.key == NO_KEY ? CLAIM_WINS : claim_key(&self->owners[pair.key], mapping);
-    if (standing == CLAIM_REPEATS || (pair.key == NO_KEY && !is_ignored)) {
-        note_bad_key(self, &pair, standing);
+    const claim outcome =
+        pair.key == NO_KEY ? CLAIM_WINS : claim_name(&self->owners[pair.key], mapping);
+    if (outcome == CLAIM_REPEATS || (pair.key == NO_KEY && !is_ignored)) {
+        note_bad_key(self, &pair, outcome);
         pair.key = NO_KEY;
     }
     self->follows_free_text =
         is_ignored && from->now.is_plain && !from->open[from->depth - 1].is_block;
-    if (is_ignored || standing == CLAIM_LOSES)
+    if (is_ignored || outcome == CLAIM_LOSES)
         return events_skip_node(from, why);
 
     start = self->text.size;
@@ -221,44 +222,44 @@ void query_parser_free(query_parser *self)
 
 /* Goes to the node's last event. The events are kept in memory, so it gives up once they have grown
  * past `limit`: no query is that large. Returns false if it gave up, or if it set `why`. */
-static bool skip_within_limit(events *from, uint64_t limit, mapping_keys *found, problem *why)
+static bool skip_within_limit(events *from, uint64_t limit, mapping_facts *found, problem *why)
 {
     const size_t depth = from->depth - event_opens(&from->now);
     for (;;) {
-        found->has_work |= from->size > limit;
-        if (found->has_work || from->depth == depth)
-            return !found->has_work;
+        found->is_surely_job |= from->size > limit;
+        if (found->is_surely_job || from->depth == depth)
+            return !found->is_surely_job;
         if (!events_next(from, why))
             return false;
     }
 }
 
 /* Returns false to stop the search; that is an error only if `why` is set. */
-static bool look_at_pair(events *from, uint64_t limit, mapping_keys *found, problem *why)
+static bool examine_pair(events *from, uint64_t limit, mapping_facts *found, problem *why)
 {
     const span name = from->now.text;
     const setting_id id = setting_find(name);
-    const bool is_unknown = id == NO_SETTING && !is_ignored_key(name);
-    found->has_work = id == SET_INPUT || span_is(name, "queries") || span_is(name, "jobs");
+    const bool is_unknown = id == NO_SETTING && !is_ignored_name(name);
+    found->is_surely_job = id == SET_INPUT || span_is(name, "queries") || span_is(name, "jobs");
     found->has_job_setting |= (id >= KEY_COUNT && id != NO_SETTING) || span_is(name, "version");
     if (id < KEY_COUNT)
         found->query_keys |= KEY_BIT(id);
-    else if (!found->foreign_key.text[0] && !is_ignored_key(name) && !is_like_a_query_key(name))
-        found->foreign_key = quoted(name);
+    else if (!found->unrelated_name.text[0] && !is_ignored_name(name) && !is_like_a_query_key(name))
+        found->unrelated_name = quoted(name);
     if (!skip_within_limit(from, limit, found, why) || !events_next(from, why))
         return false;
     found->has_job_setting |= is_unknown && event_opens(&from->now);
     return skip_within_limit(from, limit, found, why);
 }
 
-bool document_look_ahead(events *from, mapping_keys *found, problem *why)
+bool document_look_ahead(events *from, mapping_facts *found, problem *why)
 {
     const size_t depth = from->depth;
     const uint64_t limit = from->size + MAX_SCALAR_SIZE;
-    *found = (mapping_keys){0};
+    *found = (mapping_facts){0};
     events_remember(from);
     for (uint64_t mapping; events_next_pair(from, depth, &mapping, why);)
-        if (!look_at_pair(from, limit, found, why))
+        if (!examine_pair(from, limit, found, why))
             break;
     events_rewind(from);
     return !problem_is_set(why);

@@ -5,7 +5,6 @@
 
 #include "jobfile/yaml/events.h"
 #include "list/query_list.h"
-#include "query/key.h"
 
 /* A zeroed one is ready. */
 typedef struct {
@@ -13,8 +12,8 @@ typedef struct {
     buffer pairs, text;
     problem fault; /* of the pair that is being read */
     bool has_bad_key;
-    bool follows_free_text; /* the last value was an ignored key's, in braces and without quotes */
-    uint64_t owners[KEY_COUNT]; /* for claim_key */
+    bool follows_free_text;     /* the last pair was ignored, in braces and without quotes */
+    uint64_t owners[KEY_COUNT]; /* for claim_name */
     size_t places[KEY_COUNT];   /* of each key among the pairs */
 } query_parser;
 
@@ -23,18 +22,16 @@ bool query_parser_read(query_parser *self, events *from, query_list *list, probl
 
 void query_parser_free(query_parser *self);
 
-/* Tells a document that is one query from one that is a job. Both are mappings, and a job may have
- * a query's keys, so it takes a look at the keys before they are read. */
-
+/* What tells a query from a job. Both are mappings, and a job may have a query's keys. */
 typedef struct {
     key_set query_keys;
-    bool has_work;        /* queries, jobs or input; or more data than any query has */
-    bool has_job_setting; /* or an unknown key with a list or a mapping, like a misspelt queries */
-    phrase foreign_key;   /* the first that is not even like a query's key, quoted; or empty */
-} mapping_keys;
+    bool is_surely_job;    /* it has queries, jobs or input, or is too large for a query */
+    bool has_job_setting;  /* or what may be a misspelt `queries`: an unknown list or mapping */
+    phrase unrelated_name; /* the first that is unlike any key of a query, quoted; or empty */
+} mapping_facts;
 
-/* The current event starts a document's mapping, and does so again afterwards. It looks no further
- * than a key that gives a job its work. On failure, `found` has what came before the fault. */
-bool document_look_ahead(events *from, mapping_keys *found, problem *why);
+/* Reads ahead in the document's mapping that the current event starts, and then rewinds. It stops
+ * as soon as the mapping is surely a job. On failure, `found` has what came before the fault. */
+bool document_look_ahead(events *from, mapping_facts *found, problem *why);
 
 #endif

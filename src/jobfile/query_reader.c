@@ -52,7 +52,7 @@ static void fast_items_start(fast_items *self, const events *from)
     const yaml_input *text = self->input;
     /* An item may hold a list, which must not pass the limit on nesting unnoticed. */
     if (from->now.type != EVENT_MAPPING || !from->now.is_direct || from->depth == MAX_NESTING ||
-        !from->open[from->depth - 2].is_direct || text->owed.size > 0)
+        !from->open[from->depth - 2].is_direct || text->inserted.size > 0)
         return;
     item_layout layout;
     const item_start *start = find_start(from, &layout);
@@ -68,7 +68,8 @@ static void fast_items_start(fast_items *self, const events *from)
                        item_may_start(text->window.data + self->scan.at, layout);
 }
 
-/* Takes items, and takes them out of the feed but for the rest of one that libyaml has begun. */
+/* Scans items in the window, and hides their text from libyaml. If libyaml has begun an item, it
+ * still gets the rest of that one. */
 static bool take_from_window(fast_items *self, query_list *list)
 {
     yaml_input *text = self->input;
@@ -87,7 +88,7 @@ static bool take_from_window(fast_items *self, query_list *list)
         text->skipped_lines += scan->line - before.line;
     if (scan->at > text->at) {
         if (is_seen)
-            buffer_add(&text->owed,
+            buffer_add(&text->inserted,
                        (span){buffer_span(&text->window).data + text->at, scan->at - text->at});
         yaml_input_jump(text, scan->at, scan->line, self->brackets);
     }
@@ -192,17 +193,18 @@ static bool read_item(query_reader *self, query_list *list, problem *why)
     return self->has_ended || self->items.is_running || read_query(self, list, why);
 }
 
-/* Only a document with work of its own ends the stream. Anything else is a query, good or bad. */
+/* The stream ends at a document that is a list or surely a job. Any other counts as a query. */
 static bool read_document(query_reader *self, query_list *list, problem *why)
 {
     events *from = self->events;
-    mapping_keys found = {0};
+    mapping_facts found = {0};
     if (!self->is_at_document && !events_find_document(from, why))
         return false;
     self->is_at_document = false;
     if (from->now.type == EVENT_MAPPING && !document_look_ahead(from, &found, why))
         return false;
-    self->has_ended = from->now.type == EVENT_END || from->now.type == EVENT_LIST || found.has_work;
+    self->has_ended =
+        from->now.type == EVENT_END || from->now.type == EVENT_LIST || found.is_surely_job;
     return self->has_ended || read_query(self, list, why);
 }
 
@@ -244,5 +246,5 @@ uint64_t query_reader_scan(query_reader *self, query_list *list, uint64_t *numbe
         item_scanner_load(&chunk->scanner, text_chunk_text(chunk));
         item_scanner_take(&chunk->scanner, &chunk->scan, list);
     }
-    return chunk_relay_settle(&self->relay, list, numbered);
+    return chunk_relay_confirm(&self->relay, list, numbered);
 }

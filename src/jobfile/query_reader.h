@@ -9,9 +9,10 @@ typedef enum { LIST_OF_ITEMS, LIST_OF_DOCUMENTS, LIST_OF_LINES } list_form;
 
 /* Takes runs of plain items in a list away from libyaml, and gives them to the item scanner.
  *
- * A run starts only at an item that libyaml has just begun, so libyaml has vouched for the context.
- * Items that libyaml has started to read are still fed to it whole, and the caller discards their
- * events. The rest are cut out of the feed, so libyaml sees a shorter list that is just as valid.
+ * A run starts only at an item that libyaml has just begun, so the text around it is known to be a
+ * list. Items that libyaml has started to read are still fed to it whole, and the caller discards
+ * their events. The rest are cut out of the feed, so libyaml sees a shorter list that is just as
+ * valid.
  *
  * A run is scanned in the window at first. Once it has gone on for a chunk's length it is likely to
  * go on further, and its text is lent to the workers. So a list with many odd items wastes little.
@@ -26,7 +27,7 @@ typedef struct {
     item_scan scan;         /* in the window */
     size_t brackets;        /* that are open around the items */
     size_t seen_by_libyaml; /* how many of the items that it took */
-    size_t run_size;        /* the bytes that it has taken since anything went amiss */
+    size_t run_size;        /* the bytes taken since the run began, or since lending last stopped */
 } fast_items;
 
 /* It belongs to the worker that is filling a list. query_reader_scan uses only the relay and

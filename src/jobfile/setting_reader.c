@@ -29,7 +29,7 @@ static bool refuse_type(events *from, const setting *entry, problem *why)
     if (event_is_null(&from->now))
         return fail(why, entry->where, "%s has no value; give it %s, or remove it", info.name,
                     wanted_for(entry->id));
-    /* A limit that the value breaks is the more useful thing to hear of. */
+    /* The value is read first, so that a limit that it breaks is reported instead. */
     return events_skip_node(from, why) &&
            fail(why, here, "%s has the wrong shape; give it %s", info.name, wanted_for(entry->id));
 }
@@ -59,7 +59,7 @@ typedef struct {
     buffer name;
     buffer text, values; /* each value is an extent of the text */
     uint64_t line;
-    uint64_t owner; /* for claim_key */
+    uint64_t owner; /* for claim_name */
 } named_value;
 
 typedef struct {
@@ -69,10 +69,10 @@ typedef struct {
     size_t count;
 } mapping_reader;
 
-/* Each name is compared with all those before it. */
+/* A limit, since each name is compared with all those before it. */
 enum { MAX_NAMES = 4096 };
 
-/* A name is stored again with each of its values. */
+/* A limit, since a name is stored again with each of its values. */
 enum { MAX_REPEATED_NAME_SIZE = 16 << 20 };
 
 /* The names in `columns` are keys, which have several spellings. */
@@ -122,18 +122,19 @@ static bool read_values(const mapping_reader *self, named_value *pair, problem *
 static bool read_named_value(mapping_reader *self, uint64_t mapping, problem *why)
 {
     events *from = self->from;
-    const char *const key_name = setting_describe(self->into->id).name;
+    const char *const setting_name = setting_describe(self->into->id).name;
     const location here = events_place(from, from->now.line);
     if (!check_scalar(from, self->into, why))
         return false;
     named_value *pair = find_or_add(self, from->now.text);
     if (self->count > MAX_NAMES)
-        return fail(why, here, "%s has more than %s names; remove some", key_name,
+        return fail(why, here, "%s has more than %s names; remove some", setting_name,
                     grouped(MAX_NAMES).text);
-    const claim standing = claim_key(&pair->owner, mapping);
-    if (standing == CLAIM_REPEATS)
-        return fail(why, here, "%s has %s twice; keep one", key_name, quoted(from->now.text).text);
-    if (standing == CLAIM_LOSES)
+    const claim outcome = claim_name(&pair->owner, mapping);
+    if (outcome == CLAIM_REPEATS)
+        return fail(why, here, "%s has %s twice; keep one", setting_name,
+                    quoted(from->now.text).text);
+    if (outcome == CLAIM_LOSES)
         return events_skip_pair(from, why);
     pair->line = here.line;
     return events_next(from, why) && read_values(self, pair, why);
@@ -221,13 +222,13 @@ static bool is_geojson_type(span value)
            span_equals(value, SPAN("GeometryCollection"));
 }
 
-static bool refuse_unknown_key(events *from, problem *why)
+static bool refuse_unknown_setting(events *from, problem *why)
 {
     const location where = events_place(from, from->now.line);
     const phrase name = quoted(from->now.text), advice = advice_for_key(from->now.text, false);
     const bool is_type = span_is(from->now.text, "type");
     const bool is_geojson = is_geojson_member(from->now.text);
-    /* A limit that its value breaks is the more useful thing to hear of. */
+    /* The value is read first, so that a limit that it breaks is reported instead. */
     if (!is_geojson && !events_skip_pair(from, why))
         return false;
     if (is_geojson || (is_type && is_geojson_type(from->now.text)))
@@ -256,15 +257,15 @@ static bool enter_pair(setting_reader *self, uint64_t mapping, problem *why)
     self->where = events_place(from, from->now.line);
     self->id = find_setting_or_part(from->now.text);
     self->name = quoted(from->now.text);
-    const bool is_ignored = is_ignored_key(from->now.text);
+    const bool is_ignored = is_ignored_name(from->now.text);
     if (self->id == NO_SETTING && !is_ignored)
-        return refuse_unknown_key(from, why);
-    const claim standing = is_ignored ? CLAIM_LOSES : claim_key(&self->owners[self->id], mapping);
-    if (standing == CLAIM_REPEATS)
+        return refuse_unknown_setting(from, why);
+    const claim outcome = is_ignored ? CLAIM_LOSES : claim_name(&self->owners[self->id], mapping);
+    if (outcome == CLAIM_REPEATS)
         return fail(why, self->where,
                     "the key %s is repeated; remove one, or start the next job with '- '",
                     self->name.text);
-    if (standing == CLAIM_LOSES) {
+    if (outcome == CLAIM_LOSES) {
         events_skip_pair(from, why);
         return false;
     }

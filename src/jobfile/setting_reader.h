@@ -24,7 +24,7 @@ typedef struct {
     events *from;
     size_t depth;
     uint64_t own_mapping;
-    uint64_t owners[PART_COUNT];     /* for claim_key */
+    uint64_t owners[PART_COUNT];     /* for claim_name */
     problem lacks_value[PART_COUNT]; /* a merged pair that is null, until another overrides it */
 } setting_reader;
 

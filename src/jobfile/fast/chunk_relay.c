@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* The chunk before is usually moments from settling, which is less than a sleep takes. */
+/* The chunk before is usually confirmed in less time than it takes to sleep and wake. */
 enum { SPINS = 20000 };
 
 void chunk_relay_init(chunk_relay *self, yaml_input *input, const struct kernel *kernel)
@@ -13,7 +13,7 @@ void chunk_relay_init(chunk_relay *self, yaml_input *input, const struct kernel 
     *self = (chunk_relay){.input = input,
                           .kernel = kernel,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .has_settled = PTHREAD_COND_INITIALIZER};
+                          .one_is_confirmed = PTHREAD_COND_INITIALIZER};
 }
 
 void chunk_relay_free(chunk_relay *self)
@@ -26,7 +26,7 @@ void chunk_relay_free(chunk_relay *self)
         free(spare);
     }
     buffer_free(&self->returned);
-    pthread_cond_destroy(&self->has_settled);
+    pthread_cond_destroy(&self->one_is_confirmed);
     pthread_mutex_destroy(&self->lock);
 }
 
@@ -72,14 +72,14 @@ void chunk_relay_lend(chunk_relay *self, size_t size, item_layout layout, query_
     input->at = cut - kept_from;
 }
 
-static void wait_until_settled(chunk_relay *self, uint64_t count)
+static void wait_until_confirmed(chunk_relay *self, uint64_t count)
 {
     for (unsigned spin = 0; spin < SPINS; spin++)
-        if (self->settled == count)
+        if (self->confirmed == count)
             return;
     pthread_mutex_lock(&self->lock);
-    while (self->settled != count)
-        pthread_cond_wait(&self->has_settled, &self->lock);
+    while (self->confirmed != count)
+        pthread_cond_wait(&self->one_is_confirmed, &self->lock);
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -93,11 +93,11 @@ static void stop_at(chunk_relay *self, text_chunk *chunk)
     self->has_stopped = true;
 }
 
-uint64_t chunk_relay_settle(chunk_relay *self, query_list *list, uint64_t *numbered)
+uint64_t chunk_relay_confirm(chunk_relay *self, query_list *list, uint64_t *numbered)
 {
     text_chunk *chunk = list->unscanned;
     list->unscanned = NULL;
-    wait_until_settled(self, chunk->number);
+    wait_until_confirmed(self, chunk->number);
     const uint64_t lines_before = self->line - 1, queries_before = *numbered;
     if (self->has_stopped) {
         buffer_add(&self->returned, (span){text_chunk_text(chunk).data, chunk->scan.stop});
@@ -111,8 +111,8 @@ uint64_t chunk_relay_settle(chunk_relay *self, query_list *list, uint64_t *numbe
     pthread_mutex_lock(&self->lock);
     chunk->next_spare = self->spares;
     self->spares = chunk;
-    self->settled++;
-    pthread_cond_broadcast(&self->has_settled);
+    self->confirmed++;
+    pthread_cond_broadcast(&self->one_is_confirmed);
     pthread_mutex_unlock(&self->lock);
     query_list_add_to_lines(list, lines_before);
     return queries_before;
@@ -123,7 +123,7 @@ bool chunk_relay_gather(chunk_relay *self)
     yaml_input *input = self->input;
     if (!self->is_lending)
         return false;
-    wait_until_settled(self, self->lent);
+    wait_until_confirmed(self, self->lent);
     self->is_lending = false;
     input->skipped_lines += self->line - input->line;
     input->line = self->line;

@@ -2,10 +2,11 @@
  *
  * A chunk is cut where an item seems to start, with no look at what is in it, so cutting is quick.
  * The first chunk starts at a real item. If its scan ends exactly at its cut, so does the second,
- * and so on. Each worker therefore scans its chunk and then settles it, in the order of the text:
- * it learns how many lines and queries came before, and whether it had a right to its own. A chunk
- * that stops short keeps what it read, those after it are emptied, and all their text goes back
- * into the window. Nothing is answered before it is settled, so nothing is ever taken back. */
+ * and so on. Each worker therefore scans its chunk and then confirms it, in the order of the text:
+ * it learns how many lines and queries came before, and whether its chunk did start at an item. A
+ * chunk that stops short keeps what it read, those after it are emptied, and all their text goes
+ * back into the window. No query is answered before its chunk is confirmed, so no output is ever
+ * withdrawn. */
 #ifndef JOBFILE_FAST_CHUNK_RELAY_H
 #define JOBFILE_FAST_CHUNK_RELAY_H
 
@@ -15,7 +16,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* It belongs to one worker from when it is lent until it is settled. */
+/* It belongs to one worker from when it is lent until it is confirmed. */
 typedef struct text_chunk {
     struct text_chunk *next_spare;
     uint64_t number;
@@ -33,7 +34,7 @@ typedef struct {
     uint64_t lent;
     bool is_lending; /* the input's line is behind, until chunk_relay_gather */
 
-    /* Owned by the worker whose turn it is to settle */
+    /* Owned by the worker whose turn it is to confirm */
     uint64_t line;
     buffer returned; /* the window to go back to */
     uint64_t returned_offset;
@@ -42,8 +43,8 @@ typedef struct {
 
     /* Changed under the lock */
     pthread_mutex_t lock;
-    pthread_cond_t has_settled;
-    atomic_uint_fast64_t settled;
+    pthread_cond_t one_is_confirmed;
+    atomic_uint_fast64_t confirmed;
     text_chunk *spares;
 } chunk_relay;
 
@@ -59,11 +60,12 @@ static inline span text_chunk_text(const text_chunk *self)
     return span_from(buffer_span(&self->window), self->start);
 }
 
-/* After the list's chunk has been scanned. It is the end of a query_feed's `scan`. */
-uint64_t chunk_relay_settle(chunk_relay *self, query_list *list, uint64_t *numbered);
+/* Call it once the list's chunk has been scanned. It waits for the chunks before, and returns what
+ * a query_feed's `scan` does. */
+uint64_t chunk_relay_confirm(chunk_relay *self, query_list *list, uint64_t *numbered);
 
-/* Waits until all that was lent is settled, and moves the input's `at` and `line` to the first text
- * that was not taken. Returns whether a chunk stopped short. */
+/* Waits until all that was lent is confirmed, and moves the input's `at` and `line` to the first
+ * text that was not taken. Returns whether a chunk stopped short. */
 bool chunk_relay_gather(chunk_relay *self);
 
 #endif

@@ -3,10 +3,7 @@
 #include "core/bits.h"
 #include "jobfile/key_advice.h"
 #include "jobfile/yaml/events.h"
-#include "list/query_list.h"
-#include "query/key.h"
 #include "text/memory.h"
-#include "text/span.h"
 #include "text/utf8.h"
 #include "text/word.h"
 
@@ -193,7 +190,7 @@ typedef struct fast_keys {
     key_text after[2][KEY_COUNT + 1][KEY_GUESSES];
 } fast_keys;
 
-/* With no mask, no text has this word. */
+/* It matches no text, since a text masked with 0 never equals 1. */
 static const key_text no_guess = {.start.words = {1}};
 
 static void fast_keys_init(fast_keys *self)
@@ -227,7 +224,7 @@ static const key_text *fast_keys_learn(key_text guesses[KEY_GUESSES], const char
         return NULL;
     const size_t size = (size_t)(end - at);
     const key which = key_find(name);
-    if (which == NO_KEY && !is_ignored_key(name))
+    if (which == NO_KEY && !is_ignored_name(name))
         return NULL;
     key_text learnt = no_guess;
     if (size <= TEXT_START_SIZE)
@@ -270,8 +267,7 @@ _Static_assert((int)MAX_PIECE_SIZE <= BUFFER_SLACK, "a piece is compared past th
 /* The text before a value, or after an item's last. */
 typedef struct form_piece {
     text_start start;
-    struct form_piece
-        *next; /* the first of those that may follow its value; NULL at an item's end */
+    struct form_piece *next;  /* the first to try after its value; NULL at an item's end */
     struct form_piece *other; /* to try if this one does not fit */
     uint8_t size;
     uint8_t name_back, name_size; /* the key starts this far before the value */
@@ -338,11 +334,11 @@ static bool can_learn(marked_text marked, const scanned_item *item)
     for (const scanned_pair *pair = item->pairs; pair < item->pairs + item->count; pair++)
         if (skip_word(marked, pair->value.data) != pair->value.data + pair->value.size)
             return false;
-    /* A comment is seldom written twice. */
+    /* A form with a comment in it would seldom match again. */
     for (size_t i = 0; i <= item->count; i++)
         if (piece_text(item, i).size > MAX_PIECE_SIZE || span_has(piece_text(item, i), '#'))
             return false;
-    /* Another time, a CR at the end could be the first half of a CRLF. */
+    /* In another item, a CR at the end could be the first half of a CRLF. */
     return item->text.data[item->text.size - 1] != '\r';
 }
 
@@ -387,9 +383,9 @@ ITEM_STEP bool is_written_at(const form_piece *piece, const char *at)
     return true;
 }
 
-/* Without quotes, a dash by itself and a null are no values. It refuses a little more than those.
- */
-ITEM_STEP bool is_sure_word(span word)
+/* A lone dash and a null are not values. For speed this also refuses any word that starts with
+ * "null", and the slower reading takes those. */
+ITEM_STEP bool is_surely_a_value(span word)
 {
     const uint32_t start = (uint32_t)(load_word(word.data) | EACH_BYTE(0x20));
     return word.size > (word.data[0] == '-') && start != (uint32_t)load_word("null    ");
@@ -400,7 +396,7 @@ typedef struct {
     span value; /* after the item's last piece, empty */
 } piece_found;
 
-/* Returns the last of what it has found, or NULL. */
+/* Fills `found` with the item's pieces and values. Returns the last, or NULL if no form fits. */
 ITEM_STEP const piece_found *match_item(const form_piece *piece, marked_text marked,
                                         item_layout layout, const char *at, piece_found *found)
 {
@@ -412,7 +408,7 @@ ITEM_STEP const piece_found *match_item(const form_piece *piece, marked_text mar
                 return found;
             }
             const span value = span_between(after, skip_word(marked, after));
-            if (piece->next && is_sure_word(value)) {
+            if (piece->next && is_surely_a_value(value)) {
                 *found++ = (piece_found){piece, value};
                 at = after + value.size;
                 piece = piece->next;
@@ -424,9 +420,9 @@ ITEM_STEP const piece_found *match_item(const form_piece *piece, marked_text mar
     return NULL;
 }
 
-/* Takes this many items, unless it meets the scan's stop or another form. */
-static bool take_some(const item_forms *self, marked_text marked, item_scan *scan, size_t count,
-                      query_list *list)
+/* Takes up to `count` items. Returns false if it stopped at an item of no known form. */
+static bool take_known_items(const item_forms *self, marked_text marked, item_scan *scan,
+                             size_t count, query_list *list)
 {
     const char *at = marked.text + scan->at;
     const char *stop = marked.text + smaller(scan->stop, scan->at + TEXT_AT_ONCE);
@@ -460,16 +456,16 @@ static bool take_some(const item_forms *self, marked_text marked, item_scan *sca
 static void item_forms_take(const item_forms *self, marked_text marked, item_scan *scan,
                             query_list *list)
 {
-    /* A list must be full after the same query, whoever reads it. */
+    /* One at a time, so that a list ends at the same query as when libyaml reads it. */
     const size_t count = scan->stops_when_full ? 1 : ITEMS_AT_ONCE;
     while (self->first && item_scan_goes_on(scan, list) &&
-           take_some(self, marked, scan, count, list))
+           take_known_items(self, marked, scan, count, list))
         continue;
 }
 
 /* Items of any form */
 
-/* The reading of one item. Its steps return a place or NULL, as those in scalars.h do. */
+/* The reading of one item. Its steps return a place or NULL, as those for values do. */
 typedef struct {
     item_scanner *scanner;
     marked_text marked;
@@ -519,8 +515,9 @@ ITEM_STEP const char *skip_line_ends(item_reader *self, const char *at)
     return at;
 }
 
-/* Goes to the first token of a later line. That must be within the block around the brackets, and
- * must not be --- or ... at the margin. libyaml allows tabs before it only if there is no block. */
+/* Goes to the first token of a later line. That token must be within the block around the brackets,
+ * and must not be --- or ... at the margin. libyaml allows tabs before it only if there is no
+ * block. */
 static const char *skip_loose_gap(marked_text marked, const char *at, int indent, int32_t *lines)
 {
     const char *line = skip_loose_line_ends(marked, at, lines);

@@ -253,10 +253,10 @@ static void explain_syntax_error(events *self, problem *why)
         memory_exhausted();
     if (problem_is_set(&text->failure))
         problem_pass_on(&self->input.failure, why);
-    else if (text->is_overfed && text->unanswered_bytes <= MAX_SCALAR_SIZE)
+    else if (text->is_past_limit && text->pending_bytes <= MAX_SCALAR_SIZE)
         problem_set(why, events_place(self, text->line),
                     "there are more than 256 %% directives; remove them");
-    else if (text->is_overfed)
+    else if (text->is_past_limit)
         explain_long_scalar(self, text->token_line, why);
     else if (parser->error == YAML_READER_ERROR)
         problem_set(why, events_place(self, text->piece_line),
@@ -304,12 +304,12 @@ static bool parse(events *self, problem *why)
 {
     do {
         yaml_event_delete(&self->raw);
-        if (!yaml_parser_parse(&self->parser, &self->raw) || self->input.is_overfed) {
+        if (!yaml_parser_parse(&self->parser, &self->raw) || self->input.is_past_limit) {
             explain_syntax_error(self, why);
             return false;
         }
     } while (self->raw.type == YAML_STREAM_START_EVENT);
-    self->input.unanswered_bytes = self->input.unanswered_directives = 0;
+    self->input.pending_bytes = self->input.pending_directives = 0;
     return true;
 }
 
@@ -350,7 +350,7 @@ static bool take_scalar(events *self, problem *why)
     return take_properties(self, raw->data.scalar.anchor, is_merge ? NULL : tag, why);
 }
 
-/* The node starts where its alias is, and what it holds is where it was written. */
+/* The node gets the line of its alias, and what is inside it keeps the lines of the anchor. */
 static bool take_alias(events *self, problem *why)
 {
     const uint64_t line = self->now.line;
@@ -510,7 +510,7 @@ bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *wh
     return false;
 }
 
-claim claim_key(uint64_t *owner, uint64_t mapping)
+claim claim_name(uint64_t *owner, uint64_t mapping)
 {
     /* A mapping with a higher number was opened inside this one. */
     if (*owner != 0 && *owner <= mapping)

@@ -106,7 +106,7 @@ void events_rewind(events *self);
 /* Goes to the last event of the node that the current one starts. */
 bool events_skip_node(events *self, problem *why);
 
-/* Goes from the start of a key to the last event of its value. */
+/* Goes from the start of a pair's name to the last event of its value. */
 bool events_skip_pair(events *self, problem *why);
 
 /* Goes to the name of the next pair in the mapping that is open at `depth`, or in one that it
@@ -116,9 +116,9 @@ bool events_next_pair(events *self, size_t depth, uint64_t *mapping, problem *wh
 
 typedef enum { CLAIM_WINS, CLAIM_LOSES, CLAIM_REPEATS } claim;
 
-/* Whether a pair sets its key. *owner is the mapping that last did, or 0. A mapping's own keys beat
- * those that it merges, and an earlier merge beats a later. */
-claim claim_key(uint64_t *owner, uint64_t mapping);
+/* Whether a pair gives its name a value. *owner is the mapping that last did, or 0. A mapping's own
+ * pairs beat those that it merges, and an earlier merge beats a later. */
+claim claim_name(uint64_t *owner, uint64_t mapping);
 
 /* For a document that is neither a mapping nor a list. */
 void explain_not_a_job(const events *self, span start, problem *why);

@@ -105,7 +105,7 @@ static int by_start(const void *first, const void *second)
     return (a->start > b->start) - (a->start < b->start);
 }
 
-/* Of the mappings that have a name, the first to be opened wins, as in claim_key. */
+/* Of the mappings that have a name, the first to be opened wins, as in claim_name. */
 static void mark_overridden(member *members, size_t count, char *text)
 {
     qsort_r(members, count, sizeof *members, by_name_and_mapping, text);

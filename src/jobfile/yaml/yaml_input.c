@@ -54,7 +54,7 @@ static void follow_brackets(lexer *self, char byte)
     const uint64_t depth_bit = UINT64_C(1) << self->brackets % 64;
     if (opens)
         self->braces = byte == '{' ? self->braces | depth_bit : self->braces & ~depth_bit;
-    self->expects_key = byte == '{' || (byte == ',' && (self->braces & depth_bit) != 0);
+    self->expects_name = byte == '{' || (byte == ',' && (self->braces & depth_bit) != 0);
 }
 
 static lexer_state start_token(lexer *self, char byte)
@@ -182,7 +182,7 @@ static size_t json_escape_unprintable(span text, buffer *out)
 /* The window, and the feed */
 
 /* libyaml buffers a token whole, and looks a little way past it. */
-enum { MAX_UNANSWERED_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
+enum { MAX_PENDING_BYTES = MAX_SCALAR_SIZE + (64 << 10) };
 
 /* libyaml's time is quadratic in the number of %TAG lines. */
 enum { MAX_DIRECTIVES = 256 };
@@ -255,7 +255,7 @@ static void note_start(yaml_input *self, char sign, size_t lead)
 static void begin_line(yaml_input *self, char first)
 {
     self->is_past_indent = true;
-    self->unanswered_directives += first == '%' && self->indent == 0;
+    self->pending_directives += first == '%' && self->indent == 0;
     lexer_begin_line(&self->lexer, self->indent, *self->parent_indent);
     if (first == '-')
         note_start(self, '-', self->indent);
@@ -271,7 +271,7 @@ static bool pass_byte(yaml_input *self, char byte)
         self->column = self->indent = 0;
         self->is_past_indent = false;
         /* Blank lines may follow a plain scalar without being part of it. */
-        self->unanswered_bytes += lexer_is_in_token(&self->lexer) && self->lexer.state != LEX_PLAIN;
+        self->pending_bytes += lexer_is_in_token(&self->lexer) && self->lexer.state != LEX_PLAIN;
         return true;
     }
     if (!self->is_past_indent && (byte == ' ' || byte == '\t')) {
@@ -285,7 +285,7 @@ static bool pass_byte(yaml_input *self, char byte)
     if (self->lexer.state == LEX_BETWEEN)
         self->token_line = self->line;
     lexer_pass(&self->lexer, byte);
-    self->unanswered_bytes += lexer_is_in_token(&self->lexer);
+    self->pending_bytes += lexer_is_in_token(&self->lexer);
     const bool opens_mapping = byte == '{' && self->lexer.brackets > brackets;
     if (opens_mapping)
         note_start(self, '{', 0);
@@ -302,7 +302,7 @@ static bool look_ahead(yaml_input *self, size_t size)
     return true;
 }
 
-/* At a backslash, and leaves `at` at one. False if reading fails. */
+/* `at` is at a backslash, both before and after. False if reading fails. */
 static bool join_json_pair(yaml_input *self)
 {
     if (!look_ahead(self, JSON_PAIR_SIZE))
@@ -314,49 +314,49 @@ static bool join_json_pair(yaml_input *self)
 }
 
 /* libyaml reads YAML 1.1, of which JSON is no subset. Where it would misread the JSON at `at`, this
- * makes it owed other text with the same meaning. False if reading fails. */
+ * inserts other text with the same meaning. False if reading fails. */
 static bool respell_json(yaml_input *self, char byte)
 {
     lexer *now = &self->lexer;
-    if (now->state == LEX_BETWEEN && byte == '"' && now->expects_key) {
+    if (now->state == LEX_BETWEEN && byte == '"' && now->expects_name) {
         /* Without this sign, a key must be short and on the same line as its colon. */
-        buffer_add_byte(&self->owed, '?');
-        now->expects_key = false;
+        buffer_add_byte(&self->inserted, '?');
+        now->expects_name = false;
     } else if (now->state == LEX_DOUBLE_QUOTES && (uint8_t)byte >= 0x7f) {
         if (!look_ahead(self, (uint8_t)byte >= 0xe0 ? 3 : 2))
             return false;
-        const size_t size =
-            json_escape_unprintable(span_from(buffer_span(&self->window), self->at), &self->owed);
+        const size_t size = json_escape_unprintable(span_from(buffer_span(&self->window), self->at),
+                                                    &self->inserted);
         self->at += size;
-        self->unanswered_bytes += size;
+        self->pending_bytes += size;
     }
     return true;
 }
 
 /* This text has been checked, so it needs only its columns counted. */
-static size_t pay_what_is_owed(yaml_input *self, unsigned char *to, size_t room)
+static size_t feed_inserted_text(yaml_input *self, unsigned char *to, size_t room)
 {
-    const size_t size = smaller(self->owed.size, room);
+    const size_t size = smaller(self->inserted.size, room);
     for (size_t i = 0; i < size; i++) {
-        const char byte = self->owed.data[i];
+        const char byte = self->inserted.data[i];
         self->column = is_line_end(byte) ? 0 : self->column + starts_character(byte);
         to[i] = (unsigned char)byte;
     }
-    buffer_drop(&self->owed, size);
+    buffer_drop(&self->inserted, size);
     return size;
 }
 
 int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size)
 {
     yaml_input *self = yaml_input_pointer;
-    *size = self->owed.size > 0 ? pay_what_is_owed(self, to, room) : 0;
+    *size = self->inserted.size > 0 ? feed_inserted_text(self, to, room) : 0;
     if (*size > 0)
         return 1;
     self->piece_line = self->line;
-    /* Told that the text has ended, libyaml gives up the token that it is in. */
-    self->is_overfed |= self->unanswered_bytes > MAX_UNANSWERED_BYTES ||
-                        self->unanswered_directives > MAX_DIRECTIVES;
-    for (bool is_whole = self->is_overfed; !is_whole && *size < room; self->at++) {
+    /* Past a limit, libyaml is told that the text has ended, so that it stops buffering. */
+    self->is_past_limit |=
+        self->pending_bytes > MAX_PENDING_BYTES || self->pending_directives > MAX_DIRECTIVES;
+    for (bool is_whole = self->is_past_limit; !is_whole && *size < room; self->at++) {
         if (self->at == self->window.size && !yaml_input_read_more(self, self->at))
             return 0;
         if (self->at == self->window.size)
@@ -368,8 +368,8 @@ int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, si
         const bool may_be_json = !self->lexer.is_beyond_brackets;
         if (may_be_json && !respell_json(self, byte))
             return 0;
-        if (self->owed.size > 0) {
-            *size += pay_what_is_owed(self, to + *size, room - *size);
+        if (self->inserted.size > 0) {
+            *size += feed_inserted_text(self, to + *size, room - *size);
             break;
         }
         /* libyaml refuses a tab before the first bracket and after the last. */
@@ -420,5 +420,5 @@ void yaml_input_close(yaml_input *self)
 {
     problem_free(&self->failure);
     buffer_free(&self->window);
-    buffer_free(&self->owed);
+    buffer_free(&self->inserted);
 }

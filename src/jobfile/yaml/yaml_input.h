@@ -37,8 +37,8 @@ typedef struct {
     /* The text has had more than brackets and the scalars and comments in them. Until it has, as in
      * JSON, nothing depends on indentation and the state is certain. */
     bool is_beyond_brackets;
-    uint64_t braces;  /* a bit for each depth of brackets, set if that one is a brace */
-    bool expects_key; /* the last token was a brace, or a comma in braces */
+    uint64_t braces;   /* a bit for each depth of brackets, set if that one is a brace */
+    bool expects_name; /* the last token was a brace, or a comma in braces */
 
     size_t stated_indent, block_indent; /* of a block scalar; 0 while not known */
 } lexer;
@@ -63,7 +63,7 @@ typedef struct {
     buffer window;
     uint64_t window_offset; /* in the text, of the window's start */
     size_t at;              /* in the window, of the next byte for libyaml */
-    buffer owed;            /* text for libyaml that comes before that */
+    buffer inserted;        /* text for libyaml that comes before that */
 
     uint64_t line;          /* of `at`, from 1 and counted as libyaml counts */
     uint64_t piece_line;    /* of the last text that libyaml was given */
@@ -79,9 +79,9 @@ typedef struct {
     size_t start_count;
 
     /* Since libyaml last gave an event. Only the bytes of tokens count, without indentation. */
-    size_t unanswered_bytes, unanswered_directives;
-    bool is_overfed; /* so the feed was cut off */
-    bool has_ended;  /* as far as libyaml has been told; the fast items read further ahead */
+    size_t pending_bytes, pending_directives;
+    bool is_past_limit; /* so the feed was cut off */
+    bool has_ended;     /* as far as libyaml has been told; the fast items read further ahead */
 } yaml_input;
 
 /* Without its line end. */
@@ -102,8 +102,7 @@ static inline bool yaml_input_is_all_read(const yaml_input *self)
 /* A yaml_read_handler_t. */
 int yaml_input_feed(void *yaml_input_pointer, unsigned char *to, size_t room, size_t *size);
 
-/* Reads more into the window, and drops what is well before `needed_from`, which is not past `at`.
- */
+/* Reads more into the window, and drops what is well before `needed_from` (at most `at`). */
 bool yaml_input_read_more(yaml_input *self, size_t needed_from);
 
 /* The latest start with this sign that is on the line, at or before the column, and still in the
