@@ -594,4 +594,16 @@ test_a_long_list_is_the_same_in_every_form_and_on_any_threads() {
     done
 }
 
+test_reading_goes_on_after_a_long_list_inside_a_merge() {
+    {
+        lines '<<:' '  - jobs:' '    - output: long.csv' '      <<:' '        queries:'
+        seq 70000 | sed 's/.*/        - {id: &, op: move, quadrant: 341, dx: 1}/'
+        lines '    - {output: short.csv, queries: [{op: move, quadrant: 341, dx: 1}]}'
+    } >job.yaml
+    run job.yaml
+    exits 0
+    equal "$(grep -c ',432,ok,$' long.csv)" 70000
+    equal "$(grep -c ',432,ok,$' short.csv)" 1
+}
+
 run_tests
