@@ -63,8 +63,8 @@ test_one_query_is_bare_unless_a_format_is_asked_for() {
     run convert --quadrant 341 --to grid --format csv
     gives depth,row,col 3,6,3
     run convert --quadrant 341 --to grid -o o.csv
-    says '--format csv'
-    holds o.csv '3 6 3'
+    gives_nothing
+    holds o.csv depth,row,col 3,6,3
     table 'id,quadrant a,341 b,NA c,1' convert --to grid --format lines -q
     gives '3 6 3' '' '1 0 1'
 }

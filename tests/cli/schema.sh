@@ -29,7 +29,7 @@ test_what_runs_is_accepted() {
     agree runs <<'END'
 {input: t.csv, op: move, wrap: "yes"}
 {input: t.csv, op: MOVE, Wrap: Off}
-{input: [t.csv, t.csv], from: Tile, to: "quadkey, tile"}
+{input: [t.csv, t.csv], op: convert, from: Tile, to: "quadkey, tile"}
 {input: t.csv, to: [quadkey, wkt], keep: v, format: jsonl, x-owner: {a: [1]}}
 {input: t.csv, op: parent, to_depth: "1", on_error: skip, columns: {tile: 1}}
 {$schema: a.json, description: a note, version: 1, jobs: [{input: t.csv, description: b}]}
