@@ -12,7 +12,8 @@ from pathlib import Path
 
 # From the top. Folders parted by a comma may not include each other, and those joined by a plus may.
 LAYERS = (
-    "cli run jobfile list,table output check,plot job query+step+notation+tally region format io kernel text core"
+    "cli run engine jobfile list,table output check,plot job query+step+notation+tally region format io kernel text"
+    " core"
 ).split()
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 

@@ -187,13 +187,16 @@ static bool answer_cases(struct run *run, judge_reader *reader, const settings *
                              .self = reader,
                              .file = reader->source.name,
                              .source = reader->path_count == 1 ? &reader->source : NULL};
+    job_sources sources = {.flags = flags, .own = &own, .is_bare = true};
+    for (size_t i = 0; i < reader->format->count; i++)
+        sources.case_keys |= KEY_BIT(reader->format->keys[i]);
     struct job job;
-    bool ok =
-        job_prepare(&job, &(job_sources){.flags = flags, .own = &own, .is_bare = true}, &run->why);
+    bool ok = job_prepare(&job, &sources, &run->why);
     for (size_t i = 0; i < reader->path_count; i++)
         ok = ok && run_protect_job_file(run, reader->paths[i]);
     ok = ok && run_admit(run, &job) && run_job(run, &job, &feed);
     place_in_file(reader, &run->why);
+    job_free(&job);
     settings_free(&own);
     return ok;
 }

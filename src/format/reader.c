@@ -27,6 +27,8 @@ void input_chunk_free(input_chunk *self)
 {
     buffer_free(&self->text);
     buffer_free(&self->marks);
+    if (self->own)
+        self->free_own(self->own);
 }
 
 bool records_add_fault(record_block *self, size_t row)
@@ -46,20 +48,36 @@ void records_explain(record_block *self, const char *format, ...)
     last->message = buffer_since(&self->fault_text, start);
 }
 
-void records_split(record_block *self, span text)
+void records_begin(record_block *self, const table_source *from, input_chunk *chunk)
 {
-    const struct reader *reader = self->source->reader;
+    self->reader = from->reader;
+    self->source = from;
+    self->chunk = chunk;
+    self->taken = self->first_line = self->lines = 0;
+    buffer_string(&chunk->text);
     if (!self->splitter)
-        self->splitter = allocate(1, reader->splitter_size);
-    self->text = (span){text.data, 0};
+        self->splitter = allocate(1, self->reader->splitter_size);
+}
+
+bool records_next(record_block *self)
+{
+    const span rest =
+        span_from(buffer_span(&self->chunk->text), self->chunk->own ? 0 : self->taken);
+    self->first_line += self->lines;
+    self->text = (span){rest.data, 0};
     self->count = self->lines = self->blank = self->faults.size = self->fault_text.size = 0;
-    reader->split(self, text);
+    if (self->chunk->own)
+        return self->reader->take_own_rows(self);
+    if (rest.size > 0)
+        self->reader->split(self, rest);
+    self->taken += self->text.size;
+    return rest.size > 0;
 }
 
 void records_free(record_block *self)
 {
     if (self->splitter)
-        self->source->reader->free_splitter(self->splitter);
+        self->reader->free_splitter(self->splitter);
     free(self->splitter);
     buffer_free(&self->faults);
     buffer_free(&self->fault_text);

@@ -52,6 +52,10 @@ typedef struct {
     buffer text;
     size_t trailing_blanks; /* where the table's last blank rows start, or SIZE_MAX */
     buffer marks;           /* what else `cut` has found out, in the reader's own form */
+    /* For a reader whose rows are not text: what holds them, and how to free that. */
+    void *own;
+    void (*free_own)(void *own);
+    bool has_own_rows;
 } input_chunk;
 
 /* A row that could not be read as it stands. It is still a row, with what values it has. */
@@ -62,11 +66,14 @@ typedef struct {
 
 /* Up to BATCH_ROWS rows of a chunk. It belongs to one worker. */
 typedef struct {
-    /* Set by the worker */
-    const table_source *source;
+    const struct reader *reader; /* that gives its columns */
+    const table_source *source;  /* of its rows, or NULL if they are a fold's results */
     const input_chunk *chunk;
     bool explains;  /* whether anyone will read the faults' messages */
     void *splitter; /* the reader's own, zeroed at first */
+
+    size_t taken;        /* of the chunk, up to the block's end */
+    uint64_t first_line; /* from the chunk's start */
 
     /* Set by `split` */
     span text; /* all that it has taken, from the start of what it was given */
@@ -93,10 +100,6 @@ typedef struct {
     bool escape_formulas;
 } echo_request;
 
-/* How many times a block may be asked for a column of free text: for a shape, a tile that is to be
- * found by a pattern, and an expect. */
-enum { MAX_FREE_TEXT_COLUMNS = 3 };
-
 struct reader {
     const char *name;
 
@@ -111,6 +114,9 @@ struct reader {
     size_t splitter_size;
     void (*split)(record_block *rows, span text);
     void (*free_splitter)(void *splitter);
+    /* In place of `split`, if the chunk has its own rows. It moves `taken` on. False at their end.
+     */
+    bool (*take_own_rows)(record_block *rows);
 
     /* What these give is valid until the next `split`, but for read_row's, which lasts until its
      * own next call. */
@@ -127,9 +133,11 @@ struct reader {
     bool (*read_feature)(record_block *rows, size_t row, span *before, span *after);
     span (*row_text)(const record_block *rows, size_t row);
     uint64_t (*row_line)(const record_block *rows, size_t row); /* from 0 at the block's start */
+    /* Optional, for rows whose values may stand on lines of their own. */
+    uint64_t (*value_line)(const record_block *rows, size_t row, size_t column);
 
     /* Optional, and the fast twin of read_row for the CSV writer: every row's kept columns, one or
-     * more, as padded CSV. Together they are no larger than *size. */
+     * more, as padded CSV. Together they are no larger than *size. It may decline, with NULL. */
     const span *(*echo_csv)(record_block *rows, const echo_request *wanted, size_t *size);
 };
 
@@ -157,8 +165,16 @@ static inline const record_fault *records_faults(const record_block *self, size_
     return (const void *)self->faults.data;
 }
 
-/* Replaces the block with the first rows of the text. */
-void records_split(record_block *self, span text);
+/* Starts on a chunk that has been cut. */
+void records_begin(record_block *self, const table_source *from, input_chunk *chunk);
+
+/* Replaces the block with the chunk's next rows. False at its end. */
+bool records_next(record_block *self);
+
+static inline const span *records_echo(record_block *self, const echo_request *wanted, size_t *size)
+{
+    return self->reader->echo_csv ? self->reader->echo_csv(self, wanted, size) : NULL;
+}
 
 /* Frees what it holds, and leaves it ready for another table. */
 void records_free(record_block *self);

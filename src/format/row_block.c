@@ -6,8 +6,8 @@ void row_read_fields(const row_block *self, const row_layout *layout, size_t row
 {
     size_t column = layout->kept_count;
     if (column > 0)
-        self->records->source->reader->read_row(self->records, row_source(self, row), layout->kept,
-                                                column, values);
+        self->records->reader->read_row(self->records, row_source(self, row), layout->kept, column,
+                                        values);
     const bool has_result = row_has_result(self, row);
     for (size_t i = 0; i < layout->printed_count; i++, column++)
         values[column] = has_result ? field_of_result(results_column(self->found, row, i),

@@ -2,14 +2,14 @@
 
 #include "io/path.h"
 #include "job/output_settings.h"
-#include "job/path_settings.h"
-#include "job/region_settings.h"
 #include "job/resolve.h"
-#include "job/setting_values.h"
-#include "job/table_settings.h"
 #include "text/memory.h"
 
-static void lay_over(struct job *self, const settings *layer, bool is_shared)
+#include <stdlib.h>
+
+/* Which settings count */
+
+static void lay_over(struct step *self, const settings *layer, bool is_shared)
 {
     for (size_t i = 0; layer && i < layer->count; i++) {
         const setting *entry = &layer->entries[i];
@@ -18,7 +18,12 @@ static void lay_over(struct job *self, const settings *layer, bool is_shared)
     }
 }
 
-static void choose_settings(struct job *self, const job_sources *from)
+static const setting *setting_in(const settings *layer, setting_id id)
+{
+    return layer ? settings_get(layer, id) : NULL;
+}
+
+static void choose_settings(struct step *self, const job_sources *from)
 {
     lay_over(self, from->shared, true);
     lay_over(self, from->own, false);
@@ -28,84 +33,105 @@ static void choose_settings(struct job *self, const job_sources *from)
         self->settings[SET_OUTPUT] = output;
 }
 
-/* A bare query's own values are row errors if they are wrong, so they are not the job's. */
-static bool read_values(struct job *self, const job_sources *from, problem *why)
+/* The steps that flags give follow the job's own. Returns how many there are in all. */
+static size_t list_later_steps(const job_sources *from, const settings *later[2 * MAX_LATER_STEPS])
 {
-    for (key each = 0; each < KEY_ID; each++) {
-        const bool is_querys =
-            from->is_bare && each < KEY_TO && key_table[each].type != TYPE_BOOLEAN;
-        if (self->settings[each] && !is_querys) {
-            self->values.given |= KEY_BIT(each);
-            self->values.text[each] = setting_text(self->settings[each]);
-            self->insisted |= self->is_shared[each] ? 0 : KEY_BIT(each);
-        }
-    }
-    plan_extras extras = {0};
-    if (!job_compile_paths(self, &extras, why))
+    const setting *own = setting_in(from->own, SET_THEN);
+    const setting *const lists[] = {own ? own : setting_in(from->shared, SET_THEN),
+                                    setting_in(from->flags, SET_THEN)};
+    size_t count = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; lists[list] && i < lists[list]->count; i++)
+            later[count++] = &lists[list]->steps[i];
+    return count;
+}
+
+static bool read_later_step(struct step *self, const settings *given, bool follows_list,
+                            problem *why)
+{
+    self->where = given->where;
+    lay_over(self, given, false);
+    if (!self->settings[KEY_OP])
+        return fail(why, self->where, "it has no op; give it one, like {op: parent}");
+    if (!step_read_values(self, false, true, why))
         return false;
-    problem wrong = {0};
-    const key blamed = plan_check_defaults(&self->values, &extras, !from->has_queries, &wrong);
-    if (blamed != NO_KEY)
-        problem_set(why, self->settings[blamed]->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
-    job_free_paths(&extras);
-    self->op = plan_default_operation(&self->values);
-
-    return blamed == NO_KEY;
+    self->kind = self->op->fold ? JOB_FOLD : JOB_TABLE;
+    return !follows_list || !self->op->needs_table ||
+           fail(why, self->where,
+                "it works on a whole table, but the steps of a list answer each query by itself; "
+                "give the queries as a table (input), or give it a job of its own");
 }
 
-static const char *kind_name(const struct job *self)
+static bool read_steps(struct job *self, const job_sources *from, const settings *const *later,
+                       problem *why)
 {
-    return self->kind == JOB_FOLD     ? self->op->name
-           : self->kind == JOB_TABLE  ? "a job with input"
-           : self->kind == JOB_REPORT ? "a job with queries"
-                                      : "a single query";
-}
-
-static bool choose_kind(struct job *self, const job_sources *from, problem *why)
-{
-    const bool has_no_rows = !from->has_queries && !from->is_bare && !self->settings[SET_INPUT];
-    if (has_no_rows && !(self->settings[SET_REGION] && job_can_ask_of_region(self->op)))
+    struct step *first = self->steps;
+    first->where = from->where;
+    choose_settings(first, from);
+    for (size_t i = 0; i < self->step_count; i++) {
+        struct step *each = &self->steps[i];
+        each->number = self->step_count > 1 ? i + 1 : 0;
+        if (!(i == 0 ? step_read_values(each, from->is_bare, !from->has_queries, why)
+                     : read_later_step(each, later[i - 1], from->has_queries, why)))
+            return step_blame(each, why);
+    }
+    const bool has_no_rows = !from->has_queries && !from->is_bare && !first->settings[SET_INPUT];
+    if (has_no_rows && !(first->settings[SET_REGION] && operation_can_ask_of_region(first->op)))
         return fail(why, from->where,
                     "the job has nothing to do; give it a list of queries, or a table as input");
-    self->has_one_query = has_no_rows || (from->is_bare && !from->own);
-    self->query_keys = has_no_rows ? self->insisted : 0;
-    self->kind = from->is_bare || has_no_rows ? JOB_BARE
-                 : from->has_queries          ? JOB_REPORT
-                 : self->op->fold             ? JOB_FOLD
-                                              : JOB_TABLE;
-    for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        const setting_info info = setting_describe(id);
-        /* A report's queries each have their own operation. */
-        const bool suits_op = self->kind == JOB_REPORT || (info.feature & ~self->op->uses) == 0;
-        if (!self->settings[id] || (info.kinds & self->kind && suits_op))
-            continue;
-        if (id < KEY_COUNT)
-            return fail(why, self->settings[id]->where,
-                        "%s belongs to one query, not to a job; put it in a query%s", info.name,
-                        id == KEY_EXPECT ? ", or in a column of the table" : "");
-        if (!self->is_shared[id])
-            return fail(why, self->settings[id]->where, "%s has no use for %s; remove it",
-                        suits_op ? kind_name(self) : self->op->name, info.name);
-        self->settings[id] = NULL;
-    }
+    first->kind = from->is_bare || has_no_rows ? JOB_BARE
+                  : from->has_queries          ? JOB_REPORT
+                  : first->op->fold            ? JOB_FOLD
+                                               : JOB_TABLE;
+    self->kind = first->kind & (JOB_BARE | JOB_REPORT) ? first->kind : job_last_step(self)->kind;
     return true;
 }
 
-static const setting *vars_of(const settings *layer)
+static const char *kind_name(job_kind kind, const operation *op)
 {
-    return layer ? settings_get(layer, SET_VARS) : NULL;
+    return kind == JOB_FOLD     ? op->name
+           : kind == JOB_TABLE  ? "a job with input"
+           : kind == JOB_REPORT ? "a job with queries"
+                                : "a single query";
 }
 
-static bool resolve(struct job *self, const job_sources *from, problem *why)
+/* Drops a shared setting that has no use, and refuses any other. */
+static bool check_use(struct step *owner, setting_id id, job_kind kind, const operation *op,
+                      problem *why)
 {
-    const resolve_context context = {
-        {{vars_of(from->flags), vars_of(from->own), vars_of(from->shared)}, from->used_variables},
-        from->folders};
-    return !from->resolved || resolve_settings(self->settings, &context, from->resolved, why);
+    const setting_info info = setting_describe(id);
+    const location where = owner->settings[id]->where;
+    /* A report's queries each have their own operation. */
+    const bool suits_op = kind == JOB_REPORT || (info.feature & ~op->uses) == 0;
+    if (info.kinds & kind && suits_op)
+        return true;
+    if (id < KEY_COUNT)
+        return fail(why, where, "%s belongs to one query, not to a job; put it in a query%s",
+                    info.name, id == KEY_EXPECT ? ", or in a column of the table" : "");
+    owner->settings[id] = NULL;
+    return owner->is_shared[id] || fail(why, where, "%s has no use for %s; remove it",
+                                        suits_op ? kind_name(kind, op) : op->name, info.name);
 }
 
-static bool check_paths(const struct job *self, problem *why)
+static bool check_uses(const struct job *self, struct step *step, problem *why)
+{
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        if (!step->settings[id])
+            continue;
+        const setting_info info = setting_describe(id);
+        if (!info.is_of_step && step != self->steps) {
+            problem_set(why, step->settings[id]->where,
+                        "%s belongs to the job, not to a step; move it out of then", info.name);
+            return step_blame(step, why);
+        }
+        if (info.is_of_step ? !check_use(step, id, step->kind, step->op, why)
+                            : !check_use(step, id, self->kind, job_last_step(self)->op, why))
+            return info.is_of_step && step_blame(step, why);
+    }
+    return step_read_region(step, why) || step_blame(step, why);
+}
+
+static bool check_paths(const struct step *self, problem *why)
 {
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++) {
         const setting_info info = setting_describe(id);
@@ -121,6 +147,19 @@ static bool check_paths(const struct job *self, problem *why)
     return true;
 }
 
+static bool resolve_paths(struct step *step, const job_sources *from, problem *why)
+{
+    const resolve_context context = {
+        {{setting_in(from->flags, SET_VARS), setting_in(from->own, SET_VARS),
+          setting_in(from->shared, SET_VARS)},
+         from->used_variables},
+        from->folders};
+    return (!from->folders || resolve_settings(step->settings, &context, &step->resolved, why)) &&
+           check_paths(step, why);
+}
+
+/* The job's own settings */
+
 static bool read_policy(const setting *entry, error_policy *policy, problem *why)
 {
     static const char *const names[] = {"continue", "skip", "stop"};
@@ -131,26 +170,140 @@ static bool read_policy(const setting *entry, error_policy *policy, problem *why
                 quoted(setting_text(entry)).text);
 }
 
-static bool read_common(struct job *self, problem *why)
+static bool read_common(struct job *self, const job_sources *from, problem *why)
 {
     const setting *const *of = self->settings;
+    struct step *first = self->steps;
     self->name = setting_string(of[SET_NAME], NULL);
     self->output = setting_string(of[SET_OUTPUT], "-");
     self->rejects = setting_string(of[SET_REJECTS], NULL);
     self->baseline = setting_string(of[SET_BASELINE], NULL);
     self->plot = setting_string(of[SET_PLOT], NULL);
     self->inputs = of[SET_INPUT];
+    self->has_answers = from->case_keys != 0;
+    self->writes_results_alone = self->kind == JOB_BARE;
+    self->writes_bad_rows = !self->writes_results_alone;
+    for (size_t i = 0; i < self->step_count; i++)
+        self->writes_bad_rows &= self->steps[i].kind != JOB_FOLD;
+    self->query_keys = from->case_keys;
+    for (key each = 0; self->kind == JOB_BARE && each < KEY_COUNT; each++)
+        if (of[each] && (has_key(first->insisted, each) || !has_key(first->values.given, each)))
+            self->query_keys |= KEY_BIT(each);
     return read_policy(of[SET_ON_ERROR], &self->on_error, why) &&
-           setting_read_boolean(of[SET_HEADER], true, &self->header, why);
+           setting_read_boolean(of[SET_HEADER], true, &first->table.header, why);
+}
+
+static bool choose_reader(struct step *self, problem *why)
+{
+    static const setting_id for_csv[] = {SET_DELIMITER, SET_HEADER_LINE, SET_WIDTH};
+    const setting *named = self->settings[SET_INPUT_FORMAT];
+    if (!named)
+        return true;
+    self->table.reader = reader_find(span_trim(setting_text(named)));
+    if (!self->table.reader)
+        return fail(why, named->where,
+                    "input_format %s is not a format; use one of %s, or leave it out, as all but "
+                    "lines are known by their content",
+                    quoted(setting_text(named)).text, reader_names().text);
+    for (size_t i = 0; self->table.reader != &csv_reader && i < COUNT_OF(for_csv); i++)
+        if (self->settings[for_csv[i]] && !self->is_shared[for_csv[i]])
+            return fail(why, self->settings[for_csv[i]]->where,
+                        "%s is for CSV, but input_format is %s; remove one of them",
+                        setting_describe(for_csv[i]).name, self->table.reader->name);
+    return true;
+}
+
+static bool read_header_settings(struct step *self, problem *why)
+{
+    const setting *const *of = self->settings;
+    uint64_t width;
+    if (!setting_read_count(of[SET_HEADER_LINE], UINT32_MAX, &self->table.header_line, why) ||
+        !setting_read_count(of[SET_WIDTH], MAX_COLUMNS, &width, why))
+        return false;
+    self->table.width = width;
+    self->table.may_lack_header = !of[SET_HEADER] && !of[SET_HEADER_LINE];
+    return self->table.header || !of[SET_HEADER_LINE] || self->is_shared[SET_HEADER_LINE] ||
+           fail(why, of[SET_HEADER_LINE]->where,
+                "header_line is set, but header is false; keep one of them");
+}
+
+static bool read_decimal_mark(struct step *self, problem *why)
+{
+    const setting *mark = self->settings[SET_DECIMAL];
+    if (!mark)
+        return true;
+    const span text = setting_text(mark);
+    self->extras.decimal_mark = text.data[0];
+    return span_is(text, ".") || span_is(text, ",") ||
+           fail(why, mark->where, "decimal %s is not a decimal mark; write '.' or ','",
+                quoted(text).text);
+}
+
+static bool read_table_settings(struct step *first, const job_sources *from, problem *why)
+{
+    const bool has_own_columns = setting_in(from->own, SET_COLUMNS);
+    return choose_reader(first, why) && read_header_settings(first, why) &&
+           read_decimal_mark(first, why) &&
+           setting_read_delimiter(first->settings[SET_DELIMITER], 0, &first->table.delimiter,
+                                  why) &&
+           step_read_columns(first, has_own_columns ? NULL : from->shared, false, why) &&
+           step_read_columns(first, from->own, true, why) &&
+           step_read_columns(first, from->flags, true, why);
+}
+
+/* An expect and a plot's colour are about the last step's results, wherever they were written. */
+static bool hand_to_last_step(struct job *self, problem *why)
+{
+    const key_set expect = KEY_BIT(KEY_EXPECT);
+    struct step *first = self->steps, *last = &first[self->step_count - 1];
+    for (struct step *each = first; each <= last; each++) {
+        if (each > first && first->settings[KEY_EXPECT] &&
+            (each->op->fold || (each == last && each->op->needs_table))) {
+            problem_set(why, each->where,
+                        "it answers no query by itself, so expect cannot be "
+                        "tested; use a baseline (--baseline FILE)");
+            return step_blame(each, why);
+        }
+        if (each < last && each->columns.given & expect) {
+            last->columns.text[KEY_EXPECT] = each->columns.text[KEY_EXPECT];
+            last->columns.given |= expect;
+            last->insisted |= each->insisted & expect;
+            each->columns.given &= ~expect;
+            each->insisted &= ~expect;
+        }
+    }
+    const setting *color = first->settings[SET_COLOR];
+    first->settings[SET_COLOR] = NULL;
+    last->settings[SET_COLOR] = color;
+    return true;
 }
 
 bool job_prepare(struct job *self, const job_sources *from, problem *why)
 {
-    *self = (struct job){.where = from->where};
-    choose_settings(self, from);
-    return read_values(self, from, why) && choose_kind(self, from, why) &&
-           job_read_region_settings(self, why) && resolve(self, from, why) &&
-           check_paths(self, why) && read_common(self, why) &&
-           job_read_output_settings(self, why) &&
-           (!job_reads_tables(self) || job_read_table_settings(self, from, why));
+    const settings *later[2 * MAX_LATER_STEPS];
+    const size_t count = 1 + list_later_steps(from, later);
+    struct step *steps = allocate(count, sizeof *steps);
+    *self = (struct job){
+        .steps = steps, .step_count = count, .settings = steps->settings, .where = from->where};
+    if (count - 1 > MAX_LATER_STEPS)
+        return fail(why, from->where, TOO_MANY_STEPS, MAX_LATER_STEPS);
+    bool ok = read_steps(self, from, later, why);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = check_uses(self, &steps[i], why) && resolve_paths(&steps[i], from, why);
+    ok = ok && read_common(self, from, why) && job_read_output_settings(self, why) &&
+         (!self->inputs || read_table_settings(steps, from, why));
+    for (size_t i = 1; ok && i < count; i++)
+        ok = step_read_columns(&steps[i], later[i - 1], true, why) || step_blame(&steps[i], why);
+    ok = ok && hand_to_last_step(self, why);
+    for (size_t i = self->inputs ? 0 : 1; ok && i < count; i++)
+        ok = step_check_columns(&steps[i], why) || step_blame(&steps[i], why);
+    return ok;
+}
+
+void job_free(struct job *self)
+{
+    for (size_t i = 0; i < self->step_count; i++)
+        step_free(&self->steps[i]);
+    free(self->steps);
+    *self = (struct job){0};
 }

@@ -1,11 +1,11 @@
-/* A job: its settings merged, checked and given types. It points into the settings. */
+/* A job: its settings merged, checked and given types. It points into the settings, and does not
+ * change once it is prepared. */
 #ifndef JOB_JOB_H
 #define JOB_JOB_H
 
 #include "format/writer.h"
 #include "io/folders.h"
-#include "job/settings.h"
-#include "query/plan.h"
+#include "job/step.h"
 
 typedef enum { ON_ERROR_CONTINUE, ON_ERROR_SKIP, ON_ERROR_STOP } error_policy;
 
@@ -15,72 +15,45 @@ typedef struct {
     const settings *shared; /* those beside `jobs`, which a job with no use for them ignores */
     location where;
     bool has_queries;
-    bool is_bare; /* its query comes from the command line, and only results are written */
+    bool is_bare;           /* its query is in the flags, or its queries are a judge's cases */
+    key_set case_keys;      /* that each of those cases has */
     bool is_one_of_several; /* so the flag for output only replaces standard output */
 
-    /* Where the job keeps what its name and paths stand for; see job/resolve.h. The caller frees
-     * it. With NULL they are taken as written. */
-    settings *resolved;
-    folder_cache *folders;  /* for patterns; needed with `resolved` */
+    folder_cache *folders;  /* for patterns. With NULL, names and paths are taken as written */
     buffer *used_variables; /* added to, for run/unused_variables.h; or NULL */
 } job_sources;
 
 struct job {
-    /* The setting that counts for each key, or NULL; and whether it stands beside `jobs`. */
-    const setting *settings[SETTING_COUNT];
-    bool is_shared[SETTING_COUNT];
+    struct step *steps;
+    size_t step_count;
+    const setting *const *settings; /* the first step's */
 
     job_kind kind;
     location where;
+    const setting *inputs; /* NULL if it reads queries */
+    key_set query_keys;    /* of a single query, or of each of a judge's cases */
+    error_policy on_error;
+
     const char *name; /* or NULL, as are the paths but `output` */
     const char *output, *rejects, *baseline, *plot;
     const struct writer *writer;
-    error_policy on_error;
+    const setting *keep;
     formula_rule escaping;
-    bool output_header, escape_rejects;
+    bool status, output_header, escape_rejects;
+    bool writes_results_alone; /* without their queries, so it leaves out a bad one */
+    bool has_answers;          /* those are a judge's, a line for each case */
+    bool writes_bad_rows;      /* unless on_error says otherwise */
     char output_delimiter;
     char result_separator; /* to print between a result's columns */
-
-    const operation *op;
-    key_texts values;
-    plan_extras extras; /* filled just before the job runs */
-    key_set insisted;   /* the keys that a table's plan must have a use for */
-
-    /* For a table */
-    const setting *inputs, *keep;
-    const struct reader *reader; /* NULL to choose by content */
-    const notation *from;
-    key_texts columns;
-    const char *prefix;
-    bool header, status;
-    bool may_lack_header; /* nothing says that it has one, so a first line may prove to be a row */
-    uint64_t header_line; /* 0 to find it */
-    size_t width;         /* 0 to count the columns */
-    char delimiter;       /* 0 to detect it */
-    bool is_unweighted;   /* weight is false, which then leaves no setting */
-
-    /* For a single query: the keys that it was given. A judge's cases are many, and have none. */
-    bool has_one_query;
-    key_set query_keys;
 };
 
+/* Free the job even if this fails. */
 bool job_prepare(struct job *self, const job_sources *from, problem *why);
+void job_free(struct job *self);
 
-/* Whether a region alone is a query for it. */
-static inline bool job_can_ask_of_region(const operation *op)
+static inline const struct step *job_last_step(const struct job *self)
 {
-    return op && op->uses & USES_REGION && !op->needs_table;
-}
-
-/* Whether the job says for itself where a table's rows have their place. */
-static inline bool job_names_place(const struct job *self)
-{
-    return self->from || ((self->values.given | self->columns.given) & PLACE_KEYS) != 0;
-}
-
-static inline bool job_reads_tables(const struct job *self)
-{
-    return self->kind == JOB_TABLE || self->kind == JOB_FOLD;
+    return &self->steps[self->step_count - 1];
 }
 
 #endif

@@ -1,13 +1,12 @@
 #include "job/output_settings.h"
 
 #include "job/report_columns.h"
-#include "job/setting_values.h"
 #include "text/memory.h"
 
 /* A setting beside `jobs` is ignored by a job that has no use for it. */
 static bool insists_on(const struct job *self, setting_id id)
 {
-    return self->settings[id] && !self->is_shared[id];
+    return self->settings[id] && !self->steps->is_shared[id];
 }
 
 typedef struct {
@@ -74,8 +73,7 @@ static bool wants_bare_results(const struct job *self)
 {
     const bool is_named_as_table = path_has_format_suffix(self->output, ".csv") ||
                                    path_has_format_suffix(self->output, ".tsv");
-    return self->kind == JOB_BARE && !self->where.file &&
-           !(self->has_one_query && is_named_as_table);
+    return self->kind == JOB_BARE && !self->where.file && (self->has_answers || !is_named_as_table);
 }
 
 static bool choose_writer(struct job *self, problem *why)
@@ -138,12 +136,12 @@ static bool check_plot_flags(const struct job *self, problem *why)
 bool job_read_output_settings(struct job *self, problem *why)
 {
     const setting *const *of = self->settings;
-    self->prefix = setting_string(of[SET_PREFIX], "");
     self->keep = of[SET_KEEP];
     const char delimiter = path_has_format_suffix(self->output, ".tsv") ? '\t' : ',';
     if (!check_names(self, why) || !choose_writer(self, why) || !check_plot_flags(self, why) ||
         !setting_read_boolean(of[SET_STATUS], false, &self->status, why) ||
-        !setting_read_boolean(of[SET_OUTPUT_HEADER], self->header, &self->output_header, why) ||
+        !setting_read_boolean(of[SET_OUTPUT_HEADER], self->steps->table.header,
+                              &self->output_header, why) ||
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], true, &self->escape_rejects, why) ||
         !setting_read_delimiter(of[SET_OUTPUT_DELIMITER], delimiter, &self->output_delimiter, why))
         return false;

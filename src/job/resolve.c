@@ -53,7 +53,7 @@ bool resolve_settings(const setting *chosen[SETTING_COUNT], const resolve_contex
                       settings *resolved, problem *why)
 {
     for (setting_id id = 0; id < SETTING_COUNT; id++)
-        if (chosen[id] && (id == SET_NAME || is_path(id)) && !settings_get(resolved, id) &&
+        if (chosen[id] && (id == SET_NAME || is_path(id)) &&
             !resolve_setting(chosen[id], context, resolved, why))
             return false;
     for (size_t i = 0; i < resolved->count; i++)

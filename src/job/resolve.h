@@ -13,8 +13,7 @@ typedef struct {
 } resolve_context;
 
 /* `chosen` has the setting that counts for each key, or NULL. Its name and paths are pointed at
- * settings in `resolved`. Those that are there already are kept, so a job that is prepared again
- * reads the very files that it was checked with. */
+ * settings in `resolved`. */
 bool resolve_settings(const setting *chosen[SETTING_COUNT], const resolve_context *context,
                       settings *resolved, problem *why);
 

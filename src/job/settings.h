@@ -39,6 +39,7 @@ enum {
     SET_MIN,
     SET_MAX,
     SET_WEIGHT,
+    SET_THEN,
     SET_ON_ERROR,
     SET_REJECTS,
     SET_BASELINE,
@@ -57,6 +58,7 @@ typedef enum {
     SETTING_LIST,
     SETTING_PATHS,
     SETTING_PAIRS, /* its items are a key, a value, a key, ... */
+    SETTING_STEPS,
 } setting_type;
 
 /* What a job reads and writes. */
@@ -73,6 +75,8 @@ typedef struct {
     const char *flag;         /* if not its name: a flag gives one pair of a mapping */
     const char *example_pair; /* as a flag's value */
     const char *if_false;     /* the summary of --no-NAME, where false is not the same as unset */
+    bool names_columns;       /* that an operation reads beside its keys */
+    bool is_of_step;          /* each step has its own, and inherits none */
 } setting_info;
 
 setting_info setting_describe(setting_id id);
@@ -85,14 +89,16 @@ void setting_offer_all(suggestion *to);
 typedef struct {
     setting_id id;
     location where;
-    buffer *items; /* each has a terminator */
+    buffer *items;          /* each has a terminator */
+    struct settings *steps; /* in place of items, for `then` */
     size_t count;
 } setting;
 
 /* A zeroed one is empty and ready. */
-typedef struct {
+typedef struct settings {
     setting *entries;
     size_t count;
+    location where; /* of a step */
 } settings;
 
 const setting *settings_get(const settings *self, setting_id id);
@@ -102,6 +108,30 @@ setting *settings_open(settings *self, setting_id id, location where, bool keep_
 
 void setting_add(setting *self, span item);
 
+enum { MAX_LATER_STEPS = 32 };
+#define TOO_MANY_STEPS "then has more than %d steps; give the rest to a second job"
+
+/* Adds an empty step to `then`. It moves when another is added. NULL if there are too many. */
+settings *setting_add_step(setting *then, location where, problem *why);
+
 void settings_free(settings *self);
+
+/* A setting's text as a value. A setting that is NULL gives the fallback. */
+
+static inline span setting_text(const setting *entry)
+{
+    return buffer_span(&entry->items[0]);
+}
+
+static inline const char *setting_string(const setting *entry, const char *fallback)
+{
+    return entry ? entry->items[0].data : fallback;
+}
+
+bool setting_read_boolean(const setting *entry, bool fallback, bool *value, problem *why);
+bool setting_read_delimiter(const setting *entry, char fallback, char *delimiter, problem *why);
+
+/* From 1 to `most`; or 0 if it is not set. */
+bool setting_read_count(const setting *entry, uint64_t most, uint64_t *count, problem *why);
 
 #endif

@@ -1,5 +1,21 @@
 #include "list/query_list.h"
 
+const query_value *query_find(const query_list *self, const query *of, key which)
+{
+    const query_value *values = query_values(self, of);
+    for (size_t i = 0; i < of->value_count; i++)
+        if (values[i].key == which)
+            return &values[i];
+    return NULL;
+}
+
+span query_text(const query_list *self, const query *of, key which)
+{
+    const query_value *value = query_find(self, of, which);
+    return value ? buffer_part(which <= KEY_TO ? &self->echoes : &self->labels, value->text)
+                 : padded_empty_span();
+}
+
 void query_list_add(query_list *self, const key *keys, const span *values, size_t count,
                     uint64_t line)
 {

@@ -82,6 +82,12 @@ static inline span query_label(const query_list *self, const query *of, key whic
                        query_values(self, of)[of->places[which - KEY_TO]].text);
 }
 
+/* NULL if the query has no such key. */
+const query_value *query_find(const query_list *self, const query *of, key which);
+
+/* The value of any key; empty if the query has none. */
+span query_text(const query_list *self, const query *of, key which);
+
 /* Writes queries past a list's end. They join the list only if it is closed. */
 typedef struct {
     query *query;

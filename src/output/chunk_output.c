@@ -4,20 +4,13 @@ void row_counts_add(row_counts *self, const row_counts *more)
 {
     for (size_t state = 0; state < ROW_STATES; state++)
         self->states[state] += more->states[state];
+    self->read += more->read;
     self->titles += more->titles;
     self->blank += more->blank;
     self->written += more->written;
     self->expected += more->expected;
     quadkey_summary_join(&self->quadkeys, &more->quadkeys);
     self->wrote_root |= more->wrote_root;
-}
-
-uint64_t row_counts_total(const row_counts *self)
-{
-    uint64_t total = 0;
-    for (size_t state = 0; state < ROW_STATES; state++)
-        total += self->states[state];
-    return total;
 }
 
 void chunk_output_clear(chunk_output *self)

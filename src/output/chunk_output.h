@@ -6,11 +6,12 @@
 #include "query/batch.h"
 
 typedef struct {
-    uint64_t states[ROW_STATES];
-    uint64_t titles;   /* lines above a header, which were dropped */
-    uint64_t blank;    /* input rows that were dropped */
-    uint64_t written;  /* output rows */
-    uint64_t expected; /* rows that were compared with an expect */
+    uint64_t read;               /* rows of input, blank ones aside */
+    uint64_t states[ROW_STATES]; /* of those that are missing or worse */
+    uint64_t titles;             /* lines above a header, which were dropped */
+    uint64_t blank;              /* input rows that were dropped */
+    uint64_t written;            /* output rows */
+    uint64_t expected;           /* rows that were compared with an expect */
     quadkey_summary quadkeys;
     bool wrote_root;
 } row_counts;
@@ -37,9 +38,6 @@ typedef struct {
 } chunk_output;
 
 void row_counts_add(row_counts *self, const row_counts *more);
-
-/* Of input, blank ones aside. */
-uint64_t row_counts_total(const row_counts *self);
 
 void chunk_output_clear(chunk_output *self);
 void chunk_output_free(chunk_output *self);

@@ -15,13 +15,18 @@ static bool open_file(delivery *self, const char *path, file_role role, run_file
     return *file && file_open(*file, as_scratch, self->why);
 }
 
+static bool writes_header(const delivery *self)
+{
+    return self->job->output_header && !self->layout->lacks_header;
+}
+
 static bool begin_rows(delivery *self, run_file *file, const struct writer *writer)
 {
     buffer header = {0};
     if (writer->write_header)
         writer->write_header(self->layout, &header);
     file->has_tabs = self->layout->delimiter == '\t';
-    const bool ok = file_begin_rows(file, writer, buffer_span(&header), self->job->output_header,
+    const bool ok = file_begin_rows(file, writer, buffer_span(&header), writes_header(self),
                                     self->job->where, self->why);
     buffer_free(&header);
     return ok;
@@ -48,8 +53,8 @@ static bool read_baseline(delivery *self, const char *path)
         .columns = columns,
         .column_count = count,
         .delimiter = self->layout->delimiter,
-        .has_header = job->output_header && self->compared_as->write_header,
-        .has_answers = job->kind == JOB_BARE && !job->has_one_query,
+        .has_header = writes_header(self) && self->compared_as->write_header,
+        .has_answers = job->has_answers,
         .most_shown = self->options.max_messages > 0 ? UINT64_MAX : USUAL_BASELINE_MESSAGES};
     self->baseline = baseline_open(path, job->baseline, &format, &self->findings, self->why);
     buffer_free(&header);
@@ -75,7 +80,8 @@ static bool open_baseline(delivery *self)
     if (!check_results_are_kept(self))
         return false;
     /* A single query's bare results are their own baseline. Every other is CSV. */
-    self->compared_as = job->kind == JOB_BARE && job->writer->is_bare ? job->writer : &csv_writer;
+    self->compared_as =
+        job->writes_results_alone && job->writer->is_bare ? job->writer : &csv_writer;
     const char *path = files_readable_path(self->files, job->baseline);
     if (self->options.mode == MODE_UPDATE && path == job->baseline)
         return open_file(self, path, ROLE_BASELINE, &self->new_baseline) &&
@@ -88,9 +94,9 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
 {
     self->table = (table_keys){.bound = bound, .id_column = NO_ID_COLUMN};
     memcpy(self->table.columns, columns, sizeof self->table.columns);
-    for (size_t i = self->job->header ? names->count : 0; i-- > 0;)
+    for (size_t i = names->count; i-- > 0;)
         if (span_is(span_trim(csv_field(names, i)), "id"))
-            self->table.id_column = (uint32_t)i;
+            self->id_column = self->table.id_column = (uint32_t)i;
 }
 
 bool delivery_begin(delivery *self, const row_layout *layout)
@@ -103,7 +109,8 @@ bool delivery_begin(delivery *self, const row_layout *layout)
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
     if (self->plot_file)
-        self->plot = plot_for_job(job, self->options.kernel, self->reading.file);
+        self->plot = plot_for_job(job, &self->extras[job->step_count - 1], self->options.kernel,
+                                  self->reading.file);
     return (!self->rejects ||
             file_begin_rows(self->rejects, &csv_writer, SPAN("source,line,reason,text\n"), true,
                             job->where, self->why)) &&
@@ -135,9 +142,9 @@ void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank)
 
 bool delivery_shows(const delivery *self, row_state state)
 {
-    /* Other kinds of job do not write their bad rows, so no baseline can vouch for one. */
-    const bool baseline_decides = self->options.mode != MODE_WRITE && self->job->baseline &&
-                                  self->job->kind & (JOB_TABLE | JOB_REPORT);
+    /* A baseline cannot vouch for a bad row that is not written. */
+    const bool baseline_decides =
+        self->options.mode != MODE_WRITE && self->job->baseline && self->job->writes_bad_rows;
     return state != ROW_ERROR || self->options.is_strict ||
            (self->job->on_error != ON_ERROR_SKIP && !baseline_decides);
 }
@@ -225,7 +232,7 @@ bool delivery_commit(delivery *self, chunk_output *arrived)
                  arrived->marks.size / sizeof(plot_mark));
     row_counts_add(&self->counts, &arrived->counts);
     self->reading.line += arrived->lines;
-    self->progress.rows = larger(row_counts_total(&self->counts), self->counts.written);
+    self->progress.rows = larger(self->counts.read, self->counts.written);
     if (arrived->bytes_read > 0)
         self->progress.bytes_done = self->bytes_before + arrived->bytes_read;
     self->options.observer->progress(&self->progress);

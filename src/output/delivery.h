@@ -19,7 +19,9 @@ typedef struct {
     /* Whoever runs the job sets these, and zeroes the rest. */
     run_options options;
     const struct job *job;
+    plan_extras *extras; /* of each of its steps */
     size_t job_number;
+    uint32_t id_column; /* of its input, or NO_ID_COLUMN */
     run_files *files;
     problem *why; /* what ends the run. While workers run, only a commit may set it */
 

@@ -19,7 +19,7 @@ static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kin
 {
     plot_mark *mark = buffer_push(marks, sizeof *mark);
     *mark = (plot_mark){.kind = kind,
-                        .is_on_map = plan->from->is_degrees || plan->has_degrees,
+                        .is_on_map = plan->is_on_map,
                         .first_level = QB_MAX_DEPTH,
                         .op = plan->op,
                         .labelled_in = label_notation(plan),

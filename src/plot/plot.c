@@ -3,7 +3,6 @@
 #include "core/cell.h"
 #include "core/mercator.h"
 #include "io/path.h"
-#include "job/setting_values.h"
 #include "region/region.h"
 #include "text/memory.h"
 
@@ -130,22 +129,24 @@ static bool has_shapes(const region *loaded)
 
 /* Whether the job deals in degrees even if none of its notations does: it has shapes, or writes
  * features, or writes the outline of its cells. */
-static bool has_geometry(const struct job *job)
+static bool has_geometry(const struct job *job, const plan_extras *extras)
 {
-    return has_shapes(job->extras.region) || has_shapes(job->extras.outline) ||
-           job->writer->writes_features || (job->kind == JOB_FOLD && job->op->fold->plotted_cell);
+    const fold *folding = job_last_step(job)->op->fold;
+    return has_shapes(extras->region) || has_shapes(extras->outline) ||
+           job->writer->writes_features || (folding && folding->plotted_cell);
 }
 
-plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file)
+plot *plot_for_job(const struct job *job, const plan_extras *extras, const struct kernel *kernel,
+                   const char *file)
 {
-    const aggregate_set *aggregates = job->extras.aggregates;
+    const aggregate_set *aggregates = extras->aggregates;
     if (!file)
         file = setting_string(job->settings[SET_REGION], "");
     plot *self = allocate(1, sizeof *self);
     *self = (plot){.kernel = kernel,
-                   .is_on_map = has_geometry(job),
-                   .region = job->extras.region,
-                   .outline = job->extras.outline,
+                   .is_on_map = has_geometry(job, extras),
+                   .region = extras->region,
+                   .outline = extras->outline,
                    .is_weighted = aggregates->has_weight,
                    .depth_limit = QB_MAX_DEPTH,
                    .printing = allocate(1, sizeof(results))};

@@ -8,8 +8,9 @@
 typedef struct plot plot;
 
 /* Its title is the job's name, or else that of the file being read, which may be NULL, or of
- * its region. The job's extras must outlive it. */
-plot *plot_for_job(const struct job *job, const struct kernel *kernel, const char *file);
+ * its region. It shows the last step, whose extras must outlive it. */
+plot *plot_for_job(const struct job *job, const plan_extras *extras, const struct kernel *kernel,
+                   const char *file);
 
 void plot_add(plot *self, const plot_mark *marks, size_t count);
 

@@ -76,15 +76,15 @@ void batch_explain(batch *self, size_t row, const char *format, ...)
     self->messages[row] = buffer_since(&self->message_text, start);
 }
 
-size_t batch_find_state(const batch *self, size_t row, row_state least)
+size_t find_state(const uint8_t *states, size_t count, size_t row, row_state least)
 {
-    for (; row < self->count; row += 8) {
+    for (; row < count; row += 8) {
         const uint64_t found =
-            (load_word(self->states + row) + EACH_BYTE(0x80 - least)) & EACH_BYTE(0x80);
+            (load_word(states + row) + EACH_BYTE(0x80 - least)) & EACH_BYTE(0x80);
         if (found != 0)
-            return smaller(row + lowest_bit(found) / 8, self->count);
+            return smaller(row + lowest_bit(found) / 8, count);
     }
-    return self->count;
+    return count;
 }
 
 /* A move off the grid writes -1 in each of its notation's columns. */

@@ -47,6 +47,7 @@ struct batch {
     struct row_shape *shape; /* see query/row_area.h */
     batch *other_places;     /* see table/cross_check.h */
     results results;
+    bool is_printed; /* the results have their text */
     void *cursor;
     const operation *cursor_owner;
     key_column columns[KEY_COUNT];
@@ -59,8 +60,14 @@ void batch_use_plan(batch *self, const struct plan *plan);
 /* Makes every row good again, ready to be filled. */
 void batch_clear(batch *self);
 
-/* The first row from `row` on whose state is `least` or worse, or else the count. */
-size_t batch_find_state(const batch *self, size_t row, row_state least);
+/* The first row from `row` on whose state is `least` or worse, or else the count. The states are
+ * read a word at a time, so they need room after them. */
+size_t find_state(const uint8_t *states, size_t count, size_t row, row_state least);
+
+static inline size_t batch_find_state(const batch *self, size_t row, row_state least)
+{
+    return find_state(self->states, self->count, row, least);
+}
 
 static inline span batch_message(const batch *self, size_t row)
 {

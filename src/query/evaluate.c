@@ -6,13 +6,15 @@
 static void check_stated_depth(batch *self)
 {
     const uint64_t *stated = self->columns[KEY_DEPTH].low;
+    const bool is_handed = self->plan->takes_earlier_cell;
     const key held_in = first_key(self->plan->from->keys);
     for (size_t row = 0; row < self->count; row++)
         if (self->cells.depth[row] != stated[row])
             REFUSE_ROW(
                 self, row, held_in, "%s %s is at depth %u, but depth is %u; %s",
-                key_table[held_in].name, batch_quote(self, row, held_in).text,
-                self->cells.depth[row], (unsigned)stated[row],
+                is_handed ? "the" : key_table[held_in].name,
+                is_handed ? "cell" : batch_quote(self, row, held_in).text, self->cells.depth[row],
+                (unsigned)stated[row],
                 plan_has(self->plan, KEY_PAD) && self->cells.depth[row] < stated[row]
                     ? "if it lost its leading zeros, set pad (--pad)"
                 : has_key(self->plan->op->keys, KEY_TO_DEPTH)
@@ -66,11 +68,35 @@ static void map_cells(batch *self)
         for (size_t row = 0; row < self->count; row++)
             check_result_depth(self, row, self->results.cells.depth[row]);
     clear_cells_of_bad_rows(self, &self->results.cells);
-    if (plan->op->fold)
+}
+
+void batch_print(batch *self, const uint8_t *states)
+{
+    const size_t count = self->results.count;
+    if (self->is_printed || self->plan->column_count == 0)
         return;
-    plan_print(plan, self->kernel, &self->results);
-    for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
-        set_text_without_result(self, row, self->states[row] == ROW_OFF_GRID);
+    self->is_printed = true;
+    plan_print(self->plan, self->kernel, &self->results);
+    for (size_t i = 0; states && (i = find_state(states, count, i, ROW_OFF_GRID)) < count; i++)
+        set_text_without_result(self, i, states[i] == ROW_OFF_GRID);
+}
+
+/* The box is then read as if it had been written. */
+static void give_boxes_of_cells(batch *self)
+{
+    for (size_t row = 0; row < self->count; row++) {
+        const qb_cell cell = cell_at(&self->cells, row);
+        qb_bounds bounds = {0};
+        if (qb_cell_to_bounds(cell, &bounds) != QB_OK)
+            REFUSE_ROW(self, row, NO_KEY,
+                       "the cell is at depth %u, but only cells to depth %d have a box in degrees; "
+                       "use its parent",
+                       cell.depth, QB_MAX_DEGREES_DEPTH);
+        self->columns[KEY_WEST].degrees[row] = bounds.west;
+        self->columns[KEY_SOUTH].degrees[row] = bounds.south;
+        self->columns[KEY_EAST].degrees[row] = bounds.east;
+        self->columns[KEY_NORTH].degrees[row] = bounds.north;
+    }
 }
 
 void batch_read_cells(batch *self)
@@ -82,6 +108,10 @@ void batch_read_cells(batch *self)
         batch_read_column(self, each);
     self->constant_rows = larger(self->constant_rows, self->count);
 
+    if (plan->takes_earlier_cell && !plan->from->find_area)
+        return;
+    if (plan->takes_earlier_cell)
+        give_boxes_of_cells(self);
     if (plan->extras->pattern && has_key(plan->from->keys, KEY_TILE))
         path_pattern_read(plan->extras->pattern, self);
     else
@@ -92,8 +122,11 @@ void batch_evaluate(batch *self)
 {
     const struct plan *plan = self->plan;
     batch_read_cells(self);
-    if (plan_has(plan, KEY_DEPTH) && !has_key(plan->from->keys, KEY_DEPTH))
+    const bool has_own_depth =
+        plan->takes_earlier_cell ? !plan->from->find_area : !has_key(plan->from->keys, KEY_DEPTH);
+    if (plan_has(plan, KEY_DEPTH) && has_own_depth)
         check_stated_depth(self);
+    batch_clear_results(self);
     if (!batch_uses_cursor(self))
         map_cells(self);
 }
@@ -114,9 +147,23 @@ bool batch_begin_row(batch *self, size_t row)
 
 bool batch_next_results(batch *self)
 {
-    self->results.count = 0;
+    batch_clear_results(self);
     self->plan->op->next(self->cursor, &self->results);
     if (self->results.count > 0)
-        plan_print(self->plan, self->kernel, &self->results);
+        batch_print(self, NULL);
     return self->results.count > 0;
+}
+
+results *batch_result_of_row(batch *self, size_t row, size_t *i)
+{
+    if (!batch_uses_cursor(self)) {
+        batch_print(self, self->states);
+        *i = row;
+        return &self->results;
+    }
+    batch_clear_results(self);
+    self->results.count = 1;
+    cell_put(&self->results.cells, *i = 0, (qb_cell){0});
+    batch_print(self, (const uint8_t[8]){self->states[row]});
+    return &self->results;
 }

@@ -31,6 +31,9 @@ typedef enum {
     DEPTH_NOT_FOR_DEGREES,     /* as it uses a point or a shape itself, and not its cells */
 } depth_use;
 
+/* How many results a cursor can add, at least, when it is first asked for some. */
+enum { LEAST_CURSOR_ROOM = 4 };
+
 /* What a query is about to give. */
 typedef struct {
     uint64_t total;
@@ -50,8 +53,10 @@ typedef struct {
     unsigned uses; /* of job_feature */
     depth_use depth_use;
     bool changes_depth;
-    bool needs_table;  /* so no single query can ask for it */
-    bool selects_rows; /* so only the rows that are ROW_OK are written */
+    bool needs_table;    /* so no single query can ask for it */
+    bool keeps_place;    /* its result is the row's own point, cell or shape */
+    bool gives_no_cells; /* for a later step to read */
+    bool selects_rows;   /* so only the rows that are ROW_OK are written */
 
     const notation *appends; /* written after the notations in `to`, or alone if it has no `to` */
     /* Optional: names the columns whose values it attaches to each result, after those. */

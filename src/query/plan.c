@@ -176,8 +176,14 @@ static void supply_depth(struct plan *self)
 static bool bind_keys(struct plan *self, const plan_request *request, problem *why)
 {
     const key_set of_region = self->extras->depth_is_regions ? KEY_BIT(KEY_DEPTH) : 0;
+    /* A cell that is handed on has a depth, but its box has none. */
+    const key_set handed = !self->takes_earlier_cell ? 0
+                           : self->from->find_area   ? notation_own_keys(self->from)
+                                                     : self->from->keys;
+    const key_set needed = self->from->keys & ~handed;
     const key_set used =
-        ((operation_keys(self->op, self->from) & ~of_region) | self->from->keys) & VALUE_KEYS;
+        ((operation_keys(self->op, self->from) & ~of_region & ~(handed & PLACE_KEYS)) | needed) &
+        VALUE_KEYS;
     self->varying = request->varying & used;
     key_set left = used & ~self->varying;
     for (key each; take_key(&left, &each);) {
@@ -194,7 +200,7 @@ static bool bind_keys(struct plan *self, const plan_request *request, problem *w
                         plan_complain_range(self->op, each, self->texts[each]).text);
     }
     supply_depth(self);
-    const key_set absent = self->from->keys & ~(self->varying | self->fixed);
+    const key_set absent = needed & ~(self->varying | self->fixed);
     if (absent == KEY_BIT(KEY_DEPTH))
         return fail(why, NOWHERE, "a depth is needed with %s; set depth (--depth), from 0 to %u",
                     notation_own_keys(self->from) == 0
@@ -234,18 +240,35 @@ static bool choose_outputs(struct plan *self, const plan_request *request, probl
     return true;
 }
 
-static void describe_outputs(struct plan *self)
+static bool can_carry_cell(const notation *each)
 {
+    return each->read && !each->is_degrees && notation_column_count(each) > 0;
+}
+
+static void describe_outputs(struct plan *self, const struct plan *earlier)
+{
+    self->is_on_map = self->from->is_degrees || (earlier && earlier->is_on_map);
+    self->gives_cells =
+        !self->op->gives_no_cells && !(self->op->keeps_place && self->from->is_degrees);
     for (size_t i = 0; i < self->output_count; i++) {
         const notation *each = self->outputs[i];
         if (!self->shallowest || each->deepest < self->shallowest->deepest)
             self->shallowest = each;
-        for (size_t part = 0; part < notation_column_count(each); part++)
+        if (!self->cell_notation && can_carry_cell(each))
+            self->cell_notation = each;
+        for (size_t part = 0; part < notation_column_count(each); part++) {
+            const column_type type = each->columns[part].type;
             self->columns[self->column_count++] = &each->columns[part];
+            self->has_free_text |= type == COLUMN_WKT || type == COLUMN_TEXT;
+        }
         self->width += notation_width(each);
-        self->has_degrees |= each->is_degrees;
-        self->hides_root |= notation_hides_root(each) && self->origin == ORIGIN_TABLE;
+        self->is_on_map |= each->is_degrees;
+        self->hides_root |= notation_hides_root(each);
     }
+    if (!self->cell_notation)
+        self->cell_notation = self->extras->pattern        ? &tile_notation
+                              : can_carry_cell(self->from) ? self->from
+                                                           : &quadkey_notation;
 }
 
 /* A table's binding makes these checks for itself, as it has other advice to give. */
@@ -269,10 +292,13 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
                           .from = request->from,
                           .extras = request->extras,
                           .origin = request->origin,
+                          .takes_earlier_cell = request->takes_earlier_cell,
                           .separator = request->separator,
                           .rules = {.decimal_comma = is_table,
                                     .dot_groups = request->dot_groups,
                                     .decimal_mark = request->extras->decimal_mark}};
+    if (request->earlier)
+        self->rules = request->earlier->rules;
     if (has_key(request->varying, KEY_OP) && !find_operation(request->op, &self->op, why))
         return false;
     if (self->op->needs_table && !is_table)
@@ -288,22 +314,19 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
         (!is_table && !check_query_is_clear(self, request, why)) ||
         !choose_outputs(self, request, why))
         return false;
-    describe_outputs(self);
+    describe_outputs(self, request->earlier);
     return !self->op->check_plan ||
            self->op->check_plan(self, request->varying | request->defaults->given,
                                 request->insisted, why);
 }
 
-void plan_split_empty_root(const struct plan *self, results *out)
+void plan_split_empty_root(const struct plan *self, results *out, size_t first)
 {
-    if (out->count != 1 || out->cells.depth[0] != 0)
+    if (out->count != first + 1 || out->cells.depth[first] != 0 || !self->hides_root)
         return;
-    bool is_empty = false;
-    for (size_t i = 0; i < self->output_count; i++)
-        is_empty |= notation_hides_root(self->outputs[i]);
-    if (is_empty)
-        for (out->count = 0; out->count < 4; out->count++)
-            cell_put(&out->cells, out->count, (qb_cell){out->count / 2, out->count % 2, 1});
+    out->count = first;
+    for (unsigned quarter = 0; quarter < 4; quarter++)
+        cell_put(&out->cells, out->count++, (qb_cell){quarter / 2, quarter % 2, 1});
 }
 
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out)

@@ -25,12 +25,14 @@ typedef struct {
 typedef struct {
     row_origin origin;
     const plan_extras *extras;
-    const key_texts *defaults; /* the job's values, padded and checked; they outlive the plan */
-    key_set varying;           /* the keys that come with each row */
-    key_set insisted;          /* the keys that it is an error to have no use for */
-    span op, to;               /* used if they are among the varying keys */
-    const operation *given_op; /* NULL for the one that `op` names */
-    const notation *from;      /* NULL to choose by the keys */
+    const key_texts *defaults;  /* the job's values, padded and checked; they outlive the plan */
+    key_set varying;            /* the keys that come with each row */
+    key_set insisted;           /* the keys that it is an error to have no use for */
+    span op, to;                /* used if they are among the varying keys */
+    const operation *given_op;  /* NULL for the one that `op` names */
+    const notation *from;       /* NULL to choose by the keys */
+    const struct plan *earlier; /* of the step before, or NULL */
+    bool takes_earlier_cell;    /* in place of the keys of `from` */
     bool dot_groups;
     char separator; /* to print between result columns */
 } plan_request;
@@ -40,6 +42,7 @@ struct plan {
     const notation *from;
     const plan_extras *extras;
     row_origin origin;
+    bool takes_earlier_cell; /* so `from` only says whether as a cell or as its box */
     number_rules rules;
     key_set varying, fixed;
     span texts[KEY_COUNT]; /* of the fixed keys */
@@ -50,8 +53,11 @@ struct plan {
     const notation *shallowest; /* the output with the least `deepest`; NULL if there are none */
     const notation_column *columns[MAX_PRINTED_COLUMNS];
     size_t column_count, width;
-    bool has_degrees;
-    bool hides_root; /* writes it to a table as an empty field */
+    bool is_on_map;     /* it, or an earlier step, reads or writes degrees */
+    bool has_free_text; /* in a printed column, which may then need quotes */
+    bool gives_cells;
+    const notation *cell_notation; /* that a later step writes cells in, by default */
+    bool hides_root;               /* writes it as an empty field */
     char separator;
 };
 
@@ -93,9 +99,9 @@ extern const char xyz_zorder_complaint[];
 /* Adds the columns of its results: those that are printed, and then any that are attached. */
 void plan_name_columns(const struct plan *self, schema *names);
 
-/* For a compact set. If it is the root, and that would be written as nothing, it becomes the four
- * cells of depth 1. */
-void plan_split_empty_root(const struct plan *self, results *out);
+/* For a compact set, from result `first` on. If it is the root, and that would be written as
+ * nothing, it becomes the four cells of depth 1. */
+void plan_split_empty_root(const struct plan *self, results *out, size_t first);
 
 /* Fills the text of some results. */
 void plan_print(const struct plan *self, const struct kernel *kernel, results *out);

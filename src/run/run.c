@@ -1,13 +1,12 @@
 #include "run/run.h"
 
+#include "engine/engine.h"
+#include "engine/extras.h"
 #include "format/reader.h"
-#include "list/list.h"
 #include "output/delivery.h"
 #include "output/keeping.h"
-#include "run/job_extras.h"
 #include "run/summary.h"
 #include "table/binding.h"
-#include "table/table.h"
 #include "text/memory.h"
 
 bool run_protect_job_file(struct run *self, const char *path)
@@ -15,15 +14,16 @@ bool run_protect_job_file(struct run *self, const char *path)
     return files_claim(&self->files, path, ROLE_JOB_FILE, 0, NOWHERE, &self->why) != NULL;
 }
 
-/* The job's tables, then its region and its outline. NULL after the last. */
+/* The job's tables, then its outline and its steps' regions. NULL after the last. */
 static const char *path_read(const struct job *job, size_t index)
 {
-    const setting *const read[] = {job->inputs, job->settings[SET_REGION],
-                                   job->settings[SET_OUTLINE]};
-    for (size_t i = 0; i < COUNT_OF(read); i++) {
-        const size_t count = read[i] ? read[i]->count : 0;
+    for (size_t i = 0; i < 2 + job->step_count; i++) {
+        const setting *paths = i == 0   ? job->inputs
+                               : i == 1 ? job->settings[SET_OUTLINE]
+                                        : job->steps[i - 2].settings[SET_REGION];
+        const size_t count = paths ? paths->count : 0;
         if (index < count)
-            return read[i]->items[index].data;
+            return paths->items[index].data;
         index -= count;
     }
     return NULL;
@@ -68,9 +68,10 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
 
 bool run_admit(struct run *self, const struct job *next)
 {
+    const table_settings *table = &next->steps->table;
     const bool ok =
-        (!job_reads_tables(next) || next->header || (next->reader && next->reader != &csv_reader) ||
-         binding_by_position(&(binding){0}, next, &self->why)) &&
+        (!next->inputs || table->header || (table->reader && table->reader != &csv_reader) ||
+         binding_by_position(&(binding){0}, next->steps, &self->why)) &&
         admit_file(self, next, next->baseline, ROLE_BASELINE) &&
         admit_file(self, next, next->output, ROLE_OUTPUT) &&
         admit_file(self, next, next->rejects, ROLE_REJECTS) &&
@@ -95,21 +96,18 @@ static bool conclude_job(struct run *self, const delivery *done)
 
 bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
-    struct job job = *next;
     delivery out = {.options = self->options,
-                    .job = &job,
+                    .job = next,
+                    .id_column = NO_ID_COLUMN,
                     .job_number = self->finished,
                     .files = &self->files,
                     .why = &self->why};
     for (size_t i = 0; path_read(next, i); i++)
         verdicts_note_read(&self->verdicts, files_find(&self->files, path_read(next, i)));
-    const bool ok =
-        job_extras_load(&job, &out) &&
-        (job_reads_tables(next) ? table_run(&out, next->op->fold ? &fold_sink : &write_sink, NULL)
-                                : list_run(&out, feed)) &&
-        delivery_finish(&out) && conclude_job(self, &out);
+    const bool ok = extras_load(&out) && engine_run(&out, feed) && delivery_finish(&out) &&
+                    conclude_job(self, &out);
     delivery_free(&out);
-    job_extras_free(&job);
+    extras_free(&out);
     self->ended_in_a_job = !ok;
     return ok;
 }

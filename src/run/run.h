@@ -27,7 +27,7 @@ struct run {
 bool run_protect_job_file(struct run *self, const char *path);
 bool run_admit(struct run *self, const struct job *next);
 
-/* The feed gives the queries of a job that has no table. */
+/* The feed gives the queries of a list, or a judge's cases. Any other job needs none. */
 bool run_job(struct run *self, const struct job *next, const query_feed *feed);
 
 /* Puts the files in place, tells why the run ended if it failed, and frees it. False if it failed.

@@ -4,29 +4,23 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    struct job job;
-    settings resolved;
-} prepared_job;
-
 /* Each job is admitted before the next is prepared, since a pattern may match an earlier output. */
 static bool run_group(struct run *run, const job_group *group)
 {
     /* The sender of a pipe may have made files since it sent the last job. */
     run->folders.epoch = group->source->size == 0 ? group->source->bytes_read : 0;
-    prepared_job *jobs = allocate(group->count, sizeof *jobs);
+    struct job *jobs = allocate(group->count, sizeof *jobs);
     bool ok = true;
     for (size_t i = 0; ok && i < group->count; i++) {
         job_sources sources = group->jobs[i].sources;
-        sources.resolved = &jobs[i].resolved;
         sources.folders = &run->folders;
         sources.used_variables = &run->used_variables;
-        ok = job_prepare(&jobs[i].job, &sources, &run->why) && run_admit(run, &jobs[i].job);
+        ok = job_prepare(&jobs[i], &sources, &run->why) && run_admit(run, &jobs[i]);
     }
     for (size_t i = 0; ok && i < group->count; i++)
-        ok = run_job(run, &jobs[i].job, &group->jobs[i].feed);
+        ok = run_job(run, &jobs[i], &group->jobs[i].feed);
     for (size_t i = 0; i < group->count; i++)
-        settings_free(&jobs[i].resolved);
+        job_free(&jobs[i]);
     free(jobs);
     return ok;
 }

@@ -14,9 +14,7 @@ uint64_t summary_unmet_expects(const delivery *done)
 
 uint64_t summary_blank_expects(const delivery *done)
 {
-    return delivery_has_expect_column(done)
-               ? row_counts_total(&done->counts) - done->counts.expected
-               : 0;
+    return delivery_has_expect_column(done) ? done->counts.read - done->counts.expected : 0;
 }
 
 /* A bad or missing row that has an expect is counted as that says, so none is counted twice. */
@@ -61,8 +59,9 @@ static void tell_warnings(const delivery *done)
     const row_counts *counts = &done->counts;
     if (counts->states[ROW_MISSING] > 0)
         tell(done, NOTICE_WARNING,
-             phrase_of("%s had a missing value, and so no result",
-                       counted(counts->states[ROW_MISSING], "row").text));
+             phrase_of("%s had a missing value%s, and so no result",
+                       counted(counts->states[ROW_MISSING], "row").text,
+                       done->job->step_count > 1 ? " or got no cell from a step" : ""));
     if (counts->titles + counts->blank > 0)
         tell(done, NOTICE_WARNING,
              phrase_of("dropped %s%s%s%s",
@@ -80,27 +79,30 @@ static void tell_account(const delivery *done)
 {
     const row_counts *counts = &done->counts;
     const uint64_t *states = counts->states;
-    const uint64_t total = row_counts_total(counts);
+    const uint64_t total = counts->read;
     const uint64_t skipped = done->job->on_error == ON_ERROR_SKIP ? bad_rows(counts) : 0;
     tell(done, NOTICE_DETAIL,
          phrase_of("%s read: %s answered, %s missing, %s skipped, %s; %s written",
                    counted(total, "row").text,
-                   grouped(total - states[ROW_MISSING] - bad_rows(counts)).text,
+                   grouped(total - smaller(total, states[ROW_MISSING] + bad_rows(counts))).text,
                    grouped(states[ROW_MISSING]).text, grouped(skipped).text,
                    counted(bad_rows(counts) - skipped, "error").text,
                    counted(counts->written, "row").text));
 }
 
 /* A region that holds no row is often the wrong one, or has its axes swapped. */
-static void tell_rows_in_region(const delivery *done)
+static void tell_rows_in_regions(const delivery *done)
 {
-    const region *within = done->job->extras.region;
-    if (!within || !done->job->op->needs_table)
-        return;
-    const bool is_none = within->rows_held == 0 && done->options.mode == MODE_WRITE;
-    tell(done, is_none ? NOTICE_WARNING : NOTICE_DETAIL,
-         phrase_of("%s of %s in the region", grouped(within->rows_held).text,
-                   counted(within->rows_tested, "row").text));
+    for (size_t i = 0; i < done->job->step_count; i++) {
+        const struct step *step = &done->job->steps[i];
+        const region *within = done->extras[i].region;
+        if (!within || !step->op->needs_table)
+            continue;
+        const bool is_none = within->rows_held == 0 && done->options.mode == MODE_WRITE;
+        tell(done, is_none ? NOTICE_WARNING : NOTICE_DETAIL,
+             phrase_of("%s%s of %s in the region", step_label(step).text,
+                       grouped(within->rows_held).text, counted(within->rows_tested, "row").text));
+    }
 }
 
 /* A baseline vouches for the bad rows in it, so no later check would speak of them. */
@@ -121,6 +123,6 @@ void summary_tell(const delivery *done)
         tell_warnings(done);
     if (done->options.mode == MODE_UPDATE)
         tell_recorded_bad_rows(done);
-    tell_rows_in_region(done);
+    tell_rows_in_regions(done);
     tell_account(done);
 }

@@ -18,7 +18,7 @@ static void complain_of_nothing_to_compare(const delivery *done, problem *why)
 {
     const bool is_update = done->options.mode == MODE_UPDATE;
     const location where = done->job->where;
-    if (row_counts_total(&done->counts) == 0 || done->job->baseline)
+    if (done->counts.read == 0 || done->job->baseline)
         problem_set(why, where,
                     "the job gives no rows, so no baseline or expect can test it; check its input");
     else if (delivery_has_expect_column(done) && !is_update)

@@ -41,7 +41,7 @@ static void next(void *piece, results *out)
     cell_run *run = piece;
     while (out->count < BATCH_ROWS && run->next < run->end)
         cell_put(&out->cells, out->count++, area_cell(&run->of->area, run->next++));
-    plan_split_empty_root(run->of->plan, out);
+    plan_split_empty_root(run->of->plan, out, 0);
 }
 
 static const fold compact_fold = {

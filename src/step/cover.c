@@ -97,13 +97,14 @@ static size_t fill_cells(cover_cursor *self, cell_columns *cells, size_t count)
 static void next_cover(void *cursor, results *out)
 {
     cover_cursor *self = cursor;
+    const size_t first = out->count;
     while ((out->count = fill_cells(self, &out->cells, out->count)) < BATCH_ROWS &&
            self->depth < self->deepest) {
         self->depth++;
         begin_depth(self);
     }
     if (self->compact)
-        plan_split_empty_root(self->rows->plan, out);
+        plan_split_empty_root(self->rows->plan, out, first);
 }
 
 const operation cover_operation = {

@@ -308,6 +308,7 @@ const operation dissolve_operation = {
     .summary = "join a table's cells into one outline, as a MultiPolygon",
     .example = "keys.csv",
     .reads = &cell_input,
+    .gives_no_cells = true,
     .name_attached = name_outline,
     .map = map_to_drawable_cells,
     .needs_table = true,

@@ -93,6 +93,7 @@ const operation ranges_operation = {
     .example = "--row-min 1 --col-min 0 --row-max 2 --col-max 1 --depth 2",
     .keys = AREA_KEYS | KEY_BIT(KEY_MAX_RANGES),
     .reads = &box_input,
+    .gives_no_cells = true,
     .uses = USES_REGION,
     .appends = &range_notation,
     .plot = PLOT_RANGES,

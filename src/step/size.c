@@ -83,6 +83,7 @@ const operation size_operation = {
     .keys = AREA_KEYS,
     .ranged_keys = KEY_BIT(KEY_DEPTH),
     .reads = &box_input,
+    .gives_no_cells = true,
     .uses = USES_REGION,
     .appends = &size_notation,
     .cursor_size = sizeof(size_cursor),

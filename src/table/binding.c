@@ -49,19 +49,19 @@ bool looks_like_shape(span text)
 }
 
 /* With a pattern, the tile may be anywhere in a line of text. */
-static found_column find_key(const struct job *job, const csv_record *names, key which,
+static found_column find_key(const struct step *step, const csv_record *names, key which,
                              const notation *from)
 {
     const found_column found = header_find_key(names, which, from->binds_depth_header);
-    const bool may_be_line = which == KEY_TILE && job->extras.pattern;
+    const bool may_be_line = which == KEY_TILE && step->extras.pattern;
     return may_be_line && found.column == NO_COLUMN ? header_find_name(names, SPAN("line")) : found;
 }
 
 /* The keys of a place that decide its notation, whatever the header has. */
-static key_set chosen_keys(const struct job *job)
+static key_set chosen_keys(const struct step *step)
 {
-    const key_set given = (job->values.given | job->columns.given) & PLACE_KEYS;
-    return job->insisted & given ? job->insisted & given : given & operation_keys(job->op, NULL);
+    const key_set given = (step->values.given | step->columns.given) & PLACE_KEYS;
+    return step->insisted & given ? step->insisted & given : given & operation_keys(step->op, NULL);
 }
 
 static bool holds_something_else(const notation *from, const csv_record *names,
@@ -78,26 +78,26 @@ static bool holds_something_else(const notation *from, const csv_record *names,
     return false;
 }
 
-static offers find_offers(const struct job *job, const csv_record *names, const csv_record *row)
+static offers find_offers(const struct step *step, const csv_record *names, const csv_record *row)
 {
-    const key_set chosen = chosen_keys(job), given = job->values.given | job->columns.given;
+    const key_set chosen = chosen_keys(step), given = step->values.given | step->columns.given;
     key_set exact = given;
     for (size_t i = 0; i < names->count; i++)
         if (name_keys(csv_field(names, i)) != 0)
             exact |= KEY_BIT(key_find(span_trim(csv_field(names, i))));
     key_set present = given | header_keys(names);
-    if (job->extras.pattern && find_key(job, names, KEY_TILE, &tile_notation).column != NO_COLUMN)
+    if (step->extras.pattern && find_key(step, names, KEY_TILE, &tile_notation).column != NO_COLUMN)
         present |= KEY_BIT(KEY_TILE);
-    const bool is_open = !job->from && chosen == 0;
+    const bool is_open = !step->from && chosen == 0;
     offers found = {0};
-    for (const notation *const *each = operation_inputs(job->op); *each; each++) {
+    for (const notation *const *each = operation_inputs(step->op); *each; each++) {
         const key_set own = notation_own_keys(*each);
-        const bool is_allowed = is_open || (job->from ? *each == job->from : (own & chosen) != 0);
+        const bool is_allowed = is_open || (step->from ? *each == step->from : (own & chosen) != 0);
         if (!is_allowed || own == 0 || (own & ~present) != 0)
             continue;
         const fit its_fit =
-            *each == job->op->reads->preferred ? FIT_PREFERRED
-            : is_open && !job->extras.pattern && holds_something_else(*each, names, row)
+            *each == step->op->reads->preferred ? FIT_PREFERRED
+            : is_open && !step->extras.pattern && holds_something_else(*each, names, row)
                 ? FIT_NAME_ONLY
             : is_open && (*each)->is_fallback ? FIT_FALLBACK
             : (own & ~exact) != 0             ? FIT_LOOSE_NAMES
@@ -112,23 +112,23 @@ static offers find_offers(const struct job *job, const csv_record *names, const 
 }
 
 /* The keys that take a column by its name. */
-static key_set named_keys(const struct job *job, const notation *from)
+static key_set named_keys(const struct step *step, const notation *from)
 {
-    return (from->keys | job->op->header_keys | KEY_BIT(KEY_EXPECT)) &
-           operation_keys(job->op, from) & ~job->values.given;
+    return (from->keys | step->op->header_keys | KEY_BIT(KEY_EXPECT)) &
+           operation_keys(step->op, from) & ~step->values.given;
 }
 
-bool binding_try_header(binding *self, const struct job *job, const csv_record *names)
+bool binding_try_header(binding *self, const struct step *step, const csv_record *names)
 {
-    const offers offered = find_offers(job, names, NULL);
+    const offers offered = find_offers(step, names, NULL);
     *self = (binding){.from = offered.best};
     if (!offered.best)
         return false;
-    key_set left = named_keys(job, self->from) | job->columns.given;
+    key_set left = named_keys(step, self->from) | step->columns.given;
     for (key each; take_key(&left, &each);) {
-        const bool is_mapped = has_key(job->columns.given, each);
-        const found_column found = is_mapped ? header_find_name(names, job->columns.text[each])
-                                             : find_key(job, names, each, self->from);
+        const bool is_mapped = has_key(step->columns.given, each);
+        const found_column found = is_mapped ? header_find_name(names, step->columns.text[each])
+                                             : find_key(step, names, each, self->from);
         if (found.column != NO_COLUMN)
             binding_add(self, each, found.column);
         else if (is_mapped)
@@ -144,12 +144,12 @@ static phrase table_phrase(const csv_record *names)
 }
 
 /* NULL if the header has no z, x or y. */
-static const char *advise_on_axes(const struct job *job, const csv_record *names)
+static const char *advise_on_axes(const struct step *step, const csv_record *names)
 {
     const key_set both = KEY_BIT(KEY_X) | KEY_BIT(KEY_Y);
     const char *advice = NULL;
     if ((header_keys(names) & both) == both)
-        advice = job->op == &zorder_operation
+        advice = step->op == &zorder_operation
                      ? "for the Z order of whole numbers x and y, use --column col=x --column "
                        "row=y --depth 64; if they are degrees, use --column lon=x --column lat=y"
                      : "if x and y are degrees, use --column lon=x --column lat=y; if they are a "
@@ -159,31 +159,31 @@ static const char *advise_on_axes(const struct job *job, const csv_record *names
     return advice;
 }
 
-static bool refuse_no_notation(const struct job *job, const csv_record *names, location where,
+static bool refuse_no_notation(const struct step *step, const csv_record *names, location where,
                                problem *why)
 {
-    if (job->extras.pattern && !job->from)
+    if (step->extras.pattern && !step->from)
         return fail(why, where,
                     "the header (%s) has no column tile or line for the pattern; " PATTERN_ADVICE,
                     header_listing(names).text);
     const key example =
-        job->from ? first_key(notation_own_keys(job->from)) : job->op->reads->example;
-    const char *axis = advise_on_axes(job, names);
+        step->from ? first_key(notation_own_keys(step->from)) : step->op->reads->example;
+    const char *axis = advise_on_axes(step, names);
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
-                header_listing(names).text, job->op->reads->noun,
-                job->from ? key_list(notation_own_keys(job->from)).text
-                          : notation_key_lists(operation_inputs(job->op)).text,
+                header_listing(names).text, step->op->reads->noun,
+                step->from ? key_list(notation_own_keys(step->from)).text
+                           : notation_key_lists(operation_inputs(step->op)).text,
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
-static bool bind_mapped(binding *self, const struct job *job, const csv_record *names,
+static bool bind_mapped(binding *self, const struct step *step, const csv_record *names,
                         location where, problem *why)
 {
-    key_set mapped = job->columns.given;
+    key_set mapped = step->columns.given;
     for (key each; take_key(&mapped, &each);) {
-        const span name = job->columns.text[each];
+        const span name = step->columns.text[each];
         const found_column found = header_find_name(names, name);
         if (found.column == NO_COLUMN || found.is_repeated)
             return fail(why, where,
@@ -233,10 +233,10 @@ static bool bind_named(binding *self, key which, found_column found, const csv_r
 
 /* A column `depth` is a quadrant's own, unless the table has another place that it may belong to.
  */
-static void bind_depth_of_quadrant(binding *self, const struct job *job, const csv_record *names)
+static void bind_depth_of_quadrant(binding *self, const struct step *step, const csv_record *names)
 {
     if (self->from != &quadrant_notation || !has_key(self->keys, KEY_QUADRANT) ||
-        has_key(self->keys | job->values.given, KEY_DEPTH))
+        has_key(self->keys | step->values.given, KEY_DEPTH))
         return;
     const key_set others = header_keys(names) & ~KEY_BIT(KEY_QUADRANT);
     for (const notation *const *each = cell_notations; *each; each++)
@@ -276,32 +276,31 @@ static void bind_compared(binding *self, key_set offered, const csv_record *name
 }
 
 /* A move that silently went by 0 in one direction would look right. */
-static bool check_both_offsets(const binding *self, const struct job *job, const csv_record *names,
-                               location where, problem *why)
+static bool check_both_offsets(const binding *self, const struct step *step,
+                               const csv_record *names, location where, problem *why)
 {
-    const key_set absent = job->op->header_keys & ~(self->keys | job->values.given);
-    if (absent == 0 || (self->keys & job->op->header_keys) == 0)
+    const key_set absent = step->op->header_keys & ~(self->keys | step->values.given);
+    if (absent == 0 || (self->keys & step->op->header_keys) == 0)
         return true;
     const char *name = key_table[first_key(absent)].name;
     return fail(why, where,
                 "%s has %s but no %s; name its column (--column %s=%s), or set it (--%s 0)",
-                table_phrase(names).text, key_list(self->keys & job->op->header_keys).text, name,
+                table_phrase(names).text, key_list(self->keys & step->op->header_keys).text, name,
                 name, names ? "NAME" : "POSITION", name);
 }
 
-bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
-                       const csv_record *first_row, location where, problem *why)
+static bool bind_place(binding *self, const struct step *step, const csv_record *names,
+                       offers offered, location where, problem *why)
 {
-    const offers offered = find_offers(job, names, first_row);
-    *self = (binding){.from = offered.best, .is_stated = job->from != NULL};
-    if (!bind_mapped(self, job, names, where, why))
+    *self = (binding){.from = offered.best, .is_stated = step->from != NULL};
+    if (!bind_mapped(self, step, names, where, why))
         return false;
     if (!offered.best)
-        return refuse_no_notation(job, names, where, why);
+        return refuse_no_notation(step, names, where, why);
     if (offered.tied)
         return fail(why, where, "the header (%s) offers both %s and %s; choose with %s %s)",
                     header_listing(names).text, offered.best->name, offered.tied->name,
-                    job->op->reads->is_region ? "region_from (--region-from" : "from (--from",
+                    step->op->reads->is_region ? "region_from (--region-from" : "from (--from",
                     offered.tied->name);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
         header_find_name(names, SPAN("id")).column != NO_COLUMN)
@@ -311,111 +310,161 @@ bool binding_by_header(binding *self, const struct job *job, const csv_record *n
             "with rows from the bottom; for a GeoPackage use --column z=zoom_level --column "
             "x=tile_column --column y=tile_row, and for MBTiles --from mbtiles",
             header_listing(names).text);
-    self->keys &= operation_keys(job->op, self->from) | job->insisted;
-    key_set open = named_keys(job, self->from) & ~self->keys;
+    return true;
+}
+
+static bool bind_other_keys(binding *self, const struct step *step, const csv_record *names,
+                            key_set spent, location where, problem *why)
+{
+    self->keys &= operation_keys(step->op, self->from) | step->insisted;
+    key_set open = named_keys(step, self->from) & ~(self->keys | spent);
     for (key each; take_key(&open, &each);)
-        if (!bind_named(self, each, find_key(job, names, each, self->from), names, where, why))
+        if (!bind_named(self, each, find_key(step, names, each, self->from), names, where, why))
             return false;
-    if (operation_needs_depth(job->op, self->from) &&
-        has_key(named_keys(job, self->from) & ~self->keys, KEY_DEPTH) &&
+    if (operation_needs_depth(step->op, self->from) &&
+        has_key(named_keys(step, self->from) & ~(self->keys | spent), KEY_DEPTH) &&
         header_find_key(names, KEY_DEPTH, true).column != NO_COLUMN)
         return fail(why, where,
                     "a depth is needed with %s, and the column 'depth' may be something else; set "
                     "depth (--depth), or if it is the cells' depth say so (--column depth=depth)",
                     key_list(notation_own_keys(self->from)).text);
-    bind_depth_of_quadrant(self, job, names);
+    bind_depth_of_quadrant(self, step, names);
+    return check_both_offsets(self, step, names, where, why);
+}
+
+bool binding_by_header(binding *self, const struct step *step, const csv_record *names,
+                       const csv_record *first_row, location where, problem *why)
+{
+    const offers offered = find_offers(step, names, first_row);
+    if (!bind_place(self, step, names, offered, where, why) ||
+        !bind_other_keys(self, step, names, 0, where, why))
+        return false;
     bind_compared(self, offered.keys, names);
-    return check_both_offsets(self, job, names, where, why);
+    return true;
+}
+
+/* Nothing is compared, since an earlier result need not be where the row's other places are. */
+bool binding_after_step(binding *self, const struct step *step, const csv_record *names,
+                        key_set spent, problem *why)
+{
+    if (!self->from)
+        return bind_place(self, step, names, find_offers(step, names, NULL), NOWHERE, why) &&
+               bind_other_keys(self, step, names, spent, NOWHERE, why);
+    self->compared = 0;
+    self->is_stated = true;
+    spent |= self->from->is_degrees ? notation_own_keys(self->from) : self->from->keys;
+    return bind_mapped(self, step, names, NOWHERE, why) &&
+           bind_other_keys(self, step, names, spent, NOWHERE, why);
+}
+
+void binding_fill_batch(const binding *self, record_block *records, batch *rows)
+{
+    batch_clear(rows);
+    rows->count = records->count;
+    rows->explains = records->explains;
+    size_t fault_count;
+    const record_fault *faults = records_faults(records, &fault_count);
+    for (const record_fault *each = faults; fault_count-- > 0; each++)
+        REFUSE_ROW(rows, each->row, NO_KEY, "%.*s", (int)each->message.size,
+                   records->fault_text.data + each->message.start);
+    key_set left = self->keys & VALUE_KEYS;
+    for (key each; take_key(&left, &each);) {
+        const bool is_free_text =
+            each == KEY_SHAPE || (each == KEY_TILE && rows->plan->extras->pattern);
+        records->reader->read_column(records, self->columns[each], is_free_text,
+                                     rows->columns[each].fields);
+    }
 }
 
 /* The notation's keys are the first columns, unless `columns` has placed one of them or taken one
  * of those columns. */
-static bool bind_leading(binding *self, const struct job *job, problem *why)
+static bool bind_leading(binding *self, const struct step *step, problem *why)
 {
-    const bool is_partly_placed = self->keys & job->from->keys;
-    key_set leading = job->from->keys & ~(job->values.given | self->keys);
+    const bool is_partly_placed = self->keys & step->from->keys;
+    key_set leading = step->from->keys & ~(step->values.given | self->keys);
     uint32_t column = 0;
     for (key each; take_key(&leading, &each); binding_add(self, each, column++))
         if (is_partly_placed || binding_reads_column(self, column))
-            return fail(why, job->where,
+            return fail(why, step->where,
                         "with no header, the column for %s is not clear; give its position too "
                         "(--column %s=POSITION)",
                         key_table[each].name, key_table[each].name);
     return true;
 }
 
-bool binding_by_position(binding *self, const struct job *job, problem *why)
+bool binding_by_position(binding *self, const struct step *step, problem *why)
 {
-    *self = (binding){.from = job->from, .is_stated = job->from != NULL};
-    key_set mapped = job->columns.given;
+    *self = (binding){.from = step->from, .is_stated = step->from != NULL};
+    key_set mapped = step->columns.given;
     for (key each; take_key(&mapped, &each);) {
-        binding_add(self, each, column_at_position(job->columns.text[each]));
+        binding_add(self, each, column_at_position(step->columns.text[each]));
         if (self->columns[each] == NO_COLUMN)
-            return fail(why, job->where,
+            return fail(why, step->where,
                         "with no header, the column %s for %s cannot be found; give its position "
                         "from 1",
-                        quoted(job->columns.text[each]).text, key_table[each].name);
+                        quoted(step->columns.text[each]).text, key_table[each].name);
     }
-    if (job->from && !bind_leading(self, job, why))
+    if (step->from && !bind_leading(self, step, why))
         return false;
-    if (((self->keys | job->values.given) & PLACE_KEYS) == 0)
-        return fail(why, job->where,
+    if (((self->keys | step->values.given) & PLACE_KEYS) == 0)
+        return fail(why, step->where,
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");
-    return check_both_offsets(self, job, NULL, job->where, why);
+    return check_both_offsets(self, step, NULL, step->where, why);
 }
 
-void binding_add_trailing(binding *self, const struct job *job, size_t width)
+void binding_add_trailing(binding *self, const struct step *step, size_t width)
 {
-    key_set trailing = job->op->header_keys;
+    key_set trailing = step->op->header_keys;
     uint32_t column = (uint32_t)binding_column_count(self);
-    if (!job->from || job->columns.given != 0 || (trailing & job->values.given) != 0 ||
+    if (!step->from || step->columns.given != 0 || (trailing & step->values.given) != 0 ||
         column + (size_t)__builtin_popcountll(trailing) > width)
         return;
     for (key each; take_key(&trailing, &each);)
         binding_add(self, each, column++);
 }
 
-static bool has_operation(const binding *self, const struct job *job)
+static bool has_operation(const binding *self, const struct step *step)
 {
-    return has_key(job->values.given | self->compared, KEY_OP) || job->op != &convert_operation;
+    return has_key(step->values.given | self->compared, KEY_OP) || step->op != &convert_operation;
 }
 
-bool binding_check_operation(const binding *self, const struct job *job, const csv_record *names,
+bool binding_check_operation(const binding *self, const struct step *step, const csv_record *names,
                              location where, problem *why)
 {
     const key_set offsets = move_operation.header_keys;
     const bool is_xyz = self->from ? self->from == &xyz_notation : has_key(self->keys, KEY_X);
-    if (job->op->header_keys != 0 && (job->op->header_keys & (self->keys | job->values.given)) == 0)
+    if (step->op->header_keys != 0 &&
+        (step->op->header_keys & (self->keys | step->values.given)) == 0)
         return fail(why, where,
                     "%s has no dx and no dy; name their columns (--column dx=%s --column dy=%s), "
                     "or set them (--dx 1 --dy 0)",
                     table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION",
                     names->count > 0 ? "NAME" : "POSITION");
-    if (!has_operation(self, job) && (offsets & ~header_keys(names)) == 0)
+    if (!has_operation(self, step) && (offsets & ~header_keys(names)) == 0)
         return fail(why, where,
                     "the table has dx and dy, but the job has no op; set op to move, or to convert "
                     "if the cells are not to move");
-    if (job->op == &zorder_operation && is_xyz && !self->is_stated)
+    if (step->op == &zorder_operation && is_xyz && !self->is_stated)
         return fail(why, where, "%s, set from (--from xyz)", xyz_zorder_complaint);
     return true;
 }
 
-void binding_tell_overrides(const binding *self, const struct job *job, const csv_record *names,
+void binding_tell_overrides(const binding *self, const struct step *step, const csv_record *names,
                             location where, const observer *to)
 {
-    key_set left = job->op->header_keys & job->values.given & header_keys(names);
+    key_set left = step->op->header_keys & step->values.given & header_keys(names);
     for (key each; take_key(&left, &each);)
         observer_tell(to, NOTICE_WARNING, where,
                       "the job's %s, %s, is used and not the column of that name",
-                      key_table[each].name, quoted(job->values.text[each]).text);
-    left = job->columns.given & self->keys;
+                      key_table[each].name, quoted(step->values.text[each]).text);
+    left = step->columns.given & self->keys;
     for (key each; take_key(&left, &each);) {
-        const uint32_t position = header_position(names, job->columns.text[each]);
+        const uint32_t position = header_position(names, step->columns.text[each]);
         if (position != NO_COLUMN && position != self->columns[each])
             observer_tell(to, NOTICE_WARNING, where,
                           "%s is read from the column named %s, not the one at that position",
-                          key_table[each].name, quoted(job->columns.text[each]).text);
+                          key_table[each].name, quoted(step->columns.text[each]).text);
     }
 }
 

@@ -2,8 +2,9 @@
 #ifndef TABLE_BINDING_H
 #define TABLE_BINDING_H
 
-#include "job/job.h"
+#include "job/step.h"
 #include "output/observer.h"
+#include "query/batch.h"
 #include "table/header/names.h"
 
 /* For a table in which a pattern has no column to search. */
@@ -12,7 +13,8 @@
 
 typedef struct {
     const notation *from;
-    bool is_stated; /* by the job's `from` */
+    bool is_stated;            /* by the job's `from` */
+    bool is_from_earlier_cell; /* so its place has no columns */
     key_set keys;
     key_set compared; /* only checked against what is read: `op`, and the keys of other places */
     uint32_t columns[KEY_COUNT];
@@ -26,29 +28,37 @@ static inline void binding_add(binding *self, key which, uint32_t column)
 
 /* Binds the job's keys, or says why it cannot. The first row may be empty. It can show that a
  * column does not hold what its name says. */
-bool binding_by_header(binding *self, const struct job *job, const csv_record *names,
+bool binding_by_header(binding *self, const struct step *step, const csv_record *names,
                        const csv_record *first_row, location where, problem *why);
 
 /* The same for a line that only may be the header, so the first of any choices is taken. Returns
  * whether it has the columns that the job needs. */
-bool binding_try_header(binding *self, const struct job *job, const csv_record *names);
+bool binding_try_header(binding *self, const struct step *step, const csv_record *names);
+
+/* For a step that follows another. A binding that has a notation has its place already, and gets
+ * only the other keys. Those that are `spent` take no column by its name. */
+bool binding_after_step(binding *self, const struct step *step, const csv_record *names,
+                        key_set spent, problem *why);
 
 /* For a table with no header. */
-bool binding_by_position(binding *self, const struct job *job, problem *why);
+bool binding_by_position(binding *self, const struct step *step, problem *why);
 
 /* Adds the operation's own keys to that, if they may follow the cell's in a table this wide. */
-void binding_add_trailing(binding *self, const struct job *job, size_t width);
+void binding_add_trailing(binding *self, const struct step *step, size_t width);
 
 /* Refuses a table that leaves in doubt what the operation is to do. `names` may be empty. */
-bool binding_check_operation(const binding *self, const struct job *job, const csv_record *names,
+bool binding_check_operation(const binding *self, const struct step *step, const csv_record *names,
                              location where, problem *why);
 
 /* Notes each column that the job has passed over for a value, or for a column's name. */
-void binding_tell_overrides(const binding *self, const struct job *job, const csv_record *names,
+void binding_tell_overrides(const binding *self, const struct step *step, const csv_record *names,
                             location where, const observer *to);
 
 /* Whether a field starts as WKT, hex WKB or GeoJSON does, and as no cell or number can. */
 bool looks_like_shape(span text);
+
+/* Starts a batch on these rows, with their faults and the columns of its keys. */
+void binding_fill_batch(const binding *self, record_block *records, batch *rows);
 
 bool binding_reads_column(const binding *self, uint32_t column);
 bool binding_equals(const binding *a, const binding *b);

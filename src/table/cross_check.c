@@ -19,7 +19,7 @@ static void refuse_other_operations(batch *rows, record_block *records, uint32_t
 {
     const operation *own = rows->plan->op;
     span names[BATCH_ROWS];
-    records->source->reader->read_column(records, column, false, names);
+    records->reader->read_column(records, column, false, names);
     for (size_t row = 0; row < rows->count; row++) {
         const operation *named =
             span_is(names[row], own->name) ? own : operation_find(span_trim(names[row]));
@@ -198,7 +198,7 @@ static bool places_disagree(batch *rows, batch *others, size_t row)
 static void compare_places(batch *rows, record_block *records, const binding *bound,
                            const notation *other)
 {
-    const struct reader *reader = records->source->reader;
+    const struct reader *reader = records->reader;
     struct plan plan = *rows->plan;
     plan.from = other == &point_shape_notation ? &shape_notation : other;
     plan.varying = notation_own_keys(other);

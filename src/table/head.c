@@ -8,7 +8,7 @@
 #include "text/memory.h"
 
 typedef struct {
-    const struct job *job;
+    const struct step *step;
     buffer bindings; /* by their ids */
     batch *rows;
 } line_judge;
@@ -19,46 +19,46 @@ static binding *binding_of(const line_judge *self, size_t id)
 }
 
 /* A job that does not say how rows are placed reads them as tiles. */
-static void assume_tiles(struct job *job)
+static void assume_tiles(struct step *step)
 {
-    if (job_names_place(job))
+    if (step_names_place(step))
         return;
-    job->columns.given |= KEY_BIT(KEY_TILE);
-    job->columns.text[KEY_TILE] = SPAN("1");
+    step->columns.given |= KEY_BIT(KEY_TILE);
+    step->columns.text[KEY_TILE] = SPAN("1");
 }
 
-static bool bind_with_no_header(binding *bound, const struct job *job, problem *why)
+static bool bind_with_no_header(binding *bound, const struct step *step, problem *why)
 {
-    struct job told = *job;
+    struct step told = *step;
     /* A pattern would find a tile in a log's line, which is not CSV. */
-    if (job->header && !job->extras.pattern &&
-        notation_find(operation_inputs(job->op), span_of(tile_notation.name)))
+    if (step->table.header && !step->extras.pattern &&
+        notation_find(operation_inputs(step->op), span_of(tile_notation.name)))
         assume_tiles(&told);
     return binding_by_position(bound, &told, why);
 }
 
 /* Unless the job says that there is no header, it takes positions or a tile to tell a row by. */
-static bool can_do_without_header(binding *bound, const struct job *job)
+static bool can_do_without_header(binding *bound, const struct step *step)
 {
     problem unused = {0};
-    const bool ok = bind_with_no_header(bound, job, &unused);
+    const bool ok = bind_with_no_header(bound, step, &unused);
     problem_free(&unused);
-    const key_set telling = job->columns.given | KEY_BIT(KEY_TILE) | KEY_BIT(KEY_TMS);
-    return ok && (!job->header || (bound->keys & telling & VALUE_KEYS) != 0);
+    const key_set telling = step->columns.given | KEY_BIT(KEY_TILE) | KEY_BIT(KEY_TMS);
+    return ok && (!step->table.header || (bound->keys & telling & VALUE_KEYS) != 0);
 }
 
-static bool has_needed_columns(binding *bound, const struct job *job, const csv_record *names)
+static bool has_needed_columns(binding *bound, const struct step *step, const csv_record *names)
 {
-    const key_set own = job->op->header_keys;
-    return binding_try_header(bound, job, names) &&
-           (own == 0 || (bound->keys & VALUE_KEYS) != 0 || (own & job->values.given) != 0);
+    const key_set own = step->op->header_keys;
+    return binding_try_header(bound, step, names) &&
+           (own == 0 || (bound->keys & VALUE_KEYS) != 0 || (own & step->values.given) != 0);
 }
 
-static bool is_known_name(const struct job *job, span name)
+static bool is_known_name(const struct step *step, span name)
 {
-    key_set mapped = job->columns.given;
+    key_set mapped = step->columns.given;
     for (key each; take_key(&mapped, &each);)
-        if (span_equals_any_case(span_trim(name), span_trim(job->columns.text[each])))
+        if (span_equals_any_case(span_trim(name), span_trim(step->columns.text[each])))
             return column_at_position(name) == NO_COLUMN;
     return name_keys(name) != 0;
 }
@@ -66,15 +66,15 @@ static bool is_known_name(const struct job *job, span name)
 static bool bind_line(void *context, const csv_record *names, csv_binding *found)
 {
     line_judge *self = context;
-    const struct job *job = self->job;
+    const struct step *step = self->step;
     binding bound;
     const bool ok =
-        names ? has_needed_columns(&bound, job, names) : can_do_without_header(&bound, job);
+        names ? has_needed_columns(&bound, step, names) : can_do_without_header(&bound, step);
     *found = (csv_binding){.least_width = binding_width(&bound),
                            .reads_values = (bound.keys & VALUE_KEYS) != 0,
-                           .is_assumed = (bound.keys & PLACE_KEYS & ~job->columns.given) != 0};
+                           .is_assumed = (bound.keys & PLACE_KEYS & ~step->columns.given) != 0};
     for (uint32_t i = 0; names && i < names->count; i++) {
-        const bool is_known = is_known_name(job, csv_field(names, i));
+        const bool is_known = is_known_name(step, csv_field(names, i));
         found->known_names += is_known;
         found->read_names += is_known && binding_reads_column(&bound, i);
     }
@@ -92,14 +92,14 @@ static bool bind_line(void *context, const csv_record *names, csv_binding *found
 static row_state read_row(line_judge *self, const binding *bound, const csv_record *row)
 {
     /* A job that lacks a depth is refused later, and its message needs the right header. */
-    key_texts values = self->job->values;
+    key_texts values = self->step->values;
     static const char deepest_for_degrees[BUFFER_SLACK] = "32";
     if (!has_key(values.given, KEY_DEPTH))
         values.text[KEY_DEPTH] = span_of(deepest_for_degrees);
     values.given |= KEY_BIT(KEY_DEPTH);
 
     const plan_request request = {.origin = ORIGIN_TABLE,
-                                  .extras = &self->job->extras,
+                                  .extras = &self->step->extras,
                                   .defaults = &values,
                                   .varying = bound->keys,
                                   .from = bound->from};
@@ -145,45 +145,46 @@ static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record
                                   : CSV_ROW_BAD;
 }
 
-static bool bind_rows(table_head *self, const struct job *job, const observer *to, problem *why)
+static bool bind_rows(table_head *self, const struct step *step, const observer *to, problem *why)
 {
-    if (!bind_with_no_header(&self->binding, job, why))
+    if (!bind_with_no_header(&self->binding, step, why))
         return false;
-    binding_add_trailing(&self->binding, job, self->column_count);
+    binding_add_trailing(&self->binding, step, self->column_count);
     if (self->column_count < binding_width(&self->binding))
-        return fail(why, job->where, "width is %zu, but column %zu is read; raise it",
+        return fail(why, step->where, "width is %zu, but column %zu is read; raise it",
                     self->column_count, binding_width(&self->binding));
-    if (to && job->header)
+    if (to && step->table.header)
         observer_tell(to, NOTICE_WARNING, self->where,
                       "this line is data, so the table is read with no header (--no-header%s)",
-                      job_names_place(job) ? "" : " --column tile=1");
+                      step_names_place(step) ? "" : " --column tile=1");
     return true;
 }
 
-static bool bind_header(table_head *self, const struct job *job, const csv_head *found,
+static bool bind_header(table_head *self, const struct step *step, const csv_head *found,
                         problem *why)
 {
-    if (!binding_by_header(&self->binding, job, &self->names, &found->first_row, self->where,
+    if (!binding_by_header(&self->binding, step, &self->names, &found->first_row, self->where,
                            why)) {
         buffer_add(&why->text, span_of(found->advice.text));
         return false;
     }
-    return job->width == 0 || job->width == self->column_count ||
+    return step->table.width == 0 || step->table.width == self->column_count ||
            fail(why, self->where,
                 "the header (%s) has %s, but width is %zu; leave width out, or use --no-header",
                 header_listing(&self->names).text, counted(self->column_count, "column").text,
-                job->width);
+                step->table.width);
 }
 
-bool table_head_read(table_head *self, const struct job *job, table_source *from,
+bool table_head_read(table_head *self, const struct step *step, table_source *from,
                      const observer *to, problem *why)
 {
     *self = (table_head){0};
-    if (!job->header && !bind_with_no_header(&self->binding, job, why))
+    if (!step->table.header && !bind_with_no_header(&self->binding, step, why))
         return false;
-    const csv_settings wanted = {job->delimiter, job->header, job->may_lack_header,
-                                 job->header_line, job->width};
-    line_judge judge = {.job = job};
+    const csv_settings wanted = {step->table.delimiter, step->table.header,
+                                 step->table.may_lack_header, step->table.header_line,
+                                 step->table.width};
+    line_judge judge = {.step = step};
     csv_head found;
     bool ok = csv_head_read(&found, from, &wanted, &(csv_judge){&judge, bind_line, judge_row}, why);
     buffer_free(&judge.bindings);
@@ -196,31 +197,30 @@ bool table_head_read(table_head *self, const struct job *job, table_source *from
                          .where = {from->stream.source.name, found.line},
                          .title_lines = found.title_lines,
                          .first_row_line = found.first_row_line};
-    if (!ok && job->extras.pattern)
+    if (!ok && step->extras.pattern)
         buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
-    ok = ok &&
-         (found.lacks_header ? bind_rows(self, job, to, why) : bind_header(self, job, &found, why));
+    ok = ok && (found.lacks_header ? bind_rows(self, step, to, why)
+                                   : bind_header(self, step, &found, why));
     csv_record_free(&found.first_row);
     return ok;
 }
 
-void table_head_settle_job(const table_head *first, struct job *job)
+void table_head_fix_settings(const table_head *first, struct step *step)
 {
-    if (first->lacks_header && job->header) {
-        assume_tiles(job);
-        job->header = false;
-        job->output_header = job->output_header && job->settings[SET_OUTPUT_HEADER];
+    if (first->lacks_header && step->table.header) {
+        assume_tiles(step);
+        step->table.header = false;
     }
     if (first->lacks_header && !first->has_no_rows)
-        job->width = first->column_count;
-    job->may_lack_header = false;
+        step->table.width = first->column_count;
+    step->table.may_lack_header = false;
 }
 
 /* A row's text with its line end, and without the BOM of a file that was joined to the one above.
  */
 static span line_of(const record_block *records, size_t row)
 {
-    span text = records->source->reader->row_text(records, row);
+    span text = records->reader->row_text(records, row);
     text.size++;
     return span_from(text, span_starts_with(text, SPAN("\xef\xbb\xbf")) ? 3 : 0);
 }
@@ -257,30 +257,30 @@ static bool names_other_columns(const table_head *self, const csv_record *line)
     return has_moved;
 }
 
-static bool is_late_header(const struct job *job, span text, csv_record *line)
+static bool is_late_header(const struct step *step, span text, csv_record *line)
 {
     /* The header may place rows in any way, if the tile was only assumed. */
-    struct job as_given = *job;
-    if (!job->settings[SET_COLUMNS])
+    struct step as_given = *step;
+    if (!step->settings[SET_COLUMNS])
         as_given.columns.given = 0;
     for (const char *each = CSV_DELIMITERS; *each; each++) {
         binding bound;
         /* Prose has spaces too, so there it takes the line's first word. */
-        if (csv_read_padded(text, (char)(job->delimiter ? job->delimiter : *each), line) !=
-                CSV_OK ||
-            (*each == ' ' && !is_known_name(job, csv_field(line, 0))) || header_keys(line) == 0 ||
+        if (csv_read_padded(text, (char)(step->table.delimiter ? step->table.delimiter : *each),
+                            line) != CSV_OK ||
+            (*each == ' ' && !is_known_name(step, csv_field(line, 0))) || header_keys(line) == 0 ||
             !has_needed_columns(&bound, &as_given, line))
             continue;
         key_set left = bound.keys;
         for (key read; take_key(&left, &read);)
-            if (is_known_name(job, csv_field(line, bound.columns[read])))
+            if (is_known_name(step, csv_field(line, bound.columns[read])))
                 return true;
     }
     return false;
 }
 
 /* `line` is scratch. */
-static bool is_second_header(const table_head *self, const struct job *job,
+static bool is_second_header(const table_head *self, const struct step *step,
                              const record_block *records, const batch *rows, size_t row,
                              csv_record *line)
 {
@@ -291,32 +291,32 @@ static bool is_second_header(const table_head *self, const struct job *job,
         if (self->lacks_header || rows->columns[first].fields[row].size > 0)
             return false;
         const span name = csv_field(&self->names, self->binding.columns[first]);
-        const span text = records->source->reader->row_text(records, row);
+        const span text = records->reader->row_text(records, row);
         if (name.size == 0 || !span_has(text, name.data[0]) || !span_contains(text, name))
             return false;
     }
     const span text = line_of(records, row);
     return self->lacks_header
-               ? is_late_header(job, text, line)
+               ? is_late_header(step, text, line)
                : csv_read(text, self->delimiter, line) == CSV_OK && names_other_columns(self, line);
 }
 
-static bool may_have_second_header(const table_head *self, const struct job *job)
+static bool may_have_second_header(const table_head *self, const struct step *step)
 {
     const key_set read = self->binding.keys & VALUE_KEYS;
     if (self->lacks_header)
-        return !job->settings[SET_HEADER];
+        return !step->settings[SET_HEADER];
     /* One word may be a row's own text. A position is then the way to say so. */
     const bool is_one_position =
-        __builtin_popcountll(read) == 1 && (read & job->columns.given) &&
-        column_at_position(job->columns.text[first_key(read)]) != NO_COLUMN;
+        __builtin_popcountll(read) == 1 && (read & step->columns.given) &&
+        column_at_position(step->columns.text[first_key(read)]) != NO_COLUMN;
     return read != 0 && !is_one_position;
 }
 
 static void refuse_second_header(const table_head *self, record_block *records, size_t row)
 {
-    const location where = {NULL, records->source->reader->row_line(records, row)};
-    const phrase text = quoted(records->source->reader->row_text(records, row));
+    const location where = {NULL, records->reader->row_line(records, row)};
+    const phrase text = quoted(records->reader->row_text(records, row));
     problem_free(&records->failure);
     if (self->lacks_header)
         problem_set(
@@ -353,19 +353,19 @@ static void advise_on_xyz(batch *rows, size_t row)
                   phrase_of("%.*s", (int)message.size, message.data).text);
 }
 
-void table_head_check_rows(const table_head *self, const struct job *job, record_block *records,
+void table_head_check_rows(const table_head *self, const struct step *step, record_block *records,
                            batch *rows)
 {
     size_t row = batch_find_state(rows, 0, ROW_MISSING);
-    if (row == rows->count || records->source->reader != &csv_reader)
+    if (row == rows->count || records->reader != &csv_reader)
         return;
-    const bool looks_for_header = may_have_second_header(self, job);
+    const bool looks_for_header = may_have_second_header(self, step);
     const bool is_bare_xyz = self->lacks_header && self->binding.from == &xyz_notation &&
-                             (job->columns.given & PLACE_KEYS) == 0 &&
+                             (step->columns.given & PLACE_KEYS) == 0 &&
                              (xyz_notation.keys & ~self->binding.keys) == 0;
     csv_record line = {0};
     for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
-        if (looks_for_header && is_second_header(self, job, records, rows, row, &line)) {
+        if (looks_for_header && is_second_header(self, step, records, rows, row, &line)) {
             refuse_second_header(self, records, row);
             rows->count = row;
         } else if (is_bare_xyz && rows->explains && rows->states[row] == ROW_ERROR &&

@@ -18,16 +18,16 @@ typedef struct {
 } table_head;
 
 /* For CSV. Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
-bool table_head_read(table_head *self, const struct job *job, table_source *from,
+bool table_head_read(table_head *self, const struct step *step, table_source *from,
                      const observer *to, problem *why);
 
-/* Writes into a job what its first table has shown: whether there is a header, and how many columns
- * there are without one. Its output and its other tables are then held to that. */
-void table_head_settle_job(const table_head *first, struct job *job);
+/* Writes into a copy of a step what its first table has shown: whether there is a header, and how
+ * many columns there are without one. Its other tables are then held to that. */
+void table_head_fix_settings(const table_head *first, struct step *step);
 
 /* Looks at the bad and missing rows of an evaluated batch. One that is another header ends the
  * table: the batch is cut short before it, and the records get the failure. */
-void table_head_check_rows(const table_head *self, const struct job *job, record_block *records,
+void table_head_check_rows(const table_head *self, const struct step *step, record_block *records,
                            batch *rows);
 
 #endif

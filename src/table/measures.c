@@ -1,8 +1,6 @@
 #include "table/measures.h"
 
 #include "format/name_index.h"
-#include "job/setting_values.h"
-#include "table/layout.h"
 #include "text/memory.h"
 #include "text/print.h"
 
@@ -75,42 +73,34 @@ static bool bind_list(aggregate_set *set, const table_columns *columns, const se
     return true;
 }
 
-static bool bind_weight(const struct job *job, const table_columns *columns, problem *why)
+static bool bind_weight(aggregate_set *set, const setting *entry, const table_columns *columns,
+                        problem *why)
 {
-    const setting *entry = job->settings[SET_WEIGHT];
     uint32_t column;
     if (entry && !find_column(columns, entry, 0, &column, why))
         return false;
     if (entry)
-        aggregate_set_add_weight(job->extras.aggregates, column,
-                                 span_trim(csv_field(&columns->names, column)));
+        aggregate_set_add_weight(set, column, span_trim(csv_field(&columns->names, column)));
     return true;
 }
 
 /* A column named count may hold how many things each row stands for, or anything else. */
-static bool check_count_is_used(const table_input *input, const table_columns *columns,
-                                problem *why)
+static bool check_count_is_used(const aggregate_set *set, const binding *bound,
+                                const table_columns *columns, problem *why)
 {
-    const aggregate_set *set = input->job->extras.aggregates;
-    const binding *bound = &input->head.binding;
-    bool is_repeated;
-    const size_t column = name_index_find(&columns->index, SPAN("count"), &is_repeated);
-    bool is_settled = column == NO_NAME || set->has_weight || input->job->is_unweighted;
+    const size_t column = name_index_find(&columns->index, SPAN("count"), &(bool){false});
+    bool is_clear =
+        column == NO_NAME || set->has_weight || binding_reads_column(bound, (uint32_t)column);
     for (size_t i = 0; i < set->measure_count; i++)
-        is_settled |= set->measures[i].column == column;
-    key_set left = bound->keys;
-    for (key each; take_key(&left, &each);)
-        is_settled |= bound->columns[each] == column;
-    return is_settled ||
+        is_clear |= set->measures[i].column == column;
+    return is_clear ||
            fail(why, columns->where,
                 "the table has a column named count; set weight to add it up (--weight count), or "
                 "to false to count each row as one (--no-weight)");
 }
 
-static bool bind_color(const struct job *job, problem *why)
+static bool bind_color(aggregate_set *set, const setting *entry, problem *why)
 {
-    const setting *entry = job->settings[SET_COLOR];
-    aggregate_set *set = job->extras.aggregates;
     if (!entry || span_is(span_trim(setting_text(entry)), "count"))
         return true;
     schema names = {0};
@@ -129,25 +119,22 @@ static bool bind_color(const struct job *job, problem *why)
     return set->colored != NULL;
 }
 
-bool measures_bind(const table_input *input, problem *why)
+bool measures_bind(aggregate_set *set, const struct step *step, const schema *names,
+                   const binding *bound, location where, problem *why)
 {
-    const struct job *job = input->job;
-    if (!(job->op->uses & USES_AGGREGATES))
+    if (!(step->op->uses & USES_AGGREGATES) || step->kind == JOB_REPORT)
         return true;
-    table_columns columns = {.where = input->head.where,
-                             .owner = "the table",
-                             .advice = "give a column's name, or its position from 1"};
-    table_name_columns(input, &columns.names);
-    columns.index = name_index_make(&columns.names);
-    bool ok = bind_weight(job, &columns, why);
+    table_columns columns = {names->names, name_index_make(&names->names), where, "the table",
+                             "give a column's name, or its position from 1"};
+    bool ok = bind_weight(set, step->settings[SET_WEIGHT], &columns, why);
     for (size_t i = 0; ok && i < COUNT_OF(aggregate_settings); i++)
-        ok = bind_list(job->extras.aggregates, &columns,
-                       job->settings[aggregate_settings[i].setting], aggregate_settings[i].kind,
-                       why);
-    ok = ok && check_count_is_used(input, &columns, why);
+        ok = bind_list(set, &columns, step->settings[aggregate_settings[i].setting],
+                       aggregate_settings[i].kind, why);
+    ok = ok && (step->is_unweighted || check_count_is_used(set, bound, &columns, why));
     name_index_free(&columns.index);
-    csv_record_free(&columns.names);
-    return ok && bind_color(job, why);
+    for (size_t i = 0; i < set->measure_count; i++)
+        set->measures[i].is_result = schema_type(names, set->measures[i].column) != COLUMN_TEXT;
+    return ok && bind_color(set, step->settings[SET_COLOR], why);
 }
 
 /* A column's marks, as bits. In 1,250 the mark is doubtful, and in 1,25 or 0,250 it is certain. */
@@ -210,15 +197,14 @@ static void refuse_value(batch *rows, size_t row, const measure *column, span te
 static bool is_json_number(record_block *records, size_t row, const measure *column)
 {
     field value;
-    records->source->reader->read_row(records, row, &column->column, 1, &value);
+    records->reader->read_row(records, row, &column->column, 1, &value);
     return value.kind == FIELD_JSON;
 }
 
-static decimal read_odd_value(table_worker *worker, size_t row, const measure *column, span text,
-                              struct column_marks *marks)
+static decimal read_odd_value(record_block *records, batch *rows, size_t row, const measure *column,
+                              span text, struct column_marks *marks)
 {
-    batch *rows = worker->rows;
-    const char decimal_mark = rows->plan->rules.decimal_mark;
+    const char decimal_mark = (char)(column->is_result ? 0 : rows->plan->rules.decimal_mark);
     decimal plain;
     if (decimal_mark != ',' && read_plain_fraction(text, &plain)) {
         const size_t sign = text.data[0] == '-';
@@ -233,7 +219,7 @@ static decimal read_odd_value(table_worker *worker, size_t row, const measure *c
     span number = text;
     parsed_decimal value;
     parse_status status = PARSE_OK;
-    if (decimal_mark && !(span_has(text, '.') && is_json_number(&worker->records, row, column)))
+    if (decimal_mark && !(span_has(text, '.') && is_json_number(records, row, column)))
         status = parse_respell(&number, decimal_mark, room);
     if (status == PARSE_OK)
         status = parse_decimal(number, true, &value);
@@ -271,9 +257,8 @@ static void check_weights(batch *rows, const measure *column, const span *fields
     }
 }
 
-void measures_read(measure_reader *self, table_worker *worker)
+void measures_read(measure_reader *self, record_block *records, batch *rows)
 {
-    batch *rows = worker->rows;
     const aggregate_set *set = rows->plan->extras->aggregates;
     if (!self->columns) {
         self->columns = allocate(set->measure_count, sizeof *self->columns);
@@ -288,50 +273,51 @@ void measures_read(measure_reader *self, table_worker *worker)
         span fields[BATCH_ROWS];
         uint64_t wholes[BATCH_ROWS];
         uint8_t forms[BATCH_ROWS];
-        worker->records.source->reader->read_column(&worker->records, column->column, false,
-                                                    fields);
+        records->reader->read_column(records, column->column, false, fields);
         const unsigned all_forms = rows->kernel->parse_integers(fields, count, wholes, forms);
         for (size_t row = 0; all_forms == FORM_PLAIN && row < count; row++)
             values[row] = decimal_of(wholes[row], 0);
         for (size_t row = 0; all_forms != FORM_PLAIN && row < count; row++)
-            values[row] = forms[row] == FORM_ODD
-                              ? read_odd_value(worker, row, column, fields[row], &self->marks[i])
-                              : decimal_signed(wholes[row], forms[row] == FORM_NEGATIVE, 0);
+            values[row] =
+                forms[row] == FORM_ODD
+                    ? read_odd_value(records, rows, row, column, fields[row], &self->marks[i])
+                    : decimal_signed(wholes[row], forms[row] == FORM_NEGATIVE, 0);
         if (i == 0 && set->has_weight && all_forms != FORM_PLAIN)
             check_weights(rows, column, fields, values);
     }
 }
 
-static struct column_marks marks_of_column(const measure_reader *readers, size_t count, size_t i)
+void measure_reader_join(measure_reader *self, const measure_reader *other, const struct plan *plan)
 {
-    struct column_marks all = {0};
-    for (const measure_reader *each = readers; each < readers + count; each++) {
-        all.certain |= each->marks ? each->marks[i].certain : 0;
-        all.doubtful |= each->marks ? each->marks[i].doubtful : 0;
+    const aggregate_set *set = plan->extras->aggregates;
+    if (!self->marks)
+        self->marks = allocate(set->measure_count, sizeof *self->marks);
+    self->degree_marks |= other->degree_marks;
+    for (size_t i = 0; other->marks && i < set->measure_count; i++) {
+        self->marks[i].certain |= set->measures[i].is_result ? 0 : other->marks[i].certain;
+        self->marks[i].doubtful |= set->measures[i].is_result ? 0 : other->marks[i].doubtful;
     }
-    return all;
 }
 
 /* A column's own certain marks show what its doubtful ones are. If it has none, those of the other
  * columns do. If there are none at all, only a point is trusted, and not among semicolons. */
-bool measures_check_marks(const table_input *input, const measure_reader *readers, size_t count,
-                          location where, problem *why)
+bool measures_check_marks(const measure_reader *all, const struct plan *plan, problem *why)
 {
-    const aggregate_set *set = input->job->extras.aggregates;
-    const number_rules rules = input->plan.rules;
-    unsigned in_table = 0;
-    for (size_t k = 0; k < count; k++)
-        in_table |= readers[k].degree_marks;
+    const aggregate_set *set = plan->extras->aggregates;
+    const number_rules rules = plan->rules;
+    unsigned in_table = all->degree_marks;
+    if (!all->marks)
+        return true;
     for (size_t i = 0; i < set->measure_count; i++)
-        in_table |= marks_of_column(readers, count, i).certain;
+        in_table |= all->marks[i].certain;
     if (in_table == 0 && !rules.dot_groups)
         in_table = POINT;
     for (size_t i = 0; !rules.decimal_mark && i < set->measure_count; i++) {
-        const struct column_marks own = marks_of_column(readers, count, i);
+        const struct column_marks own = all->marks[i];
         const unsigned shown = own.certain ? own.certain : in_table;
         const unsigned unsettled = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
         if (unsettled != 0)
-            return fail(why, where,
+            return fail(why, NOWHERE,
                         "%s has numbers like %s may be the decimal mark or part thousands; set "
                         "decimal to the table's decimal mark (--decimal . or --decimal ,)",
                         set->measures[i].name,

@@ -2,10 +2,11 @@
 #ifndef TABLE_MEASURES_H
 #define TABLE_MEASURES_H
 
-#include "table/worker.h"
+#include "table/binding.h"
 
-/* Fills the job's set of aggregates from its settings and the table's header. */
-bool measures_bind(const table_input *input, problem *why);
+/* Fills a step's set of aggregates from its settings and the columns that reach it. */
+bool measures_bind(aggregate_set *set, const struct step *step, const schema *names,
+                   const binding *bound, location where, problem *why);
 
 /* It belongs to one worker. A zeroed one is ready. */
 typedef struct {
@@ -15,11 +16,14 @@ typedef struct {
 } measure_reader;
 
 /* Reads a batch's values, and marks the rows that are bad or have no weight. */
-void measures_read(measure_reader *self, table_worker *worker);
+void measures_read(measure_reader *self, record_block *records, batch *rows);
 
-/* After the last row: fails if a mark that was read as a decimal one may part thousands. */
-bool measures_check_marks(const table_input *input, const measure_reader *readers, size_t count,
-                          location where, problem *why);
+/* After the last row: adds what another worker has seen of the marks. */
+void measure_reader_join(measure_reader *self, const measure_reader *other,
+                         const struct plan *plan);
+
+/* Then fails if a mark that was read as a decimal one may part thousands. */
+bool measures_check_marks(const measure_reader *all, const struct plan *plan, problem *why);
 
 void measure_reader_free(measure_reader *self);
 

@@ -28,10 +28,10 @@ static void copy_names(csv_record *to, const csv_record *from)
         csv_record_add(to, csv_field(from, i));
 }
 
-static void read_key_from(struct job *job, key which, span column)
+static void read_key_from(struct step *step, key which, span column)
 {
-    job->columns.given |= KEY_BIT(which);
-    job->columns.text[which] = column;
+    step->columns.given |= KEY_BIT(which);
+    step->columns.text[which] = column;
 }
 
 static bool has_name(const csv_record *names, span name)
@@ -46,22 +46,22 @@ static span geometry_name(const csv_record *properties)
 
 /* A feature's place is its geometry. But an operation that takes no areas cannot use a polygon, so
  * there the properties may give a cell, as they would in CSV. */
-static bool is_placed_by_geometry(const struct job *job, const table_schema *found)
+static bool is_placed_by_geometry(const struct step *step, const table_schema *found)
 {
-    if (job->from == &shape_notation || job->from == &point_shape_notation)
-        return !has_key(job->values.given | job->columns.given, KEY_SHAPE);
-    return !job_names_place(job) &&
+    if (step->from == &shape_notation || step->from == &point_shape_notation)
+        return !has_key(step->values.given | step->columns.given, KEY_SHAPE);
+    return !step_names_place(step) &&
            !(found->starts_with_area &&
-             notation_find(operation_inputs(job->op), SPAN("shape")) == &point_shape_notation);
+             notation_find(operation_inputs(step->op), SPAN("shape")) == &point_shape_notation);
 }
 
 /* A table with no rows has no keys, yet its output needs columns. It gets ones that bind. */
-static void invent_names(csv_record *names, struct job *told)
+static void invent_names(csv_record *names, struct step *told)
 {
     /* Quadkeys are what a table of points would give, too. */
     const notation *const *inputs = operation_inputs(told->op);
     const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
-    if (!job_names_place(told))
+    if (!step_names_place(told))
         told->from = quadkey ? quadkey : inputs[0];
     key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
     needed &= ~(told->values.given | told->columns.given);
@@ -71,7 +71,7 @@ static void invent_names(csv_record *names, struct job *told)
     }
 }
 
-static bool bind_line(struct job *told, location where, problem *why)
+static bool bind_line(struct step *told, location where, problem *why)
 {
     const key_set needed = told->from ? notation_own_keys(told->from) : KEY_BIT(KEY_TILE);
     if (told->from && __builtin_popcountll(needed) > 1)
@@ -85,20 +85,20 @@ static bool bind_line(struct job *told, location where, problem *why)
 }
 
 /* Gives the head these names and any that the form of its rows adds, and binds them. */
-static bool bind_columns(table_head *head, const struct job *job, const table_schema *found,
+static bool bind_columns(table_head *head, const struct step *step, const table_schema *found,
                          const csv_record *names, problem *why)
 {
-    struct job told = *job;
+    struct step told = *step;
     const phrase last = phrase_of("%zu", names->count + 1);
     copy_names(&head->names, names);
     if (found->form == ROWS_FEATURES) {
         csv_record_add(&head->names, geometry_name(names));
         /* By position, since a property may be named `shape` too. */
-        if (is_placed_by_geometry(job, found))
+        if (is_placed_by_geometry(step, found))
             read_key_from(&told, KEY_SHAPE, span_of(last.text));
     } else if (found->form == ROWS_WKT) {
         read_key_from(&told, KEY_SHAPE, SPAN("wkt"));
-    } else if (found->form == ROWS_TILES && !job_names_place(job)) {
+    } else if (found->form == ROWS_TILES && !step_names_place(step)) {
         told.from = &xyz_notation;
     } else if (found->form == ROWS_LINES && !bind_line(&told, head->where, why)) {
         return false;
@@ -121,17 +121,17 @@ static bool bind_columns(table_head *head, const struct job *job, const table_sc
 
 /* Whether these names bind. If so, *absent has the keys that the job would read, were they there.
  */
-static bool try_columns(const struct job *job, const table_schema *found, const csv_record *names,
+static bool try_columns(const struct step *step, const table_schema *found, const csv_record *names,
                         key_set *absent)
 {
     table_head trial = {0};
     problem ignored = {0};
-    const bool ok = bind_columns(&trial, job, found, names, &ignored);
+    const bool ok = bind_columns(&trial, step, found, names, &ignored);
     const notation *from = trial.binding.from;
     const bool needs_depth =
-        from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(job->op, from);
-    *absent = (job->op->header_keys | (needs_depth ? KEY_BIT(KEY_DEPTH) : 0)) &
-              ~(trial.binding.keys | job->values.given);
+        from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(step->op, from);
+    *absent = (step->op->header_keys | (needs_depth ? KEY_BIT(KEY_DEPTH) : 0)) &
+              ~(trial.binding.keys | step->values.given);
     problem_free(&ignored);
     csv_record_free(&trial.names);
     return ok;
@@ -139,10 +139,10 @@ static bool try_columns(const struct job *job, const table_schema *found, const 
 
 /* A job that gives a delimiter of its own has said that the table is CSV. JSON Lines with no rows
  * has no content to be known by, so there its name counts. */
-static bool choose_reader(table_source *from, const struct job *job, problem *why)
+static bool choose_reader(table_source *from, const struct step *step, problem *why)
 {
-    from->reader = job->reader ? job->reader : &csv_reader;
-    if (job->reader || (job->delimiter && !job->is_shared[SET_DELIMITER]))
+    from->reader = step->table.reader ? step->table.reader : &csv_reader;
+    if (step->table.reader || (step->table.delimiter && !step->is_shared[SET_DELIMITER]))
         return true;
     if (!json_table_recognise(from, why) || !wkt_table_recognise(from, why))
         return false;
@@ -195,10 +195,10 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
     bool ok = true;
     begin_columns(&known, &all->names);
     if (csv_stream_open(&from.stream, path, source_name(path), &ignored) &&
-        choose_reader(&from, input->job, &ignored) && is_json(&from) &&
+        choose_reader(&from, &input->step, &ignored) && is_json(&from) &&
         from.reader->open(&from, &found, &ignored) && found.form == form) {
         json_table_set_columns(&from, &known);
-        ok = json_table_add_late_keys(&from, input->out->options.threads, all, why);
+        ok = json_table_add_late_keys(&from, input->options->threads, all, why);
     }
     close_source(&from);
     json_columns_free(&known);
@@ -236,57 +236,109 @@ static void await_key(json_columns *columns, span geometry, span name)
         json_columns_add(columns, name);
 }
 
-static void await_named_keys(json_columns *columns, const struct job *job,
+static void list_items(csv_record *names, const setting *entry)
+{
+    for (size_t i = 0; entry && i < entry->count; i++)
+        csv_record_add(names, buffer_span(&entry->items[i]));
+}
+
+static void list_named_columns(csv_record *names, const struct step *step, const setting *keep)
+{
+    key_set mapped = step->columns.given;
+    for (key each; take_key(&mapped, &each);)
+        csv_record_add(names, step->columns.text[each]);
+    list_items(names, keep);
+    for (setting_id id = 0; id < SETTING_COUNT; id++)
+        if (setting_describe(id).names_columns)
+            list_items(names, step->settings[id]);
+}
+
+static void await_named_keys(json_columns *columns, const table_input *input,
                              const table_schema *found)
 {
-    static const setting_id naming[] = {SET_KEEP, SET_SUM, SET_MEAN, SET_MIN, SET_MAX, SET_WEIGHT};
+    const struct job *job = input->job;
     const span geometry = found->form == ROWS_FEATURES ? geometry_name(&found->names) : SPAN("");
+    csv_record named = {0};
+    list_named_columns(&named, &input->step, job && job->step_count == 1 ? job->keep : NULL);
     columns->first_awaited = columns->names.count;
-    key_set mapped = job->columns.given;
-    for (key each; take_key(&mapped, &each);)
-        await_key(columns, geometry, job->columns.text[each]);
-    for (size_t i = 0; i < COUNT_OF(naming); i++) {
-        const bool is_off = naming[i] == SET_WEIGHT && job->is_unweighted;
-        const setting *entry = is_off ? NULL : job->settings[naming[i]];
-        for (size_t item = 0; entry && item < entry->count; item++)
-            await_key(columns, geometry, buffer_span(&entry->items[item]));
-    }
+    for (size_t i = 0; i < named.count; i++)
+        await_key(columns, geometry, csv_field(&named, i));
+    csv_record_free(&named);
     columns->awaited_count = found->has_no_rows ? 0 : columns->names.count - columns->first_awaited;
     columns->has_come = allocate(columns->awaited_count + 1, sizeof *columns->has_come);
 }
 
+/* A name in a later step may be that of a result, so it gets a column only if a file has the key.
+ */
+static void add_keys_of_later_steps(const table_input *input, row_form form, json_columns *columns)
+{
+    const struct job *job = input->job;
+    csv_record named = {0};
+    for (size_t i = 1; job && i < job->step_count && !job->steps[i - 1].op->fold; i++) {
+        const struct step *step = &job->steps[i];
+        list_named_columns(&named, step, step == job_last_step(job) ? job->keep : NULL);
+        key_set by_name = step->op->header_keys & ~(step->values.given | step->columns.given);
+        for (key each; take_key(&by_name, &each);)
+            csv_record_add(&named, span_of(key_table[each].name));
+    }
+    bool has_all = true;
+    for (size_t i = 0; i < named.count; i++)
+        has_all &= has_name(&columns->names, csv_field(&named, i));
+    json_columns all;
+    problem too_many = {0};
+    begin_columns(&all, &columns->names);
+    for (size_t i = 0; !has_all && i < input->inputs->count; i++)
+        add_keys_of_file(input, files_readable_path(input->files, input->inputs->items[i].data),
+                         form, &all, &too_many);
+    for (size_t i = columns->names.count; i < all.names.count; i++)
+        if (has_name(&named, csv_field(&all.names, i)))
+            json_columns_add(columns, csv_field(&all.names, i));
+    problem_free(&too_many);
+    json_columns_free(&all);
+    csv_record_free(&named);
+}
+
+/* Filter and locate give their rows back as they are. Any other result takes a geometry's place. */
+static bool writes_whole_features(const struct job *job)
+{
+    bool is_whole = job && job->writer->writes_features;
+    for (size_t i = 0; is_whole && i < job->step_count; i++)
+        is_whole = job->steps[i].op->keeps_place;
+    return is_whole;
+}
+
 static const char *key_read_by_name(const void *context, span name)
 {
-    const struct job *job = context;
+    const struct step *step = context;
     const key which = key_find(name);
     const key_set read_by_name =
-        (job->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(job->values.given | job->columns.given);
+        (step->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(step->values.given | step->columns.given);
     return has_key(read_by_name, which) ? key_table[which].name : NULL;
 }
 
 /* A baseline is CSV, whatever the output is. */
-static bool writes_every_column(const delivery *out)
+static bool writes_every_column(const table_input *input)
 {
-    const struct job *job = out->job;
-    return job->kind == JOB_TABLE && !job->keep &&
-           ((job->baseline && out->options.mode != MODE_WRITE) ||
+    const struct job *job = input->job;
+    return job && job->writes_bad_rows && !job->keep &&
+           ((job->baseline && input->options->mode != MODE_WRITE) ||
             !(job->writer->writes_late_fields || job->writer->is_bare));
 }
 
 static bool add_keys_of_all_files(const table_input *input, const table_schema *found,
                                   json_columns *columns, problem *why)
 {
-    const setting *inputs = input->job->inputs;
+    const setting *inputs = input->inputs;
     bool have_bound = false;
     for (size_t i = 0; i < inputs->count; i++) {
         const char *path = inputs->items[i].data;
         const size_t count = columns->names.count;
-        if (!add_keys_of_file(input, files_readable_path(input->out->files, path), found->form,
-                              columns, why))
+        if (!add_keys_of_file(input, files_readable_path(input->files, path), found->form, columns,
+                              why))
             return false;
         if (i > 0 && columns->names.count == count)
             continue;
-        const bool binds = try_columns(input->job, found, &columns->names, &(key_set){0});
+        const bool binds = try_columns(&input->step, found, &columns->names, &(key_set){0});
         if (have_bound && !binds)
             return fail(why, ((location){source_name(path), 0}),
                         "with this file's keys, the rows (%s) have more than one place; give it a "
@@ -300,22 +352,25 @@ static bool add_keys_of_all_files(const table_input *input, const table_schema *
 static bool find_columns(json_columns *columns, const table_input *input, const char *path,
                          const table_schema *found, problem *why)
 {
-    const struct job *job = input->job;
+    const struct step *step = &input->step;
     begin_columns(columns, &found->names);
-    columns->gives_wkt = !job->writer->writes_late_fields;
+    const struct job *job = input->job;
+    columns->gives_wkt = !job || !job->writer->writes_late_fields ||
+                         (job->step_count > 1 && !writes_whole_features(job));
     if (found->form == ROWS_TILES)
         return true;
-    await_named_keys(columns, job, found);
+    await_named_keys(columns, input, found);
     if (found->has_no_rows)
         return true;
-    columns->refuses_late_keys = writes_every_column(input->out);
+    columns->refuses_late_keys = writes_every_column(input);
     if (columns->refuses_late_keys)
         return add_keys_of_all_files(input, found, columns, why);
+    add_keys_of_later_steps(input, found->form, columns);
     key_set absent;
-    if (!try_columns(job, found, &columns->names, &absent) || absent != 0)
+    if (!try_columns(step, found, &columns->names, &absent) || absent != 0)
         add_keys_that_bind(input, path, found->form, columns);
     columns->unread_as = key_read_by_name;
-    columns->context = job;
+    columns->context = step;
     return true;
 }
 
@@ -350,7 +405,7 @@ static bool check_same_place(const table_input *input, const char *path, const t
 
 static bool bind_json(table_input *input, const char *path, const table_schema *found, problem *why)
 {
-    const struct job *job = input->job;
+    const struct step *step = &input->step;
     table_source *from = &input->source;
     table_head *head = &input->head;
     if (!input->shared_keys || !input->shared_keys->has_rows) {
@@ -359,7 +414,7 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
         *own = (struct shared_keys){
             .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
         if (!find_columns(&own->columns, input, path, found, why) ||
-            !bind_columns(&own->head, job, found, &own->columns.names, why))
+            !bind_columns(&own->head, step, found, &own->columns.names, why))
             return false;
     } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
         return false;
@@ -369,11 +424,9 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
     copy_names(&head->names, &shared->head.names);
     head->column_count = shared->head.column_count;
     head->binding = shared->head.binding;
-    /* These two give their rows back as they are. Any other's result takes a geometry's place. */
-    const bool returns_features = shared->form == ROWS_FEATURES &&
-                                  (job->op == &filter_operation || job->op == &locate_operation);
-    from->keeps_features = returns_features && job->writer->writes_features;
-    if (from->keeps_features || !returns_features)
+    from->keeps_features = shared->form == ROWS_FEATURES && writes_whole_features(input->job);
+    /* A later step reads the geometry again. */
+    if (!step->op->keeps_place || (from->keeps_features && input->job->step_count == 1))
         from->hidden_count = head->column_count - shared->columns.names.count;
     return true;
 }
@@ -381,20 +434,20 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
 /* A line of JSON that is no row may be the title of a CSV table. */
 static bool is_title_of_csv(table_input *input, const table_schema *found, bool is_open)
 {
-    return !input->job->reader && is_json(&input->source) && !found->has_no_rows &&
-           !(is_open && try_columns(input->job, found, &found->names, &(key_set){0})) &&
+    return !input->step.table.reader && is_json(&input->source) && !found->has_no_rows &&
+           !(is_open && try_columns(&input->step, found, &found->names, &(key_set){0})) &&
            json_table_is_title(&input->source);
 }
 
 bool table_open(table_input *input, const char *path, const char *name, const observer *to,
                 problem *why)
 {
-    const struct job *job = input->job;
+    const struct step *step = &input->step;
     table_source *from = &input->source;
     table_head *head = &input->head;
     *from = (table_source){.kernel = from->kernel};
     *head = (table_head){0};
-    if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, job, why))
+    if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, step, why))
         return false;
     table_schema found = {0};
     bool ok = !from->reader->open || from->reader->open(from, &found, why);
@@ -405,15 +458,15 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
         from->reader = &csv_reader;
     }
     if (from->reader == &csv_reader) {
-        ok = table_head_read(head, job, from, to, why);
+        ok = table_head_read(head, step, from, to, why);
     } else if (ok) {
         *head = (table_head){.where = {from->stream.source.name, found.line},
                              .first_row_line = 1,
                              .has_no_rows = found.has_no_rows};
         /* A cover would otherwise repeat its shape for every cell. */
-        from->hidden_count = found.form == ROWS_WKT && job->op->reads == &box_input;
+        from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
         ok = is_json(from) ? bind_json(input, path, &found, why)
-                           : bind_columns(head, job, &found, &found.names, why);
+                           : bind_columns(head, step, &found, &found.names, why);
     }
     csv_record_free(&found.names);
     csv_record_free(&found.first_row);
@@ -423,6 +476,7 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
 void table_close(table_input *input)
 {
     close_source(&input->source);
+    input->source.reader = NULL;
     csv_record_free(&input->head.names);
 }
 

@@ -2,7 +2,7 @@
 #ifndef TABLE_OPEN_H
 #define TABLE_OPEN_H
 
-#include "table/worker.h"
+#include "table/table.h"
 
 /* Sets the input's source and head, and leaves its stream at the first row. `name` is for messages,
  * and warnings go to `to`, which may be NULL. Close it even if this fails. */

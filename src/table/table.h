@@ -1,9 +1,50 @@
-/* Runs a job over its tables, one after another. */
+/* The tables that a step reads, opened one after another. The later ones must be like the first. */
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
-#include "table/sink.h"
+#include "job/job.h"
+#include "output/files.h"
+#include "output/run_options.h"
+#include "table/head.h"
 
-bool table_run(delivery *out, const struct sink *sink, void *sink_state);
+/* While workers run, only what a reader's `cut` owns changes. */
+typedef struct {
+    /* Whoever reads sets these, and zeroes the rest. */
+    struct step step; /* a copy, since the first table decides what the step has left open */
+    const plan_extras *extras;
+    const setting *inputs;
+    const struct job *job; /* which writes the rows; NULL for a region */
+    const run_options *options;
+    const run_files *files;
+
+    /* The table that is open */
+    table_source source;
+    table_head head;
+    struct plan plan;
+
+    size_t opened;
+    table_head first;                  /* of the first table with rows */
+    struct shared_keys *shared_keys;   /* belongs to open.c */
+    uint64_t title_lines, blank_lines; /* that were passed over before any row */
+} table_input;
+
+/* Closes the table that is open, and leaves the next at its first row. False after the last, or if
+ * it sets `why`. */
+bool table_open_next(table_input *self, problem *why);
+
+/* A table with no header is named after its keys, and otherwise by position. */
+void table_name_columns(const table_input *self, schema *names);
+
+/* batch_evaluate, for a batch that was filled from the open table. A row that puts the whole table
+ * in doubt ends it: the batch is cut short before that row, and the records get the failure. */
+void table_evaluate(const table_input *self, record_block *records, batch *rows);
+
+/* Refuses what only the whole of the tables can show. */
+bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, problem *why);
+
+/* Of all the files, or 0 if that is not known. */
+uint64_t table_total_size(const table_input *self);
+
+void table_input_free(table_input *self);
 
 #endif

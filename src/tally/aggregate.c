@@ -14,7 +14,8 @@ bool aggregate_set_add(aggregate_set *self, const aggregate *kind, uint32_t colu
             return false;
     if (read == self->measure_count) {
         self->measures = grow_by_one(self->measures, self->measure_count, sizeof *self->measures);
-        self->measures[self->measure_count++] = (measure){column, span_copy(name)};
+        self->measures[self->measure_count++] =
+            (measure){.column = column, .name = span_copy(name)};
     }
     self->uses = grow_by_one(self->uses, self->use_count, sizeof *self->uses);
     self->uses[self->use_count++] = (aggregate_use){kind, read, self->state_size};

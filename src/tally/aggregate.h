@@ -42,6 +42,7 @@ extern const aggregate sum_aggregate, mean_aggregate, min_aggregate, max_aggrega
 typedef struct {
     uint32_t column; /* of the table */
     char *name;
+    bool is_result; /* of an earlier step, so it has a decimal point and no other mark */
 } measure;
 
 /* One measure's value in each row of a batch. */

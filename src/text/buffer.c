@@ -60,3 +60,9 @@ void buffer_drop(buffer *self, size_t count)
         memmove(self->data, self->data + count, self->size - count);
     self->size -= count;
 }
+
+span padded_empty_span(void)
+{
+    static const char nothing[2 * BUFFER_SLACK];
+    return (span){nothing + BUFFER_SLACK, 0};
+}

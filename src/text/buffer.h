@@ -24,6 +24,9 @@ typedef struct {
     uint32_t start, size;
 } extent;
 
+/* Padded text with nothing in it. */
+span padded_empty_span(void);
+
 void buffer_grow(buffer *self, size_t extra);
 void buffer_free(buffer *self);
 void buffer_printf(buffer *self, const char *format, ...) __attribute__((format(printf, 2, 3)));

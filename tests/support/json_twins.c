@@ -39,18 +39,15 @@ static void add_row(buffer *out, record_block *rows, size_t row, uint64_t first_
 static void add_rows(buffer *out, table_source *from, problem *why)
 {
     input_chunk chunk = {0};
-    record_block rows = {.source = from, .chunk = &chunk, .explains = true};
+    record_block rows = {.explains = true};
     uint64_t line = 1;
     while (!problem_is_set(why) && from->reader->cut(from, &chunk, why) && chunk.text.size > 0) {
-        buffer_string(&chunk.text);
-        for (span rest = buffer_span(&chunk.text); rest.size > 0 && !problem_is_set(why);) {
-            records_split(&rows, rest);
+        for (records_begin(&rows, from, &chunk); !problem_is_set(why) && records_next(&rows);) {
             for (size_t row = 0; row < rows.count; row++)
                 add_row(out, &rows, row, line);
             rows.failure.line += line;
             problem_pass_on(&rows.failure, why);
             line += rows.lines;
-            rest = span_from(rest, rows.text.size);
         }
     }
     records_free(&rows);

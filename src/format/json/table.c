@@ -491,11 +491,8 @@ static void list_late_keys(void *worker, unsigned slot, pipeline_turn *turn)
     record_block *rows = &self->rows;
     csv_record *names = &self->found[slot].names;
     pipeline_note_chunk_size(turn, self->chunk.text.size);
-    buffer_string(&self->chunk.text);
-    for (span rest = buffer_span(&self->chunk.text);
-         rest.size > 0 && !problem_is_set(&rows->failure);
-         rest = span_from(rest, rows->text.size)) {
-        records_split(rows, rest);
+    for (records_begin(rows, self->search->from, &self->chunk);
+         !problem_is_set(&rows->failure) && records_next(rows);) {
         for (size_t row = 0; rows->has_late_fields && row < rows->count; row++) {
             const late_field *late;
             const size_t count = json_rows_read_late_fields(rows, row, &late);
@@ -560,7 +557,9 @@ bool json_table_add_late_keys(table_source *from, unsigned threads, json_columns
     key_search search = {.from = from, .all = all};
     key_worker *workers = allocate(threads, sizeof *workers);
     for (key_worker *each = workers; each < workers + threads; each++)
-        *each = (key_worker){.search = &search, .rows = {.source = from, .chunk = &each->chunk}};
+        *each = (key_worker){
+            .search = &search,
+        };
     pipeline_run(&steps, workers, sizeof *workers, threads);
     for (key_worker *each = workers; each < workers + threads; each++) {
         records_free(&each->rows);

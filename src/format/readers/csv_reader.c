@@ -237,7 +237,6 @@ static void split(record_block *rows, span text)
     if (!self->index)
         self->index = reallocate(NULL, 1, sizeof *self->index);
     self->is_echoed = false;
-    self->unquoted.size = 0;
     rows->source->kernel->index_records(text, delimiter, self->index);
     if (!(self->index->has_returns ? list_regular_rows(rows, true)
                                    : list_regular_rows(rows, false)))
@@ -267,16 +266,15 @@ static size_t faulty_row(const record_block *rows, size_t nth)
     return nth < count ? faults[nth].row : rows->count;
 }
 
-/* Values point into the buffer, so it must not move. */
+/* A value goes where it stands in the text, so it can be asked for again without taking more room,
+ * and the buffer does not move. */
 static span undo_doubled_quotes(const record_block *rows, span value)
 {
     buffer *unquoted = &((csv_splitter *)rows->splitter)->unquoted;
-    if (unquoted->size == 0)
-        buffer_reserve(unquoted, MAX_FREE_TEXT_COLUMNS * rows->text.size);
-    char *const start = unquoted->data + unquoted->size, *to = start;
+    char *const start = buffer_reserve(unquoted, rows->text.size) + (value.data - rows->text.data);
+    char *to = start;
     for (size_t i = 0; i < value.size; i += 1U + (value.data[i] == '"'))
         *to++ = value.data[i];
-    buffer_set_end(unquoted, to);
     return span_between(start, to);
 }
 

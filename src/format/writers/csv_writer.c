@@ -5,8 +5,6 @@
  * delimiter between their columns. For those, join_rows only copies the two side by side. */
 #include "format/writer.h"
 
-#include "format/held_row.h"
-
 #include <assert.h>
 
 static void add_field(const row_layout *layout, span text, formula_rule rule, buffer *out)
@@ -14,12 +12,18 @@ static void add_field(const row_layout *layout, span text, formula_rule rule, bu
     csv_add_field(out, text, layout->delimiter, formula_rule_escapes(rule, text));
 }
 
+static bool is_tables_own(const row_layout *layout, size_t column)
+{
+    return column < layout->kept_count && layout->kept[column] < layout->table_count;
+}
+
 static void write_header(const row_layout *layout, buffer *out)
 {
     const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
         add_field(layout, schema_name(&layout->columns, i),
-                  row_layout_escaping(layout, i < layout->kept_count ? layout->reader : NULL), out);
+                  row_layout_escaping(layout, is_tables_own(layout, i) ? layout->reader : NULL),
+                  out);
     csv_end_row(out, start);
 }
 
@@ -27,7 +31,7 @@ static formula_rule rule_for_result(const row_layout *layout, size_t column)
 {
     const column_type type = schema_type(&layout->columns, column);
     /* The only printed text is a path, and a template that is a formula is meant as one. */
-    const bool is_printed = column < layout->kept_count + layout->printed_count;
+    const bool is_printed = column - layout->kept_count < layout->printed_count;
     const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
     return is_users && (!is_printed || layout->escaping == ESCAPE_SIGNS) ? layout->escaping
                                                                          : ESCAPE_NOTHING;
@@ -38,11 +42,11 @@ static void write_field_by_field(row_encoder *self, const row_block *rows, size_
     const row_layout *layout = self->layout;
     const field *values = row_encoder_fields(self, rows, row);
     const formula_rule kept_rule = row_layout_escaping(
-        layout, layout->kept_count > 0 ? records_first_reader(rows->records) : NULL);
+        layout, rows->records && rows->records->source ? rows->records->source->reader : NULL);
     const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
         add_field(layout, values[i].text,
-                  i < layout->kept_count ? kept_rule : rule_for_result(layout, i), out);
+                  is_tables_own(layout, i) ? kept_rule : rule_for_result(layout, i), out);
     csv_end_row(out, start);
 }
 
@@ -69,7 +73,6 @@ static bool can_join(const row_layout *layout, const row_block *rows)
 {
     return rows->found && !rows->attached && layout->attached_count == 0 &&
            layout->printed_count > 0 && rows->found->separator == layout->delimiter &&
-           (layout->kept_count == 0 || rows->records->source->reader->echo_csv) &&
            prints_no_delimiter(layout) && !has_empty_row(layout, rows);
 }
 
@@ -88,11 +91,11 @@ static const span *echo_kept(const row_layout *layout, const row_block *rows, si
 {
     const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
                                  layout->delimiter, layout->escaping == ESCAPE_SIGNS};
-    return rows->records->source->reader->echo_csv(rows->records, &wanted, size);
+    return records_echo(rows->records, &wanted, size);
 }
 
-/* The fast twin of write_field_by_field. */
-static void join_rows(const row_encoder *self, const row_block *rows, buffer *out)
+/* The fast twin of write_field_by_field. False if the reader cannot echo the rows. */
+static bool join_rows(const row_encoder *self, const row_block *rows, buffer *out)
 {
     const row_layout *layout = self->layout;
     const results *found = rows->found;
@@ -102,6 +105,8 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
     size_t echo_size = 0;
     if (layout->kept_count > 0) {
         echoes = echo_kept(layout, rows, &echo_size);
+        if (!echoes)
+            return false;
         same = echoes[row_source(rows, first)];
     }
     if (!echoes || rows->source != EACH_ITS_OWN) {
@@ -118,6 +123,7 @@ static void join_rows(const row_encoder *self, const row_block *rows, buffer *ou
     char *to = buffer_reserve(out, echo_size + count * found->stride);
     buffer_set_end(out, self->kernel->join_rows(echoes + first, lead, results_slot(found, first),
                                                 found->stride, ends + first, count, to));
+    return true;
 }
 
 static bool can_echo(const row_layout *layout, const row_block *rows)
@@ -126,16 +132,18 @@ static bool can_echo(const row_layout *layout, const row_block *rows)
     return layout->delimiter != ' ' && layout->printed_count == 0 && layout->kept_count > 0 &&
            rows->found && !rows->attached &&
            (layout->attached_count == 0 || rows->found->has_attached_csv) &&
-           rows->source == EACH_ITS_OWN && rows->records->source->reader->echo_csv;
+           rows->source == EACH_ITS_OWN;
 }
 
 /* The same for rows that have nothing printed, and may have values attached. */
-static void echo_rows(const row_layout *layout, const row_block *rows, buffer *out)
+static bool echo_rows(const row_layout *layout, const row_block *rows, buffer *out)
 {
     const row_layout own = *layout;
     const span *attached = rows->found->attached_csv;
     size_t size;
     const span *echoes = echo_kept(layout, rows, &size);
+    if (!echoes)
+        return false;
     for (size_t row = rows->first; own.attached_count > 0 && row < rows->end; row++)
         size += attached[row].size;
     char *to =
@@ -153,17 +161,17 @@ static void echo_rows(const row_layout *layout, const row_block *rows, buffer *o
         to[-1] = '\n';
     }
     buffer_set_end(out, to);
+    return true;
 }
 
 static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
 {
-    if (can_join(self->layout, rows))
-        join_rows(self, rows, out);
-    else if (can_echo(self->layout, rows))
-        echo_rows(self->layout, rows, out);
-    else
-        for (size_t row = rows->first; row < rows->end; row++)
-            write_field_by_field(self, rows, row, out);
+    if (can_join(self->layout, rows)
+            ? join_rows(self, rows, out)
+            : can_echo(self->layout, rows) && echo_rows(self->layout, rows, out))
+        return;
+    for (size_t row = rows->first; row < rows->end; row++)
+        write_field_by_field(self, rows, row, out);
 }
 
 const struct writer csv_writer = {

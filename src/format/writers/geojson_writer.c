@@ -95,7 +95,8 @@ static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
         if (is_collection)
             buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
         if (from && from->keeps_features &&
-            from->reader->read_feature(rows->records, row_source(rows, row), &before, &after)) {
+            rows->records->reader->read_feature(rows->records, row_source(rows, row), &before,
+                                                &after)) {
             buffer_add(out, before);
         } else {
             buffer_add(out, SPAN("{\"type\":\"Feature\",\"geometry\":"));

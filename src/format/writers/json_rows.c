@@ -92,11 +92,10 @@ static void add_late_fields(const row_layout *layout, const row_block *rows, siz
                             buffer *out)
 {
     /* Of the kept columns, only a feature's geometry, the last, can have a late field's name. */
-    const size_t first_rival =
-        layout->kept_count - (layout->kept_count > 0 && !rows->records->source->keeps_features);
+    const size_t first_rival = layout->table_count - !rows->records->source->keeps_features;
     const late_field *late = NULL;
-    const size_t count = rows->records->source->reader->read_late_fields(
-        rows->records, row_source(rows, row), &late);
+    const size_t count =
+        rows->records->reader->read_late_fields(rows->records, row_source(rows, row), &late);
     for (size_t i = 0; i < count; i++) {
         buffer_add_byte(out, ',');
         if (is_column(layout, first_rival, late[i].name))
@@ -136,7 +135,7 @@ void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *
     const bool is_whole_feature = may_have_late && rows->records->source->keeps_features;
     if (is_whole_feature)
         add_late_fields(layout, rows, row, out);
-    add_members(self, rows, row, is_whole_feature ? layout->kept_count : 0, out);
+    add_members(self, rows, row, is_whole_feature ? layout->table_count : 0, out);
     if (may_have_late && !is_whole_feature && rows->records->has_late_fields)
         add_late_fields(layout, rows, row, out);
     /* The first member's comma becomes the opening brace. */

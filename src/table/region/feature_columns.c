@@ -38,7 +38,7 @@ size_t feature_columns_chosen(const feature_columns *self)
 
 size_t feature_read_late(record_block *records, size_t row, const late_field **values)
 {
-    const struct reader *reader = records->source->reader;
+    const struct reader *reader = records->reader;
     return reader->read_late_fields ? reader->read_late_fields(records, row, values) : 0;
 }
 
@@ -74,7 +74,7 @@ field feature_columns_read(feature_columns *self, size_t which, record_block *re
     column_place *place = place_of(self, which);
     field value = NULL_FIELD;
     if (place->column != NO_COLUMN) {
-        records->source->reader->read_row(records, row, &place->column, 1, &value);
+        records->reader->read_row(records, row, &place->column, 1, &value);
         return value;
     }
     const late_field *late = NULL;

@@ -1,25 +1,20 @@
-/* A region's file is a table like any other, so it is read by a small job of its own, whose sink
- * adds each row to the region. Workers split chunks side by side, but take turns at the sink, in
- * order. So the loader and the region belong to the worker whose chunk is the oldest. */
+/* A region's file is a table like any other, so it is read as a step's would be. Each row is added
+ * to the region, in order and on one thread. */
 #include "table/region/region_file.h"
 
 #include "io/path.h"
-#include "job/setting_values.h"
 #include "query/row_area.h"
-#include "table/layout.h"
 #include "table/region/feature_choice.h"
 #include "table/table.h"
 #include "text/utf8.h"
 
 #include <unistd.h>
 
-enum { MOST_THREADS = 3 };
-
 typedef struct {
     region *into;
     const region_request *request;
     const delivery *asker;
-    csv_record header;
+    schema columns;
     feature_choice choice;
     feature_columns properties;
     uint64_t missing;
@@ -32,29 +27,27 @@ static void want_all_properties(region_loader *self, const table_input *input)
     const binding *bound = &input->head.binding;
     const bool is_degrees = input->plan.from->is_degrees;
     const bool wants_place = binding_column_count(bound) == input->head.column_count && !is_degrees;
-    for (uint32_t column = 0; column < self->header.count; column++) {
+    for (uint32_t column = 0; column < self->columns.names.count; column++) {
         bool is_place = false;
         key_set left = is_degrees ? bound->keys & PLACE_KEYS : bound->keys;
         for (key each; take_key(&left, &each);)
             is_place |= bound->columns[each] == column;
         if (!is_place || wants_place)
-            feature_columns_add_at(&self->properties, csv_field(&self->header, column), column);
+            feature_columns_add_at(&self->properties, csv_field(&self->columns.names, column),
+                                   column);
     }
 }
 
-static bool begin(table_job *tables)
+static void choose_columns(region_loader *self, const table_input *input)
 {
-    table_input *input = &tables->input;
-    region_loader *self = input->sink_state;
     const setting *named = self->request->properties;
     self->is_of_shapes = input->plan.from == &shape_notation;
-    table_name_columns(input, &self->header);
-    feature_choice_begin(&self->choice, self->request->where, &self->header);
+    table_name_columns(input, &self->columns);
+    feature_choice_begin(&self->choice, self->request->where, &self->columns.names);
     for (size_t i = 0; named && i < named->count; i++)
-        feature_columns_add(&self->properties, buffer_span(&named->items[i]), &self->header);
+        feature_columns_add(&self->properties, buffer_span(&named->items[i]), &self->columns.names);
     if (self->request->with_properties && !named)
         want_all_properties(self, input);
-    return true;
 }
 
 static void take_property(region_loader *self, batch *rows, size_t row, size_t which, field value)
@@ -66,16 +59,15 @@ static void take_property(region_loader *self, batch *rows, size_t row, size_t w
 }
 
 /* A row has few of the keys that come after the header, so only its own are gone through. */
-static void take_properties(region_loader *self, table_worker *worker, size_t row)
+static void take_properties(region_loader *self, record_block *records, batch *rows, size_t row)
 {
     feature_columns *columns = &self->properties;
-    record_block *records = &worker->records;
     for (size_t i = 0; i < feature_columns_chosen(columns); i++)
-        take_property(self, worker->rows, row, i, feature_columns_read(columns, i, records, row));
+        take_property(self, rows, row, i, feature_columns_read(columns, i, records, row));
     const late_field *late = NULL;
     const size_t count = self->request->properties ? 0 : feature_read_late(records, row, &late);
     for (size_t i = 0; i < count; i++)
-        take_property(self, worker->rows, row, feature_columns_add_late(columns, late[i].name),
+        take_property(self, rows, row, feature_columns_add_late(columns, late[i].name),
                       late[i].value);
 }
 
@@ -98,24 +90,51 @@ static bool add_feature(region *into, batch *rows, size_t row)
     return true;
 }
 
-static void take(table_worker *worker)
+/* `start` is where the records' chunk starts. */
+static bool take_rows(region_loader *self, record_block *records, batch *rows, location start,
+                      problem *why)
 {
-    region_loader *self = worker->input->sink_state;
-    batch *rows = worker->rows;
-    worker->emitter.is_stopped = !pipeline_commit_early(worker->emitter.turn);
-    for (size_t row = 0; row < rows->count && !worker->emitter.is_stopped; row++) {
-        if (rows->states[row] != ROW_ERROR &&
-            feature_choice_takes(&self->choice, &worker->records, row)) {
+    start.line += records->first_line;
+    for (size_t row = 0; row < rows->count; row++) {
+        if (rows->states[row] != ROW_ERROR && feature_choice_takes(&self->choice, records, row)) {
             if (row_is_good(rows, row) && add_feature(self->into, rows, row) &&
                 self->request->with_properties)
-                take_properties(self, worker, row);
+                take_properties(self, records, rows, row);
             self->missing += rows->states[row] == ROW_MISSING;
         }
         if (rows->states[row] == ROW_ERROR)
-            row_emitter_emit(
-                &worker->emitter,
-                &(evaluated_row){.item = row, .rows = rows, .row = row, .is_unwritten = true});
+            return fail(
+                why, ((location){start.file, start.line + records->reader->row_line(records, row)}),
+                "%.*s", (int)batch_message(rows, row).size, batch_message(rows, row).data);
     }
+    return !problem_is_set(&records->failure) ||
+           fail(why, ((location){start.file, start.line + records->failure.line}), "%s",
+                buffer_string(&records->failure.text));
+}
+
+static void read_table(region_loader *self, table_input *input, problem *why)
+{
+    table_source *from = &input->source;
+    location start = {from->stream.source.name, input->head.first_row_line};
+    input_chunk chunk = {0};
+    record_block records = {.explains = true};
+    batch *rows = batch_new(from->kernel);
+    batch_use_plan(rows, &input->plan);
+    choose_columns(self, input);
+    bool ok = true;
+    for (; ok && (ok = from->reader->cut(from, &chunk, why)) && chunk.text.size > 0;
+         start.line += records.first_line) {
+        for (records_begin(&records, from, &chunk); ok && records_next(&records);) {
+            binding_fill_batch(&input->head.binding, &records, rows);
+            table_evaluate(input, &records, rows);
+            ok = take_rows(self, &records, rows, start, why);
+        }
+    }
+    if (ok)
+        table_check_end(input, &rows->quadkeys, why);
+    batch_free(rows);
+    records_free(&records);
+    input_chunk_free(&chunk);
 }
 
 /* A shape comes first, as a table of them may also have a centre or a tile for each. */
@@ -129,10 +148,10 @@ static void list_notations(const notation *list[MAX_CELL_NOTATIONS + 3])
     *list = NULL;
 }
 
-static void copy_setting(settings *into, setting_id id, const setting *from)
+static void give_value(struct step *to, key which, span text)
 {
-    if (from)
-        setting_add(settings_open(into, id, NOWHERE, false), buffer_span(from->items));
+    to->values.given |= KEY_BIT(which);
+    to->values.text[which] = text;
 }
 
 static const char *noun_of(const region_loader *self)
@@ -164,7 +183,6 @@ static void pass_on_failure(const region_loader *self, problem *wrong)
 
 static bool read_rows(region_loader *self)
 {
-    static const struct sink sink = {.begin = begin, .take = take};
     const notation *notations[MAX_CELL_NOTATIONS + 3];
     list_notations(notations);
     const setting *named = self->request->from;
@@ -182,31 +200,24 @@ static bool read_rows(region_loader *self)
                                .depth_use = DEPTH_NOT_FOR_DEGREES,
                                .needs_table = true,
                                .map = map_unchanged};
-    settings own = {0}, if_used = {0};
-    copy_setting(&own, SET_INPUT, self->request->file);
-    copy_setting(&own, KEY_WRAP, self->request->wrap);
-    /* The region snaps itself. */
-    setting_add(settings_open(&own, KEY_SNAP, NOWHERE, false), SPAN("false"));
-    copy_setting(&if_used, KEY_PAD, self->request->pad);
+    table_input input = {.step = {.op = &reading,
+                                  .from = from,
+                                  .settings[KEY_PAD] = self->request->pad,
+                                  .table = {.header = true, .may_lack_header = true}},
+                         .extras = &(plan_extras){0},
+                         .inputs = self->request->file,
+                         .options = &self->asker->options,
+                         .files = self->asker->files};
+    if (self->request->wrap)
+        give_value(&input.step, KEY_WRAP, setting_text(self->request->wrap));
+    give_value(&input.step, KEY_SNAP, SPAN("false")); /* the region snaps itself */
     problem wrong = {0};
-    struct job job;
-    delivery out = {
-        .options = self->asker->options, .job = &job, .files = self->asker->files, .why = &wrong};
-    out.options.threads = (unsigned)smaller(out.options.threads, MOST_THREADS);
-    if (job_prepare(&job, &(job_sources){.flags = &own, .shared = &if_used}, &wrong)) {
-        job.op = &reading;
-        job.from = from;
-        /* With no columns to write, none can be lost and warned of. */
-        job.writer = &lines_writer;
-        job.on_error = ON_ERROR_STOP;
-        table_run(&out, &sink, self);
-    }
+    if (table_open_next(&input, &wrong))
+        read_table(self, &input, &wrong);
     if (problem_is_set(&wrong))
         pass_on_failure(self, &wrong);
     problem_free(&wrong);
-    delivery_free(&out);
-    settings_free(&own);
-    settings_free(&if_used);
+    table_input_free(&input);
     return !problem_is_set(self->asker->why);
 }
 
@@ -214,7 +225,8 @@ static bool check_properties(const region_loader *self)
 {
     const setting *named = self->request->properties;
     for (size_t i = 0; named && i < named->count; i++)
-        if (!feature_columns_check(&self->properties, i, &self->header, named, self->asker->why))
+        if (!feature_columns_check(&self->properties, i, &self->columns.names, named,
+                                   self->asker->why))
             return false;
     return true;
 }
@@ -234,7 +246,7 @@ bool region_read_file(region *into, const region_request *request, const deliver
 {
     region_loader self = {.into = into, .request = request, .asker = asker};
     const bool ok = read_rows(&self) &&
-                    feature_choice_check(&self.choice, &self.header, asker->why) &&
+                    feature_choice_check(&self.choice, &self.columns.names, asker->why) &&
                     check_properties(&self);
     if (ok)
         warn(&self);
@@ -242,6 +254,6 @@ bool region_read_file(region *into, const region_request *request, const deliver
     self.properties.names = (csv_record){0};
     feature_columns_free(&self.properties);
     feature_choice_free(&self.choice);
-    csv_record_free(&self.header);
+    schema_free(&self.columns);
     return ok;
 }

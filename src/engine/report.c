@@ -1,7 +1,6 @@
-#include "list/report.h"
+#include "engine/report.h"
 
 #include "text/print.h"
-#include "text/utf8.h"
 
 /* For a number, an operation, a status and punctuation. */
 enum { PLAIN_ROW_ROOM = 64 };
@@ -16,33 +15,32 @@ bool report_layout_make(row_layout *self, buffer *columns, const struct job *job
     return ok;
 }
 
-void report_worker_init(list_worker *self, const report_column *columns)
+void report_writer_init(report_writer *self, row_emitter *emitter, const report_column *columns)
 {
-    const delivery *to = self->emitter.delivery;
+    const delivery *to = emitter->delivery;
     const struct job *job = to->job;
     buffer_printf(&self->id, "%s%s", job->name ? job->name : "", job->name ? ":" : "");
     self->columns = columns;
-    self->is_for_terminal = to->output && to->output->output.is_terminal;
-    self->has_plain_rows = job->kind == JOB_REPORT && !self->is_for_terminal &&
-                           job->writer == &csv_writer && !job->keep && !job->plot &&
+    self->emitter = emitter;
+    self->has_plain_rows = job->writer == &csv_writer && !job->keep && !job->plot &&
                            job->output_delimiter == ',' && !csv_may_be_formula(self->id.data[0]) &&
                            !to->options.kernel->needs_quotes(buffer_span(&self->id), ',');
 }
 
-void report_worker_free(list_worker *self)
+void report_writer_free(report_writer *self)
 {
     buffer_free(&self->id);
     buffer_free(&self->fields);
-    buffer_free(&self->printable);
 }
 
-static span id_of(list_worker *self, size_t item)
+static span id_of(report_writer *self, size_t item)
 {
-    const query *asked = query_at(&self->list, item);
+    const query *asked = query_at(self->queries->list, self->queries->first + item);
     if (has_key(asked->keys, KEY_ID))
-        return query_label(&self->list, asked, KEY_ID);
+        return query_label(self->queries->list, asked, KEY_ID);
     char *number = buffer_reserve(&self->id, INTEGER_WIDTH);
-    return span_between(self->id.data, print_integer(number, self->numbered + item + 1));
+    return span_between(self->id.data, print_integer(number, self->queries->numbered +
+                                                                 self->queries->first + item + 1));
 }
 
 /* A result with no text in any column is empty, not a row of spaces. */
@@ -57,42 +55,43 @@ static field result_field(const row_block *rows, size_t row)
 }
 
 /* The query's own value, or else the job's if the query has a use for that. */
-static field key_field(const list_worker *self, const query *asked, key which)
+static field key_field(const report_writer *self, const query *asked, key which)
 {
-    const key_texts *defaults = &self->plans.job->values;
-    const struct plan *plan = &self->cached->plan;
-    const query_value *values = query_values(&self->list, asked);
-    if (which >= KEY_TO && has_key(asked->keys, which))
-        return (field){query_label(&self->list, asked, which), FIELD_TEXT};
-    for (size_t i = 0; i < asked->value_count; i++)
-        if (values[i].key == which)
-            return (field){buffer_part(&self->list.echoes, values[i].text), FIELD_TEXT};
+    const key_texts *defaults = &self->kind->steps->step->values;
+    const struct plan *plan = &self->kind->steps->plan;
+    if (has_key(asked->keys, which))
+        return (field){query_text(self->queries->list, asked, which), FIELD_TEXT};
     const key_set used = plan->op ? plan->fixed | (plan->op->keys & KEY_BIT(KEY_TO)) : 0;
     return has_key(used & defaults->given, which) ? (field){defaults->text[which], FIELD_TEXT}
                                                   : NULL_FIELD;
 }
 
-static field result_column_field(const list_worker *self, const row_block *rows, size_t row,
+static const struct plan *last_plan(const report_writer *self, const query_kind *kind)
+{
+    return &kind->steps[self->emitter->delivery->job->step_count - 1].plan;
+}
+
+static field result_column_field(const report_writer *self, const row_block *rows, size_t row,
                                  const char *name)
 {
-    const struct plan *plan = &self->cached->plan;
+    const struct plan *plan = last_plan(self, self->kind);
     for (size_t i = 0; row_has_result(rows, row) && i < plan->column_count; i++)
         if (strcmp(plan->columns[i]->name, name) == 0)
             return field_of_result(results_column(rows->found, row, i), plan->columns[i]->type);
     return NULL_FIELD;
 }
 
-static field field_of(list_worker *self, report_column column, size_t item, const row_block *rows,
+static field field_of(report_writer *self, report_column column, size_t item, const row_block *rows,
                       span message)
 {
-    const query *asked = query_at(&self->list, item);
+    const query *asked = query_at(self->queries->list, self->queries->first + item);
     switch (column.kind) {
     case REPORT_ID:
         return (field){id_of(self, item), FIELD_TEXT};
     case REPORT_OP:
-        return (field){buffer_span(&self->cached->op_name), FIELD_TEXT};
+        return (field){buffer_span(&self->kind->op_name), FIELD_TEXT};
     case REPORT_INPUT:
-        return (field){buffer_part(&self->list.echoes, asked->echo), FIELD_TEXT};
+        return (field){buffer_part(&self->queries->list->echoes, asked->echo), FIELD_TEXT};
     case REPORT_RESULT:
         return result_field(rows, rows->first);
     case REPORT_STATUS:
@@ -106,24 +105,9 @@ static field field_of(list_worker *self, report_column column, size_t item, cons
     }
 }
 
-/* So that no text in a job file can drive the terminal. */
-static void make_printable(buffer *printable, field *values, size_t count)
+void report_write(report_writer *self, size_t item, const row_block *rows, span message)
 {
-    printable->size = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t start = printable->size;
-        utf8_add_printable(printable, values[i].text);
-        values[i].text.size = printable->size - start;
-    }
-    const char *at = buffer_string(printable);
-    for (size_t i = 0; i < count; at += values[i++].text.size)
-        values[i].text.data = at;
-}
-
-void report_write(row_emitter *worker, size_t item, const row_block *rows, span message)
-{
-    list_worker *self = (list_worker *)worker;
-    const size_t count = worker->delivery->layout->attached_count;
+    const size_t count = self->emitter->delivery->layout->attached_count;
     field *values = (void *)buffer_reserve(&self->fields, count * sizeof *values);
     row_block one = *rows;
     one.attached = values;
@@ -131,9 +115,7 @@ void report_write(row_emitter *worker, size_t item, const row_block *rows, span 
         one.end = one.first + 1;
         for (size_t i = 0; i < count; i++)
             values[i] = field_of(self, self->columns[i], item, &one, message);
-        if (self->is_for_terminal)
-            make_printable(&self->printable, values, count);
-        row_emitter_write(worker, &one);
+        row_emitter_write(self->emitter, &one);
     }
 }
 
@@ -148,7 +130,7 @@ typedef struct {
     query_list list;
     span job_id;
     buffer *out;
-    uint64_t off_grid, expected;
+    uint64_t expected;
 } plain_writer;
 
 /* For a full report's row that has one result, nothing to note, and nothing to quote but its input.
@@ -156,9 +138,8 @@ typedef struct {
 static inline bool write_plain_row(plain_writer *self, const query *asked, uint64_t number,
                                    placement place)
 {
-    const batch *rows = place.cached->rows;
-    if (!place.cached->is_plain || asked->fault.size > 0 ||
-        rows->states[place.row] > ROW_OFF_GRID || rows->has_ranges)
+    const batch *rows = place.kind->plain_batch;
+    if (!rows || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
         return false;
     const row_state state = rows->states[place.row];
     const span result = results_text(&rows->results, place.row);
@@ -172,7 +153,7 @@ static inline bool write_plain_row(plain_writer *self, const query *asked, uint6
                     (!asked->has_only_words && rows->kernel->needs_quotes(id, ',')))))
         return false;
 
-    const span op = {place.cached->op_name.data, place.cached->op_name.size};
+    const span op = {place.kind->op_name.data, place.kind->op_name.size};
     char *to = copy_padded(
         buffer_reserve(self->out, id.size + input.size + result.size + PLAIN_ROW_ROOM), id);
     if (!has_id)
@@ -183,31 +164,29 @@ static inline bool write_plain_row(plain_writer *self, const query *asked, uint6
     to = add_mark(copy_padded(to, result), ',', true);
     to = add_mark(add_mark(copy_padded(to, status_name(state)), ',', true), '\n', true);
     buffer_set_end(self->out, to);
-    self->off_grid += state == ROW_OFF_GRID;
     self->expected += expects;
     return true;
 }
 
-size_t report_write_plain_rows(list_worker *self, size_t item, const placement *places,
+size_t report_write_plain_rows(report_writer *self, size_t item, const placement *places,
                                size_t count)
 {
     if (!self->has_plain_rows)
         return 0;
-    const delivery *to = self->emitter.delivery;
-    chunk_output *made = self->emitter.made;
+    const delivery *to = self->emitter->delivery;
+    chunk_output *made = self->emitter->made;
     buffer *out = delivery_compares_apart(to) ? &made->compared : &made->output;
-    plain_writer writer = {.list = self->list, .job_id = buffer_span(&self->id), .out = out};
-    const query *queries = query_at(&self->list, item);
-    const uint64_t first_number = self->numbered + item + 1;
+    plain_writer writer = {
+        .list = *self->queries->list, .job_id = buffer_span(&self->id), .out = out};
+    const query *queries = query_at(self->queries->list, self->queries->first + item);
+    const uint64_t first_number = self->queries->numbered + self->queries->first + item + 1;
     size_t done = 0;
     while (done < count &&
            write_plain_row(&writer, &queries[done], first_number + done, places[done]))
         done++;
-    made->counts.states[ROW_OK] += done - writer.off_grid;
-    made->counts.states[ROW_OFF_GRID] += writer.off_grid;
     made->counts.written += done;
     made->counts.expected += writer.expected;
     for (size_t i = 0; to->baseline_needs_sources && i < done; i++)
-        row_emitter_note_source(&self->emitter, &places[i].cached->plan);
+        row_emitter_note_source(self->emitter, last_plan(self, places[i].kind));
     return done;
 }

@@ -1,7 +1,5 @@
-#include "run/job_region.h"
+#include "engine/extras.h"
 
-#include "job/region_settings.h"
-#include "job/setting_values.h"
 #include "query/evaluate.h"
 #include "query/row_area.h"
 #include "table/region/region_file.h"
@@ -27,18 +25,18 @@ static void add_box_of_row(region *into, batch *rows)
 }
 
 /* The box is read as a query for its compact cover, so it is checked as any other box is. */
-static bool add_box(region *into, struct job *job, const delivery *out)
+static bool add_box(const struct step *step, plan_extras *extras, const delivery *out)
 {
-    const key_set own = job_region_box_keys(job);
+    const key_set own = step_region_box_keys(step);
     key_set left =
-        own | (job->values.given & (AREA_KEYS | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS)));
+        own | (step->values.given & (AREA_KEYS | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS)));
     key_texts values = {0};
     for (key each; take_key(&left, &each);)
-        give(&values, each, buffer_span(job->settings[each]->items));
+        give(&values, each, buffer_span(step->settings[each]->items));
     give(&values, KEY_COMPACT, SPAN("true"));
     give(&values, KEY_SNAP, SPAN("false")); /* the region snaps itself */
-    job->extras.depth_is_regions = (own & degrees_box_notation.keys) == 0;
-    if (!job->extras.depth_is_regions)
+    extras->depth_is_regions = (own & degrees_box_notation.keys) == 0;
+    if (!extras->depth_is_regions)
         give(&values, KEY_DEPTH, SPAN("0"));
     const plan_request request = {.origin = ORIGIN_FLAGS,
                                   .extras = &(plan_extras){0},
@@ -53,70 +51,80 @@ static bool add_box(region *into, struct job *job, const delivery *out)
         rows->count = 1;
         batch_evaluate(rows);
         if (row_is_good(rows, 0))
-            add_box_of_row(into, rows);
+            add_box_of_row(extras->region, rows);
         if (!row_is_good(rows, 0))
             problem_set(&wrong, NOWHERE, "%.*s", (int)batch_message(rows, 0).size,
                         batch_message(rows, 0).data);
         batch_free(rows);
     }
     if (problem_is_set(&wrong))
-        problem_set(out->why, job->settings[first_key(own)]->where, "%s",
+        problem_set(out->why, step->settings[first_key(own)]->where, "%s",
                     buffer_string(&wrong.text));
     problem_free(&wrong);
     return !problem_is_set(out->why);
 }
 
-static bool add_file(region *into, const struct job *job, const delivery *out)
+static bool add_file(const struct step *step, region *into, const delivery *out)
 {
-    const setting *const *of = job->settings;
+    const setting *const *of = step->settings;
     const region_request request = {.file = of[SET_REGION],
                                     .from = of[SET_REGION_FROM],
                                     .where = of[SET_WHERE],
-                                    .with_properties = job->op->uses & USES_PROPERTIES,
+                                    .with_properties = step->op->uses & USES_PROPERTIES,
                                     .properties = of[SET_PROPERTIES],
                                     .wrap = of[KEY_WRAP],
-                                    .pad = job_region_pad(job)};
+                                    .pad = step_false_pad(step)};
     return region_read_file(into, &request, out) &&
-           (!request.with_properties || into->properties.names.count > 0 || job->status ||
+           (!request.with_properties || into->properties.names.count > 0 ||
+            (out->job->status && step == job_last_step(out->job)) ||
             fail(out->why, request.file->where,
                  "the region has no properties for %s to add; set status (--status) to mark the "
                  "rows that are outside it, or use filter",
-                 job->op->name));
+                 step->op->name));
 }
 
-static bool load_region(struct job *job, const delivery *out)
+static bool load_region(const struct step *step, plan_extras *extras, const delivery *out)
 {
-    if (!job->settings[SET_REGION] && job_region_box_keys(job) == 0)
+    if (!step->settings[SET_REGION] && step_region_box_keys(step) == 0)
         return true;
-    region *made = job->extras.region = allocate(1, sizeof *made);
-    if (!setting_read_boolean(job->settings[KEY_SNAP], true, &made->snaps, out->why) ||
-        !(job->settings[SET_REGION] ? add_file(made, job, out) : add_box(made, job, out)))
-        return false;
-    region_finish(made, job->op->needs_table);
-    if (job->op->uses & USES_PROPERTIES)
-        properties_finish(&made->properties, made->feature_count, job->output_delimiter,
-                          job->escaping);
+    region *loaded = extras->region = allocate(1, sizeof *loaded);
+    if (!setting_read_boolean(step->settings[KEY_SNAP], true, &loaded->snaps, out->why) ||
+        !(step->settings[SET_REGION] ? add_file(step, loaded, out) : add_box(step, extras, out)))
+        return step_blame(step, out->why);
+    region_finish(loaded, step->op->needs_table);
+    if (step->op->uses & USES_PROPERTIES)
+        properties_finish(&loaded->properties, loaded->feature_count, out->job->output_delimiter,
+                          out->job->escaping);
     return true;
 }
 
 /* A check draws no plot. */
-static bool load_outline(struct job *job, const delivery *out)
+static bool load_outline(plan_extras *extras, const delivery *out)
 {
+    const struct job *job = out->job;
     const region_request request = {.file = job->settings[SET_OUTLINE],
                                     .wrap = job->settings[KEY_WRAP],
-                                    .pad = job_region_pad(job)};
+                                    .pad = step_false_pad(job->steps)};
     if (!request.file || !job->plot || out->options.mode != MODE_WRITE)
         return true;
-    region *made = job->extras.outline = allocate(1, sizeof *made);
-    if (!region_read_file(made, &request, out))
+    extras->outline = allocate(1, sizeof *extras->outline);
+    if (!region_read_file(extras->outline, &request, out))
         return false;
-    region_finish(made, false);
+    region_finish(extras->outline, false);
     return true;
 }
 
-bool job_regions_load(struct job *job, const delivery *out)
+bool extras_load(delivery *out)
 {
-    return load_region(job, out) && load_outline(job, out);
+    const struct job *job = out->job;
+    plan_extras *extras = out->extras = allocate(job->step_count, sizeof *extras);
+    for (size_t i = 0; i < job->step_count; i++) {
+        extras[i] = job->steps[i].extras;
+        extras[i].aggregates = allocate(1, sizeof *extras[i].aggregates);
+        if (!load_region(&job->steps[i], &extras[i], out))
+            return false;
+    }
+    return load_outline(&extras[job->step_count - 1], out);
 }
 
 static void discard(region *loaded)
@@ -126,8 +134,14 @@ static void discard(region *loaded)
     free(loaded);
 }
 
-void job_regions_free(struct job *job)
+void extras_free(delivery *out)
 {
-    discard(job->extras.region);
-    discard(job->extras.outline);
+    for (plan_extras *each = out->extras; each < out->extras + out->job->step_count; each++) {
+        discard(each->region);
+        discard(each->outline);
+        if (each->aggregates)
+            aggregate_set_free(each->aggregates);
+        free(each->aggregates);
+    }
+    free(out->extras);
 }

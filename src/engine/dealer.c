@@ -1,0 +1,171 @@
+#include "engine/dealer.h"
+
+#include "query/evaluate.h"
+#include "text/memory.h"
+#include "text/word.h"
+
+#include <stdlib.h>
+
+static const key_set label_keys = KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT);
+
+/* Names are short, and both texts are padded. */
+static inline bool is_same_name(const buffer *known, span typed)
+{
+    if (known->size != typed.size || typed.size > 8)
+        return span_equals(buffer_span(known), typed);
+    return ((load_word(known->data) ^ load_word(typed.data)) &
+            last_index(8 * (unsigned)typed.size)) == 0;
+}
+
+static void set_text(buffer *text, span value)
+{
+    text->size = 0;
+    buffer_add(text, value);
+}
+
+static void bind_kind(dealer *self, query_kind *kind, key_set keys, span op, span to)
+{
+    const struct job *job = self->job;
+    const plan_request request = {.origin = ORIGIN_QUERY,
+                                  .extras = self->extras,
+                                  .defaults = &job->steps->values,
+                                  .varying = keys,
+                                  .insisted = keys,
+                                  .op = op,
+                                  .to = to,
+                                  .separator = job->result_separator};
+    kind->keys = keys;
+    set_text(&kind->op, op);
+    set_text(&kind->to, to);
+    problem_free(&kind->fault);
+    if (!kind->steps)
+        kind->steps = steps_new(job, self->extras);
+    steps_unbind(kind->steps, job->step_count);
+    struct plan *plan = &kind->steps->plan;
+    const bool has_plan = plan_make(plan, &request, &kind->fault);
+    if (has_plan && steps_bind(kind->steps, job, NOWHERE, &kind->fault)) {
+        if (!kind->stages)
+            kind->stages = stages_new(kind->steps, job->step_count, self->kernel);
+        stages_use_plans(kind->stages);
+        kind->stages->rows->explains = true;
+        batch_clear(kind->stages->rows);
+    }
+    kind->plain_batch = NULL;
+    self->keys.usable |= has_plan ? operation_keys(plan->op, plan->from) : ~(key_set)0;
+    self->keys.lacks_op |= op.size == 0 && !job->settings[KEY_OP];
+    set_text(&kind->op_name, plan->op ? span_of(plan->op->name) : op);
+}
+
+static query_kind *spare_kind(dealer *self)
+{
+    if (self->count < MAX_QUERY_KINDS)
+        return self->kinds[self->count++] = allocate(1, sizeof(query_kind));
+    for (size_t tries = 0; tries < MAX_QUERY_KINDS; tries++) {
+        query_kind *candidate = self->kinds[self->next_to_replace++ % MAX_QUERY_KINDS];
+        if (!candidate->is_in_use)
+            return candidate;
+    }
+    return NULL;
+}
+
+/* NULL if it is new and all the others are in use. */
+static inline query_kind *find_kind(dealer *self, const query_list *list, const query *asked)
+{
+    const key_set keys = asked->keys & ~label_keys;
+    const span op = query_label(list, asked, KEY_OP), to = query_label(list, asked, KEY_TO);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < self->count; i++) {
+        query_kind *known = self->kinds[i];
+        if (known->keys == keys && is_same_name(&known->op, op) &&
+            (!has_key(keys, KEY_TO) || is_same_name(&known->to, to)))
+            return known;
+    }
+    query_kind *added = spare_kind(self);
+    if (added)
+        bind_kind(self, added, keys, op, to);
+    return added;
+}
+
+static inline size_t add_row(batch *rows, const query_list *list, const query *asked)
+{
+    const query_value *values = query_values(list, asked);
+    const char *echoes = list->echoes.data;
+    const size_t row = rows->count++;
+    /* The fields of op, id and expect are set wrongly and never read, which spares a branch. */
+#pragma GCC unroll 1
+    for (size_t i = 0, count = asked->value_count; i < count; i++)
+        rows->columns[values[i].key].fields[row] = (span){
+            echoes + (values[i].key < KEY_TO ? values[i].text.start : 0), values[i].text.size};
+    return row;
+}
+
+static void evaluate_kind(query_kind *kind)
+{
+    batch_evaluate(kind->stages->rows);
+    kind->reached = stage_advance(kind->stages);
+    batch *rows = kind->reached->rows;
+    const bool is_plain = !batch_uses_cursor(rows) && !rows->plan->has_free_text;
+    if (is_plain)
+        batch_print(rows, rows->states);
+    kind->plain_batch = is_plain ? rows : NULL;
+}
+
+size_t dealer_evaluate(dealer *self, const query_list *list, size_t first, size_t most,
+                       placement *places)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        query_kind *each = self->kinds[i];
+        if (each->is_in_use && each->stages)
+            batch_clear(each->stages->rows);
+        each->is_in_use = false;
+    }
+    size_t taken = 0;
+    for (; taken < most; taken++) {
+        const query *asked = query_at(list, first + taken);
+        query_kind *found = find_kind(self, list, asked);
+        if (!found)
+            break;
+        found->is_in_use = true;
+        const bool can_ask = asked->fault.size == 0 && !problem_is_set(&found->fault);
+        places[taken] = (placement){found, can_ask ? add_row(found->stages->rows, list, asked) : 0};
+    }
+    for (size_t i = 0; i < self->count; i++)
+        if (self->kinds[i]->stages && self->kinds[i]->stages->rows->count > 0)
+            evaluate_kind(self->kinds[i]);
+    return taken;
+}
+
+/* Such keys are most often a sign that op was left out. A cell is only a default, and keys from
+ * flags or beside `jobs` may be meant for other jobs. */
+bool dealer_check_unused_keys(const struct job *job, dealt_keys keys, const observer *to,
+                              problem *why)
+{
+    key_set unused = 0, left = job->steps->insisted & ~keys.usable & ~PLACE_KEYS;
+    for (key each; take_key(&left, &each);)
+        unused |= job->settings[each]->where.file ? KEY_BIT(each) : 0;
+    if (unused == 0 || keys.usable == 0)
+        return true;
+    const location where = job->settings[first_key(unused)]->where;
+    if (keys.lacks_op)
+        return fail(why, where,
+                    "none of the job's queries has a use for %s, and one has no op; set the job's "
+                    "op (--op), which may be convert",
+                    key_list(unused).text);
+    observer_tell(to, NOTICE_WARNING, where, "none of the job's queries has a use for %s",
+                  key_list(unused).text);
+    return true;
+}
+
+void dealer_free(dealer *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        query_kind *each = self->kinds[i];
+        buffer_free(&each->op);
+        buffer_free(&each->to);
+        buffer_free(&each->op_name);
+        problem_free(&each->fault);
+        stages_free(each->stages);
+        steps_free(each->steps, self->job->step_count);
+        free(each);
+    }
+}
