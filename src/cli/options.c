@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 const option_info program_options[OPTION_COUNT] = {
     [OPTION_CHECK] = {"check", 0, NULL, "test baselines and expects; write nothing"},
@@ -134,12 +135,27 @@ static bool add_pair(setting *entry, span value, problem *why)
     return true;
 }
 
+static bool begin_step(options *self, span op, problem *why)
+{
+    self->last_step =
+        setting_add_step(settings_open(&self->flags, SET_THEN, NOWHERE, true), NOWHERE, why);
+    if (self->last_step)
+        setting_add(settings_open(self->last_step, KEY_OP, NOWHERE, false), op);
+    return self->last_step != NULL;
+}
+
 /* A list grows when its flag is repeated; for other flags the last one counts. */
 static bool take_setting(options *self, setting_id id, span value, problem *why)
 {
     const setting_type type = setting_describe(id).type;
     const bool is_split = type == SETTING_LIST || type == SETTING_PATHS;
-    setting *entry = settings_open(&self->flags, id, NOWHERE,
+    if (id == SET_THEN)
+        return begin_step(self, value, why);
+    if (id == KEY_OP && self->last_step)
+        return fail(why, NOWHERE, "--op %s stands in a step, which names its own; remove it",
+                    quoted(value).text);
+    const bool is_of_later_step = self->last_step && setting_describe(id).is_of_step;
+    setting *entry = settings_open(is_of_later_step ? self->last_step : &self->flags, id, NOWHERE,
                                    is_split || type == SETTING_JOINED || type == SETTING_PAIRS);
     if (type == SETTING_PAIRS)
         return add_pair(entry, value, why);
@@ -174,6 +190,21 @@ static bool take_flag(options *self, int code, const char *argument, problem *wh
                : fail(why, NOWHERE, "%s is not an option; see quadbatch --help", flag.text);
 }
 
+/* `then` starts a step if an operation's name follows it. Otherwise it must be a file. */
+static bool take_operand(options *self, int argc, char **argv, problem *why)
+{
+    const span next = span_of(optind < argc ? argv[optind] : "");
+    if (strcmp(optarg, "then") == 0 && operation_find(next)) {
+        optind++;
+        return begin_step(self, next, why);
+    }
+    self->operands[self->operand_count++] = optarg;
+    return strcmp(optarg, "then") != 0 || access(optarg, F_OK) == 0 ||
+           fail(why, NOWHERE, "then needs an operation after it%s%s; %s",
+                next.size > 0 ? ", not " : "", next.size > 0 ? quoted(next).text : "",
+                operation_advice(next).text);
+}
+
 static bool take_arguments(options *self, const flag_table *table, int argc, char **argv,
                            problem *why)
 {
@@ -191,9 +222,8 @@ static bool take_arguments(options *self, const flag_table *table, int argc, cha
         const int code = getopt_long(argc, argv, "-:o:j:qvh", table->flags, NULL);
         if (code == -1)
             break;
-        if (code == OPERAND)
-            self->operands[self->operand_count++] = optarg;
-        else if (!take_flag(self, code, argument, why))
+        if (code == OPERAND ? !take_operand(self, argc, argv, why)
+                            : !take_flag(self, code, argument, why))
             return false;
     }
     while (optind < argc)

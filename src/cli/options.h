@@ -36,6 +36,7 @@ extern const option_info program_options[OPTION_COUNT];
 typedef struct {
     const char *given[OPTION_COUNT]; /* the value, "" for one that takes none, or NULL */
     settings flags;
+    settings *last_step; /* of those after `then`, or NULL */
     const operation *op; /* the one that the first operand names */
     bool generates;      /* that is "generate" instead */
     char **operands;     /* after that */

@@ -1,5 +1,6 @@
 #include "jobfile/setting_reader.h"
 
+#include "job/step.h"
 #include "jobfile/key_advice.h"
 #include "jobfile/yaml/json_text.h"
 #include "text/memory.h"
@@ -13,6 +14,8 @@ static const char *wanted_for(setting_id id)
         return id == SET_COLUMNS ? "a mapping, like {lon: longitude_deg}"
                : id == SET_WHERE ? "a mapping of names to values, like {NAME: [Austria, Italy]}"
                                  : "a mapping of names to single values, like {NAME: value}";
+    case SETTING_STEPS:
+        return "a list of steps, like [{op: parent}]";
     case SETTING_JOINED:
     case SETTING_LIST:
     case SETTING_PATHS:
@@ -194,7 +197,7 @@ static bool read_geometry(events *from, setting *into, problem *why)
     return ok;
 }
 
-bool setting_reader_read_value(const setting_reader *self, settings *all, problem *why)
+static bool read_setting(const setting_reader *self, settings *all, problem *why)
 {
     events *from = self->from;
     setting *into = settings_open(all, self->id, self->where, false);
@@ -292,6 +295,52 @@ bool setting_reader_next(setting_reader *self, problem *why)
     for (size_t id = 0; id < PART_COUNT; id++)
         problem_pass_on(&self->lacks_value[id], why);
     return false;
+}
+
+/* A step is a mapping, or just its operation's name. */
+static bool read_step(events *from, setting *then, problem *why)
+{
+    const location where = events_place(from, from->now.line);
+    settings *step = setting_add_step(then, where, why);
+    if (!step)
+        return false;
+    if (from->now.type == EVENT_SCALAR && !event_is_null(&from->now))
+        return add_scalar(from, settings_open(step, KEY_OP, where, false), why);
+    if (from->now.type != EVENT_MAPPING)
+        return events_skip_node(from, why) &&
+               fail(why, where, "step %zu is not a step; write it like {op: parent}",
+                    then->count + 1);
+    setting_reader pairs;
+    setting_reader_begin(&pairs, from);
+    while (setting_reader_next(&pairs, why)) {
+        if (pairs.id >= SETTING_COUNT || pairs.id == SET_THEN)
+            problem_set(why, pairs.where,
+                        "%s belongs to the job, not to a step; move it out of then",
+                        pairs.name.text);
+        if (problem_is_set(why) || !read_setting(&pairs, step, why)) {
+            setting_reader_free(&pairs);
+            break;
+        }
+    }
+    return !problem_is_set(why) || step_blame(&(struct step){.number = then->count + 1}, why);
+}
+
+static bool read_steps(events *from, setting *then, problem *why)
+{
+    if (from->now.type != EVENT_LIST)
+        return event_is_null(&from->now) ? refuse_type(from, then, why)
+                                         : read_step(from, then, why);
+    while (events_next(from, why) && from->now.type != EVENT_CLOSE)
+        if (!read_step(from, then, why))
+            return false;
+    return !problem_is_set(why);
+}
+
+bool setting_reader_read_value(const setting_reader *self, settings *all, problem *why)
+{
+    if (self->id != SET_THEN)
+        return read_setting(self, all, why);
+    return read_steps(self->from, settings_open(all, self->id, self->where, false), why);
 }
 
 void setting_reader_free(setting_reader *self)

@@ -1,11 +1,4 @@
-/* Reads a mapping of a job's settings, a pair at a time. For a mapping that has only settings:
- *
- *     setting_reader_begin(&reader, from);
- *     while (setting_reader_next(&reader, why) && reader.id < SETTING_COUNT &&
- *            setting_reader_read_value(&reader, into, why))
- *         continue;
- *     setting_reader_free(&reader);
- */
+/* Reads a mapping of a job's settings, a pair at a time. */
 #ifndef JOBFILE_SETTING_READER_H
 #define JOBFILE_SETTING_READER_H
 
