@@ -12,8 +12,7 @@ from pathlib import Path
 
 # From the top. Folders parted by a comma may not include each other, and those joined by a plus may.
 LAYERS = (
-    "cli run engine jobfile list,table output check,plot job query+step+notation+tally region format io kernel text"
-    " core"
+    "cli engine jobfile,table output check,plot job step+tally+notation+batch region format io kernel text core"
 ).split()
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 

@@ -11,7 +11,7 @@
 #include "check/case_name.h"
 #include "check/columns.h"
 #include "core/bits.h"
-#include "format/csv_stream.h"
+#include "format/csv/stream.h"
 #include "io/path.h"
 #include "text/memory.h"
 

@@ -4,7 +4,7 @@
 #define CHECK_BASELINE_H
 
 #include "check/findings.h"
-#include "format/csv.h"
+#include "format/csv/csv.h"
 #include "format/schema.h"
 
 /* Tells which queries gave a run of rows with one plan. In `sources`, each of these is followed by

@@ -2,7 +2,7 @@
 #ifndef CHECK_CASE_NAME_H
 #define CHECK_CASE_NAME_H
 
-#include "query/batch.h"
+#include "batch/batch.h"
 
 /* Adds one pair to the name that starts at `start`. A long value is cut short. */
 void case_name_add(buffer *out, size_t start, span name, span value);

@@ -2,7 +2,7 @@
 #ifndef CLI_BAEKJOON_H
 #define CLI_BAEKJOON_H
 
-#include "run/run.h"
+#include "engine/run.h"
 
 /* Answers the cases in the files or, with none, on standard input. The flags may say where to
  * write, and name a baseline: another program's answers, a line for each case. */

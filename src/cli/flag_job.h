@@ -2,7 +2,7 @@
 #ifndef CLI_FLAG_JOB_H
 #define CLI_FLAG_JOB_H
 
-#include "run/run.h"
+#include "engine/run.h"
 
 /* Whether the flags hold a query: a cell, a box, a shape or a region. */
 bool flags_have_place(const settings *flags);

@@ -5,8 +5,8 @@
 #include "cli/generate.h"
 #include "cli/help.h"
 #include "cli/process.h"
-#include "run/run_job_file.h"
-#include "run/unused_variables.h"
+#include "engine/run_job_file.h"
+#include "engine/unused_variables.h"
 #include "text/memory.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "run/run.h"
+#include "engine/run.h"
 
 typedef enum {
     OPTION_CHECK,

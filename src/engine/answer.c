@@ -1,9 +1,9 @@
 #include "engine/answer.h"
 
+#include "batch/evaluate.h"
 #include "check/case_name.h"
 #include "check/match.h"
 #include "plot/marks.h"
-#include "query/evaluate.h"
 
 /* A longer row is repeated for one result at a time, so that its copies stream. */
 enum { LONGEST_REPEATED_ROW = 4 << 10 };

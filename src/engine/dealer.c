@@ -1,6 +1,6 @@
 #include "engine/dealer.h"
 
-#include "query/evaluate.h"
+#include "batch/evaluate.h"
 #include "text/memory.h"
 #include "text/word.h"
 

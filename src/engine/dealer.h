@@ -4,7 +4,7 @@
 #define ENGINE_DEALER_H
 
 #include "engine/stage.h"
-#include "list/query_list.h"
+#include "jobfile/query_list.h"
 
 enum { MAX_QUERY_KINDS = 32 };
 

@@ -2,9 +2,9 @@
  * reader, and each later one from the results of the fold before it. */
 #include "engine/engine.h"
 
+#include "batch/evaluate.h"
 #include "engine/answer.h"
-#include "list/list_reader.h"
-#include "query/evaluate.h"
+#include "jobfile/list_reader.h"
 #include "table/table.h"
 #include "text/memory.h"
 #include "text/utf8.h"

@@ -2,7 +2,7 @@
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
-#include "list/query_list.h"
+#include "jobfile/query_list.h"
 #include "output/delivery.h"
 
 /* The feed gives the queries of a list, or a judge's cases. Any other job needs none. */

@@ -1,8 +1,8 @@
 #include "engine/extras.h"
 
-#include "query/evaluate.h"
-#include "query/row_area.h"
-#include "table/region/region_file.h"
+#include "batch/evaluate.h"
+#include "notation/row_area.h"
+#include "table/region_file.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "engine/dealer.h"
 #include "job/report_columns.h"
-#include "list/list_reader.h"
+#include "jobfile/list_reader.h"
 #include "output/row_emitter.h"
 
 /* It belongs to one worker, which keeps `queries` and `kind` up to date. */

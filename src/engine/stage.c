@@ -1,6 +1,6 @@
 #include "engine/stage.h"
 
-#include "query/evaluate.h"
+#include "batch/evaluate.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef FORMAT_NAME_INDEX_H
 #define FORMAT_NAME_INDEX_H
 
-#include "format/csv.h"
+#include "format/csv/csv.h"
 
 #define NO_NAME SIZE_MAX
 

@@ -8,7 +8,7 @@
 #ifndef FORMAT_READER_H
 #define FORMAT_READER_H
 
-#include "format/csv_stream.h"
+#include "format/csv/stream.h"
 #include "format/schema.h"
 #include "kernel/kernel.h"
 

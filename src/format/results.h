@@ -6,7 +6,7 @@
 #include "format/schema.h"
 #include "kernel/kernel.h"
 
-/* query/plan.c asserts that no plan has more. */
+/* batch/plan.c asserts that no plan has more. */
 enum { MAX_PRINTED_COLUMNS = 88 };
 
 /* A printer may write a whole vector past the end of its text, and CSV adds a status there. */

@@ -2,7 +2,7 @@
 #ifndef FORMAT_SCHEMA_H
 #define FORMAT_SCHEMA_H
 
-#include "format/csv.h"
+#include "format/csv/csv.h"
 
 typedef enum {
     COLUMN_TEXT,   /* a user's text, or text that has some in it */

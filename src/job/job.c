@@ -2,7 +2,7 @@
 
 #include "io/path.h"
 #include "job/output_settings.h"
-#include "job/resolve.h"
+#include "job/paths.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

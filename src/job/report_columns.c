@@ -1,6 +1,6 @@
 #include "job/report_columns.h"
 
-#include "query/operation.h"
+#include "step/operation.h"
 
 static const struct {
     const char *name;

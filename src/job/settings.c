@@ -1,6 +1,6 @@
 #include "job/settings.h"
 
-#include "query/operation.h"
+#include "step/operation.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef JOB_SETTINGS_H
 #define JOB_SETTINGS_H
 
-#include "query/key.h"
+#include "batch/key.h"
 
 /* A query's keys are settings too, under the same numbers. */
 typedef unsigned setting_id;

@@ -2,9 +2,9 @@
 #ifndef JOB_STEP_H
 #define JOB_STEP_H
 
+#include "batch/plan.h"
 #include "format/reader.h"
 #include "job/settings.h"
-#include "query/plan.h"
 
 /* How a table is read. */
 typedef struct {
@@ -21,7 +21,7 @@ struct step {
      * first step also has those of the job as a whole. */
     const setting *settings[SETTING_COUNT];
     bool is_shared[SETTING_COUNT];
-    settings resolved; /* what its paths stand for: see job/resolve.h */
+    settings resolved; /* what its paths stand for: see job/paths.h */
     location where;
     size_t number; /* from 1; or 0 if it is the job's only step */
     job_kind kind; /* of the job that it would be on its own */

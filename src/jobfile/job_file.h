@@ -6,8 +6,8 @@
 #define JOBFILE_JOB_FILE_H
 
 #include "job/job.h"
+#include "jobfile/query_list.h"
 #include "kernel/kernel.h"
-#include "list/query_list.h"
 
 typedef struct {
     const settings *flags;  /* which override the jobs' settings */

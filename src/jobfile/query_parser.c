@@ -3,7 +3,7 @@
 #include "job/settings.h"
 #include "jobfile/key_advice.h"
 #include "jobfile/yaml/json_text.h"
-#include "query/notation.h"
+#include "notation/notation.h"
 
 typedef struct {
     key key; /* NO_KEY for a pair that is only echoed */

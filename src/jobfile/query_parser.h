@@ -3,8 +3,8 @@
 #ifndef JOBFILE_QUERY_PARSER_H
 #define JOBFILE_QUERY_PARSER_H
 
+#include "jobfile/query_list.h"
 #include "jobfile/yaml/events.h"
-#include "list/query_list.h"
 
 /* A zeroed one is ready. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* The loops over CSV and YAML text. The plain twin for CSV is format/csv.c.
+/* The loops over CSV and YAML text. The plain twin for CSV is format/csv/csv.c.
  *
  * CSV is indexed 64 bytes at a time. A block becomes a few words with a bit for each byte: its
  * delimiters, its line ends and its quotes. A byte is inside quotes if an odd number of quotes come

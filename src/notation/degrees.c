@@ -1,7 +1,7 @@
 /* Map coordinates: points, boxes, and a cell's bounds. */
 #include "format/results.h"
 #include "kernel/cell_degrees.h"
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "text/print.h"
 
 #include <math.h>

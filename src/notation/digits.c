@@ -1,5 +1,5 @@
 /* A digit a level: quadrant strings and quadkeys. */
-#include "query/batch.h"
+#include "batch/batch.h"
 
 typedef struct {
     key key;

@@ -1,6 +1,6 @@
 /* Depths, rows and columns as numbers: for a cell, for a box, and as a tile's z/x/y. */
-#include "query/batch.h"
-#include "query/row_area.h"
+#include "batch/batch.h"
+#include "notation/row_area.h"
 
 #include "text/print.h"
 

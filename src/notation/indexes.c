@@ -1,5 +1,5 @@
 /* A cell as one number: its place on a curve, or an id that carries its depth. */
-#include "query/batch.h"
+#include "batch/batch.h"
 
 #include "text/print.h"
 

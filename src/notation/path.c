@@ -1,6 +1,6 @@
 #include "notation/path.h"
 
-#include "query/batch.h"
+#include "batch/batch.h"
 #include "text/memory.h"
 #include "text/print.h"
 #include "text/utf8.h"

@@ -3,7 +3,7 @@
 #ifndef NOTATION_PATH_H
 #define NOTATION_PATH_H
 
-#include "query/notation.h"
+#include "notation/notation.h"
 
 enum { MAX_PATH_FORM_SIZE = 4096 };
 

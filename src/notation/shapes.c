@@ -1,5 +1,5 @@
 /* A row's own shape, and the job's region. */
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "region/region.h"
 
 static void read_depths(batch *rows)

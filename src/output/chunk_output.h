@@ -3,7 +3,7 @@
 #ifndef OUTPUT_CHUNK_OUTPUT_H
 #define OUTPUT_CHUNK_OUTPUT_H
 
-#include "query/batch.h"
+#include "batch/batch.h"
 
 typedef struct {
     uint64_t read;               /* rows of input, blank ones aside */

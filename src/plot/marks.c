@@ -1,6 +1,6 @@
 #include "plot/marks.h"
 
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "tally/aggregate.h"
 #include "text/parse.h"
 

@@ -3,7 +3,7 @@
 #ifndef PLOT_MARKS_H
 #define PLOT_MARKS_H
 
-#include "query/batch.h"
+#include "batch/batch.h"
 #include "region/shape.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 #include "region/shape_reader.h"
 
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "text/parse.h"
 
 static span trim_lines(span text)

@@ -4,7 +4,7 @@
  * that lack their comma for one with a height and a measure, and does not say where a fault is. */
 #include "region/shape_reader.h"
 
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "text/memory.h"
 #include "text/parse.h"
 

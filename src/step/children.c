@@ -1,4 +1,4 @@
-#include "query/batch.h"
+#include "batch/batch.h"
 
 typedef struct {
     qb_cell cell;

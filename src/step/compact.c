@@ -1,4 +1,4 @@
-#include "query/batch.h"
+#include "batch/batch.h"
 #include "tally/area_fold.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "query/batch.h"
+#include "batch/batch.h"
 
 void map_unchanged(batch *rows)
 {

@@ -1,6 +1,6 @@
 /* With a range of depths, each row is tallied once, at the deepest that it reaches. The tally is
  * then rolled up to each depth in turn. */
-#include "query/batch.h"
+#include "batch/batch.h"
 
 #include "tally/tally.h"
 #include "text/memory.h"

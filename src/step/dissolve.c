@@ -1,6 +1,6 @@
 /* The outline of an area's cells, through GEOS. */
+#include "batch/batch.h"
 #include "io/shared_library.h"
-#include "query/batch.h"
 #include "region/shape.h"
 #include "tally/area_fold.h"
 #include "text/print.h"

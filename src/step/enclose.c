@@ -1,4 +1,4 @@
-#include "query/row_area.h"
+#include "notation/row_area.h"
 
 /* An empty cover has no result, so this is a cursor and not a map. */
 typedef struct {

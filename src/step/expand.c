@@ -1,8 +1,8 @@
 /* Lists the cells of one depth that overlap an area, or are within a radius of such a cell.
  *
  * The answer is walked twice: once to count it, and once as it is written. */
+#include "batch/batch.h"
 #include "core/cell.h"
-#include "query/batch.h"
 #include "tally/area_fold.h"
 
 /* A node of the tree that the boxes cover in part. */

@@ -1,6 +1,6 @@
 /* Which of a region's features holds each row: locate says, and filter only asks whether any does.
  */
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "region/region.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 #include "kernel/box_batches.h"
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "text/print.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "text/print.h"
 
 /* Which of the results' numbers holds what. */

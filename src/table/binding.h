@@ -2,10 +2,10 @@
 #ifndef TABLE_BINDING_H
 #define TABLE_BINDING_H
 
+#include "batch/batch.h"
 #include "job/step.h"
 #include "output/observer.h"
-#include "query/batch.h"
-#include "table/header/names.h"
+#include "table/names.h"
 
 /* For a table in which a pattern has no column to search. */
 #define PATTERN_ADVICE                                                                             \

@@ -2,9 +2,9 @@
  * grid. Only a second place in the same row can show that. */
 #include "table/cross_check.h"
 
+#include "batch/evaluate.h"
 #include "core/cell.h"
-#include "query/evaluate.h"
-#include "query/row_area.h"
+#include "notation/row_area.h"
 #include "text/memory.h"
 
 #include <math.h>

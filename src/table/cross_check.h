@@ -2,8 +2,8 @@
 #ifndef TABLE_CROSS_CHECK_H
 #define TABLE_CROSS_CHECK_H
 
+#include "batch/batch.h"
 #include "format/reader.h"
-#include "query/batch.h"
 #include "table/binding.h"
 
 /* batch_evaluate, for a batch that was filled from these records. A row whose places disagree ends

@@ -1,10 +1,10 @@
-/* The job's side of a CSV table's start: it tells format/csv_head.c which lines could be the header
+/* The job's side of a CSV table's start: it tells format/csv/head.c which lines could be the header
  * and which are rows, binds the header that is found, and looks for another among the bad rows. */
 #include "table/head.h"
 
+#include "batch/evaluate.h"
 #include "core/cell.h"
-#include "format/csv_head.h"
-#include "query/evaluate.h"
+#include "format/csv/head.h"
 #include "text/memory.h"
 
 typedef struct {

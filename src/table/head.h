@@ -2,8 +2,8 @@
 #ifndef TABLE_HEAD_H
 #define TABLE_HEAD_H
 
+#include "batch/batch.h"
 #include "format/reader.h"
-#include "query/batch.h"
 #include "table/binding.h"
 
 typedef struct {

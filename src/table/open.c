@@ -6,7 +6,7 @@
 #include "table/open.h"
 
 #include "format/json/table.h"
-#include "format/readers/wkt_reader.h"
+#include "format/lines/wkt_reader.h"
 #include "io/path.h"
 #include "text/memory.h"
 #include "text/problem.h"

@@ -1,6 +1,6 @@
 #include "tally/area_fold.h"
 
-#include "query/batch.h"
+#include "batch/batch.h"
 #include "text/memory.h"
 
 #include <stdlib.h>

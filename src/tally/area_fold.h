@@ -2,7 +2,7 @@
 #ifndef TALLY_AREA_FOLD_H
 #define TALLY_AREA_FOLD_H
 
-#include "query/fold.h"
+#include "step/fold.h"
 #include "tally/tally.h"
 
 /* It may be the first member of a larger state. */

@@ -1,4 +1,4 @@
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "fuzz/fuzz.h"
 #include "support/json_twins.h"
 

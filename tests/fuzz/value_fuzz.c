@@ -1,6 +1,6 @@
 #include "fuzz/fuzz.h"
 
-#include "query/notation.h"
+#include "notation/notation.h"
 #include "text/problem.h"
 
 /* The text is also run as the rows of a table in one of the notations. */

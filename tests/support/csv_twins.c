@@ -1,6 +1,6 @@
 #include "support/twins.h"
 
-#include "format/csv.h"
+#include "format/csv/csv.h"
 
 static const char *compare_record(const struct kernel *kernel, const csv_selection *indexed,
                                   const csv_record *record)

@@ -1,7 +1,7 @@
 #include "support/memory_run.h"
 
+#include "engine/run_job_file.h"
 #include "io/output.h"
-#include "run/run_job_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "support/shape_twins.h"
 
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "region/shape_reader.h"
 
 static const char *compare_shapes(const shape *a, const shape *b)

@@ -1,5 +1,5 @@
 /* The plain CSV reader and writer, which define the dialect. */
-#include "format/csv.h"
+#include "format/csv/csv.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "support/twins.h"

@@ -1,5 +1,5 @@
 /* The JSON parser's events and faults. What is valid follows RFC 8259 and RFC 3629. */
-#include "format/geojson_crs.h"
+#include "format/json/crs.h"
 #include "support/check.h"
 
 #ifdef HAVE_YAJL

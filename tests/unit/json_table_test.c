@@ -1,5 +1,5 @@
 /* JSON tables as their readers give them, and the fast paths against yajl on seeded text. */
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "support/check.h"
 #include "support/json_twins.h"
 #include "support/random.h"

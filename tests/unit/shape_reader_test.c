@@ -1,5 +1,5 @@
 /* Shapes from text: the known answers, each spelling, and each fault. */
-#include "format/csv.h"
+#include "format/csv/csv.h"
 #include "region/area_cover.h"
 #include "region/shape_reader.h"
 #include "support/check.h"

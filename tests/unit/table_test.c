@@ -1,5 +1,5 @@
 /* Whole table jobs, on each kernel: text to cells to text, against the reference. */
-#include "query/notation.h"
+#include "notation/notation.h"
 #include "support/check.h"
 #include "support/memory_run.h"
 #include "support/random.h"

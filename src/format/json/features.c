@@ -1,6 +1,6 @@
 #include "format/json/features.h"
 
-#include "format/geojson_crs.h"
+#include "format/json/crs.h"
 #include "text/memory.h"
 
 enum { PART_TYPE, PART_GEOMETRY, PART_PROPERTIES, PART_ID, PART_CRS, PART_COUNT };

@@ -2,7 +2,7 @@
 #ifndef FORMAT_READERS_JSON_FEATURES_H
 #define FORMAT_READERS_JSON_FEATURES_H
 
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 
 /* A geometry alone is a feature with no properties. What is absent is empty, or NULL, and so is a
  * null geometry. */

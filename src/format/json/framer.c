@@ -7,8 +7,8 @@
 #include "format/json/framer.h"
 
 #include "core/bits.h"
-#include "format/csv.h"
-#include "format/geojson_crs.h"
+#include "format/csv/csv.h"
+#include "format/json/crs.h"
 
 /* A chunk and its output stay in the second-level cache. */
 enum { CHUNK_SIZE = 128 << 10 };

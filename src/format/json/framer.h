@@ -3,7 +3,7 @@
 #ifndef FORMAT_READERS_JSON_FRAMER_H
 #define FORMAT_READERS_JSON_FRAMER_H
 
-#include "format/json_parser.h"
+#include "format/json/parser.h"
 #include "io/source.h"
 
 enum { MAX_FEATURE_SIZE = 256 << 20 };

@@ -7,8 +7,8 @@
 #ifndef JOBFILE_FAST_ITEM_SCANNER_H
 #define JOBFILE_FAST_ITEM_SCANNER_H
 
+#include "jobfile/query_list.h"
 #include "kernel/kernel.h"
-#include "list/query_list.h"
 
 typedef enum {
     ITEMS_AFTER_DASHES, /* each starts at its dash's line */

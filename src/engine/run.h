@@ -1,0 +1,37 @@
+/* Jobs, in order. Admit a group of them, so that all are checked before any writes; then run each.
+ */
+#ifndef ENGINE_RUN_H
+#define ENGINE_RUN_H
+
+#include "engine/verdict.h"
+#include "job/job.h"
+#include "jobfile/query_list.h"
+#include "output/files.h"
+#include "output/observer.h"
+#include "output/run_options.h"
+
+/* Set `options`, and perhaps `verdicts.junit` and `files.skips_sync`. Zero the rest. */
+struct run {
+    run_options options;
+    run_files files;
+    run_verdicts verdicts;
+    size_t admitted;
+    folder_cache folders;
+    buffer used_variables; /* for engine/unused_variables.h */
+    size_t finished;       /* files that the jobs after these were to write are left as they were */
+    size_t passed, failed; /* a job fails if it has a bad row or a difference */
+    bool ended_in_a_job;   /* and not while jobs were being read or admitted */
+    problem why;           /* what ended the run */
+};
+
+bool run_protect_job_file(struct run *self, const char *path);
+bool run_admit(struct run *self, const struct job *next);
+
+/* The feed gives the queries of a list, or a judge's cases. Any other job needs none. */
+bool run_job(struct run *self, const struct job *next, const query_feed *feed);
+
+/* Puts the files in place, tells why the run ended if it failed, and frees it. False if it failed.
+ */
+bool run_end(struct run *self);
+
+#endif

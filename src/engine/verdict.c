@@ -1,0 +1,164 @@
+#include "engine/verdict.h"
+
+#include "engine/summary.h"
+#include "text/print.h"
+
+typedef struct {
+    const run_file *output;
+    size_t job_number;
+    problem complaint;
+} step;
+
+static size_t count_steps(const run_verdicts *self)
+{
+    return self->unread_steps.size / sizeof(step);
+}
+
+static void complain_of_nothing_to_compare(const delivery *done, problem *why)
+{
+    const bool is_update = done->options.mode == MODE_UPDATE;
+    const location where = done->job->where;
+    if (done->counts.read == 0 || done->job->baseline)
+        problem_set(why, where,
+                    "the job gives no rows, so no baseline or expect can test it; check its input");
+    else if (delivery_has_expect_column(done) && !is_update)
+        problem_set(why, where, "every expect is blank, so nothing is compared; fill them in");
+    else if (is_update)
+        problem_set(why, where,
+                    "the job has no baseline to write, and no expect; name a file for it with "
+                    "baseline: FILE (--baseline FILE)");
+    else
+        problem_set(why, where,
+                    "the job has nothing to compare; give its rows an expect, or name a baseline "
+                    "with baseline: FILE (--baseline FILE)");
+}
+
+static void add_difference_count(const delivery *done, uint64_t differences, buffer *out)
+{
+    buffer_printf(out, ", %s", counted(differences, "difference").text);
+    if (done->new_baseline && done->new_baseline->is_spoilt)
+        buffer_add(out, SPAN("; the baseline is left as it was"));
+    if (done->findings.count < differences)
+        buffer_printf(out, "; showing %s (--max-messages 0 shows all)",
+                      grouped(done->findings.count).text);
+}
+
+static void summarise(const delivery *done, job_verdict verdict, uint64_t compared,
+                      uint64_t differences, buffer *out)
+{
+    if (verdict == JOB_IS_STEP) {
+        buffer_printf(out, "%s for a later job, and nothing to compare",
+                      counted(done->counts.written, "row").text);
+        return;
+    }
+    buffer_printf(out, "%s compared", counted(compared, "row").text);
+    if (summary_blank_expects(done) > 0)
+        buffer_printf(out, ", %s with a blank expect",
+                      counted(summary_blank_expects(done), "row").text);
+    if (differences > 0)
+        add_difference_count(done, differences, out);
+}
+
+static void add_heading(const struct job *job, const char *word, buffer *out)
+{
+    buffer_printf(out, "%s ", word);
+    if (job->where.file)
+        buffer_printf(out, "%s:%s: ", job->where.file, index_phrase(job->where.line).text);
+    if (job->name)
+        buffer_printf(out, "%s: ", job->name);
+}
+
+/* It is only said once the new baseline is in place. */
+static void prepare_announcement(const delivery *done)
+{
+    buffer *text = &done->new_baseline->announcement;
+    add_heading(done->job, "UPDATED", text);
+    buffer_printf(text, "%s written to %s", counted(done->counts.written, "row").text,
+                  done->job->baseline);
+}
+
+static void tell_verdict(const delivery *done, job_verdict verdict, span summary)
+{
+    static const char *const words[] = {
+        [JOB_PASSED] = "PASS", [JOB_FAILED] = "FAIL", [JOB_IS_STEP] = "RAN"};
+    const observer *to = done->options.observer;
+    buffer heading = {0};
+    add_heading(done->job, words[verdict], &heading);
+    buffer_add(&heading, summary);
+    to->notice(NOTICE_VERDICT, NOWHERE, buffer_span(&heading));
+    buffer_free(&heading);
+    span rest = buffer_span(&done->findings.lines);
+    for (span line; span_split(&rest, '\n', &line) && line.size > 0;)
+        observer_tell(to, NOTICE_VERDICT, NOWHERE, "  %.*s", (int)line.size, line.data);
+}
+
+static void add_test_case(junit_report *report, const delivery *done, job_verdict verdict,
+                          span summary)
+{
+    static const junit_outcome outcomes[] = {
+        [JOB_PASSED] = JUNIT_PASSED, [JOB_FAILED] = JUNIT_FAILED, [JOB_IS_STEP] = JUNIT_SKIPPED};
+    const struct job *job = done->job;
+    junit_add(report,
+              &(junit_case){outcomes[verdict],
+                            job->where.file ? job->where : (location){done->reading.file, 0},
+                            job->name, summary, buffer_span(&done->findings.lines)});
+}
+
+bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict)
+{
+    const uint64_t compared = done->job->baseline ? done->counts.written : done->counts.expected;
+    const uint64_t differences =
+        summary_faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
+    *verdict = differences > 0 ? JOB_FAILED : JOB_PASSED;
+    if (compared == 0 && !(differences > 0 && (done->baseline || done->options.is_strict))) {
+        if (!done->output || done->job->baseline) {
+            complain_of_nothing_to_compare(done, done->why);
+            return false;
+        }
+        step *added = buffer_push(&self->unread_steps, sizeof *added);
+        *added = (step){.output = done->output, .job_number = done->job_number};
+        complain_of_nothing_to_compare(done, &added->complaint);
+        *verdict = differences > 0 ? JOB_FAILED : JOB_IS_STEP;
+    }
+    if (done->new_baseline) {
+        done->new_baseline->is_spoilt =
+            summary_unmet_expects(done) > 0 || (done->options.is_strict && differences > 0);
+        prepare_announcement(done);
+    }
+    buffer summary = {0};
+    summarise(done, *verdict, compared, differences, &summary);
+    if (!done->new_baseline || *verdict == JOB_FAILED)
+        tell_verdict(done, *verdict, buffer_span(&summary));
+    if (self->junit)
+        add_test_case(self->junit, done, *verdict, buffer_span(&summary));
+    buffer_free(&summary);
+    return true;
+}
+
+void verdicts_note_read(const run_verdicts *self, run_file *file)
+{
+    if (file)
+        file->steps_read = count_steps(self);
+}
+
+void verdicts_check_steps(run_verdicts *self, size_t *finished, problem *why)
+{
+    step *steps = (void *)self->unread_steps.data;
+    for (size_t i = 0; i < count_steps(self) && !problem_is_set(why); i++) {
+        if (i >= steps[i].output->steps_read) {
+            *finished = steps[i].job_number;
+            problem_pass_on(&steps[i].complaint, why);
+        }
+    }
+}
+
+void verdicts_end(run_verdicts *self, const problem *why)
+{
+    step *steps = (void *)self->unread_steps.data;
+    if (self->junit && problem_is_set(why))
+        junit_add(self->junit, &(junit_case){JUNIT_ERROR, problem_location(why), "the run",
+                                             buffer_span(&why->text), buffer_span(&why->text)});
+    for (size_t i = 0; i < count_steps(self); i++)
+        problem_free(&steps[i].complaint);
+    buffer_free(&self->unread_steps);
+}

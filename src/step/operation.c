@@ -1,0 +1,53 @@
+#include "step/operation.h"
+
+const operation *const operations[] = {
+    &convert_operation,
+    &zorder_operation,
+    &move_operation,
+    &parent_operation,
+    &children_operation,
+    &neighbors_operation,
+    &cover_operation,
+    &ranges_operation,
+    &size_operation,
+    &enclose_operation,
+    &filter_operation,
+    &locate_operation,
+    &count_operation,
+    &compact_operation,
+    &expand_operation,
+    &dissolve_operation,
+    NULL,
+};
+
+const operation *operation_find(span name)
+{
+    for (const operation *const *each = operations; *each; each++)
+        if (span_is(name, (*each)->name) ||
+            ((*each)->other_name && span_is(name, (*each)->other_name)))
+            return *each;
+    return NULL;
+}
+
+phrase operation_advice(span name)
+{
+    suggestion likely = {.typed = name};
+    buffer names = {0};
+    for (const operation *const *each = operations; *each; each++) {
+        suggestion_offer(&likely, (*each)->name);
+        buffer_add_listed(&names, (*each)->name);
+    }
+    const phrase all = phrase_of("use one of %s", buffer_string(&names));
+    buffer_free(&names);
+    return suggestion_advice(&likely, all.text);
+}
+
+key_set operation_keys(const operation *self, const notation *from)
+{
+    key_set keys = self->keys | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS) | KEY_BIT(KEY_OP) |
+                   KEY_BIT(KEY_ID) | (self->needs_table ? 0 : KEY_BIT(KEY_EXPECT));
+    for (const notation *const *each = operation_inputs(self); *each; each++)
+        if (!from || *each == from)
+            keys |= (*each)->keys | (*each)->options;
+    return keys;
+}

@@ -1,0 +1,136 @@
+#include "table/names.h"
+
+#include "kernel/kernel.h"
+
+/* Names that other tools give their columns. They are not keys of a job. */
+static const key_spelling header_spellings[] = {
+    {"tile_z", KEY_DEPTH}, {"zoom_level", KEY_DEPTH}, {"wkt", KEY_SHAPE}, {"geometry", KEY_SHAPE},
+    {"geom", KEY_SHAPE},   {"the_geom", KEY_SHAPE},   {NULL, NO_KEY},
+};
+
+static bool is_separator(char byte)
+{
+    return byte == ' ' || byte == '_' || byte == '-';
+}
+
+static bool is_loosely(span name, const char *word)
+{
+    for (size_t i = 0; i < name.size; i++) {
+        word += *word == '_';
+        if (!is_separator(name.data[i]) && (*word == '\0' || to_lower(name.data[i]) != *word++))
+            return false;
+    }
+    return *word == '\0';
+}
+
+static key_set loose_spellings(span name, const key_spelling *each)
+{
+    key_set keys = 0;
+    for (; each->name; each++)
+        keys |= is_loosely(name, each->name) ? KEY_BIT(each->key) : 0;
+    return keys;
+}
+
+/* A table may have 65,536 names, and most are told from any key's by their first letter. NumPy and
+ * gnuplot start a header with #. */
+key_set name_keys(span name)
+{
+    name = span_trim(name);
+    size_t first = span_starts_with(name, SPAN("#"));
+    while (first < name.size && is_separator(name.data[first]))
+        first++;
+    if (first == name.size)
+        return 0;
+    name = span_from(name, first);
+    const char initial = to_lower(name.data[0]);
+    key_set keys = loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
+    for (key each = 0; each < KEY_COUNT; each++)
+        if (key_table[each].name[0] == initial && is_loosely(name, key_table[each].name))
+            keys |= KEY_BIT(each);
+    return keys;
+}
+
+key_set header_keys(const csv_record *names)
+{
+    key_set keys = 0;
+    for (size_t i = 0; i < names->count; i++)
+        keys |= name_keys(csv_field(names, i));
+    return keys;
+}
+
+/* A key's own name fits best, and then its other spellings. 0 is no fit. */
+static unsigned name_fit(span name, key which)
+{
+    return !has_key(name_keys(name), which)       ? 0
+           : span_is(name, key_table[which].name) ? 3
+           : key_find(name) == which              ? 2
+                                                  : 1;
+}
+
+static void consider(found_column *best, unsigned *best_fit, uint32_t column, unsigned fit)
+{
+    if (fit > *best_fit) {
+        *best = (found_column){column, false};
+        *best_fit = fit;
+    } else if (fit == *best_fit && fit > 0) {
+        best->is_repeated = true;
+    }
+}
+
+found_column header_find_key(const csv_record *names, key which, bool takes_depth)
+{
+    found_column best = {.column = NO_COLUMN};
+    unsigned best_fit = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        const span name = span_trim(csv_field(names, i));
+        if (takes_depth || !is_loosely(name, "depth"))
+            consider(&best, &best_fit, i, name_fit(name, which));
+    }
+    return best;
+}
+
+uint32_t column_at_position(span text)
+{
+    qb_offset number;
+    const bool is_position = parse_integer(text, false, &number) == PARSE_OK && !number.negative &&
+                             number.magnitude >= 1 && number.magnitude <= MAX_COLUMNS;
+    return is_position ? (uint32_t)number.magnitude - 1 : NO_COLUMN;
+}
+
+uint32_t header_position(const csv_record *names, span text)
+{
+    const uint32_t column = column_at_position(text);
+    return column < names->count ? column : NO_COLUMN;
+}
+
+found_column header_find_name(const csv_record *names, span name)
+{
+    found_column best = {.column = header_position(names, name)};
+    unsigned best_fit = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        const span text = csv_field(names, i);
+        consider(&best, &best_fit, i,
+                 span_equals(text, name) ? 2
+                                         : span_equals_any_case(span_trim(text), span_trim(name)));
+    }
+    return best;
+}
+
+uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
+{
+    const found_column found = header_find_name(names, name);
+    *is_repeated = found.is_repeated;
+    return found.column;
+}
+
+phrase header_listing(const csv_record *names)
+{
+    buffer list = {0};
+    size_t listed = 0;
+    for (; listed < names->count && list.size < 220; listed++)
+        buffer_add_listed(&list, quoted(csv_field(names, listed)).text);
+    const phrase result =
+        phrase_of("%.300s%s", buffer_string(&list), listed < names->count ? ", ..." : "");
+    buffer_free(&list);
+    return result;
+}
