@@ -1,6 +1,6 @@
 #include "check/match.h"
 
-#include "format/csv/formula.h"
+#include "format/csv/csv.h"
 #include "text/parse.h"
 
 #include <math.h>

@@ -1,15 +1,49 @@
 #include "check/junit.h"
 #include "cli/baekjoon.h"
 #include "cli/console.h"
-#include "cli/flag_job.h"
 #include "cli/generate.h"
 #include "cli/help.h"
 #include "cli/process.h"
-#include "engine/run_job_file.h"
-#include "engine/unused_variables.h"
+#include "engine/run.h"
 #include "text/memory.h"
 
 #include <unistd.h>
+
+/* The one job that flags alone describe: a table if there is an input, else a single query. */
+
+static key_set keys_of(const settings *flags)
+{
+    key_set keys = 0;
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->entries[i].id < KEY_COUNT)
+            keys |= KEY_BIT(flags->entries[i].id);
+    return keys;
+}
+
+/* Whether the flags hold a query: a cell, a box, a shape or a region. */
+static bool flags_have_place(const settings *flags)
+{
+    const setting *named = settings_get(flags, KEY_OP);
+    const operation *op = named ? operation_find(span_trim(buffer_span(named->items))) : NULL;
+    /* The box of an operation that needs a table is its region, and not a query. */
+    if (op && op->needs_table && op->uses & USES_REGION)
+        return false;
+    return (keys_of(flags) & PLACE_KEYS) != 0 ||
+           (settings_get(flags, SET_REGION) && operation_can_ask_of_region(op));
+}
+
+static bool flag_job_run(struct run *run, const settings *flags)
+{
+    const job_sources sources = {.flags = flags,
+                                 .is_bare = !settings_get(flags, SET_INPUT),
+                                 .folders = &run->folders,
+                                 .used_variables = &run->used_variables};
+    struct job job;
+    const bool ok =
+        job_prepare(&job, &sources, &run->why) && run_admit(run, &job) && run_job(run, &job, NULL);
+    job_free(&job);
+    return ok;
+}
 
 /* More are accepted and not used: long before this, reading the input is the limit. */
 enum { MAX_THREADS = 256 };

@@ -2,12 +2,15 @@
 
 #include "engine/engine.h"
 #include "engine/extras.h"
-#include "engine/summary.h"
+#include "engine/verdict.h"
 #include "format/reader.h"
+#include "job/paths.h"
 #include "output/delivery.h"
-#include "output/keeping.h"
+#include "output/files.h"
 #include "table/binding.h"
 #include "text/memory.h"
+
+#include <stdlib.h>
 
 bool run_protect_job_file(struct run *self, const char *path)
 {
@@ -131,4 +134,76 @@ bool run_end(struct run *self)
     verdicts_end(&self->verdicts, &self->why);
     problem_free(&self->why);
     return ok;
+}
+
+/* Each job is admitted before the next is prepared, since a pattern may match an earlier output. */
+static bool run_group(struct run *run, const job_group *group)
+{
+    /* The sender of a pipe may have made files since it sent the last job. */
+    run->folders.epoch = group->source->size == 0 ? group->source->bytes_read : 0;
+    struct job *jobs = allocate(group->count, sizeof *jobs);
+    bool ok = true;
+    for (size_t i = 0; ok && i < group->count; i++) {
+        job_sources sources = group->jobs[i].sources;
+        sources.folders = &run->folders;
+        sources.used_variables = &run->used_variables;
+        ok = job_prepare(&jobs[i], &sources, &run->why) && run_admit(run, &jobs[i]);
+    }
+    for (size_t i = 0; ok && i < group->count; i++)
+        ok = run_job(run, &jobs[i], &group->jobs[i].feed);
+    for (size_t i = 0; i < group->count; i++)
+        job_free(&jobs[i]);
+    free(jobs);
+    return ok;
+}
+
+bool job_file_run(struct run *run, const char *path, const job_file_options *options)
+{
+    job_file_reader *file = job_file_open(path, options, run->options.kernel, &run->why);
+    if (!file)
+        return false;
+    /* A job counts as finished only once its whole document has been read without a fault. */
+    size_t finished = run->finished;
+    bool ok = true;
+    for (job_group group; ok && job_file_next(file, &group, &run->why);) {
+        ok = run_group(run, &group);
+        if (group.ends_document)
+            finished = run->finished;
+    }
+    run->finished = finished;
+    ok = ok && !problem_is_set(&run->why);
+    run->files.has_unread_jobs |= !ok && !job_file_is_all_read(file);
+    job_file_close(file);
+    return ok;
+}
+
+static bool is_set(const setting *pairs, span name)
+{
+    for (size_t i = 0; i < pairs->count; i += 2)
+        if (span_equals(buffer_span(&pairs->items[i]), name))
+            return true;
+    return false;
+}
+
+void run_check_unused_variables(struct run *run, const settings *flags)
+{
+    const setting *pairs = settings_get(flags, SET_VARS);
+    const buffer *used = &run->used_variables;
+    for (size_t i = 0; pairs && i < pairs->count; i += 2) {
+        suggestion likely = {.typed = buffer_span(&pairs->items[i])};
+        if (variable_is_listed(used, likely.typed))
+            continue;
+        for (size_t at = 0; at < used->size; at += strlen(used->data + at) + 1)
+            if (!is_set(pairs, span_of(used->data + at)))
+                suggestion_offer(&likely, used->data + at);
+        const phrase complaint =
+            phrase_of("--set %s is in no job's paths or name; %s", quoted(likely.typed).text,
+                      suggestion_advice(&likely, "write it there as ${NAME}, or remove it").text);
+        if (likely.best) {
+            problem_set(&run->why, NOWHERE, "%s", complaint.text);
+            run->finished = 0;
+            return;
+        }
+        observer_tell(run->options.observer, NOTICE_WARNING, NOWHERE, "%s", complaint.text);
+    }
 }

@@ -5,10 +5,10 @@
 
 #include "engine/verdict.h"
 #include "job/job.h"
+#include "jobfile/job_file.h"
 #include "jobfile/query_list.h"
 #include "output/files.h"
 #include "output/observer.h"
-#include "output/run_options.h"
 
 /* Set `options`, and perhaps `verdicts.junit` and `files.skips_sync`. Zero the rest. */
 struct run {
@@ -17,7 +17,7 @@ struct run {
     run_verdicts verdicts;
     size_t admitted;
     folder_cache folders;
-    buffer used_variables; /* for engine/unused_variables.h */
+    buffer used_variables; /* for engine/run.h */
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */
     bool ended_in_a_job;   /* and not while jobs were being read or admitted */
@@ -33,5 +33,15 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed);
 /* Puts the files in place, tells why the run ended if it failed, and frees it. False if it failed.
  */
 bool run_end(struct run *self);
+
+/* Runs the jobs of a job file. */
+
+bool job_file_run(struct run *run, const char *path, const job_file_options *options);
+
+/* A --set that no job has used. */
+
+/* After the last job. If the name looks like one that a job took from its vars, the job may have
+ * run on the wrong files, so the run fails and keeps none. Any other gets a note. */
+void run_check_unused_variables(struct run *run, const settings *flags);
 
 #endif

@@ -1,9 +1,15 @@
-/* What --check and --update-baseline say of each job: PASS, FAIL, UPDATED, or RAN for a step. */
+/* What is said of a job that has run: its counts of rows and, in a check, its verdict. */
 #ifndef ENGINE_VERDICT_H
 #define ENGINE_VERDICT_H
 
 #include "check/junit.h"
 #include "output/delivery.h"
+
+/* On standard error. */
+void summary_tell(const delivery *done);
+
+/* The rows that fail the job, apart from a baseline's. Each has a message, shown or not. */
+uint64_t summary_faults(const delivery *done);
 
 /* A step is a job with nothing to compare, which is in order only if a later job reads its output.
  * That job may be in a later file, so it is not known until the run ends. */

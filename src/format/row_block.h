@@ -6,7 +6,7 @@
 #ifndef FORMAT_ROW_BLOCK_H
 #define FORMAT_ROW_BLOCK_H
 
-#include "format/csv/formula.h"
+#include "format/csv/csv.h"
 #include "format/reader.h"
 #include "format/results.h"
 #include "format/row_state.h"

@@ -20,7 +20,7 @@ typedef struct {
     bool is_one_of_several; /* so the flag for output only replaces standard output */
 
     folder_cache *folders;  /* for patterns. With NULL, names and paths are taken as written */
-    buffer *used_variables; /* added to, for engine/unused_variables.h; or NULL */
+    buffer *used_variables; /* added to, for engine/run.h; or NULL */
 } job_sources;
 
 struct job {

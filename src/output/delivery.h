@@ -7,7 +7,7 @@
 #include "output/chunk_output.h"
 #include "output/compared_columns.h"
 #include "output/files.h"
-#include "output/run_options.h"
+#include "output/observer.h"
 #include "plot/plot.h"
 #include <stdatomic.h>
 

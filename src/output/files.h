@@ -6,6 +6,7 @@
 #include "format/writer.h"
 #include "io/output.h"
 #include "io/path.h"
+#include "output/observer.h"
 
 typedef enum { ROLE_JOB_FILE, ROLE_BASELINE, ROLE_OUTPUT, ROLE_REJECTS, ROLE_PLOT } file_role;
 
@@ -85,5 +86,11 @@ void files_free(run_files *self);
 
 /* The same as files_keep and files_free, telling of only the first failure. */
 bool files_close(run_files *self, size_t first_failed, problem *why);
+
+/* The end of a run: which drafts take their places, and what the user is told of them. */
+
+/* Puts in place the files that no job from `first_failed` on was to write. Then it announces those,
+ * and names each that a finished job wrote in vain. False if one could not be put in place. */
+bool files_keep(run_files *self, size_t first_failed, const observer *to);
 
 #endif

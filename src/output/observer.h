@@ -1,7 +1,8 @@
-/* How a run speaks to whoever started it. Calls come one at a time, from any thread. */
+/* How a run is to go, and how it speaks to whoever started it. */
 #ifndef OUTPUT_OBSERVER_H
 #define OUTPUT_OBSERVER_H
 
+#include "kernel/kernel.h"
 #include "text/problem.h"
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef struct {
     uint64_t bytes_done, bytes_total; /* the total is 0 if it is not known */
 } run_progress;
 
+/* Calls come one at a time, from any thread. */
 typedef struct {
     /* The text is one line, and may hold any bytes. */
     void (*notice)(notice_level level, location where, span text);
@@ -25,5 +27,17 @@ typedef struct {
 
 void observer_tell(const observer *self, notice_level level, location where, const char *format,
                    ...) __attribute__((format(printf, 4, 5)));
+
+typedef enum { MODE_WRITE, MODE_CHECK, MODE_UPDATE } run_mode;
+
+/* They are set before the first job, and any thread may read them. */
+typedef struct {
+    const struct kernel *kernel;
+    unsigned threads;
+    run_mode mode;
+    const observer *observer;
+    uint64_t max_messages; /* for each job; 0 for the usual numbers */
+    bool is_strict;
+} run_options;
 
 #endif

@@ -6,7 +6,7 @@
 #define REGION_PROPERTIES_H
 
 #include "core/bits.h"
-#include "format/csv/formula.h"
+#include "format/csv/csv.h"
 #include "format/schema.h"
 
 /* A zeroed table is empty. Names may be added until it is finished. After that, any thread may read

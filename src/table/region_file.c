@@ -2,13 +2,283 @@
  * to the region, in order and on one thread. */
 #include "table/region_file.h"
 
+#include "format/reader.h"
 #include "io/path.h"
+#include "job/settings.h"
 #include "notation/row_area.h"
-#include "table/feature_choice.h"
+#include "table/binding.h"
 #include "table/table.h"
+#include "text/memory.h"
 #include "text/utf8.h"
 
+#include <search.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+/* Some of the columns of a region's table, by name.
+ *
+ * The header of a JSON table has only its first row's keys. So a name that is not there is looked
+ * for in each row, and is unknown only if no row has had it. */
+
+/* A zeroed one is empty. */
+typedef struct {
+    csv_record names;
+    buffer places;    /* one for each name that was chosen. The late names follow those */
+    void *late_names; /* a tree for tsearch */
+} feature_columns;
+
+typedef struct {
+    uint32_t column; /* NO_COLUMN if it is not in the header */
+    bool is_found, is_repeated;
+} column_place;
+
+static column_place *place_of(const feature_columns *self, size_t which)
+{
+    return (column_place *)(void *)self->places.data + which;
+}
+
+static void feature_columns_add_at(feature_columns *self, span name, uint32_t column)
+{
+    csv_record_add(&self->names, name);
+    *(column_place *)buffer_push(&self->places, sizeof(column_place)) =
+        (column_place){column, column != NO_COLUMN, false};
+}
+
+static void feature_columns_add(feature_columns *self, span name, const csv_record *header)
+{
+    bool is_repeated;
+    const uint32_t column = header_find(header, name, &is_repeated);
+    feature_columns_add_at(self, column == NO_COLUMN ? name : csv_field(header, column), column);
+    place_of(self, self->names.count - 1)->is_repeated = is_repeated;
+}
+
+/* How many those two have added. Only these can be read and checked. */
+static size_t feature_columns_chosen(const feature_columns *self)
+{
+    return self->places.size / sizeof(column_place);
+}
+
+/* A row's values whose keys are not in the header, and their count. */
+static size_t feature_read_late(record_block *records, size_t row, const late_field **values)
+{
+    const struct reader *reader = records->reader;
+    return reader->read_late_fields ? reader->read_late_fields(records, row, values) : 0;
+}
+
+typedef struct {
+    span name;
+    size_t which;
+    char text[]; /* of the name */
+} late_name;
+
+static int compare_late_names(const void *first, const void *second)
+{
+    const span a = ((const late_name *)first)->name, b = ((const late_name *)second)->name;
+    return a.size != b.size ? (a.size < b.size ? -1 : 1) : memcmp(a.data, b.data, a.size);
+}
+
+/* The place of such a key among the names, to which it is added if it is new. */
+static size_t feature_columns_add_late(feature_columns *self, span name)
+{
+    late_name *const *known =
+        tfind(&(late_name){.name = name}, &self->late_names, compare_late_names);
+    if (known)
+        return (*known)->which;
+    late_name *added = allocate(1, sizeof *added + name.size);
+    added->name = (span){memcpy(added->text, name.data, name.size), name.size};
+    added->which = self->names.count;
+    if (!tsearch(added, &self->late_names, compare_late_names))
+        memory_exhausted();
+    csv_record_add(&self->names, name);
+    return self->names.count - 1;
+}
+
+/* The value lasts until the next is read. */
+static field feature_columns_read(feature_columns *self, size_t which, record_block *records,
+                                  size_t row)
+{
+    column_place *place = place_of(self, which);
+    field value = NULL_FIELD;
+    if (place->column != NO_COLUMN) {
+        records->reader->read_row(records, row, &place->column, 1, &value);
+        return value;
+    }
+    const late_field *late = NULL;
+    for (size_t i = 0, count = feature_read_late(records, row, &late); i < count; i++) {
+        const span name = csv_field(&self->names, which);
+        if (!span_equals_any_case(late[i].name, name))
+            continue;
+        place->is_found = true;
+        value = late[i].value;
+        if (span_equals(late[i].name, name))
+            break;
+    }
+    return value;
+}
+
+static phrase advise_on_name(span name, const csv_record *header)
+{
+    phrase advice = phrase_of("it has %.290s", header_listing(header).text);
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < header->count; i++) {
+        const size_t distance = suggestion_distance(name, csv_field(header, i));
+        if (distance < least)
+            advice = phrase_of("did you mean %s?", quoted(csv_field(header, i)).text);
+        least = smaller(least, distance);
+    }
+    return advice;
+}
+
+/* After the last row: fails if the name, which came from this setting, fits no column or several.
+ */
+static bool feature_columns_check(const feature_columns *self, size_t which,
+                                  const csv_record *header, const setting *from, problem *why)
+{
+    const span name = csv_field(&self->names, which);
+    const char *key_name = setting_describe(from->id).name;
+    if (place_of(self, which)->is_repeated)
+        return fail(why, from->where,
+                    "%s has %s, which is more than one of the region's columns; give its position "
+                    "from 1",
+                    key_name, quoted(name).text);
+    return place_of(self, which)->is_found ||
+           fail(why, from->where, "%s has %s, which is not a property of the region; %s", key_name,
+                quoted(name).text, advise_on_name(name, header).text);
+}
+
+static void feature_columns_free(feature_columns *self)
+{
+    csv_record_free(&self->names);
+    buffer_free(&self->places);
+    tdestroy(self->late_names, free);
+}
+
+/* Which of a region's features `where` picks: those that have, for every name, one of its values.
+ */
+
+/* A zeroed one picks them all. */
+typedef struct {
+    const setting *where;
+    feature_columns columns; /* one for each pair of a name and a value */
+    struct wanted_value *values;
+    uint64_t taken;
+} feature_choice;
+
+enum { NEAREST_KEPT = 4 };
+
+struct wanted_value {
+    size_t first_alike; /* the first pair with the same name, which keeps `is_met` for them all */
+    bool is_met;        /* by the present row */
+    bool is_seen;       /* in any row */
+    /* Until it is seen: the values that are most like it, or else the first, nearest first. */
+    struct {
+        phrase text;
+        size_t distance;
+    } nearest[NEAREST_KEPT + 1];
+    size_t nearest_count;
+};
+
+static span value_of(const feature_choice *self, size_t pair)
+{
+    return buffer_span(&self->where->items[2 * pair + 1]);
+}
+
+/* `where` may be NULL. */
+static void feature_choice_begin(feature_choice *self, const setting *where,
+                                 const csv_record *header)
+{
+    const size_t count = where ? where->count / 2 : 0;
+    const csv_record *names = &self->columns.names;
+    *self = (feature_choice){.where = where, .values = allocate(count + 1, sizeof *self->values)};
+    for (size_t i = 0; i < count; i++) {
+        feature_columns_add(&self->columns, buffer_span(&where->items[2 * i]), header);
+        size_t *first = &self->values[i].first_alike;
+        while (!span_equals(csv_field(names, *first), csv_field(names, i)))
+            ++*first;
+    }
+}
+
+static void keep_if_near(struct wanted_value *self, span wanted, span found)
+{
+    const size_t distance = suggestion_distance(wanted, found);
+    size_t place = self->nearest_count;
+    if (found.size == 0 || (place == NEAREST_KEPT && distance >= self->nearest[place - 1].distance))
+        return;
+    const phrase text = quoted(found);
+    for (size_t i = 0; i < self->nearest_count; i++)
+        if (strcmp(self->nearest[i].text.text, text.text) == 0)
+            return;
+    for (; place > 0 && self->nearest[place - 1].distance > distance; place--)
+        self->nearest[place] = self->nearest[place - 1];
+    self->nearest[place].text = text;
+    self->nearest[place].distance = distance;
+    self->nearest_count += self->nearest_count < NEAREST_KEPT;
+}
+
+static bool feature_choice_takes(feature_choice *self, record_block *records, size_t row)
+{
+    const size_t count = self->columns.names.count;
+    for (size_t i = 0; i < count; i++) {
+        struct wanted_value *each = &self->values[i];
+        const span found = feature_columns_read(&self->columns, i, records, row).text;
+        const bool is_equal = span_equals(span_trim(found), span_trim(value_of(self, i)));
+        each->is_met = false;
+        self->values[each->first_alike].is_met |= is_equal;
+        each->is_seen |= is_equal;
+        if (!each->is_seen)
+            keep_if_near(each, value_of(self, i), found);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!self->values[self->values[i].first_alike].is_met)
+            return false;
+    self->taken++;
+    return true;
+}
+
+/* Values that are not near at all are shown only if none is. */
+static void describe_unseen(const feature_choice *self, size_t pair, buffer *out)
+{
+    const struct wanted_value *wanted = &self->values[pair];
+    const bool has_near = wanted->nearest_count > 0 && wanted->nearest[0].distance != SIZE_MAX;
+    buffer_printf(out, "no feature of the region has %s equal to %s; %s",
+                  quoted(csv_field(&self->columns.names, pair)).text,
+                  quoted(value_of(self, pair)).text,
+                  has_near                    ? "did you mean "
+                  : wanted->nearest_count > 0 ? "give one of its values, such as "
+                                              : "it is empty in them all");
+    for (size_t i = 0; i < wanted->nearest_count; i++)
+        if (!has_near || wanted->nearest[i].distance != SIZE_MAX)
+            buffer_printf(out, "%s%s", i > 0 ? " or " : "", wanted->nearest[i].text.text);
+    buffer_add(out, (span){"?", has_near});
+}
+
+/* After the last row: fails if no row has one of the values, or none was picked. */
+static bool feature_choice_check(const feature_choice *self, const csv_record *header, problem *why)
+{
+    const size_t count = self->columns.names.count;
+    for (size_t i = 0; i < count; i++)
+        if (!feature_columns_check(&self->columns, i, header, self->where, why))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        if (self->values[i].is_seen)
+            continue;
+        buffer text = {0};
+        describe_unseen(self, i, &text);
+        problem_set(why, self->where->where, "%s", buffer_string(&text));
+        buffer_free(&text);
+        return false;
+    }
+    return count == 0 || self->taken > 0 ||
+           fail(why, self->where->where,
+                "no one feature of the region has a value of where for every name; leave one of "
+                "the names out");
+}
+
+static void feature_choice_free(feature_choice *self)
+{
+    feature_columns_free(&self->columns);
+    free(self->values);
+}
 
 typedef struct {
     region *into;

@@ -4,7 +4,7 @@
 
 #include "job/job.h"
 #include "output/files.h"
-#include "output/run_options.h"
+#include "output/observer.h"
 #include "table/head.h"
 
 /* While workers run, only what a reader's `cut` owns changes. */

@@ -1,6 +1,6 @@
 #include "support/memory_run.h"
 
-#include "engine/run_job_file.h"
+#include "engine/run.h"
 #include "io/output.h"
 
 #include <inttypes.h>

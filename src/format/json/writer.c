@@ -144,3 +144,42 @@ void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *
     out->data[start] = '{';
     buffer_add_byte(out, '}');
 }
+
+/* A JSON array, with an object on each line. */
+
+static void write_array(row_encoder *self, const row_block *rows, buffer *out)
+{
+    for (size_t row = rows->first; row < rows->end; row++) {
+        buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
+        json_add_row(self, rows, row, out);
+    }
+}
+
+const struct writer json_writer = {
+    .name = "json",
+    .suffixes = {".json"},
+    .needs_utf8 = true,
+    .writes_late_fields = true,
+    .write_rows = write_array,
+    .opening = "[",
+    .between = ",",
+    .closing = "\n]\n",
+};
+
+/* JSON Lines: an object a line. */
+
+static void write_lines(row_encoder *self, const row_block *rows, buffer *out)
+{
+    for (size_t row = rows->first; row < rows->end; row++) {
+        json_add_row(self, rows, row, out);
+        buffer_add_byte(out, '\n');
+    }
+}
+
+const struct writer jsonl_writer = {
+    .name = "jsonl",
+    .suffixes = {".jsonl", ".ndjson"},
+    .needs_utf8 = true,
+    .writes_late_fields = true,
+    .write_rows = write_lines,
+};
