@@ -304,9 +304,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     if (self->op->needs_table && !is_table)
         return fail(why, NOWHERE, "%s works on a whole table; give it one as input",
                     self->op->name);
-    if (!check_uses(self->op, NULL, request->insisted, why) ||
+    if (!check_uses(self->op, NULL, request->must_use, why) ||
         (!self->from && !choose_notation(self, request, why)) ||
-        !check_uses(self->op, self->from, request->insisted, why))
+        !check_uses(self->op, self->from, request->must_use, why))
         return false;
     if (self->from == &tile_notation && self->extras->pattern)
         self->from = path_pattern_notation(self->extras->pattern);
@@ -317,7 +317,7 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     describe_outputs(self, request->earlier);
     return !self->op->check_plan ||
            self->op->check_plan(self, request->varying | request->defaults->given,
-                                request->insisted, why);
+                                request->must_use, why);
 }
 
 void plan_split_empty_root(const struct plan *self, results *out, size_t first)

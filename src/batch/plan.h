@@ -1,4 +1,4 @@
-/* A kind of query, checked and settled: its operation, its notations, and for each key whether the
+/* A kind of query, checked: its operation, its notations, and for each key whether the
  * value is a constant or comes with the row. Every way in goes through here. */
 #ifndef BATCH_PLAN_H
 #define BATCH_PLAN_H
@@ -27,7 +27,7 @@ typedef struct {
     const plan_extras *extras;
     const key_texts *defaults;  /* the job's values, padded and checked; they outlive the plan */
     key_set varying;            /* the keys that come with each row */
-    key_set insisted;           /* the keys that it is an error to have no use for */
+    key_set must_use;           /* the keys that it is an error to have no use for */
     span op, to;                /* used if they are among the varying keys */
     const operation *given_op;  /* NULL for the one that `op` names */
     const notation *from;       /* NULL to choose by the keys */

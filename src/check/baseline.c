@@ -102,7 +102,7 @@ typedef struct {
 } case_source;
 
 /* Parses the first row, and moves past it. Returns its record, with its line end. */
-static span parse_computed_row(made_rows *self, char delimiter, csv_record *fields,
+static span parse_computed_row(written_rows *self, char delimiter, csv_record *fields,
                                case_source *origin)
 {
     /* Past the limit on columns, what is left counts as another record, and so as a difference. */
@@ -133,7 +133,7 @@ struct baseline {
     column_map columns;
     stored_rows stored;
 
-    made_rows waiting; /* in the caller's chunk, or else at the end of the held buffers */
+    written_rows waiting; /* in the caller's chunk, or else at the end of the held buffers */
     buffer held_records, held_sources;
     uint64_t computed_count; /* rows that have come, the waiting ones too */
     csv_record computed;     /* the row that was last parsed */
@@ -149,7 +149,7 @@ struct baseline {
     findings *found;
 };
 
-static span take_computed_row(baseline *self, made_rows *rows)
+static span take_computed_row(baseline *self, written_rows *rows)
 {
     return parse_computed_row(rows, self->format.delimiter, &self->computed, &self->source);
 }
@@ -231,14 +231,14 @@ static bool take_agreeing_rows(baseline *self, problem *why)
         return false;
     if (span_starts_with(csv_stream_ahead(stream), self->waiting.records)) {
         stored_rows_take(&self->stored, self->waiting.records.size, self->waiting.count);
-        self->waiting = (made_rows){.records = SPAN(""), .sources = SPAN("")};
+        self->waiting = (written_rows){.records = SPAN(""), .sources = SPAN("")};
     }
     while (self->waiting.records.size > 0) {
         size_t size = 0;
         const stored_status status = stored_rows_look(&self->stored, &size, why);
         if (status == STORED_BROKEN)
             return false;
-        made_rows rest = self->waiting;
+        written_rows rest = self->waiting;
         take_computed_row(self, &rest);
         /* Queries with one result differ only in their echoes, and one may have been removed. */
         self->has_diverged =
@@ -285,7 +285,7 @@ static row_window hash_stored_window(baseline *self, problem *why)
 
 static row_window hash_computed_window(baseline *self, bool more_may_come)
 {
-    made_rows rest = self->waiting;
+    written_rows rest = self->waiting;
     self->computed_hashes.size = 0;
     for (size_t rows = 0, size = 0; rest.records.size > 0 && !is_window_full(rows, size); rows++) {
         size += take_computed_row(self, &rest).size;
@@ -298,7 +298,7 @@ static row_window hash_computed_window(baseline *self, bool more_may_come)
 /* How many of the next rows match as they stand. */
 static size_t count_unaligned_matches(baseline *self, size_t pairs, problem *why)
 {
-    made_rows rest = self->waiting;
+    written_rows rest = self->waiting;
     size_t matches = 0;
     for (size_t ahead = 0; pairs > 0 && stored_rows_look(&self->stored, &ahead, why) == STORED_ROW;
          pairs--) {
@@ -457,14 +457,14 @@ static span hold(buffer *held, span waiting)
     return buffer_span(held);
 }
 
-bool baseline_compare(baseline *self, made_rows rows, problem *why)
+bool baseline_compare(baseline *self, written_rows rows, problem *why)
 {
     self->computed_count += rows.count;
     if (self->held_records.size > 0) {
         buffer_add(&self->held_records, rows.records);
         buffer_add(&self->held_sources, rows.sources);
-        rows = (made_rows){buffer_span(&self->held_records), buffer_span(&self->held_sources),
-                           self->waiting.count + rows.count, self->waiting.taken_from_run};
+        rows = (written_rows){buffer_span(&self->held_records), buffer_span(&self->held_sources),
+                              self->waiting.count + rows.count, self->waiting.taken_from_run};
     }
     self->waiting = rows;
     const bool ok = compare_waiting(self, true, why);

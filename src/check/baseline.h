@@ -22,7 +22,7 @@ typedef struct {
     span sources; /* runs that cover the records; or none at all */
     uint64_t count;
     uint32_t taken_from_run; /* the first one's rows that are no longer among the records */
-} made_rows;
+} written_rows;
 
 /* What a column tells about its row. */
 typedef enum {
@@ -56,7 +56,7 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
                         findings *found, problem *why);
 
 /* Takes the next rows of output. Some may be held back until more come. */
-bool baseline_compare(baseline *self, made_rows rows, problem *why);
+bool baseline_compare(baseline *self, written_rows rows, problem *why);
 
 /* Compares what was held back. Any rows that are then left in the baseline were removed. */
 bool baseline_finish(baseline *self, problem *why);

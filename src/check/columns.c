@@ -176,7 +176,8 @@ row_hashes row_hash(const column_map *self, const csv_record *row, row_side side
         const span text = match_unwrap(field_of(self, row, side, i));
         span job_name;
         uint64_t number;
-        if (!is_shared(self, i) || (column.type == COLUMN_REMARK && column.role != HOLDS_ECHO) ||
+        if (!is_shared(self, i) ||
+            (column.type == COLUMN_UNCOMPARED && column.role != HOLDS_ECHO) ||
             (column.role == HOLDS_REPORT_ID && split_numbered_id(text, &job_name, &number)))
             continue;
         if (column.role == HOLDS_RESULT || column.role == HOLDS_OPERATION) {

@@ -117,7 +117,7 @@ bool match_field(span written, span given, column_type type)
 {
     written = match_unwrap(written);
     given = match_unwrap(given);
-    if (type == COLUMN_REMARK || span_equals(written, given))
+    if (type == COLUMN_UNCOMPARED || span_equals(written, given))
         return true;
     if (type == COLUMN_TEXT)
         return is_plain_number(written) && is_plain_number(given) &&

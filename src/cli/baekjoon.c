@@ -91,7 +91,7 @@ static bool check_quadrant(judge_reader *self, span depth_text, span number, pro
     span digits;
     if ((spells_small_number(depth_text, number.size) && !span_has(number, '0')) ||
         parse_integer(depth_text, false, &depth) != PARSE_OK ||
-        parse_key_digits(number, &digits) != PARSE_OK || !has_only_digits(digits))
+        parse_cell_digits(number, &digits) != PARSE_OK || !has_only_digits(digits))
         return true;
     if (depth.negative || depth.magnitude != digits.size)
         return fail(why, place_of(self, depth_text),

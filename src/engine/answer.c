@@ -47,7 +47,7 @@ static size_t origin_of(const answerer *self, const stage *at, size_t row)
  * is the worst so far. */
 static bool count_outcome(answerer *self, size_t origin, row_state state)
 {
-    uint64_t *counts = self->emitter.made->counts.states;
+    uint64_t *counts = self->emitter.chunk->counts.states;
     uint8_t *worst = &self->outcomes[origin];
     if (state < ROW_MISSING || state <= *worst)
         return false;
@@ -142,8 +142,8 @@ static row_outcome account_for_row(answerer *self, const stage *at, size_t row)
     const stage *cause = stage_find_cause(at, &row);
     const key blamed = cause->previous ? NO_KEY : cause->rows->blamed[row];
     if (problem_is_set(&cause->rows->failure)) {
-        problem_pass_on(&cause->rows->failure, &self->emitter.made->failure);
-        self->emitter.made->failure.line = line_of(self, origin, blamed);
+        problem_pass_on(&cause->rows->failure, &self->emitter.chunk->failure);
+        self->emitter.chunk->failure.line = line_of(self, origin, blamed);
         self->emitter.is_stopped = true;
     } else if (outcome.state >= ROW_ERROR) {
         outcome.message = explain_error(self, cause, row);
@@ -159,7 +159,7 @@ static row_outcome account_for_row(answerer *self, const stage *at, size_t row)
 static void note_sources(answerer *self, const stage *at, size_t only_row, const row_block *rows)
 {
     const delivery *to = self->emitter.delivery;
-    buffer *out = &self->emitter.made->sources;
+    buffer *out = &self->emitter.chunk->sources;
     const bool names_cases = at && to->baseline_needs_names && self->origins->source;
     /* Only in the first stage do neighbouring rows come from neighbouring cases. */
     const bool is_one_run = !names_cases || rows->source != EACH_ITS_OWN || at == self->first_stage;
@@ -270,7 +270,7 @@ static void write_row(answerer *self, const stage *at, size_t row)
     if (self->emitter.delivery->plot && rows.evaluated <= ROW_OFF_GRID &&
         (rows.evaluated == ROW_OK || stage_find_cause(at, &(size_t){row}) == at)) {
         const bool is_query = self->first_stage->rows->plan->origin != ORIGIN_TABLE;
-        marks_add_query(&self->emitter.made->marks, asked, row,
+        marks_add_query(&self->emitter.chunk->marks, asked, row,
                         is_query ? id_of(self, origin) : SPAN(""));
     }
     if (has_cursor && write_cursor(self, at, rows, outcome.message))
@@ -480,7 +480,7 @@ static size_t find_untested_end(answerer *self, const stage *at, size_t row, siz
                                 !span_equals(expected, results_text(&rows->results, row))
                           : is_strict)
             break;
-        self->emitter.made->counts.expected += expected.data != NULL;
+        self->emitter.chunk->counts.expected += expected.data != NULL;
     }
     return row;
 }
@@ -489,7 +489,7 @@ static void test_and_take_row(answerer *self, stage *at, size_t row)
 {
     const size_t origin = origin_of(self, at, row);
     const span expected = self->expects[origin];
-    self->emitter.made->counts.expected += expected.data != NULL;
+    self->emitter.chunk->counts.expected += expected.data != NULL;
     self->verdict = expected.data ? test_expect(self, at, row, expected) : ROW_OK;
     take_rows(self, at, row, row + 1);
     self->verdict = ROW_OK;
@@ -512,7 +512,7 @@ void answer_rows(answerer *self, stage *at, size_t first, size_t end)
 void answer_with_fault(answerer *self, size_t origin, span message)
 {
     const row_state state = self->has_expects ? judge_error(self->expects[origin]) : ROW_ERROR;
-    self->emitter.made->counts.expected += self->has_expects;
+    self->emitter.chunk->counts.expected += self->has_expects;
     count_outcome(self, origin, state);
     if (state >= ROW_ERROR)
         note_fault(self, origin, state, NO_KEY, message);

@@ -131,7 +131,7 @@ static bool bind_later_step(bound_step *self, const bound_step *before, key_set 
                                   .extras = self->extras,
                                   .defaults = &self->step->values,
                                   .varying = self->binding.keys,
-                                  .insisted = self->step->insisted,
+                                  .must_use = self->step->must_use,
                                   .given_op = self->step->op,
                                   .from = self->binding.from,
                                   .earlier = &before->plan,

@@ -30,7 +30,7 @@ static void bind_kind(dealer *self, query_kind *kind, key_set keys, span op, spa
                                   .extras = self->extras,
                                   .defaults = &job->steps->values,
                                   .varying = keys,
-                                  .insisted = keys,
+                                  .must_use = keys,
                                   .op = op,
                                   .to = to,
                                   .separator = job->result_separator};
@@ -140,7 +140,7 @@ size_t dealer_evaluate(dealer *self, const query_list *list, size_t first, size_
 bool dealer_check_unused_keys(const struct job *job, dealt_keys keys, const observer *to,
                               problem *why)
 {
-    key_set unused = 0, left = job->steps->insisted & ~keys.usable & ~PLACE_KEYS;
+    key_set unused = 0, left = job->steps->must_use & ~keys.usable & ~PLACE_KEYS;
     for (key each; take_key(&left, &each);)
         unused |= job->settings[each]->where.file ? KEY_BIT(each) : 0;
     if (unused == 0 || keys.usable == 0)

@@ -168,7 +168,7 @@ static void hand_in_quadkeys(worker *self)
         if (has_key(bound->keys, KEY_QUADKEY) && !step_false_pad(each->bound->step) &&
             bound->columns[KEY_QUADKEY] < each->bound->table_count) {
             quadkey_summary *own = &each->rows->quadkeys;
-            self->answers.emitter.made->counts.quadkeys = *own;
+            self->answers.emitter.chunk->counts.quadkeys = *own;
             *own = (quadkey_summary){.has_leading_zero = own->has_leading_zero};
             return;
         }
@@ -189,32 +189,32 @@ static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
         records->explains = !self->engine->table || row_emitter_needs_messages(emitter);
         if (!records_next(records))
             break;
-        emitter->made->counts.read += records->count;
-        emitter->made->counts.blank += records->blank;
+        emitter->chunk->counts.read += records->count;
+        emitter->chunk->counts.blank += records->blank;
         if (records->count > 0)
             (self->answers.report ? answer_dealt_block : answer_block)(self);
         if (problem_is_set(&records->failure)) {
             records->failure.line += records->first_line;
-            problem_pass_on(&records->failure, &emitter->made->failure);
+            problem_pass_on(&records->failure, &emitter->chunk->failure);
             emitter->is_stopped = true;
         }
     } while (!emitter->is_stopped);
-    emitter->made->lines = records->first_line;
-    emitter->made->bytes_read = self->bytes_read;
+    emitter->chunk->lines = records->first_line;
+    emitter->chunk->bytes_read = self->bytes_read;
     hand_in_quadkeys(self);
     row_emitter_end(emitter);
 }
 
-static void tidy(void *each, bool has_ended)
+static void flush(void *each, bool has_ended)
 {
     const worker *self = each;
     const bound_step *folding = next_fold(self->engine);
     if (folding)
-        folding->plan.op->fold->tidy(folding->fold_state, self->answers.number,
-                                     has_ended && self->engine->is_last_input);
+        folding->plan.op->fold->flush(folding->fold_state, self->answers.number,
+                                      has_ended && self->engine->is_last_input);
 }
 
-static bool run_pipeline(engine *self, const pipeline_steps *steps)
+static bool run_pipeline(engine *self, const pipeline_calls *steps)
 {
     const unsigned threads = self->out->options.threads;
     pipeline_run(steps, self->workers, sizeof *self->workers, threads);
@@ -224,7 +224,7 @@ static bool run_pipeline(engine *self, const pipeline_steps *steps)
     return !problem_is_set(self->out->why);
 }
 
-static const pipeline_steps reading = {cut_chunk, work_on_chunk, row_emitter_commit, tidy};
+static const pipeline_calls reading = {cut_chunk, work_on_chunk, row_emitter_commit, flush};
 
 /* The pipeline of a fold's results */
 
@@ -275,7 +275,7 @@ static bool finish_fold(engine *self, const bound_step *step)
 
 static bool read_folds(engine *self)
 {
-    static const pipeline_steps steps = {cut_piece, work_on_piece, row_emitter_commit, tidy};
+    static const pipeline_calls steps = {cut_piece, work_on_piece, row_emitter_commit, flush};
     bool ok = true;
     for (bound_step *step; ok && (step = next_fold(self));) {
         const fold *folding = step->plan.op->fold;
@@ -408,7 +408,7 @@ static bool bind_uniform_list(engine *self, row_origin origin)
                                   .extras = first->extras,
                                   .defaults = &first->step->values,
                                   .varying = first->binding.keys,
-                                  .insisted = job->query_keys,
+                                  .must_use = job->query_keys,
                                   .separator = job->result_separator};
     problem wrong = {0};
     if (!plan_make(&first->plan, &request, &wrong))

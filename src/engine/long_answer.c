@@ -148,7 +148,7 @@ static void write_results(void *worker, unsigned slot, pipeline_turn *turn)
     (void)turn;
     answer_worker *self = worker;
     const struct plan *plan = self->answer->rows->plan;
-    chunk_output *made = &self->outputs[slot];
+    chunk_output *chunk = &self->outputs[slot];
     row_block block = *self->answer->pattern;
     results *found = block.found = &self->found;
     for (const result_values *kept = self->blocks; kept < self->blocks + self->block_count;
@@ -161,10 +161,10 @@ static void write_results(void *worker, unsigned slot, pipeline_turn *turn)
         plan_print(plan, self->encoder.kernel, found);
         block.first = 0;
         block.end = found->count;
-        self->encoder.writer->write_rows(&self->encoder, &block, &made->output);
-        made->counts.written += found->count;
+        self->encoder.writer->write_rows(&self->encoder, &block, &chunk->output);
+        chunk->counts.written += found->count;
     }
-    delivery_pack(self->answer->to, made);
+    delivery_pack(self->answer->to, chunk);
 }
 
 static bool commit(void *worker, unsigned slot)
@@ -175,7 +175,7 @@ static bool commit(void *worker, unsigned slot)
 
 static bool write_on_threads(delivery *to, batch *rows, const row_block *pattern, size_t row_size)
 {
-    static const pipeline_steps steps = {take_results, write_results, commit, NULL};
+    static const pipeline_calls steps = {take_results, write_results, commit, NULL};
     const long_answer answer = {to, rows, pattern,
                                 smaller(CHUNK_SIZE / (BATCH_ROWS * row_size) + 1, MOST_BLOCKS)};
     const unsigned threads = (unsigned)smaller(to->options.threads, MOST_THREADS);
@@ -208,6 +208,6 @@ bool long_answer_write_rest(row_emitter *emitter, batch *rows, const row_block *
                           !write_on_threads(to, rows, pattern, source_size + rows->plan->width);
     /* The chunk's own commit must fail too, to stop the other workers. */
     if (emitter->is_stopped)
-        problem_set(&emitter->made->failure, NOWHERE, "the output could not be written");
+        problem_set(&emitter->chunk->failure, NOWHERE, "the output could not be written");
     return true;
 }

@@ -174,8 +174,8 @@ size_t report_write_plain_rows(report_writer *self, size_t item, const placement
     if (!self->has_plain_rows)
         return 0;
     const delivery *to = self->emitter->delivery;
-    chunk_output *made = self->emitter->made;
-    buffer *out = delivery_compares_apart(to) ? &made->compared : &made->output;
+    chunk_output *chunk = self->emitter->chunk;
+    buffer *out = delivery_compares_apart(to) ? &chunk->compared : &chunk->output;
     plain_writer writer = {
         .list = *self->queries->list, .job_id = buffer_span(&self->id), .out = out};
     const query *queries = query_at(self->queries->list, self->queries->first + item);
@@ -184,8 +184,8 @@ size_t report_write_plain_rows(report_writer *self, size_t item, const placement
     while (done < count &&
            write_plain_row(&writer, &queries[done], first_number + done, places[done]))
         done++;
-    made->counts.written += done;
-    made->counts.expected += writer.expected;
+    chunk->counts.written += done;
+    chunk->counts.expected += writer.expected;
     for (size_t i = 0; to->baseline_needs_sources && i < done; i++)
         row_emitter_note_source(self->emitter, last_plan(self, places[i].kind));
     return done;

@@ -32,7 +32,8 @@ static const char *path_read(const struct job *job, size_t index)
     return NULL;
 }
 
-/* A lone table may be checked against itself. Among several, the baseline is a pattern's catch. */
+/* A single table may be its own baseline. A baseline among several inputs was most likely matched
+ * by their pattern by mistake. */
 static bool check_baseline_not_input(struct run *self, const struct job *next, const run_file *file)
 {
     const setting *inputs = next->inputs;
@@ -117,7 +118,7 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 
 bool run_end(struct run *self)
 {
-    verdicts_check_steps(&self->verdicts, &self->finished, &self->why);
+    verdicts_check_feeders(&self->verdicts, &self->finished, &self->why);
     const bool is_done = !problem_is_set(&self->why);
     if (!is_done)
         self->options.observer->notice(NOTICE_ERROR, problem_location(&self->why),

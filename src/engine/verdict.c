@@ -132,11 +132,11 @@ typedef struct {
     const run_file *output;
     size_t job_number;
     problem complaint;
-} step;
+} feeder;
 
-static size_t count_steps(const run_verdicts *self)
+static size_t count_feeders(const run_verdicts *self)
 {
-    return self->unread_steps.size / sizeof(step);
+    return self->feeders.size / sizeof(feeder);
 }
 
 static void complain_of_nothing_to_compare(const delivery *done, problem *why)
@@ -171,7 +171,7 @@ static void add_difference_count(const delivery *done, uint64_t differences, buf
 static void summarise(const delivery *done, job_verdict verdict, uint64_t compared,
                       uint64_t differences, buffer *out)
 {
-    if (verdict == JOB_IS_STEP) {
+    if (verdict == JOB_IS_FEEDER) {
         buffer_printf(out, "%s for a later job, and nothing to compare",
                       counted(done->counts.written, "row").text);
         return;
@@ -205,7 +205,7 @@ static void prepare_announcement(const delivery *done)
 static void tell_verdict(const delivery *done, job_verdict verdict, span summary)
 {
     static const char *const words[] = {
-        [JOB_PASSED] = "PASS", [JOB_FAILED] = "FAIL", [JOB_IS_STEP] = "RAN"};
+        [JOB_PASSED] = "PASS", [JOB_FAILED] = "FAIL", [JOB_IS_FEEDER] = "RAN"};
     const observer *to = done->options.observer;
     buffer heading = {0};
     add_heading(done->job, words[verdict], &heading);
@@ -221,7 +221,7 @@ static void add_test_case(junit_report *report, const delivery *done, job_verdic
                           span summary)
 {
     static const junit_outcome outcomes[] = {
-        [JOB_PASSED] = JUNIT_PASSED, [JOB_FAILED] = JUNIT_FAILED, [JOB_IS_STEP] = JUNIT_SKIPPED};
+        [JOB_PASSED] = JUNIT_PASSED, [JOB_FAILED] = JUNIT_FAILED, [JOB_IS_FEEDER] = JUNIT_SKIPPED};
     const struct job *job = done->job;
     junit_add(report,
               &(junit_case){outcomes[verdict],
@@ -240,10 +240,10 @@ bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict
             complain_of_nothing_to_compare(done, done->why);
             return false;
         }
-        step *added = buffer_push(&self->unread_steps, sizeof *added);
-        *added = (step){.output = done->output, .job_number = done->job_number};
+        feeder *added = buffer_push(&self->feeders, sizeof *added);
+        *added = (feeder){.output = done->output, .job_number = done->job_number};
         complain_of_nothing_to_compare(done, &added->complaint);
-        *verdict = differences > 0 ? JOB_FAILED : JOB_IS_STEP;
+        *verdict = differences > 0 ? JOB_FAILED : JOB_IS_FEEDER;
     }
     if (done->new_baseline) {
         done->new_baseline->is_spoilt =
@@ -263,27 +263,27 @@ bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict
 void verdicts_note_read(const run_verdicts *self, run_file *file)
 {
     if (file)
-        file->steps_read = count_steps(self);
+        file->feeders_read = count_feeders(self);
 }
 
-void verdicts_check_steps(run_verdicts *self, size_t *finished, problem *why)
+void verdicts_check_feeders(run_verdicts *self, size_t *finished, problem *why)
 {
-    step *steps = (void *)self->unread_steps.data;
-    for (size_t i = 0; i < count_steps(self) && !problem_is_set(why); i++) {
-        if (i >= steps[i].output->steps_read) {
-            *finished = steps[i].job_number;
-            problem_pass_on(&steps[i].complaint, why);
+    feeder *feeders = (void *)self->feeders.data;
+    for (size_t i = 0; i < count_feeders(self) && !problem_is_set(why); i++) {
+        if (i >= feeders[i].output->feeders_read) {
+            *finished = feeders[i].job_number;
+            problem_pass_on(&feeders[i].complaint, why);
         }
     }
 }
 
 void verdicts_end(run_verdicts *self, const problem *why)
 {
-    step *steps = (void *)self->unread_steps.data;
+    feeder *feeders = (void *)self->feeders.data;
     if (self->junit && problem_is_set(why))
         junit_add(self->junit, &(junit_case){JUNIT_ERROR, problem_location(why), "the run",
                                              buffer_span(&why->text), buffer_span(&why->text)});
-    for (size_t i = 0; i < count_steps(self); i++)
-        problem_free(&steps[i].complaint);
-    buffer_free(&self->unread_steps);
+    for (size_t i = 0; i < count_feeders(self); i++)
+        problem_free(&feeders[i].complaint);
+    buffer_free(&self->feeders);
 }

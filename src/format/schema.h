@@ -12,8 +12,8 @@ typedef enum {
     COLUMN_NUMBER,
     COLUMN_DEGREES,
     COLUMN_WKT,
-    COLUMN_RESULT, /* a report's, with all of a result's columns in it */
-    COLUMN_REMARK, /* a report's echo or message, which no baseline compares */
+    COLUMN_RESULT,     /* a report's, with all of a result's columns in it */
+    COLUMN_UNCOMPARED, /* a report's echo or message, which no baseline compares */
 } column_type;
 
 /* A zeroed one is empty and ready. */

@@ -45,7 +45,7 @@ struct pipeline_turn {
 
 struct pipeline {
     /* Set before any thread starts. */
-    const pipeline_steps *steps;
+    const pipeline_calls *calls;
     runner *runners;
     size_t ring_size;
 
@@ -100,7 +100,7 @@ static bool take_chunk(pipeline *self, pipeline_turn *turn)
     lock_input(self);
     while (!self->ended && (size_t)(turn->runner - self->runners) >= self->worker_limit)
         pthread_cond_wait(&self->input_ended, &self->input_lock);
-    self->ended = self->ended || self->stopped || !self->steps->fill(turn->runner->worker);
+    self->ended = self->ended || self->stopped || !self->calls->fill(turn->runner->worker);
     const bool taken = !self->ended;
     turn->sequence = self->next++;
     if (taken && turn->sequence > 0 && self->started < smaller(self->most, self->worker_limit))
@@ -113,7 +113,7 @@ static bool take_chunk(pipeline *self, pipeline_turn *turn)
 
 static void commit(pipeline *self, const pipeline_turn *turn)
 {
-    if (!self->stopped && !self->steps->commit(turn->runner->worker, turn->slot))
+    if (!self->stopped && !self->calls->commit(turn->runner->worker, turn->slot))
         self->stopped = true;
 }
 
@@ -149,10 +149,10 @@ static unsigned finish_chunk(pipeline *self, const pipeline_turn *turn)
     return slot;
 }
 
-static void tidy(const runner *me, bool has_ended)
+static void between_chunks(const runner *me, bool has_ended)
 {
-    if (me->owner->steps->tidy && !me->owner->stopped)
-        me->owner->steps->tidy(me->worker, has_ended);
+    if (me->owner->calls->between_chunks && !me->owner->stopped)
+        me->owner->calls->between_chunks(me->worker, has_ended);
 }
 
 static void *run_worker(void *argument)
@@ -160,11 +160,11 @@ static void *run_worker(void *argument)
     pipeline_turn turn = {.runner = argument};
     pipeline *self = turn.runner->owner;
     while (take_chunk(self, &turn)) {
-        self->steps->work(turn.runner->worker, turn.slot, &turn);
+        self->calls->work(turn.runner->worker, turn.slot, &turn);
         turn.slot = finish_chunk(self, &turn);
-        tidy(turn.runner, false);
+        between_chunks(turn.runner, false);
     }
-    tidy(turn.runner, true);
+    between_chunks(turn.runner, true);
     return NULL;
 }
 
@@ -188,9 +188,9 @@ bool pipeline_commit_early(pipeline_turn *turn)
     return !self->stopped;
 }
 
-void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size, unsigned count)
+void pipeline_run(const pipeline_calls *calls, void *workers, size_t worker_size, unsigned count)
 {
-    pipeline self = {.steps = steps,
+    pipeline self = {.calls = calls,
                      .runners = allocate(count, sizeof(runner)),
                      .input_lock = PTHREAD_MUTEX_INITIALIZER,
                      .started = 1,

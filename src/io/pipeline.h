@@ -21,12 +21,12 @@ typedef struct {
     /* Optional: slow work that is no part of a result, so no other worker need wait for it. It is
      * on the worker's thread, after each chunk is handed in and once more when the input has ended.
      */
-    void (*tidy)(void *worker, bool has_ended);
-} pipeline_steps;
+    void (*between_chunks)(void *worker, bool has_ended);
+} pipeline_calls;
 
 /* Uses the first worker on the calling thread. The others get threads as chunks arrive, so a small
  * input starts none, and if a thread cannot start the run goes on without it. */
-void pipeline_run(const pipeline_steps *steps, void *workers, size_t worker_size, unsigned count);
+void pipeline_run(const pipeline_calls *calls, void *workers, size_t worker_size, unsigned count);
 
 /* From `work`, before anything slow: tells how many bytes of input the chunk has. The larger the
  * chunks, the fewer workers take them from then on, which bounds the memory of a run. */

@@ -187,7 +187,7 @@ static bool read_common(struct job *self, const job_sources *from, problem *why)
         self->writes_bad_rows &= self->steps[i].kind != JOB_FOLD;
     self->query_keys = from->case_keys;
     for (key each = 0; self->kind == JOB_BARE && each < KEY_COUNT; each++)
-        if (of[each] && (has_key(first->insisted, each) || !has_key(first->values.given, each)))
+        if (of[each] && (has_key(first->must_use, each) || !has_key(first->values.given, each)))
             self->query_keys |= KEY_BIT(each);
     return read_policy(of[SET_ON_ERROR], &self->on_error, why) &&
            setting_read_boolean(of[SET_HEADER], true, &first->table.header, why);
@@ -267,9 +267,9 @@ static bool hand_to_last_step(struct job *self, problem *why)
         if (each < last && each->columns.given & expect) {
             last->columns.text[KEY_EXPECT] = each->columns.text[KEY_EXPECT];
             last->columns.given |= expect;
-            last->insisted |= each->insisted & expect;
+            last->must_use |= each->must_use & expect;
             each->columns.given &= ~expect;
-            each->insisted &= ~expect;
+            each->must_use &= ~expect;
         }
     }
     const setting *color = first->settings[SET_COLOR];

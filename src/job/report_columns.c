@@ -6,9 +6,12 @@ static const struct {
     const char *name;
     column_type type;
 } usual_columns[USUAL_REPORT_COLUMNS] = {
-    [REPORT_ID] = {"id", COLUMN_TEXT},         [REPORT_OP] = {"op", COLUMN_TEXT},
-    [REPORT_INPUT] = {"input", COLUMN_REMARK}, [REPORT_RESULT] = {"result", COLUMN_RESULT},
-    [REPORT_STATUS] = {"status", COLUMN_TEXT}, [REPORT_MESSAGE] = {"message", COLUMN_REMARK},
+    [REPORT_ID] = {"id", COLUMN_TEXT},
+    [REPORT_OP] = {"op", COLUMN_TEXT},
+    [REPORT_INPUT] = {"input", COLUMN_UNCOMPARED},
+    [REPORT_RESULT] = {"result", COLUMN_RESULT},
+    [REPORT_STATUS] = {"status", COLUMN_TEXT},
+    [REPORT_MESSAGE] = {"message", COLUMN_UNCOMPARED},
 };
 
 static const notation_column *find_in(const notation *written, suggestion *name)

@@ -41,7 +41,7 @@ bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, pr
         if (self->settings[each] && !is_querys) {
             self->values.given |= KEY_BIT(each);
             self->values.text[each] = setting_text(self->settings[each]);
-            self->insisted |= self->is_shared[each] ? 0 : KEY_BIT(each);
+            self->must_use |= self->is_shared[each] ? 0 : KEY_BIT(each);
         }
     }
     self->op = plan_default_operation(&self->values);
@@ -131,7 +131,7 @@ bool step_read_region(struct step *self, problem *why)
     const key_set for_file =
         KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP) | (step_false_pad(self) ? KEY_BIT(KEY_PAD) : 0);
     if (*region || self->settings[SET_OUTLINE])
-        self->insisted &= ~for_file;
+        self->must_use &= ~for_file;
     if (self->kind == JOB_REPORT || !self->op->needs_table || !(self->op->uses & USES_REGION))
         return true;
     if (!*region && step_region_box_keys(self) == 0)
@@ -141,7 +141,7 @@ bool step_read_region(struct step *self, problem *why)
                                                 : "");
     if (self->op->uses & USES_BOX_AS_REGION) {
         self->values.given &= ~box_keys();
-        self->insisted &= ~box_keys();
+        self->must_use &= ~box_keys();
     }
     return true;
 }
@@ -176,7 +176,7 @@ static bool read_columns(struct step *self, const setting *entry, bool insists, 
         self->columns.text[which] = buffer_span(&entry->items[i + 1]);
     }
     self->columns.given |= seen;
-    self->insisted |= insists ? seen : 0;
+    self->must_use |= insists ? seen : 0;
     return true;
 }
 
@@ -204,7 +204,7 @@ bool step_check_columns(struct step *self, problem *why)
     self->is_unweighted = weight && span_is(span_trim(setting_text(weight)), "false");
     if (self->is_unweighted)
         self->settings[SET_WEIGHT] = NULL;
-    self->columns.given &= self->insisted | operation_keys(self->op, NULL);
+    self->columns.given &= self->must_use | operation_keys(self->op, NULL);
     self->values.given &= ~self->columns.given;
 
     const notation *const *inputs = operation_inputs(self->op);
@@ -213,7 +213,7 @@ bool step_check_columns(struct step *self, problem *why)
         return fail(why, named->where, "from %s is not a notation that %s reads; %s",
                     quoted(setting_text(named)).text, self->op->name,
                     notation_advice(inputs, setting_text(named), true).text);
-    const key_set unused = self->insisted & ~operation_keys(self->op, self->from);
+    const key_set unused = self->must_use & ~operation_keys(self->op, self->from);
     if (unused == 0)
         return true;
     const setting *extra = self->settings[first_key(unused)];

@@ -28,7 +28,7 @@ struct step {
 
     const operation *op;
     key_texts values, columns;
-    key_set insisted; /* the keys that its plan must have a use for */
+    key_set must_use; /* the keys that its plan must have a use for */
     const notation *from;
     const char *prefix;
     plan_extras extras;   /* without what is loaded when the job runs */

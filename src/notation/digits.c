@@ -37,7 +37,7 @@ static qb_cell read_odd_digits(batch *rows, size_t row, const digit_code *code)
     const char *name = key_table[code->key].name;
     qb_cell cell = {0};
     span digits;
-    const parse_status spelling = parse_key_digits(text, &digits);
+    const parse_status spelling = parse_cell_digits(text, &digits);
     if ((digits.size == 0 && states_depth_zero(rows, row)) ||
         batch_mark_if_missing(rows, row, code->key))
         return cell;

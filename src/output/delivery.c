@@ -195,10 +195,10 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
     return ok;
 }
 
-void delivery_pack(const delivery *self, chunk_output *made)
+void delivery_pack(const delivery *self, chunk_output *chunk)
 {
     if (self->output && self->output->output.codec)
-        output_pack(&self->output->output, buffer_span(&made->output), &made->packed);
+        output_pack(&self->output->output, buffer_span(&chunk->output), &chunk->packed);
 }
 
 static bool deliver_output(delivery *self, const chunk_output *arrived)
@@ -215,10 +215,10 @@ static bool deliver_output(delivery *self, const chunk_output *arrived)
            (!self->new_baseline ||
             output_write(&self->new_baseline->output, compared, self->why)) &&
            (!self->baseline ||
-            baseline_compare(
-                self->baseline,
-                (made_rows){compared, buffer_span(&arrived->sources), arrived->counts.written, 0},
-                self->why));
+            baseline_compare(self->baseline,
+                             (written_rows){compared, buffer_span(&arrived->sources),
+                                            arrived->counts.written, 0},
+                             self->why));
 }
 
 bool delivery_commit(delivery *self, chunk_output *arrived)

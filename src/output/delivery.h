@@ -25,7 +25,7 @@ typedef struct {
     run_files *files;
     problem *why; /* what ends the run. While workers run, only a commit may set it */
 
-    /* Settled by delivery_begin. Workers may read them. */
+    /* Set by delivery_begin. Workers may read them. */
     const row_layout *layout;
     const struct writer *compared_as; /* NULL if no baseline is read or written */
     run_file *output, *rejects, *new_baseline, *plot_file;
@@ -63,7 +63,7 @@ void delivery_end_input(delivery *self);
 void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank);
 
 /* On the worker's own thread, before the commit: compresses the output if its file wants that. */
-void delivery_pack(const delivery *self, chunk_output *made);
+void delivery_pack(const delivery *self, chunk_output *chunk);
 
 /* Clears what has arrived. */
 bool delivery_commit(delivery *self, chunk_output *arrived);

@@ -33,7 +33,7 @@ typedef struct run_file {
     bool is_spoilt;       /* it is not to be kept, and the user has been told */
     bool is_for_all_jobs; /* as one that a flag names is */
     buffer announcement;  /* a verdict to give once it is in place */
-    size_t steps_read;    /* how many steps a check had run when a job last read it */
+    size_t feeders_read;  /* how many steps a check had run when a job last read it */
     problem failure;      /* why it could not be put there */
 } run_file;
 

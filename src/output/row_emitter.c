@@ -6,7 +6,7 @@ enum { FULL_SIZE = 1 << 20 };
 
 void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn)
 {
-    self->made = &self->outputs[slot];
+    self->chunk = &self->outputs[slot];
     self->turn = turn;
     self->noted = 0;
     if (self->output_encoder.layout)
@@ -20,7 +20,7 @@ void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn)
 
 void row_emitter_end(row_emitter *self)
 {
-    delivery_pack(self->delivery, self->made);
+    delivery_pack(self->delivery, self->chunk);
 }
 
 bool row_emitter_has_room_to_show(const row_emitter *self)
@@ -37,9 +37,9 @@ bool row_emitter_needs_messages(const row_emitter *self)
 
 void row_emitter_flush_if_full(row_emitter *self)
 {
-    const chunk_output *made = self->made;
-    if (self->is_stopped || made->output.size + made->compared.size + made->sources.size +
-                                    made->note_text.size + made->marks.size <
+    const chunk_output *chunk = self->chunk;
+    if (self->is_stopped || chunk->output.size + chunk->compared.size + chunk->sources.size +
+                                    chunk->note_text.size + chunk->marks.size <
                                 FULL_SIZE)
         return;
     row_emitter_end(self);
@@ -49,29 +49,29 @@ void row_emitter_flush_if_full(row_emitter *self)
 void row_emitter_note_source(row_emitter *self, const struct plan *plan)
 {
     const source_run run = {.digit_words = plan_digit_words(plan), .rows = 1};
-    memcpy(buffer_push(&self->made->sources, sizeof run), &run, sizeof run);
+    memcpy(buffer_push(&self->chunk->sources, sizeof run), &run, sizeof run);
 }
 
 void row_emitter_write(row_emitter *self, const row_block *rows)
 {
     const delivery *to = self->delivery;
-    self->made->counts.written += rows->end - rows->first;
+    self->chunk->counts.written += rows->end - rows->first;
     if (to->output)
-        to->job->writer->write_rows(&self->output_encoder, rows, &self->made->output);
+        to->job->writer->write_rows(&self->output_encoder, rows, &self->chunk->output);
     if (delivery_compares_apart(to))
-        to->compared_as->write_rows(&self->baseline_encoder, rows, &self->made->compared);
+        to->compared_as->write_rows(&self->baseline_encoder, rows, &self->chunk->compared);
 }
 
 void row_emitter_note_results(row_emitter *self, const struct plan *plan, const row_block *rows)
 {
     for (size_t i = rows->first; self->delivery->plot && i < rows->end; i++)
         if (row_evaluated(rows, i) == ROW_OK)
-            marks_add_result(&self->made->marks, plan, rows->found, i);
-    if (!plan->hides_root || !self->delivery->job->inputs || self->made->counts.wrote_root)
+            marks_add_result(&self->chunk->marks, plan, rows->found, i);
+    if (!plan->hides_root || !self->delivery->job->inputs || self->chunk->counts.wrote_root)
         return;
     const uint8_t *depths = rows->found->cells.depth, *end = depths + rows->end;
     for (const uint8_t *at = depths + rows->first; (at = memchr(at, 0, (size_t)(end - at))); at++)
-        self->made->counts.wrote_root |= row_evaluated(rows, (size_t)(at - depths)) == ROW_OK;
+        self->chunk->counts.wrote_root |= row_evaluated(rows, (size_t)(at - depths)) == ROW_OK;
 }
 
 static bool will_show(const row_emitter *self, row_state state)
@@ -89,9 +89,9 @@ bool row_emitter_wants_note(const row_emitter *self, row_state state)
 void row_emitter_note(row_emitter *self, row_note note, span message, span row_text)
 {
     const struct job *job = self->delivery->job;
-    buffer *text = &self->made->note_text;
+    buffer *text = &self->chunk->note_text;
     if (note.state >= ROW_ERROR && job->on_error == ON_ERROR_STOP) {
-        problem_set(&self->made->failure, (location){NULL, note.line}, "%.*s", (int)message.size,
+        problem_set(&self->chunk->failure, (location){NULL, note.line}, "%.*s", (int)message.size,
                     message.data);
         self->is_stopped = true;
         return;
@@ -103,7 +103,7 @@ void row_emitter_note(row_emitter *self, row_note note, span message, span row_t
     if (job->rejects)
         buffer_add(text, row_text);
     note.row_text = buffer_since(text, start);
-    *(row_note *)buffer_push(&self->made->notes, sizeof note) = note;
+    *(row_note *)buffer_push(&self->chunk->notes, sizeof note) = note;
     self->noted += will_show(self, note.state);
 }
 

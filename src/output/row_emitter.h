@@ -9,7 +9,7 @@
 typedef struct {
     delivery *delivery;
     chunk_output outputs[PIPELINE_SLOTS];
-    chunk_output *made; /* the one that is being filled */
+    chunk_output *chunk; /* the one that is being filled */
     pipeline_turn *turn;
     row_encoder output_encoder, baseline_encoder;
     uint64_t noted; /* messages in this chunk */

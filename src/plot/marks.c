@@ -62,15 +62,15 @@ const plot_mark *mark_after(const plot_mark *mark)
     return mark + 1 + marks_for_shape(mark);
 }
 
-static void add_shape(buffer *marks, const struct plan *plan, const shape *settled)
+static void add_shape(buffer *marks, const struct plan *plan, const shape *drawn)
 {
     plot_mark *mark = add_mark(marks, plan, MARK_SHAPE, (qb_cell){0});
-    mark->path_count = settled->path_count;
-    mark->point_count = settled->point_count;
+    mark->path_count = drawn->path_count;
+    mark->point_count = drawn->point_count;
     char *room = buffer_push(marks, marks_for_shape(mark) * sizeof *mark);
-    const size_t paths_size = settled->path_count * sizeof(shape_path);
-    memcpy(room, settled->paths, paths_size);
-    memcpy(room + paths_size, settled->points, settled->point_count * sizeof(shape_point));
+    const size_t paths_size = drawn->path_count * sizeof(shape_path);
+    memcpy(room, drawn->paths, paths_size);
+    memcpy(room + paths_size, drawn->points, drawn->point_count * sizeof(shape_point));
 }
 
 static plot_mark *add_move(buffer *marks, const batch *rows, size_t row)

@@ -47,7 +47,7 @@ static void next(void *piece, results *out)
 static const fold compact_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .tidy = area_fold_flush,
+    .flush = area_fold_flush,
     .finish = finish,
     .piece_size = sizeof(cell_run),
     .cut = cut,

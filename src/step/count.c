@@ -146,7 +146,7 @@ static void end(void *state)
 static const fold count_fold = {
     .begin = begin,
     .add = add,
-    .tidy = flush,
+    .flush = flush,
     .finish = finish,
     .piece_size = sizeof(count_piece),
     .cut = cut,

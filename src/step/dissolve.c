@@ -288,7 +288,7 @@ static void end(void *state)
 static const fold dissolve_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .tidy = area_fold_flush,
+    .flush = area_fold_flush,
     .finish = finish,
     .piece_size = sizeof(const dissolution *),
     .cut = cut,

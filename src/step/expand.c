@@ -255,7 +255,7 @@ static void end(void *state)
 static const fold expand_fold = {
     .begin = begin,
     .add = area_fold_add,
-    .tidy = area_fold_flush,
+    .flush = area_fold_flush,
     .finish = finish,
     .piece_size = sizeof(cell_list),
     .cut = cut,

@@ -21,10 +21,10 @@ typedef struct {
 typedef struct {
     /* Makes the state, or gives NULL and a problem that has no place. */
     void *(*begin)(const struct plan *plan, unsigned workers, problem *why);
-    /* These two are on that worker's thread. `tidy` is for slow work, between chunks. A worker that
-     * has added its last rows may be told so, but not always. */
+    /* These two are on that worker's thread. `flush` is for slow work, between chunks. A worker
+     * that has added its last rows may be told so, but not always. */
     void (*add)(void *state, unsigned worker, const fold_rows *added);
-    void (*tidy)(void *state, unsigned worker, bool is_done);
+    void (*flush)(void *state, unsigned worker, bool is_done);
     /* After the last row, and before any result. */
     bool (*finish)(void *state, problem *why);
 

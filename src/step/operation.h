@@ -64,8 +64,8 @@ typedef struct {
     plot_style plot;
 
     /* Optional: refuses a plan that it cannot answer. The keys that are `given` have a value or a
-     * column, and are not left to their defaults. For `insisted`, see plan_request. */
-    bool (*check_plan)(const struct plan *plan, key_set given, key_set insisted, problem *why);
+     * column, and are not left to their defaults. For `must_use`, see plan_request. */
+    bool (*check_plan)(const struct plan *plan, key_set given, key_set must_use, problem *why);
 
     /* One result for each query: fills the results from the cells, a batch at a time. */
     void (*map)(batch *rows);

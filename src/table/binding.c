@@ -61,7 +61,7 @@ static found_column find_key(const struct step *step, const csv_record *names, k
 static key_set chosen_keys(const struct step *step)
 {
     const key_set given = (step->values.given | step->columns.given) & PLACE_KEYS;
-    return step->insisted & given ? step->insisted & given : given & operation_keys(step->op, NULL);
+    return step->must_use & given ? step->must_use & given : given & operation_keys(step->op, NULL);
 }
 
 static bool holds_something_else(const notation *from, const csv_record *names,
@@ -316,7 +316,7 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
 static bool bind_other_keys(binding *self, const struct step *step, const csv_record *names,
                             key_set spent, location where, problem *why)
 {
-    self->keys &= operation_keys(step->op, self->from) | step->insisted;
+    self->keys &= operation_keys(step->op, self->from) | step->must_use;
     key_set open = named_keys(step, self->from) & ~(self->keys | spent);
     for (key each; take_key(&open, &each);)
         if (!bind_named(self, each, find_key(step, names, each, self->from), names, where, why))

@@ -42,7 +42,7 @@ static void fill_missing_depths(batch *rows)
         span digits;
         if (!is_missing_value(depths[row]))
             continue;
-        parse_key_digits(rows->columns[KEY_QUADRANT].fields[row], &digits);
+        parse_cell_digits(rows->columns[KEY_QUADRANT].fields[row], &digits);
         if (digits.size > 0)
             depths[row] = (span){two_digits + 2 * smaller(digits.size, QB_MAX_DEPTH), 2};
     }

@@ -315,13 +315,13 @@ bool measures_check_marks(const measure_reader *all, const struct plan *plan, pr
     for (size_t i = 0; !rules.decimal_mark && i < set->measure_count; i++) {
         const struct column_marks own = all->marks[i];
         const unsigned shown = own.certain ? own.certain : in_table;
-        const unsigned unsettled = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
-        if (unsettled != 0)
+        const unsigned in_doubt = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
+        if (in_doubt != 0)
             return fail(why, NOWHERE,
                         "%s has numbers like %s may be the decimal mark or part thousands; set "
                         "decimal to the table's decimal mark (--decimal . or --decimal ,)",
                         set->measures[i].name,
-                        unsettled & COMMA ? "1,250, whose comma" : "1.250, whose point");
+                        in_doubt & COMMA ? "1,250, whose comma" : "1.250, whose point");
     }
     return true;
 }

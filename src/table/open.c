@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* What a job's first JSON table with rows has decided for the later ones. */
-struct shared_keys {
+struct first_json_table {
     json_columns columns;
     row_form form;
     bool has_rows;
@@ -387,7 +387,7 @@ static bool has_place_of(const table_head *first, const csv_record *names)
 static bool check_same_place(const table_input *input, const char *path, const table_schema *found,
                              problem *why)
 {
-    const struct shared_keys *first = input->shared_keys;
+    const struct first_json_table *first = input->first_json_table;
     json_columns own;
     begin_columns(&own, &found->names);
     if (found->form == ROWS_FEATURES)
@@ -408,10 +408,10 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
     const struct step *step = &input->step;
     table_source *from = &input->source;
     table_head *head = &input->head;
-    if (!input->shared_keys || !input->shared_keys->has_rows) {
-        table_forget_keys(input);
-        struct shared_keys *own = input->shared_keys = allocate(1, sizeof *own);
-        *own = (struct shared_keys){
+    if (!input->first_json_table || !input->first_json_table->has_rows) {
+        table_forget_json(input);
+        struct first_json_table *own = input->first_json_table = allocate(1, sizeof *own);
+        *own = (struct first_json_table){
             .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
         if (!find_columns(&own->columns, input, path, found, why) ||
             !bind_columns(&own->head, step, found, &own->columns.names, why))
@@ -419,7 +419,7 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
     } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
         return false;
     }
-    const struct shared_keys *shared = input->shared_keys;
+    const struct first_json_table *shared = input->first_json_table;
     json_table_set_columns(from, &shared->columns);
     copy_names(&head->names, &shared->head.names);
     head->column_count = shared->head.column_count;
@@ -497,7 +497,7 @@ static phrase advise_on_key(const json_columns *columns, span typed)
 
 bool table_check_named_keys(const table_input *input, problem *why)
 {
-    const struct shared_keys *shared = input->shared_keys;
+    const struct first_json_table *shared = input->first_json_table;
     for (size_t i = 0; shared && i < shared->columns.awaited_count; i++) {
         const span name = csv_field(&shared->columns.names, shared->columns.first_awaited + i);
         if (!shared->columns.has_come[i])
@@ -507,12 +507,12 @@ bool table_check_named_keys(const table_input *input, problem *why)
     return true;
 }
 
-void table_forget_keys(table_input *input)
+void table_forget_json(table_input *input)
 {
-    if (input->shared_keys) {
-        json_columns_free(&input->shared_keys->columns);
-        csv_record_free(&input->shared_keys->head.names);
+    if (input->first_json_table) {
+        json_columns_free(&input->first_json_table->columns);
+        csv_record_free(&input->first_json_table->head.names);
     }
-    free(input->shared_keys);
-    input->shared_keys = NULL;
+    free(input->first_json_table);
+    input->first_json_table = NULL;
 }

@@ -15,6 +15,6 @@ void table_close(table_input *input);
 bool table_check_named_keys(const table_input *input, problem *why);
 
 /* Frees what lasts from one table to the next. */
-void table_forget_keys(table_input *input);
+void table_forget_json(table_input *input);
 
 #endif

@@ -13,7 +13,7 @@ static bool make_plan(table_input *self, problem *why)
                                   .extras = self->extras,
                                   .defaults = &step->values,
                                   .varying = head->binding.keys,
-                                  .insisted = step->insisted,
+                                  .must_use = step->must_use,
                                   .given_op = step->op,
                                   .from = head->binding.from,
                                   .dot_groups = head->delimiter == ';',
@@ -156,6 +156,6 @@ uint64_t table_total_size(const table_input *self)
 void table_input_free(table_input *self)
 {
     table_close(self);
-    table_forget_keys(self);
+    table_forget_json(self);
     csv_record_free(&self->first.names);
 }

@@ -23,9 +23,9 @@ typedef struct {
     struct plan plan;
 
     size_t opened;
-    table_head first;                  /* of the first table with rows */
-    struct shared_keys *shared_keys;   /* belongs to open.c */
-    uint64_t title_lines, blank_lines; /* that were passed over before any row */
+    table_head first;                          /* of the first table with rows */
+    struct first_json_table *first_json_table; /* belongs to open.c */
+    uint64_t title_lines, blank_lines;         /* that were passed over before any row */
 } table_input;
 
 /* Closes the table that is open, and leaves the next at its first row. False after the last, or if

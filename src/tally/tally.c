@@ -403,7 +403,7 @@ static bool commit_nothing(void *worker, unsigned slot)
 
 static void sort_all(tally *self)
 {
-    static const pipeline_steps steps = {take_partition, sort_partition, commit_nothing, NULL};
+    static const pipeline_calls steps = {take_partition, sort_partition, commit_nothing, NULL};
     size_t left = self->count;
     finisher *threads = allocate(self->workers, sizeof *threads);
     for (unsigned i = 0; i < self->workers; i++)

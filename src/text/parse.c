@@ -185,7 +185,7 @@ parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *n
                                                                                     : status;
 }
 
-parse_status parse_key_digits(span text, span *digits)
+parse_status parse_cell_digits(span text, span *digits)
 {
     numeral parts;
     *digits = parse_unwrap(text);

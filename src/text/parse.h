@@ -39,7 +39,7 @@ parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *n
 
 /* Trims a quadrant string or quadkey and drops a final .0, which is PARSE_ROUNDED after 16 digits.
  * Other faults are left in it. */
-parse_status parse_key_digits(span text, span *digits);
+parse_status parse_cell_digits(span text, span *digits);
 
 /* Correctly rounded. */
 parse_status parse_real(span text, bool decimal_comma, double *value);

@@ -40,8 +40,8 @@ static void give_in_chunks(edited_table *self, baseline *stored)
         span chunk = {rest.data, smaller(rest.size, 1 + random_size(&self->random, 17))};
         while (chunk.data[chunk.size - 1] != '\n')
             chunk.size++;
-        CHECK(baseline_compare(stored, (made_rows){chunk, SPAN(""), span_count_line_ends(chunk), 0},
-                               &why));
+        CHECK(baseline_compare(
+            stored, (written_rows){chunk, SPAN(""), span_count_line_ends(chunk), 0}, &why));
         rest = span_from(rest, chunk.size);
     }
     CHECK(baseline_finish(stored, &why));

@@ -72,8 +72,8 @@ static void indexes_take_128_bits_and_no_exponent(void)
     span digits;
     CHECK_EQUAL(parse_index(SPAN("999999999999999.0"), false, &value, &negative), PARSE_OK);
     CHECK_EQUAL(parse_index(SPAN("1000000000000000.0"), false, &value, &negative), PARSE_ROUNDED);
-    CHECK_EQUAL(parse_key_digits(SPAN("123012301230123.0"), &digits), PARSE_OK);
-    CHECK_EQUAL(parse_key_digits(SPAN("1230123012301230.0"), &digits), PARSE_ROUNDED);
+    CHECK_EQUAL(parse_cell_digits(SPAN("123012301230123.0"), &digits), PARSE_OK);
+    CHECK_EQUAL(parse_cell_digits(SPAN("1230123012301230.0"), &digits), PARSE_ROUNDED);
     CHECK_EQUAL(
         parse_index(SPAN("340282366920938463463374607431768211455"), false, &value, &negative),
         PARSE_OK);
@@ -82,8 +82,8 @@ static void indexes_take_128_bits_and_no_exponent(void)
         parse_index(SPAN("340282366920938463463374607431768211456"), false, &value, &negative),
         PARSE_TOO_LARGE);
     CHECK_EQUAL(parse_index(SPAN("1e2"), false, &value, &negative), PARSE_ROUNDED);
-    CHECK_EQUAL(parse_key_digits(SPAN("1.20203E+11"), &digits), PARSE_ROUNDED);
-    CHECK_EQUAL(parse_key_digits(SPAN(" 0123.0 "), &digits), PARSE_OK);
+    CHECK_EQUAL(parse_cell_digits(SPAN("1.20203E+11"), &digits), PARSE_ROUNDED);
+    CHECK_EQUAL(parse_cell_digits(SPAN(" 0123.0 "), &digits), PARSE_OK);
     CHECK_TEXT(digits, "0123");
 }
 

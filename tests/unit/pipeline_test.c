@@ -59,7 +59,7 @@ static bool record_pieces(void *worker, unsigned slot)
     return shared->committed != shared->stop_at;
 }
 
-static const pipeline_steps steps = {take_number, count_pieces, record_pieces, NULL};
+static const pipeline_calls steps = {take_number, count_pieces, record_pieces, NULL};
 
 static ledger run_counters(unsigned count, unsigned stop_at)
 {

@@ -290,7 +290,7 @@ static void refuse_rivals(search *self, const candidate *upper, const candidate 
                 index_phrase(where.line).text, number.text, number.text);
 }
 
-/* Tries a line as a row under each candidate, and returns the header if that settles it. Moves *end
+/* Tries a line as a row under each candidate, and returns the header if that decides it. Moves *end
  * past a row that has line ends in its quotes. */
 static candidate *try_as_row(search *self, size_t at, size_t *end, csv_row_kind *best_kind)
 {
@@ -569,7 +569,7 @@ static bool try_as_first_row(search *self, csv_head *head, size_t at)
     return true;
 }
 
-/* When no row settles it */
+/* When no row decides it */
 
 static bool looks_like_job_file(span line)
 {
@@ -661,8 +661,8 @@ static bool find_header(search *self, csv_head *head, size_t header_lines)
         if (!header && try_as_first_row(self, head, at))
             return true;
         /* Only good values outweigh a line's own names. */
-        const bool is_settled = header && kind == CSV_ROW_GOOD && header->bound.reads_values;
-        if (!is_settled && self->line_count < header_lines && try_as_header(self, at, &end) &&
+        const bool is_decided = header && kind == CSV_ROW_GOOD && header->bound.reads_values;
+        if (!is_decided && self->line_count < header_lines && try_as_header(self, at, &end) &&
             header && header->bound.read_names < 2)
             header = NULL;
         self->line_count++;

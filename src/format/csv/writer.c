@@ -32,7 +32,7 @@ static formula_rule rule_for_result(const row_layout *layout, size_t column)
     const column_type type = schema_type(&layout->columns, column);
     /* The only printed text is a path, and a template that is a formula is meant as one. */
     const bool is_printed = column - layout->kept_count < layout->printed_count;
-    const bool is_users = type == COLUMN_TEXT || type == COLUMN_REMARK;
+    const bool is_users = type == COLUMN_TEXT || type == COLUMN_UNCOMPARED;
     return is_users && (!is_printed || layout->escaping == ESCAPE_SIGNS) ? layout->escaping
                                                                          : ESCAPE_NOTHING;
 }

@@ -1,5 +1,5 @@
 /* CSV may start with a bracket too: in a title, a column's name, or a field that holds JSON. That
- * is settled without the parser, so that a build which lacks it still reads such tables.
+ * is decided without the parser, so that a build which lacks it still reads such tables.
  *
  * The first columns are the keys of the first good record. A copy of the framer looks ahead for
  * that, so that the workers still read every record, the broken ones before it too. */
@@ -553,7 +553,7 @@ static bool add_chunk_keys(void *worker, unsigned slot)
 
 bool json_table_add_late_keys(table_source *from, unsigned threads, json_columns *all, problem *why)
 {
-    static const pipeline_steps steps = {cut_chunk, list_late_keys, add_chunk_keys, NULL};
+    static const pipeline_calls steps = {cut_chunk, list_late_keys, add_chunk_keys, NULL};
     key_search search = {.from = from, .all = all};
     key_worker *workers = allocate(threads, sizeof *workers);
     for (key_worker *each = workers; each < workers + threads; each++)

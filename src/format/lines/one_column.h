@@ -25,7 +25,7 @@ span one_column_row_text(const record_block *rows, size_t row);
 uint64_t one_column_row_line(const record_block *rows, size_t row);
 
 /* The members of a `struct reader` but for its name, `cut` and `split`. */
-#define ONE_COLUMN_STEPS                                                                           \
+#define ONE_COLUMN_MEMBERS                                                                         \
     .splitter_size = sizeof(one_column_splitter), .free_splitter = one_column_free,                \
     .read_column = one_column_read_column, .read_row = one_column_read_row,                        \
     .row_text = one_column_row_text, .row_line = one_column_row_line

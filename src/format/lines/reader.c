@@ -63,4 +63,4 @@ static void split(record_block *rows, span text)
 }
 
 const struct reader lines_reader = {
-    .name = "lines", .open = open_lines, .cut = cut, .split = split, ONE_COLUMN_STEPS};
+    .name = "lines", .open = open_lines, .cut = cut, .split = split, ONE_COLUMN_MEMBERS};

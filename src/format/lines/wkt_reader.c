@@ -156,7 +156,7 @@ static bool open_wkt(table_source *from, table_schema *found, problem *why)
 }
 
 const struct reader wkt_reader = {
-    .name = "wkt", .open = open_wkt, .cut = cut, .split = split, ONE_COLUMN_STEPS};
+    .name = "wkt", .open = open_wkt, .cut = cut, .split = split, ONE_COLUMN_MEMBERS};
 
 bool wkt_table_recognise(table_source *from, problem *why)
 {
