@@ -5,8 +5,9 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/test
 AM_CFLAGS = -std=c11 -ffp-contract=off -funroll-loops -ftree-vectorize -pthread \
 	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 
-# Written by build-aux/list-files, which autogen.sh and the scripts run.
-include $(srcdir)/build-aux/generated/files.am
+include $(srcdir)/src/local.mk
+include $(srcdir)/tests/local.mk
+include $(srcdir)/docs/local.mk
 
 # The library
 
@@ -27,12 +28,10 @@ noinst_LIBRARIES = libprogram.a
 libprogram_a_SOURCES = $(program_sources)
 
 if HAVE_AVX2
-AM_CPPFLAGS += -DHAVE_AVX2_KERNEL
 libprogram_a_SOURCES += src/kernel/avx2.c
 endif
 
 if HAVE_NEON
-AM_CPPFLAGS += -DHAVE_NEON_KERNEL
 libprogram_a_SOURCES += src/kernel/neon.c
 endif
 
@@ -102,7 +101,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 .PHONY: samples reference check-spark bench
 
 EXTRA_DIST = \
-	README.md autogen.sh build-aux/list-files \
+	README.md autogen.sh \
 	scripts/fuzz scripts/lib.sh scripts/run scripts/spark_job.py scripts/test \
 	scripts/job_schema.py scripts/write_reference.py \
-	$(command_tests) tests/cli/lib.sh tests/cli/spark.sh $(test_data) tests/releases
+	$(command_tests) $(test_data)

@@ -9,6 +9,4 @@ for need in autoreconf:autoconf automake:automake libtoolize:libtool; do
         exit 1
     fi
 done
-mkdir -p build-aux/generated
-build-aux/list-files
 autoreconf --install

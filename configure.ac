@@ -3,6 +3,7 @@ AC_INIT([quadbatch], [1.1.0])
 AC_CONFIG_SRCDIR([include/quadbatch.h])
 AC_CONFIG_AUX_DIR([build-aux/generated])
 AC_CONFIG_MACRO_DIRS([build-aux/generated])
+AC_CONFIG_HEADERS([config.h:build-aux/generated/config.h.in])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
@@ -66,6 +67,7 @@ __attribute__((target("avx2"))) static long long first(void)
     return _mm_cvtsi128_si64(_mm256_castsi256_si128(_mm256_set1_epi8(1)));
 }]], [[return __builtin_cpu_supports("avx2") && first();]])], [have_avx2=yes])])
 AC_MSG_RESULT([$have_avx2])
+AS_IF([test "$have_avx2" = yes], [AC_DEFINE([HAVE_AVX2_KERNEL], [1], [If that kernel is built.])])
 AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
 
 AC_MSG_CHECKING([whether to build the NEON kernel])
@@ -77,6 +79,7 @@ AS_IF([test "$enable_simd" != no],
 #endif
 #include <arm_neon.h>]], [[return vmaxvq_u8(vdupq_n_u8(0));]])], [have_neon=yes])])
 AC_MSG_RESULT([$have_neon])
+AS_IF([test "$have_neon" = yes], [AC_DEFINE([HAVE_NEON_KERNEL], [1], [If that kernel is built.])])
 AM_CONDITIONAL([HAVE_NEON], [test "$have_neon" = yes])
 
 AC_ARG_ENABLE([werror],

@@ -74,7 +74,6 @@ has_gained_a_header() {
 # build FOLDER [CONFIGURE ARGUMENT]...: the arguments, and any in CONFIGURE_FLAGS, count when the
 # folder is first configured.
 build() (
-    "$top/build-aux/list-files"
     [ -x "$top/configure" ] || quietly "$top/autogen.sh"
     mkdir -p "$top/$1"
     cd "$top/$1" || exit 2

@@ -1,3 +1,5 @@
+#include <config.h>
+
 #include "check/junit.h"
 #include "cli/baekjoon.h"
 #include "cli/console.h"

@@ -1,4 +1,6 @@
 /* gzip (RFC 1952), by ISA-L. */
+#include <config.h>
+
 #include "io/codec.h"
 
 #include "core/bits.h"

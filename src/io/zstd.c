@@ -1,4 +1,6 @@
 /* Zstandard (RFC 8878), by libzstd. */
+#include <config.h>
+
 #include "io/codec.h"
 
 #include "core/bits.h"

@@ -1,3 +1,5 @@
+#include <config.h>
+
 #include "kernel/kernel.h"
 
 const struct kernel *const kernels[] = {

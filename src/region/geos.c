@@ -1,3 +1,5 @@
+#include <config.h>
+
 #include "region/shape.h"
 
 #ifdef HAVE_GEOS

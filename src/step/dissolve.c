@@ -1,4 +1,6 @@
 /* The outline of an area's cells, through GEOS. */
+#include <config.h>
+
 #include "batch/batch.h"
 #include "io/shared_library.h"
 #include "region/shape.h"

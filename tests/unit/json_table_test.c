@@ -1,4 +1,6 @@
 /* JSON tables as their readers give them, and the fast paths against yajl on seeded text. */
+#include <config.h>
+
 #include "format/json/parser.h"
 #include "support/check.h"
 #include "support/json_twins.h"

@@ -1,4 +1,6 @@
 /* Covers and the index, against GEOS's predicates on each cell. */
+#include <config.h>
+
 #include "region/region.h"
 #include "support/check.h"
 #include "support/random_shapes.h"

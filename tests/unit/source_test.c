@@ -1,4 +1,6 @@
 /* Sources whose bytes arrive in pieces of every size. */
+#include <config.h>
+
 #include "io/source.h"
 #include "support/check.h"
 #include "support/random.h"

@@ -1,6 +1,8 @@
 /* yajl checks the grammar and undoes escapes. Three things are added here. Each token's place is
  * worked out from the end of the one before. Nesting is limited. And strings are checked, because
  * yajl lets overlong UTF-8 through and turns half a surrogate pair into another character. */
+#include <config.h>
+
 #include "format/json/parser.h"
 
 #include "io/shared_library.h"
