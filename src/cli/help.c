@@ -7,6 +7,19 @@
 
 enum { SCREEN_WIDTH = 80, FLAG_WIDTH = 27 };
 
+enum { MAX_VALUES = 4 };
+
+/* The orders in which the judge's problems give their values. */
+static const struct {
+    const operation *op;
+    size_t count;
+    key keys[MAX_VALUES];
+} usual_orders[] = {
+    {&move_operation, 3, {KEY_QUADRANT, KEY_DX, KEY_DY}},
+    {&move_operation, 4, {KEY_DEPTH, KEY_QUADRANT, KEY_DX, KEY_DY}},
+    {&zorder_operation, 3, {KEY_DEPTH, KEY_ROW, KEY_COL}},
+};
+
 /* Adds a word to the last line or, if it would not fit, to a new one. */
 static void add_word(buffer *out, const char *word)
 {
@@ -35,6 +48,23 @@ static void add_setting(buffer *out, setting_id id)
                  .text,
              info.value_name,
              fallback ? phrase_of("%s (default %s)", info.summary, fallback).text : info.summary);
+}
+
+static void add_option(buffer *out, const option_info *option)
+{
+    add_flag(out, option->letter, option->name, option->value_name, option->summary);
+}
+
+/* The settings and the other options that are in a list of names, in its order. */
+static void add_named(buffer *out, span names)
+{
+    for (span name; span_split(&names, ' ', &name);) {
+        if (setting_find(name) != NO_SETTING)
+            add_setting(out, setting_find(name));
+        for (program_option i = 0; i < OPTION_COUNT; i++)
+            if (span_is(name, program_options[i].name))
+                add_option(out, &program_options[i]);
+    }
 }
 
 static void add_settings(buffer *out, key_set keys)
@@ -81,35 +111,66 @@ static void write_operation_help(buffer *out, const operation *op)
         buffer_printf(out, "Give one %s by flags, or a table with columns of the same names:\n ",
                       place);
     add_inputs(out, op);
-    buffer_add(out, SPAN("\nOptions:\n"));
-    add_settings(out, op->keys | (op->begin ? KEY_BIT(KEY_MAX_CELLS) : 0));
+    buffer_add(out, SPAN("\nOptions (quadbatch --help-all has the rest):\n"));
+    key_set of_judge = 0;
+    for (size_t i = 0; i < COUNT_OF(usual_orders); i++)
+        for (size_t k = 0; usual_orders[i].op == op && k < usual_orders[i].count; k++)
+            of_judge |= KEY_BIT(usual_orders[i].keys[k]);
+    add_settings(out, of_judge | op->keys | (op->begin ? KEY_BIT(KEY_MAX_CELLS) : 0));
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
         if (setting_describe(id).feature & op->uses)
             add_setting(out, id);
+    if (of_judge)
+        add_named(out, SPAN("explain plot"));
+    if (!op->keys)
+        add_setting(out, SET_OUTPUT);
     if (has_key(op->keys, KEY_TO))
         add_notation_names(out, op);
-    buffer_printf(
-        out,
-        "For -o FILE, --column KEY=COLUMN, --plot FILE and more, see quadbatch --help.\n\n"
-        "Example:\n  quadbatch %s %s\n",
-        op->name, op->example);
+    buffer_printf(out, "Example:\n  quadbatch %s %s\n", op->name, op->example);
 }
 
 static const char introduction[] =
-    "Usage: quadbatch [OPTION]... JOB.yaml...       '-' is standard input\n"
-    "       quadbatch OP [OPTION]... [TABLE.csv]... one job, from flags\n"
-    "       quadbatch generate move|zorder          test cases, with answers\n"
-    "       quadbatch --judge move|zorder [CASES]...\n"
-    "Answer batches of queries about quadtree cells, and write CSV or JSON.\n"
+    "Answer batches of quadrant moves, Z-order lookups and other quadtree queries.\n"
     "\n"
     "Examples:\n"
     "  quadbatch move --quadrant 341 --dx 2 --dy 1   2 right and 1 up from 341: 424\n"
     "  quadbatch zorder --depth 2 --row 3 --col 1    its place in Z order: 11\n"
-    "  quadbatch jobs.yaml                           run a job file\n"
-    "  quadbatch --check jobs.yaml                   test it against saved answers\n"
-    "  quadbatch convert --depth 12 --to quadkey,tile points.csv\n"
+    "Each digit of a quadrant picks a quarter: 1 NE, 2 NW, 3 SW, 4 SE. A move off the\n"
+    "grid gives -1. Rows and columns count from 0 at the top left, 2^depth of each.\n"
     "\n"
-    "Operations (see quadbatch OP --help):\n";
+    "Usage: quadbatch [OPTION]... SHEET.csv|JOB.yaml...     '-' is standard input\n"
+    "       quadbatch OP [OPTION]... [TABLE.csv]... [then OP [OPTION]...]...\n"
+    "       quadbatch generate move|zorder [OPTION]...      test cases, with answers\n"
+    "       quadbatch --judge move|zorder [CASES]...\n"
+    "\n"
+    "A sheet has a query in each row. Its expect is optional; other columns are kept.\n"
+    "    op,quadrant,dx,dy,depth,row,col,expect\n"
+    "    move,341,2,1,,,,424\n"
+    "    zorder,,,,2,3,1,11\n"
+    "  quadbatch sheet.csv -o report.csv           add result, status and message\n"
+    "  quadbatch sheet.csv --check                 test each expect\n"
+    "  quadbatch sheet.csv --baseline good.csv --update-baseline   save all results\n"
+    "  quadbatch sheet.csv --baseline good.csv --check             compare with them\n"
+    "\n"
+    "Test your own solution of Baekjoon 1891 (move) or 1074 (zorder):\n"
+    "  quadbatch generate move --format judge | quadbatch --judge move --run ./mine\n"
+    "\n"
+    "Operations (see quadbatch OP --help):";
+
+static const char exit_statuses[] =
+    "\nExit status: 0 done; 1 done, with a bad row or a difference; 2 not done.\n";
+
+/* It must fit in 50 lines, so it only names the operations. */
+static void write_short_help(buffer *out)
+{
+    buffer_add(out, span_of(introduction));
+    for (const operation *const *each = operations; *each; each++)
+        add_word(out, (*each)->name);
+    buffer_add(out, SPAN("\n\nCommon options:\n"));
+    add_named(out, SPAN("output output_format to explain plot check baseline update-baseline "
+                        "strict junit run time-limit threads help-all"));
+    buffer_add(out, span_of(exit_statuses));
+}
 
 /* A heading is printed before the setting or option that it is listed under. */
 static const char *const setting_headings[SETTING_COUNT] = {
@@ -148,11 +209,11 @@ static void add_other_spellings(buffer *out)
     buffer_add_byte(out, '\n');
 }
 
-static void write_program_help(buffer *out)
+void help_write_all(buffer *out)
 {
-    buffer_add(out, span_of(introduction));
+    buffer_printf(out, "%s\n", introduction);
     for (const operation *const *each = operations; *each; each++)
-        buffer_printf(out, "  %-11s%s\n", (*each)->name, (*each)->summary);
+        buffer_printf(out, "  %-10s %s\n", (*each)->name, (*each)->summary);
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         if (id == KEY_COUNT)
             add_notation_names(out, NULL);
@@ -160,13 +221,11 @@ static void write_program_help(buffer *out)
         add_setting(out, id);
     }
     for (program_option i = 0; i < OPTION_COUNT; i++) {
-        const option_info *each = &program_options[i];
         add_heading(out, option_headings[i]);
-        add_flag(out, each->letter, each->name, each->value_name, each->summary);
+        add_option(out, &program_options[i]);
     }
     add_other_spellings(out);
-    buffer_add(
-        out, SPAN("\nExit status: 0 done; 1 done, with a bad row or a difference; 2 not done.\n"));
+    buffer_add(out, span_of(exit_statuses));
 }
 
 void help_write(buffer *out, const operation *op)
@@ -174,21 +233,8 @@ void help_write(buffer *out, const operation *op)
     if (op)
         write_operation_help(out, op);
     else
-        write_program_help(out);
+        write_short_help(out);
 }
-
-enum { MAX_VALUES = 4 };
-
-/* The orders in which the judge's problems give their values. */
-static const struct {
-    const operation *op;
-    size_t count;
-    key keys[MAX_VALUES];
-} usual_orders[] = {
-    {&move_operation, 3, {KEY_QUADRANT, KEY_DX, KEY_DY}},
-    {&move_operation, 4, {KEY_DEPTH, KEY_QUADRANT, KEY_DX, KEY_DY}},
-    {&zorder_operation, 3, {KEY_DEPTH, KEY_ROW, KEY_COL}},
-};
 
 static bool has_only(const char *text, const char *bytes)
 {

@@ -75,7 +75,9 @@ static bool configure(struct run *run, const options *chosen)
 static bool print_about(const struct run *run, const options *chosen)
 {
     buffer text = {0};
-    if (chosen->given[OPTION_HELP] && chosen->generates)
+    if (chosen->given[OPTION_HELP_ALL])
+        help_write_all(&text);
+    else if (chosen->given[OPTION_HELP] && chosen->generates)
         buffer_add(&text, span_of(generate_help));
     else if (chosen->given[OPTION_HELP])
         help_write(&text, chosen->op);
@@ -185,7 +187,7 @@ static bool choose_mode(struct run *run, const options *chosen)
 static bool dispatch(struct run *run, options *chosen, junit_file *junit)
 {
     const char *const *given = chosen->given;
-    if (given[OPTION_HELP] || given[OPTION_VERSION])
+    if (given[OPTION_HELP] || given[OPTION_HELP_ALL] || given[OPTION_VERSION])
         return print_about(run, chosen);
     if (chosen->generates)
         return generate_run(chosen, &run->why);

@@ -23,7 +23,8 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_NO_SYNC] = {"no-sync", 0, NULL, "do not wait for the disk before replacing a file"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print errors only"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, "account for every row"},
-    [OPTION_HELP] = {"help", 'h', NULL, "show help; after an operation, its own"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show short help; after an operation, its own"},
+    [OPTION_HELP_ALL] = {"help-all", 0, NULL, "show every operation and option"},
     [OPTION_VERSION] = {"version", 0, NULL, "show the version and the kernel in use"},
 };
 
@@ -114,7 +115,7 @@ static bool check_flag(const flag_table *table, const char *argument, problem *w
                 quoted((span){argument, name.size + 2}).text,
                 axis          ? axis
                 : likely.best ? phrase_of("did you mean --%s?", likely.best).text
-                              : "see quadbatch --help");
+                              : "see quadbatch --help-all");
 }
 
 static bool add_pair(setting *entry, span value, problem *why)
@@ -187,7 +188,7 @@ static bool take_flag(options *self, int code, const char *argument, problem *wh
     return code == ':' ? fail(why, NOWHERE, "%s needs a value; give it one", flag.text)
            : argument[1] == '-'
                ? fail(why, NOWHERE, "%s takes no value; remove it", flag.text)
-               : fail(why, NOWHERE, "%s is not an option; see quadbatch --help", flag.text);
+               : fail(why, NOWHERE, "%s is not an option; see quadbatch --help-all", flag.text);
 }
 
 /* `then` starts a step if an operation's name follows it. Otherwise it must be a file. */

@@ -19,6 +19,7 @@ typedef enum {
     OPTION_QUIET,
     OPTION_VERBOSE,
     OPTION_HELP,
+    OPTION_HELP_ALL,
     OPTION_VERSION,
     OPTION_COUNT
 } program_option;

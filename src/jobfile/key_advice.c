@@ -143,7 +143,7 @@ phrase advice_for_key(span name, bool in_query)
         meant = find_near_spelling(name, in_query);
     if (!meant)
         return phrase_of(
-            "see the keys in quadbatch --help, or start it with x- to have it ignored");
+            "see the keys in quadbatch --help-all, or start it with x- to have it ignored");
     return phrase_of("did you mean '%s'%s?", meant,
                      in_query && belongs_to_a_job(span_of(meant))
                          ? ", which is a key of a job and not of a query"

@@ -68,17 +68,25 @@ test_the_manual_has_every_name() {
 }
 
 test_the_help_offers_only_notations_that_can_be_written() {
-    run --help
+    run --help-all
     grep -A 1 'Notations for --to' out >offered
     has offered quadrant wkt
     lacks offered shape
 }
 
 test_the_help_has_every_name() {
-    run --help
+    run --help-all
     sed -Ei 's/--\[no-\]([a-z-]+)/--\1 --no-\1/' out
     mentions out '--NAME\b' flag
     mentions out '\bNAME\b' operation notation
+}
+
+test_the_short_help_fits_50_lines_and_names_every_operation() {
+    run --help
+    [[ $(wc -l <out) -le 50 && $(wc -L <out) -le 80 ]] || fail "the help is too large"
+    mentions out '\bNAME\b' operation
+    has out --help-all
+    [ "$(quadbatch --help-all | wc -L)" -le 80 ] || fail "the whole help is too wide"
 }
 
 test_each_operations_help_fits_a_screen_and_ends_with_an_example_that_runs() {
@@ -88,6 +96,7 @@ test_each_operations_help_fits_a_screen_and_ends_with_an_example_that_runs() {
         quadbatch "$op" --help >help
         [ "$(wc -l <help)" -le 24 ] || fail "the help of $op is too long"
         [ "$(wc -L <help)" -le 80 ] || fail "the help of $op is too wide"
+        grep -A 1 '^Options' help | grep -q '^  -' || fail "the help of $op has no options"
         tail -n 1 help >example
         has example "quadbatch $op "
         [ "$op" != dissolve ] || built_with geos || continue
