@@ -126,6 +126,9 @@ struct reader {
     void (*read_column)(record_block *rows, size_t column, bool is_free_text, span *values);
     void (*read_row)(record_block *rows, size_t row, const uint32_t *columns, size_t count,
                      field *values);
+    /* Optional, and the fast twin of read_row for the JSON writers: one column of every row of a
+     * block that has no faults, padded. It may decline, with false. */
+    bool (*read_fields)(record_block *rows, size_t column, field *values);
     /* Optional: the row's values beyond the table's columns. Returns how many. */
     size_t (*read_late_fields)(record_block *rows, size_t row, const late_field **values);
     /* For a source that `keeps_features`: the row's JSON before and after the value of its

@@ -100,5 +100,39 @@ static void a_tables_joined_rows_match_those_written_a_field_at_a_time(void)
     buffer_free(&plain);
 }
 
-RUN_TESTS(TEST(a_reports_plain_rows_match_those_written_a_field_at_a_time),
+/* A status turns add_plain_rows off, and is then taken out again. */
+static void json_rows_match_those_written_a_field_at_a_time(void)
+{
+    static const char *const jobs[] = {"format: jsonl, op: move, dx: 1, to: [grid, point, quadkey]",
+                                       "format: json, op: parent, keep: [note], to_depth: 0",
+                                       "format: jsonl, op: zorder, keep: []"};
+    static const char *const cells[] = {"341", "1", "22", "4", "", "NA"};
+    static const char *const notes[] = {"a", "b c", "12", "", "\"a\"\"b\"", "\"a\nb\"", "\xc3\xa9"};
+    random_state random = 36;
+    buffer text = {0}, fast = {0}, plain = {0}, stripped = {0};
+    buffer_add(&text, SPAN("note,quadrant\n"));
+    for (unsigned i = 0; i < 2000; i++) {
+        const char *note = RANDOM_PICK(&random, notes);
+        buffer_printf(&text, "%s,%s\n", note, RANDOM_PICK(&random, cells));
+    }
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        run_text(buffer_span(&text), phrase_of("{input: '-', %s}", jobs[i]).text, &fast);
+        run_text(buffer_span(&text), phrase_of("{input: '-', status: true, %s}", jobs[i]).text,
+                 &plain);
+        stripped.size = 0;
+        const char *at = buffer_string(&plain);
+        for (const char *status; (status = strstr(at, ",\"status\":")); at = strchr(status, '}'))
+            buffer_add(&stripped, span_between(at, status));
+        buffer_add(&stripped, span_of(at));
+        CHECK(span_count_line_ends(buffer_span(&fast)) > 1900);
+        CHECK_CASE(span_equals(buffer_span(&fast), buffer_span(&stripped)), "with %s", jobs[i]);
+    }
+    buffer_free(&text);
+    buffer_free(&fast);
+    buffer_free(&plain);
+    buffer_free(&stripped);
+}
+
+RUN_TESTS(TEST(json_rows_match_those_written_a_field_at_a_time),
+          TEST(a_reports_plain_rows_match_those_written_a_field_at_a_time),
           TEST(a_tables_joined_rows_match_those_written_a_field_at_a_time))

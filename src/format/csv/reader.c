@@ -311,6 +311,15 @@ static void read_column(record_block *rows, size_t column, bool is_free_text, sp
     }
 }
 
+static bool read_fields(record_block *rows, size_t column, field *values)
+{
+    span texts[BATCH_ROWS];
+    read_column(rows, column, true, texts);
+    for (size_t row = 0; row < rows->count; row++)
+        values[row] = (field){texts[row], FIELD_TEXT};
+    return true;
+}
+
 static bool is_ragged(const record_block *rows, size_t row)
 {
     size_t nth = 0;
@@ -422,6 +431,7 @@ const struct reader csv_reader = {
     .free_splitter = free_splitter,
     .read_column = read_column,
     .read_row = read_row,
+    .read_fields = read_fields,
     .row_text = row_text,
     .row_line = row_line,
     .echo_csv = echo_csv,

@@ -273,10 +273,13 @@ __attribute__((always_inline)) static inline const char *scan_value(const char *
 
 static inline bool guess_fits(const member_guess *guess, const char *at)
 {
-    uint64_t differences = guess->size == 0;
-    for (size_t i = 0; i < GUESS_WORDS; i++)
-        differences |= (load_word(at + 8 * i) ^ guess->words[i]) & guess->masks[i];
-    return differences == 0;
+    for (size_t i = 0; i < GUESS_WORDS; i++) {
+        if (((load_word(at + 8 * i) ^ guess->words[i]) & guess->masks[i]) != 0)
+            return false;
+        if (guess->size <= 8 * (i + 1))
+            break;
+    }
+    return guess->size > 0;
 }
 
 static void remember(member_guess *guess, span lead, uint32_t column)
@@ -722,6 +725,15 @@ void json_rows_read_row(record_block *rows, size_t row, const uint32_t *columns,
     for (size_t i = 0; table_of(rows)->form == ROWS_FEATURES && i < count; i++)
         if (columns[i] == width - 1 && values[i].kind != FIELD_NULL)
             values[i] = rewrite_geometry(rows, values[i].text);
+}
+
+bool json_rows_read_fields(record_block *rows, size_t column, field *values)
+{
+    const size_t width = rows->source->column_count, count = rows->count;
+    const field *own = ((const json_rows *)rows->splitter)->values + column;
+    for (size_t row = 0; row < count; row++, own += width)
+        values[row] = own->text.data ? *own : NULL_FIELD;
+    return table_of(rows)->form != ROWS_FEATURES;
 }
 
 size_t json_rows_read_late_fields(record_block *rows, size_t row, const late_field **values)

@@ -59,13 +59,14 @@ typedef struct {
     buffer scratch;
 } json_rows;
 
-/* The steps of a `struct reader`. */
+/* The members of a `struct reader`. */
 bool json_rows_cut(table_source *from, input_chunk *chunk, problem *why);
 void json_rows_split(record_block *rows, span text);
 void json_rows_free(void *splitter);
 void json_rows_read_column(record_block *rows, size_t column, bool is_free_text, span *values);
 void json_rows_read_row(record_block *rows, size_t row, const uint32_t *columns, size_t count,
                         field *values);
+bool json_rows_read_fields(record_block *rows, size_t column, field *values);
 size_t json_rows_read_late_fields(record_block *rows, size_t row, const late_field **values);
 bool json_rows_read_feature(record_block *rows, size_t row, span *before, span *after);
 span json_rows_text(const record_block *rows, size_t row);

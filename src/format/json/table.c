@@ -430,9 +430,9 @@ static void close_table(table_source *from)
         .name = (reader_name), .open = open_table, .cut = json_rows_cut, .close = close_table,     \
         .splitter_size = sizeof(json_rows), .split = json_rows_split,                              \
         .free_splitter = json_rows_free, .read_column = json_rows_read_column,                     \
-        .read_row = json_rows_read_row, .read_late_fields = json_rows_read_late_fields,            \
-        .read_feature = json_rows_read_feature, .row_text = json_rows_text,                        \
-        .row_line = json_rows_line                                                                 \
+        .read_row = json_rows_read_row, .read_fields = json_rows_read_fields,                      \
+        .read_late_fields = json_rows_read_late_fields, .read_feature = json_rows_read_feature,    \
+        .row_text = json_rows_text, .row_line = json_rows_line                                     \
     }
 
 const struct reader jsonl_reader = JSON_READER("jsonl"), json_reader = JSON_READER("json"),

@@ -46,6 +46,8 @@ static inline bool add_plain_member(buffer *out, span label, field value, bool m
 static void make_labels(row_encoder *self)
 {
     const schema *columns = &self->layout->columns;
+    if (self->labels.count == schema_count(columns))
+        return;
     name_index index = name_index_make(&columns->names);
     buffer name = {0}, label = {0};
     for (size_t i = 0; i < schema_count(columns); i++) {
@@ -129,8 +131,7 @@ void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *
 {
     const row_layout *layout = self->layout;
     const size_t start = out->size;
-    if (self->labels.count < schema_count(&layout->columns))
-        make_labels(self);
+    make_labels(self);
     const bool may_have_late = layout->keeps_late_fields && rows->records;
     const bool is_whole_feature = may_have_late && rows->records->source->keeps_features;
     if (is_whole_feature)
@@ -145,13 +146,96 @@ void json_add_row(row_encoder *self, const row_block *rows, size_t row, buffer *
     buffer_add_byte(out, '}');
 }
 
-/* A JSON array, with an object on each line. */
+/* Fetching whole columns pays only for a long run of rows, and a narrow table. */
+enum { LEAST_RUN = 32, MOST_RUN_COLUMNS = 32 };
 
-static void write_array(row_encoder *self, const row_block *rows, buffer *out)
+/* The values of a run's rows, a column after another. NULL if they must be read row by row. */
+static const field *read_run(row_encoder *self, const row_block *rows)
 {
+    const row_layout *layout = self->layout;
+    const size_t kept = layout->kept_count, count = schema_count(&layout->columns);
+    record_block *records = rows->records;
+    if (rows->end - rows->first < LEAST_RUN || count == 0 || count > MOST_RUN_COLUMNS ||
+        count > kept + layout->printed_count || !rows->found ||
+        (records &&
+         (rows->source != EACH_ITS_OWN || !records->reader->read_fields ||
+          records->faults.size > 0 || records->has_late_fields || records->source->keeps_features)))
+        return NULL;
+    field *values = (void *)buffer_reserve(&self->scratch, count * BATCH_ROWS * sizeof *values);
+    for (size_t i = 0; i < kept; i++)
+        if (!records ||
+            !records->reader->read_fields(records, layout->kept[i], values + i * BATCH_ROWS))
+            return NULL;
+    for (size_t i = kept; i < count; i++) {
+        const column_type type = schema_type(&layout->columns, i);
+        for (size_t row = rows->first; row < rows->end; row++)
+            values[i * BATCH_ROWS + row] =
+                field_of_result(results_column(rows->found, row, i - kept), type);
+    }
+    return values;
+}
+
+/* The fast twin of json_add_row, with a line end after each row or else a comma and one before it.
+ * It stops at a row that has an empty value or needs an escape, and returns that row. */
+static size_t add_plain_rows(const row_encoder *self, const row_block *rows, const field *values,
+                             size_t row, bool is_in_array, buffer *out)
+{
+    const size_t count = self->labels.count, end = rows->end;
+    span labels[MOST_RUN_COLUMNS];
+    bool may_need_escapes[MOST_RUN_COLUMNS];
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = csv_field(&self->labels, i);
+        may_need_escapes[i] = schema_type(&self->layout->columns, i) == COLUMN_TEXT;
+    }
+    const size_t row_room =
+        self->labels.text.size + rows->found->stride + 2 * count + sizeof ",\n}";
+    char *to = buffer_reserve(out, (end - row) * row_room +
+                                       (rows->records ? rows->records->text.size : 0));
+    for (; row < end; row++) {
+        char *const start = to;
+        if (is_in_array)
+            to = mempcpy(to, ",\n", 2);
+        char *const brace = to;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < count; i++) {
+            const field value = values[i * BATCH_ROWS + row];
+            const bool is_string = value.kind == FIELD_TEXT;
+            if (value.text.size == 0 ||
+                (is_string && may_need_escapes[i] && !is_plain_text(value.text))) {
+                buffer_set_end(out, start);
+                return row;
+            }
+            to = copy_padded(to, labels[i]);
+            *to = '"';
+            to = copy_padded(to + is_string, value.text);
+            *to = '"';
+            to += is_string;
+        }
+        *brace = '{';
+        *to++ = '}';
+        *to = '\n';
+        to += !is_in_array;
+    }
+    buffer_set_end(out, to);
+    return row;
+}
+
+/* JSON Lines has an object on each line, and so has an array. */
+static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
+{
+    const bool is_in_array = self->writer->opening != NULL;
+    make_labels(self);
+    const field *values = read_run(self, rows);
     for (size_t row = rows->first; row < rows->end; row++) {
-        buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
+        if (values && out->size > 0)
+            row = add_plain_rows(self, rows, values, row, is_in_array, out);
+        if (row == rows->end)
+            break;
+        if (is_in_array)
+            buffer_add(out, out->size > 0 ? SPAN(",\n") : SPAN("\n"));
         json_add_row(self, rows, row, out);
+        if (!is_in_array)
+            buffer_add_byte(out, '\n');
     }
 }
 
@@ -160,26 +244,16 @@ const struct writer json_writer = {
     .suffixes = {".json"},
     .needs_utf8 = true,
     .writes_late_fields = true,
-    .write_rows = write_array,
+    .write_rows = write_rows,
     .opening = "[",
     .between = ",",
     .closing = "\n]\n",
 };
-
-/* JSON Lines: an object a line. */
-
-static void write_lines(row_encoder *self, const row_block *rows, buffer *out)
-{
-    for (size_t row = rows->first; row < rows->end; row++) {
-        json_add_row(self, rows, row, out);
-        buffer_add_byte(out, '\n');
-    }
-}
 
 const struct writer jsonl_writer = {
     .name = "jsonl",
     .suffixes = {".jsonl", ".ndjson"},
     .needs_utf8 = true,
     .writes_late_fields = true,
-    .write_rows = write_lines,
+    .write_rows = write_rows,
 };
