@@ -15,7 +15,7 @@ lib_LTLIBRARIES = libquadbatch.la
 include_HEADERS = include/quadbatch.h
 libquadbatch_la_SOURCES =
 libquadbatch_la_LIBADD = libcore.la
-libquadbatch_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^qb_'
+libquadbatch_la_LDFLAGS = -version-info 3:0:2 -no-undefined -export-symbols-regex '^qb_'
 
 # The program and the tests link this copy, so they are real programs and not libtool wrappers.
 noinst_LTLIBRARIES = libcore.la

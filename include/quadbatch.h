@@ -17,6 +17,11 @@
 extern "C" {
 #endif
 
+/* The release that this header is from. qb_version gives that of the library that is running. */
+#define QB_VERSION_MAJOR 1
+#define QB_VERSION_MINOR 1
+#define QB_VERSION_PATCH 0
+
 #define QB_MAX_DEPTH 64
 #define QB_MAX_DEGREES_DEPTH 32
 #define QB_MAX_PMTILES_DEPTH 31
@@ -65,6 +70,9 @@ typedef struct qb_box {
 
 /* Values */
 
+/* "MAJOR.MINOR.PATCH". It is never freed. */
+const char *qb_version(void);
+
 /* A few words of English that are never freed. Their wording may change. */
 const char *qb_status_text(qb_status status);
 
@@ -76,9 +84,17 @@ size_t qb_index_to_decimal(qb_index index, char digits[QB_DECIMAL_SIZE]);
 
 /* Cells */
 
+/* The cell {row, col, depth}, if the grid has it. */
+qb_status qb_cell_from_grid(unsigned depth, uint64_t row, uint64_t col, qb_cell *cell);
+
 /* Moves a cell dx columns right and dy rows up. The wrapped form joins the east and west edges. */
 qb_status qb_cell_move(qb_cell cell, qb_offset dx, qb_offset dy, qb_cell *moved);
 qb_status qb_cell_move_wrapped(qb_cell cell, qb_offset dx, qb_offset dy, qb_cell *moved);
+
+/* The move that takes a cell to a target of the same depth. The wrapped form goes the shorter way
+ * round, and west on a tie. */
+qb_status qb_cell_offset(qb_cell cell, qb_cell target, qb_offset *dx, qb_offset *dy);
+qb_status qb_cell_offset_wrapped(qb_cell cell, qb_cell target, qb_offset *dx, qb_offset *dy);
 
 /* The ancestor at a depth, which may be the cell's own. */
 qb_status qb_cell_parent(qb_cell cell, unsigned depth, qb_cell *parent);

@@ -1,6 +1,15 @@
 /* Between the library's own types and what C programs have: integers and text. */
 #include "core/bits.h"
 
+/* The second macro is there so that the arguments are expanded before they become text. */
+#define DOTTED(major, minor, patch) #major "." #minor "." #patch
+#define VERSION_TEXT(major, minor, patch) DOTTED(major, minor, patch)
+
+const char *qb_version(void)
+{
+    return VERSION_TEXT(QB_VERSION_MAJOR, QB_VERSION_MINOR, QB_VERSION_PATCH);
+}
+
 qb_offset qb_offset_from_int64(int64_t distance)
 {
     return (qb_offset){distance < 0 ? -(uint64_t)distance : (uint64_t)distance, distance < 0};

@@ -1,4 +1,6 @@
 /* Moves and encodings, against the recursive reference and published answers. */
+#include <config.h>
+
 #include "support/check.h"
 #include "support/random.h"
 #include "support/reference.h"
@@ -197,10 +199,61 @@ static void bad_input_is_refused_and_leaves_the_result_alone(void)
     CHECK_EQUAL(qb_cell_to_quadkey((qb_cell){0, 0, 65}, digits), QB_BAD_DEPTH);
 }
 
+static void check_offsets(qb_cell cell)
+{
+    random_state random = cell.row ^ cell.col << 7;
+    const qb_cell target = random_cell(&random, cell.depth);
+    qb_offset dx, dy;
+    qb_cell reached;
+    CHECK_OK(qb_cell_offset(cell, target, &dx, &dy));
+    CHECK_OK(qb_cell_move(cell, dx, dy, &reached));
+    CHECK_CELL(reached, target);
+    CHECK((dx.magnitude > 0 || !dx.negative) && (dy.magnitude > 0 || !dy.negative));
+    CHECK_OK(qb_cell_offset_wrapped(cell, target, &dx, &dy));
+    CHECK_OK(qb_cell_move_wrapped(cell, dx, dy, &reached));
+    CHECK_CELL(reached, target);
+    /* Half way round is only ever to the west. */
+    CHECK((uint128)2 * dx.magnitude < (uint128)side_of(cell.depth) + dx.negative);
+    CHECK(dx.magnitude > 0 || !dx.negative);
+}
+
+static void moving_by_an_offset_reaches_its_target(void)
+{
+    for_cells(check_offsets);
+    qb_offset dx = {7, false}, dy = dx;
+    CHECK_EQUAL(qb_cell_offset((qb_cell){0, 0, 2}, (qb_cell){0, 0, 3}, &dx, &dy), QB_BAD_DEPTH);
+    CHECK_EQUAL(qb_cell_offset_wrapped((qb_cell){0, 0, 2}, (qb_cell){0, 4, 2}, &dx, &dy),
+                QB_OUT_OF_RANGE);
+    CHECK(dx.magnitude == 7 && dy.magnitude == 7);
+}
+
+static void a_cell_is_made_only_if_the_grid_has_it(void)
+{
+    const qb_cell last = {UINT64_MAX, UINT64_MAX - 1, 64};
+    qb_cell cell;
+    CHECK_OK(qb_cell_from_grid(64, last.row, last.col, &cell));
+    CHECK_EQUAL(qb_cell_from_grid(2, 4, 0, &cell), QB_OUT_OF_RANGE);
+    CHECK_EQUAL(qb_cell_from_grid(2, 0, 4, &cell), QB_OUT_OF_RANGE);
+    CHECK_EQUAL(qb_cell_from_grid(65, 0, 0, &cell), QB_BAD_DEPTH);
+    CHECK_EQUAL(qb_cell_from_grid(256, 0, 0, &cell), QB_BAD_DEPTH);
+    CHECK_CELL(cell, last);
+}
+
+static void the_headers_version_is_that_of_configure(void)
+{
+    char of_macros[40];
+    snprintf(of_macros, sizeof of_macros, "%d.%d.%d", QB_VERSION_MAJOR, QB_VERSION_MINOR,
+             QB_VERSION_PATCH);
+    CHECK_TEXT(span_of(of_macros), PACKAGE_VERSION);
+    CHECK_TEXT(span_of(qb_version()), PACKAGE_VERSION);
+}
+
 RUN_TESTS(TEST(digit_strings_match_the_reference_and_come_back),
           TEST(curve_indexes_match_the_reference_and_come_back),
           TEST(tile_ids_match_the_reference_and_come_back),
           TEST(moves_match_the_reference_at_and_past_each_edge),
-          TEST(the_sample_of_baekjoon_1891_holds),
+          TEST(moving_by_an_offset_reaches_its_target),
+          TEST(a_cell_is_made_only_if_the_grid_has_it),
+          TEST(the_headers_version_is_that_of_configure), TEST(the_sample_of_baekjoon_1891_holds),
           TEST(the_reference_and_the_library_give_the_published_answers),
           TEST(bad_input_is_refused_and_leaves_the_result_alone))
