@@ -11,6 +11,7 @@ typedef enum {
     COLUMN_INDEX,  /* a whole number that is a cell's name, and may pass 2^53 */
     COLUMN_NUMBER,
     COLUMN_DEGREES,
+    COLUMN_MEASURE, /* of a cell, in metres or square kilometres */
     COLUMN_WKT,
     COLUMN_RESULT,     /* a report's, with all of a result's columns in it */
     COLUMN_UNCOMPARED, /* a report's echo or message, which no baseline compares */
@@ -67,7 +68,8 @@ static inline void schema_free(schema *self)
  * Only the root's key is rightly empty. */
 static inline field field_of_result(span text, column_type type)
 {
-    const bool is_number = type == COLUMN_NUMBER || type == COLUMN_DEGREES;
+    const bool is_number =
+        type == COLUMN_NUMBER || type == COLUMN_DEGREES || type == COLUMN_MEASURE;
     return (field){text, text.size == 0 && type != COLUMN_DIGITS ? FIELD_NULL
                          : is_number                             ? FIELD_JSON
                                                                  : FIELD_TEXT};

@@ -38,6 +38,7 @@ typedef struct {
     const observer *observer;
     uint64_t max_messages; /* for each job; 0 for the usual numbers */
     bool is_strict;
+    bool shows_working; /* of each move and lookup, in place of the output */
 } run_options;
 
 #endif

@@ -99,7 +99,7 @@ static unsigned final_zeros(uint64_t digits)
     return (unsigned)__builtin_clzll(digits) / 8;
 }
 
-/* The fraction has 13 to 24 places. It is written from its first zeros to its last eight digits,
+/* The fraction has 8 to 24 places. It is written from its first zeros to its last eight digits,
  * each part over the one before, so that no branch depends on its length. */
 char *print_degrees(char *to, double value)
 {

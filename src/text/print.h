@@ -57,7 +57,7 @@ char *print_offset(char *to, qb_offset offset);
 enum { LOG10_OF_2 = 315653, LOG10_SHIFT = 20 };
 
 /* The shortest digits that read back as the same double, with no exponent. The value is 0, or
- * between 10^-8 and 10^3 in size, as every cell's edges and centre are. */
+ * between 10^-8 and 10^8 in size, as a cell's edges are in degrees and in metres. */
 char *print_degrees(char *to, double value);
 
 phrase index_phrase(uint128 value);
