@@ -122,31 +122,35 @@ static bool can_echo_results(const stage *self, const echo_request *wanted, size
            span_has(SPAN(",;|\t"), wanted->delimiter) && !plan->has_free_text;
 }
 
-static void join_echoes(stage *self, const span *passed, char delimiter)
+/* Each row's echo becomes its `left` text and then its results. A step that has results drops no
+ * rows, so they are in the rows' order. */
+static void join_echoes(stage *self, const span *left, char lead)
 {
     stage_output *out = &self->output;
     const results *found = &self->rows->results;
     const bool is_printed = self->bound->plan.column_count > 0;
-    const size_t count = out->records.count;
-    size_t size = count * (is_printed ? found->stride : 1);
-    for (size_t row = 0; passed && row < count; row++)
-        size += passed[out->sources[row]].size;
+    batch_print(self->rows, out->result_states);
+    const size_t count = out->records.count, stride = found->stride;
+    out->echo_size += count * (is_printed ? stride : 1);
     for (size_t row = 0; !is_printed && row < count; row++)
-        size += found->attached_csv[out->results[row]].size;
-    char *to = buffer_reserve(&out->echo_text, size);
-    for (size_t row = 0; row < count; row++) {
-        const char *start = to;
-        const size_t i = out->results[row];
-        if (passed) {
-            to = copy_padded(to, passed[out->sources[row]]);
-            *to++ = delimiter;
-        }
-        /* Both end with a delimiter. */
-        to = copy_padded(to, is_printed ? span_between(results_slot(found, i), found->ends[i])
-                                        : found->attached_csv[i]);
-        out->echoes[row] = span_between(start, --to);
+        out->echo_size += found->attached_csv[row].size;
+    char *to = buffer_reserve(&out->echo_text, out->echo_size);
+    /* Both forms of the results end with a delimiter, which is no part of an echo. */
+    for (size_t row = 0; !is_printed && row < count; row++) {
+        char *const start = to, *const middle = copy_padded(to, left[row]);
+        *middle = lead;
+        to = copy_padded(middle + (lead != 0), found->attached_csv[row]);
+        out->echoes[row] = span_between(start, to - 1);
     }
-    buffer_set_end(&out->echo_text, to);
+    if (!is_printed)
+        return;
+    const char *slot = results_slot(found, 0);
+    self->rows->kernel->join_rows(left, lead, slot, stride, found->ends, count, to);
+    for (size_t row = 0; row < count; row++, slot += stride) {
+        const size_t size = left[row].size + (lead != 0) + (size_t)(found->ends[row] - slot);
+        out->echoes[row] = (span){to, size - 1};
+        to += size;
+    }
 }
 
 static bool make_echoes(stage *self, const echo_request *wanted)
@@ -160,20 +164,20 @@ static bool make_echoes(stage *self, const echo_request *wanted)
     const bool wants_results = of_input.count < wanted->count;
     if (wants_results && !can_echo_results(self, wanted, of_input.count))
         return false;
-    size_t size;
-    const span *passed = of_input.count > 0 ? records_echo(self->input, &of_input, &size) : NULL;
-    if (of_input.count > 0 && !passed)
+    const bool has_left = of_input.count > 0;
+    const span *left = has_left ? records_echo(self->input, &of_input, &out->echo_size) : NULL;
+    if (has_left && !left)
         return false;
-    out->echo_text.size = 0;
-    if (wants_results) {
-        batch_print(self->rows, out->result_states);
-        join_echoes(self, passed, wanted->delimiter);
+    if (!has_left || !wants_results || out->sources != same_rows) {
+        out->echo_size = 0;
+        for (size_t row = 0; row < out->records.count; row++) {
+            out->echoes[row] = has_left ? left[out->sources[row]] : padded_empty_span();
+            out->echo_size += out->echoes[row].size;
+        }
+        left = out->echoes;
     }
-    for (size_t row = 0; passed && !wants_results && row < out->records.count; row++) {
-        out->echoes[row] = passed[out->sources[row]];
-        out->echo_size += out->echoes[row].size;
-    }
-    out->echo_size += out->echo_text.size;
+    if (wants_results)
+        join_echoes(self, left, (char)(has_left ? wanted->delimiter : 0));
     return true;
 }
 
