@@ -26,6 +26,7 @@ extern "C" {
 #define QB_MAX_DEGREES_DEPTH 32
 #define QB_MAX_PMTILES_DEPTH 31
 #define QB_MAX_QUADBIN_DEPTH 26
+#define QB_MAX_AXES 8
 
 /* Room for any quadrant string or quadkey, with its terminator. */
 #define QB_DIGITS_SIZE 65
@@ -122,6 +123,14 @@ qb_status qb_cell_to_pmtiles(qb_cell cell, uint64_t *id);
 
 qb_status qb_cell_from_quadbin(uint64_t id, qb_cell *cell);
 qb_status qb_cell_to_quadbin(qb_cell cell, uint64_t *id);
+
+/* Z order in more dimensions */
+
+/* The Morton index of a point with 2 to QB_MAX_AXES coordinates of `depth` bits each. The first has
+ * the lowest bit, so {col, row} gives a cell's index. Another number of axes is QB_OUT_OF_RANGE. A
+ * depth past 64, or past 128 bits in all, is QB_BAD_DEPTH. */
+qb_status qb_interleave(const uint64_t *coords, size_t axes, unsigned depth, qb_index *index);
+qb_status qb_deinterleave(qb_index index, size_t axes, unsigned depth, uint64_t *coords);
 
 /* Map tiles, on Web Mercator */
 

@@ -28,6 +28,7 @@ unit_tests = \
 	tests/unit/fast_items_test \
 	tests/unit/fold_test \
 	tests/unit/generate_test \
+	tests/unit/interleave_test \
 	tests/unit/json_parser_test \
 	tests/unit/json_table_test \
 	tests/unit/kernel_test \

@@ -50,3 +50,66 @@ qb_status qb_cell_to_hilbert(qb_cell cell, qb_index *index)
     }
     return status;
 }
+
+/* Z order in more dimensions
+ *
+ * A coordinate is spread by halving: each step splits every group of its bits in two, and moves the
+ * upper half up. At level k the groups have 2^k bits, and start at multiples of axes * 2^k. */
+
+enum { MOST_HALVINGS = 6 };
+
+static qb_status axes_check(size_t axes, unsigned depth)
+{
+    if (axes < 2 || axes > QB_MAX_AXES)
+        return QB_OUT_OF_RANGE;
+    return depth > QB_MAX_DEPTH || axes * depth > 128 ? QB_BAD_DEPTH : QB_OK;
+}
+
+/* Marks the groups of each level, up to the one that has a single group, which it returns. */
+static unsigned find_groups(size_t axes, unsigned depth, uint128 groups[MOST_HALVINGS + 1])
+{
+    const unsigned top = bit_length(larger(depth, 1) - 1);
+    groups[top] = last_index(1U << top);
+    for (unsigned level = top; level-- > 0;) {
+        const uint128 lower_halves = groups[level + 1] & groups[level + 1] >> (1U << level);
+        groups[level] = lower_halves | lower_halves << (axes << level);
+    }
+    return top;
+}
+
+qb_status qb_interleave(const uint64_t *coords, size_t axes, unsigned depth, qb_index *index)
+{
+    const qb_status status = axes_check(axes, depth);
+    if (status != QB_OK)
+        return status;
+    uint128 groups[MOST_HALVINGS + 1], value = 0;
+    const unsigned top = find_groups(axes, depth, groups);
+    for (size_t axis = 0; axis < axes; axis++) {
+        if (coords[axis] > last_index(depth))
+            return QB_OUT_OF_RANGE;
+        uint128 bits = coords[axis];
+        for (unsigned level = top; level-- > 0;)
+            bits = (bits | bits << ((axes - 1) << level)) & groups[level];
+        value |= bits << axis;
+    }
+    *index = index_of(value);
+    return QB_OK;
+}
+
+qb_status qb_deinterleave(qb_index index, size_t axes, unsigned depth, uint64_t *coords)
+{
+    const qb_status status = axes_check(axes, depth);
+    if (status != QB_OK)
+        return status;
+    if (axes * depth < 128 && index_value(index) >> axes * depth != 0)
+        return QB_OUT_OF_RANGE;
+    uint128 groups[MOST_HALVINGS + 1];
+    const unsigned top = find_groups(axes, depth, groups);
+    for (size_t axis = 0; axis < axes; axis++) {
+        uint128 bits = index_value(index) >> axis & groups[0];
+        for (unsigned level = 0; level < top; level++)
+            bits = (bits | bits >> ((axes - 1) << level)) & groups[level + 1];
+        coords[axis] = (uint64_t)bits;
+    }
+    return QB_OK;
+}

@@ -92,6 +92,49 @@ KERNEL_LOOP bool interleave_cells(const cell_columns *cells, size_t count, uint6
     return (all_bits[0] | all_bits[1] | all_bits[2] | all_bits[3]) >> 32 == 0;
 }
 
+/* Where an axis of three has its bits, in groups of 1, 2, 4, 8 and 16, and all together. */
+static const uint64_t thirds[] = {0x1249249249249249, 0x10c30c30c30c30c3, 0x100f00f00f00f00f,
+                                  0x001f0000ff0000ff, 0x001f00000000ffff, 0x00000000001fffff};
+
+/* Adds an axis to four keys. PDEP would take fewer steps, but is slow on older AMD CPUs. */
+KERNEL_STEP void add_third(integers *keys, integers *all_bits, const uint64_t *values, int axis)
+{
+    integers bits;
+    memcpy(&bits, values, sizeof bits);
+    *all_bits |= bits;
+#pragma GCC unroll 5
+    for (int level = 4; level >= 0; level--)
+        bits = (bits | bits << (2 << level)) & thirds[level];
+    *keys |= bits << axis;
+}
+
+KERNEL_LOOP uint64_t interleave_three(const uint64_t *x, const uint64_t *y, const uint64_t *z,
+                                      size_t count, uint64_t *keys)
+{
+    integers all_bits = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        integers four = {0};
+        add_third(&four, &all_bits, x + i, 0);
+        add_third(&four, &all_bits, y + i, 1);
+        add_third(&four, &all_bits, z + i, 2);
+        memcpy(keys + i, &four, sizeof four);
+    }
+    return all_bits[0] | all_bits[1] | all_bits[2] | all_bits[3];
+}
+
+KERNEL_LOOP void gather_thirds(const uint64_t *keys, size_t count, unsigned axis, uint64_t *values)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        integers bits;
+        memcpy(&bits, keys + i, sizeof bits);
+        bits = bits >> axis & thirds[0];
+#pragma GCC unroll 5
+        for (int level = 0; level < 5; level++)
+            bits = (bits | bits >> (2 << level)) & thirds[level + 1];
+        memcpy(values + i, &bits, sizeof bits);
+    }
+}
+
 KERNEL_LOOP void hilbert_as_zorder(const cell_columns *restrict cells, size_t count,
                                    cell_columns *restrict as_zorder)
 {

@@ -76,6 +76,9 @@ static inline span csv_field_at(const csv_selection *from, size_t record, size_t
  * within PROJECTION_ERROR units. */
 enum { PROJECTION_BITS = 50, PROJECTION_ERROR = 1 << 10 };
 
+/* The most bits that each of three axes can have in a 64-bit key. */
+enum { NARROW_AXIS_BITS = 21 };
+
 struct kernel {
     const char *name;
     bool (*is_supported)(void);
@@ -116,10 +119,16 @@ struct kernel {
     /* Finds the rows and columns whose Z-order indexes are the cells' Hilbert indexes. */
     void (*hilbert_as_zorder)(const cell_columns *cells, size_t count, cell_columns *as_zorder);
 
-    /* These two work on four rows at a time, so their arrays must have room for a whole batch. */
+    /* These work on four rows at a time, so their arrays must have room for a whole batch. */
 
     /* Finds Z-order indexes, and tells whether they all fit 64 bits. */
     bool (*interleave)(const cell_columns *cells, size_t count, uint64_t *indexes);
+    /* Finds the keys of points with three axes, and returns the union of the coordinates' bits. The
+     * keys are right if that has no more than NARROW_AXIS_BITS. */
+    uint64_t (*interleave_three)(const uint64_t *x, const uint64_t *y, const uint64_t *z,
+                                 size_t count, uint64_t *keys);
+    /* Takes one of the three axes out of such keys. */
+    void (*gather_thirds)(const uint64_t *keys, size_t count, unsigned axis, uint64_t *values);
     /* Finds map positions. They mean nothing for a latitude past 85 or a longitude past 180. */
     void (*project)(const double *lon, const double *lat, size_t count, uint64_t *x, uint64_t *y);
 };

@@ -231,3 +231,11 @@ size_t reference_ranges(const reference_area *area, reference_run *found)
     }
     return count;
 }
+
+wide reference_interleave(const uint64_t *coords, size_t axes)
+{
+    wide key = 0;
+    for (size_t bit = 0; bit < 128; bit++)
+        key |= (wide)(coords[bit % axes] >> bit / axes & 1) << bit;
+    return key;
+}

@@ -79,4 +79,7 @@ typedef struct {
 
 size_t reference_ranges(const reference_area *area, reference_run *found);
 
+/* The key of a point, a bit at a time. The first axis has the lowest bit. */
+wide reference_interleave(const uint64_t *coords, size_t axes);
+
 #endif

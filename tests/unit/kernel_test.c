@@ -294,7 +294,32 @@ static void every_byte_is_classed_rightly(void)
     buffer_free(&bytes);
 }
 
-RUN_TESTS(TEST(cells_are_read_and_written_as_the_reference_has_them),
+static void three_axes_are_interleaved_as_the_reference_has_them(void)
+{
+    random_state random = 22;
+    const struct kernel *kernel;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
+        for (unsigned depth = 0; depth <= QB_MAX_DEPTH; depth++) {
+            uint64_t axes[3][BATCH_ROWS], keys[BATCH_ROWS], values[BATCH_ROWS], all_bits = 0;
+            for (unsigned axis = 0; axis < 3; axis++)
+                for (size_t i = 0; i < BATCH_ROWS; i++)
+                    all_bits |= axes[axis][i] =
+                        i < 8 ? last_index(depth) * (i >> axis & 1) : random_bits(&random, depth);
+            CHECK_EQUAL(kernel->interleave_three(axes[0], axes[1], axes[2], BATCH_ROWS, keys),
+                        all_bits);
+            for (size_t i = 0; depth <= NARROW_AXIS_BITS && i < BATCH_ROWS; i++)
+                CHECK_EQUAL(keys[i], reference_interleave(
+                                         (uint64_t[]){axes[0][i], axes[1][i], axes[2][i]}, 3));
+            for (unsigned axis = 0; depth <= NARROW_AXIS_BITS && axis < 3; axis++) {
+                kernel->gather_thirds(keys, BATCH_ROWS, axis, values);
+                CHECK(memcmp(values, axes[axis], sizeof values) == 0);
+            }
+        }
+    }
+}
+
+RUN_TESTS(TEST(three_axes_are_interleaved_as_the_reference_has_them),
+          TEST(cells_are_read_and_written_as_the_reference_has_them),
           TEST(integers_of_every_width_are_printed),
           TEST(degrees_are_printed_as_the_twin_prints_them), TEST(parsers_agree_with_their_twins),
           TEST(short_decimals_are_read_as_the_twin_reads_them),
