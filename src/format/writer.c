@@ -32,9 +32,8 @@ void row_layout_free(row_layout *self)
     free(self->kept);
 }
 
-const struct writer *const writers[] = {
-    &csv_writer,      &jsonl_writer, &json_writer, &geojson_writer,
-    &geojsonl_writer, &lines_writer, NULL};
+#define ADDRESS(name) &name##_writer,
+const struct writer *const writers[] = {EACH_WRITER(ADDRESS) NULL};
 
 const struct writer *writer_find(span name)
 {
@@ -61,14 +60,6 @@ const struct writer *writer_for_path(const char *path)
     return NULL;
 }
 
-phrase writer_names(void)
-{
-    phrase names = phrase_of("%s", writers[0]->name);
-    for (const struct writer *const *each = writers + 1; *each; each++)
-        names = phrase_of("%s, %s", names.text, (*each)->name);
-    return names;
-}
-
 const field *row_encoder_fields(row_encoder *self, const row_block *rows, size_t row)
 {
     field *values = (void *)buffer_reserve(&self->fields,
@@ -82,4 +73,5 @@ void row_encoder_free(row_encoder *self)
     csv_record_free(&self->labels);
     buffer_free(&self->fields);
     buffer_free(&self->scratch);
+    buffer_free(&self->row_end);
 }

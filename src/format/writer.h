@@ -11,7 +11,7 @@ typedef struct {
     const struct kernel *kernel;
     csv_record labels; /* the columns' names, if the writer wants them at hand in its own form */
     buffer fields;
-    buffer scratch; /* for the writer, within one call */
+    buffer scratch, row_end; /* for the writer, within one call */
 } row_encoder;
 
 struct writer {
@@ -36,11 +36,18 @@ struct writer {
     "is not UTF-8, which JSON must be; convert the table first, for instance with iconv -f "       \
     "windows-1252 -t utf-8"
 
-/* Ends with NULL. The first is the default. */
+/* A row for each NAME_writer. The first is the default. */
+#define EACH_WRITER(ROW) ROW(csv) ROW(jsonl) ROW(json) ROW(geojson) ROW(geojsonl) ROW(lines)
+
+#define DECLARE_WRITER(name) extern const struct writer name##_writer;
+EACH_WRITER(DECLARE_WRITER)
+
+/* The same, ending with NULL. */
 extern const struct writer *const writers[];
 
-extern const struct writer csv_writer, jsonl_writer, json_writer, geojson_writer, geojsonl_writer,
-    lines_writer;
+/* "csv, jsonl, ...": each name has a comma and a space before it, and the first two are skipped. */
+#define COMMA_AND_NAME(name) ", " #name
+#define WRITER_NAMES (&EACH_WRITER(COMMA_AND_NAME)[2])
 
 /* A kind of CSV, and so not among them. */
 extern const struct writer spreadsheet_writer;
@@ -53,9 +60,6 @@ bool path_has_format_suffix(const char *path, const char *suffix);
 
 /* The one that a file's name asks for, or NULL. */
 const struct writer *writer_for_path(const char *path);
-
-/* "csv, jsonl, ..." */
-phrase writer_names(void);
 
 /* A value for each column of one row. They last until the next call. */
 const field *row_encoder_fields(row_encoder *self, const row_block *rows, size_t row);

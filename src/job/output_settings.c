@@ -87,7 +87,7 @@ static bool choose_writer(struct job *self, problem *why)
         named ? writer_find(span_trim(setting_text(named))) : writer_for_path(self->output);
     if (named && !self->writer)
         return fail(why, named->where, "output_format %s is not a format; use one of %s",
-                    quoted(setting_text(named)).text, writer_names().text);
+                    quoted(setting_text(named)).text, WRITER_NAMES);
     if (!self->writer)
         self->writer =
             wants_bare_results(self) && !is_for_spreadsheet ? &lines_writer : &csv_writer;

@@ -1,5 +1,6 @@
 #include "job/settings.h"
 
+#include "format/writer.h"
 #include "step/operation.h"
 #include "text/memory.h"
 
@@ -23,8 +24,7 @@ static const setting_info job_settings[SETTING_COUNT] = {
     [SET_INPUT_FORMAT] = {"input_format", SETTING_TEXT, TABLES, "FORMAT",
                           .summary = "as for output (default: by content)"},
     [SET_OUTPUT_FORMAT] = {"output_format", SETTING_TEXT, ALL_JOBS, "FORMAT",
-                           .summary = "csv, jsonl, json, geojson, geojsonl or lines",
-                           .other_name = "format"},
+                           .summary = WRITER_NAMES, .other_name = "format"},
     [SET_FROM] = {"from", SETTING_TEXT, TABLES, "NOTATION",
                   .summary = "the table's notation, if it has several", .is_of_step = true},
     [SET_COLUMNS] = {"columns", SETTING_PAIRS, TABLES, "KEY=COLUMN",

@@ -1,24 +1,7 @@
 #include "step/operation.h"
 
-const operation *const operations[] = {
-    &convert_operation,
-    &zorder_operation,
-    &move_operation,
-    &parent_operation,
-    &children_operation,
-    &neighbors_operation,
-    &cover_operation,
-    &ranges_operation,
-    &size_operation,
-    &enclose_operation,
-    &filter_operation,
-    &locate_operation,
-    &count_operation,
-    &compact_operation,
-    &expand_operation,
-    &dissolve_operation,
-    NULL,
-};
+#define ADDRESS(name) &name##_operation,
+const operation *const operations[] = {EACH_OPERATION(ADDRESS) NULL};
 
 const operation *operation_find(span name)
 {

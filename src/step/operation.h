@@ -83,13 +83,30 @@ typedef struct {
     const fold *fold;
 } operation;
 
-/* Ends with NULL. The first is the default. */
-extern const operation *const operations[];
+/* A row for each NAME_operation, in the order of the help. The first is the default. */
+#define EACH_OPERATION(ROW)                                                                        \
+    ROW(convert)                                                                                   \
+    ROW(zorder)                                                                                    \
+    ROW(move)                                                                                      \
+    ROW(parent)                                                                                    \
+    ROW(children)                                                                                  \
+    ROW(neighbors)                                                                                 \
+    ROW(cover)                                                                                     \
+    ROW(ranges)                                                                                    \
+    ROW(size)                                                                                      \
+    ROW(enclose)                                                                                   \
+    ROW(filter)                                                                                    \
+    ROW(locate)                                                                                    \
+    ROW(count)                                                                                     \
+    ROW(compact)                                                                                   \
+    ROW(expand)                                                                                    \
+    ROW(dissolve)
 
-extern const operation convert_operation, zorder_operation, move_operation, parent_operation,
-    children_operation, neighbors_operation, cover_operation, ranges_operation, size_operation,
-    enclose_operation, filter_operation, locate_operation, count_operation, compact_operation,
-    expand_operation, dissolve_operation;
+#define DECLARE_OPERATION(name) extern const operation name##_operation;
+EACH_OPERATION(DECLARE_OPERATION)
+
+/* The same, ending with NULL. */
+extern const operation *const operations[];
 
 /* Ignores case. NULL if there is none. */
 const operation *operation_find(span name);
