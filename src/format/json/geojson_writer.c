@@ -98,6 +98,10 @@ static void write_rows(row_encoder *self, const row_block *rows, buffer *out)
             rows->records->reader->read_feature(rows->records, row_source(rows, row), &before,
                                                 &after)) {
             buffer_add(out, before);
+            /* The reader's text does not outlast the reading of the row's fields. */
+            self->row_end.size = 0;
+            buffer_add(&self->row_end, after);
+            after = buffer_span(&self->row_end);
         } else {
             buffer_add(out, SPAN("{\"type\":\"Feature\",\"geometry\":"));
             add_geometry(out, rows, row, &rings);
