@@ -96,9 +96,16 @@ static void note_strict_fault(answerer *self, const stage *at, size_t row, row_s
     if (!row_emitter_has_room_to_show(&self->emitter))
         return;
     name_case(self, at, row);
-    buffer_printf(&self->message,
-                  ": %s, which --strict does not allow; fill it in, or remove the row",
-                  state == ROW_MISSING ? "a value is missing" : "expect is blank");
+    size_t at_cause = row;
+    const stage *before = stage_find_cause(at, &at_cause)->previous;
+    const bool was_off_grid =
+        state == ROW_MISSING && before &&
+        before->output.result_states[before->output.results[at_cause]] == ROW_OFF_GRID;
+    buffer_printf(&self->message, ": %s, which --strict does not allow; %s, or remove the row",
+                  was_off_grid           ? "it is off the grid, so a later step has no cell"
+                  : state == ROW_MISSING ? "a value is missing"
+                                         : "expect is blank",
+                  was_off_grid ? "keep it on the grid" : "fill it in");
     note_fault(self, origin_of(self, at, row), state, NO_KEY, buffer_span(&self->message));
 }
 
@@ -130,6 +137,9 @@ static span explain_error(answerer *self, const stage *cause, size_t row)
 /* Counts the row's origin in its state, and notes what is wrong with it. */
 static row_outcome account_for_row(answerer *self, const stage *at, size_t row)
 {
+    /* What later steps make of a row that a filter has left out does not count. */
+    const stage *filter = stage_find_filter(at, &row);
+    at = filter ? filter : at;
     const size_t origin = origin_of(self, at, row);
     row_outcome outcome = {judge_state(self, at->rows->states[row]), SPAN("")};
     const bool is_news = count_outcome(self, origin, outcome.state);
@@ -258,7 +268,7 @@ static void write_row(answerer *self, const stage *at, size_t row)
     const bool has_cursor =
         batch_uses_cursor(asked) && row_is_good(asked, row) && batch_begin_row(asked, row);
     const row_outcome outcome = account_for_row(self, at, row);
-    if (is_left_out(self, outcome.state) || stage_has_left_out(at, row))
+    if (is_left_out(self, outcome.state) || stage_find_filter(at, &(size_t){row}))
         return;
     const size_t origin = origin_of(self, at, row);
     row_block rows = {.first = row,

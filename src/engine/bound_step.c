@@ -116,6 +116,12 @@ static bool bind_columns(bound_step *self, const bound_step *before, key_set spe
                         "set from (--from) or columns (--column)",
                         before->plan.op->name, header_listing(names).text);
     }
+    const key_set offsets = step->op->header_keys;
+    if ((offsets & spent) != 0 && (offsets & (step->values.given | step->columns.given)) == 0)
+        return fail(why, NOWHERE,
+                    "an earlier step has used the columns dx and dy; set this step's own (--dx 1 "
+                    "--dy 0), or name its columns, even if they are the same (--column dx=dx "
+                    "--column dy=dy)");
     if (!self->binding.from)
         self->binding = (binding){0};
     return binding_after_step(&self->binding, step, names, spent, why) &&
@@ -140,6 +146,17 @@ static bool bind_later_step(bound_step *self, const bound_step *before, key_set 
     return plan_make(&self->plan, &request, why);
 }
 
+/* The keys, such as dx, whose columns of the same name this step reads. */
+static key_set keys_spent_by(const bound_step *self)
+{
+    key_set spent = 0, left = self->plan.op->header_keys;
+    for (key each; take_key(&left, &each);)
+        if (binding_reads_column(&self->binding,
+                                 header_find_key(&self->columns.names, each, false).column))
+            spent |= KEY_BIT(each);
+    return spent;
+}
+
 bool steps_bind(bound_step *steps, const struct job *job, location where, problem *why)
 {
     key_set spent = 0;
@@ -152,7 +169,7 @@ bool steps_bind(bound_step *steps, const struct job *job, location where, proble
             !measures_bind(each->extras->aggregates, each->step, &each->columns, &each->binding,
                            each > steps ? each->step->where : where, why))
             return step_blame(each->step, why);
-        spent = each->plan.op->fold ? 0 : spent | (each->binding.keys & each->plan.op->header_keys);
+        spent = each->plan.op->fold ? 0 : spent | keys_spent_by(each);
     }
     return true;
 }

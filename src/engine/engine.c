@@ -378,6 +378,9 @@ static bool read_tables(engine *self)
         const source *from = &input.source.stream.source;
         self->steps->binding = head->binding;
         self->steps->plan = input.plan;
+        /* Later steps read the table's numbers too, and each file has its own way to write them. */
+        for (size_t i = 1; i < self->job->step_count; i++)
+            self->steps[i].plan.rules = input.plan.rules;
         self->is_last_input = input.opened == input.inputs->count;
         delivery_begin_input(out, from, (location){from->name, head->first_row_line});
         if (self->where.file || bind_first_table(self, &input))

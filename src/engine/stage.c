@@ -337,14 +337,17 @@ const stage *stage_find_cause(const stage *self, size_t *row)
     return self;
 }
 
-bool stage_has_left_out(const stage *self, size_t row)
+const stage *stage_find_filter(const stage *self, size_t *row)
 {
-    for (;; self = self->previous) {
-        if (self->rows->plan->op->selects_rows && !row_is_good(self->rows, row))
-            return true;
+    const stage *first = NULL;
+    for (size_t own = *row;; self = self->previous) {
+        if (self->rows->plan->op->selects_rows && !row_is_good(self->rows, own)) {
+            first = self;
+            *row = own;
+        }
         if (!self->bound->follows_filter)
-            return false;
-        row = self->previous->output.sources[row];
+            return first;
+        own = self->previous->output.sources[own];
     }
 }
 

@@ -59,7 +59,8 @@ stage *stage_pass_results(stage *self);
 /* Follows a row back to the stage in which it got its state. */
 const stage *stage_find_cause(const stage *self, size_t *row);
 
-/* Whether this stage or an earlier one is a filter that did not keep the row. */
-bool stage_has_left_out(const stage *self, size_t row);
+/* Follows a row back to the first filter that did not keep it, which may be this stage. If there is
+ * none, gives NULL and leaves the row as it is. */
+const stage *stage_find_filter(const stage *self, size_t *row);
 
 #endif

@@ -260,6 +260,9 @@ static void await_named_keys(json_columns *columns, const table_input *input,
     const span geometry = found->form == ROWS_FEATURES ? geometry_name(&found->names) : SPAN("");
     csv_record named = {0};
     list_named_columns(&named, &input->step, job && job->step_count == 1 ? job->keep : NULL);
+    /* A filter adds no columns, so any that the next step names must be the table's. */
+    for (size_t i = 1; job && i < job->step_count && job->steps[i - 1].op->selects_rows; i++)
+        list_named_columns(&named, &job->steps[i], i + 1 == job->step_count ? job->keep : NULL);
     columns->first_awaited = columns->names.count;
     for (size_t i = 0; i < named.count; i++)
         await_key(columns, geometry, csv_field(&named, i));
