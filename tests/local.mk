@@ -75,6 +75,7 @@ command_tests = \
 	tests/cli/samples.sh \
 	tests/cli/schema.sh \
 	tests/cli/shapes.sh \
+	tests/cli/steps.sh \
 	tests/cli/tables.sh \
 	tests/cli/values.sh
 
@@ -106,6 +107,7 @@ test_data = \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \
+	tests/support/step_chains.py \
 	tests/fuzz/seeds \
 	tests/vectors \
 	tests/releases \
