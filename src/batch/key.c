@@ -129,6 +129,27 @@ phrase key_list(key_set keys)
     return list;
 }
 
+bool bbox_split(span text, span edges[BBOX_EDGES])
+{
+    text = span_trim(text);
+    if (text.size >= 2 && span_has(SPAN("[("), text.data[0]) &&
+        span_has(SPAN("])"), text.data[text.size - 1]))
+        text = (span){text.data + 1, text.size - 2};
+    for (size_t i = 0; i < BBOX_EDGES; i++) {
+        if (!span_split(&text, ',', &edges[i]))
+            return false;
+        edges[i] = span_trim(edges[i]);
+    }
+    return !text.data;
+}
+
+phrase bbox_complaint(span text)
+{
+    return phrase_of("bbox %s is not four numbers; give west, south, east and north, like "
+                     "5.9,45.8,10.5,47.8",
+                     quoted(text).text);
+}
+
 static parse_status parse_whole(const key_info *info, span text, bool dot_groups, key_value *value)
 {
     qb_offset number;

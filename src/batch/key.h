@@ -140,6 +140,15 @@ const char *key_advice_for_axis(span name);
 /* "a, b, c" */
 phrase key_list(key_set keys);
 
+/* A bbox is no key, but gives these four at once. */
+enum { BBOX_EDGES = KEY_NORTH + 1 - KEY_WEST };
+#define BBOX_KEYS (KEY_BIT(KEY_NORTH + 1) - KEY_BIT(KEY_WEST))
+#define BBOX_BESIDE_EDGES "bbox stands for west, south, east and north; give it or them, not both"
+
+/* Takes W,S,E,N apart. It may stand in brackets. False if it has more or fewer parts. */
+bool bbox_split(span text, span edges[BBOX_EDGES]);
+phrase bbox_complaint(span text);
+
 /* Values, as written, for some of the keys. */
 typedef struct {
     key_set given;

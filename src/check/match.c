@@ -36,7 +36,7 @@ static bool parse_whole(span text, uint128 *magnitude, bool *negative)
     qb_offset small;
     const parse_status status = parse_index(text, false, magnitude, negative);
     const bool has_exponent = span_has(text, 'e') || span_has(text, 'E');
-    if (!has_exponent)
+    if (status == PARSE_OK || !has_exponent)
         return status == PARSE_OK || status == PARSE_ROUNDED;
     if (parse_integer(text, false, &small) != PARSE_OK)
         return false;
@@ -103,7 +103,8 @@ bool match_result(span written, span given, uint64_t digit_words)
 static bool is_plain_number(span text)
 {
     return text.size > 0 && (is_digit(text.data[0]) || text.data[0] == '-') &&
-           !(text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]));
+           !(text.size > 1 && text.data[0] == '0' &&
+             (is_digit(text.data[1]) || to_lower(text.data[1]) == 'x'));
 }
 
 span match_unwrap(span text)

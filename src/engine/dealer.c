@@ -23,9 +23,30 @@ static void set_text(buffer *text, span value)
     buffer_add(text, value);
 }
 
-static void bind_kind(dealer *self, query_kind *kind, key_set keys, span op, span to)
+/* An empty key is an absent one, unless something would then stand in for it unnoticed. */
+static bool check_empty_keys(const struct plan *plan, const key_texts *defaults, query_kind *kind)
+{
+    const key_set used = plan->fixed | KEY_BIT(KEY_OP) | (plan->op->keys & KEY_BIT(KEY_TO));
+    const key_set of_job = kind->empty_keys & defaults->given & used;
+    const key_set offsets = kind->empty_keys & plan->op->header_keys;
+    if ((kind->keys & PLACE_KEYS) == 0 && (kind->empty_keys & PLACE_KEYS) != 0)
+        return fail(&kind->fault, NOWHERE, "%s has no value, so the query has no %s; give it one",
+                    key_table[first_key(kind->empty_keys & PLACE_KEYS)].name,
+                    plan->op->reads->noun);
+    if (of_job != 0)
+        return fail(&kind->fault, NOWHERE,
+                    "%s has no value, though the job sets it to %s; give the query its own",
+                    key_table[first_key(of_job)].name,
+                    quoted(defaults->text[first_key(of_job)]).text);
+    return offsets == 0 || fail(&kind->fault, NOWHERE, "%s has no value; give it one%s",
+                                key_table[first_key(offsets)].name,
+                                plan->op == &move_operation ? ", which may be 0" : "");
+}
+
+static void bind_kind(dealer *self, query_kind *kind, const query *asked, span op, span to)
 {
     const struct job *job = self->job;
+    const key_set keys = asked->keys & ~label_keys;
     const plan_request request = {.origin = ORIGIN_QUERY,
                                   .extras = self->extras,
                                   .defaults = &job->steps->values,
@@ -35,6 +56,7 @@ static void bind_kind(dealer *self, query_kind *kind, key_set keys, span op, spa
                                   .to = to,
                                   .separator = job->result_separator};
     kind->keys = keys;
+    kind->empty_keys = asked->empty_keys;
     set_text(&kind->op, op);
     set_text(&kind->to, to);
     problem_free(&kind->fault);
@@ -43,7 +65,8 @@ static void bind_kind(dealer *self, query_kind *kind, key_set keys, span op, spa
     steps_unbind(kind->steps, job->step_count);
     struct plan *plan = &kind->steps->plan;
     const bool has_plan = plan_make(plan, &request, &kind->fault);
-    if (has_plan && steps_bind(kind->steps, job, NOWHERE, &kind->fault)) {
+    if (has_plan && check_empty_keys(plan, request.defaults, kind) &&
+        steps_bind(kind->steps, job, NOWHERE, &kind->fault)) {
         if (!kind->stages)
             kind->stages = stages_new(kind->steps, job->step_count, self->kernel);
         stages_use_plans(kind->stages);
@@ -76,13 +99,14 @@ static inline query_kind *find_kind(dealer *self, const query_list *list, const 
 #pragma GCC unroll 1
     for (size_t i = 0; i < self->count; i++) {
         query_kind *known = self->kinds[i];
-        if (known->keys == keys && is_same_name(&known->op, op) &&
+        if (known->keys == keys && known->empty_keys == asked->empty_keys &&
+            is_same_name(&known->op, op) &&
             (!has_key(keys, KEY_TO) || is_same_name(&known->to, to)))
             return known;
     }
     query_kind *added = spare_kind(self);
     if (added)
-        bind_kind(self, added, keys, op, to);
+        bind_kind(self, added, asked, op, to);
     return added;
 }
 

@@ -9,7 +9,7 @@
 enum { MAX_QUERY_KINDS = 32 };
 
 typedef struct {
-    key_set keys;
+    key_set keys, empty_keys;
     buffer op, to;  /* as typed */
     buffer op_name; /* as a report gives it */
     bound_step *steps;

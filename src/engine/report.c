@@ -72,11 +72,11 @@ static const struct plan *last_plan(const report_writer *self, const query_kind 
 }
 
 static field result_column_field(const report_writer *self, const row_block *rows, size_t row,
-                                 const char *name)
+                                 span name)
 {
     const struct plan *plan = last_plan(self, self->kind);
     for (size_t i = 0; row_has_result(rows, row) && i < plan->column_count; i++)
-        if (strcmp(plan->columns[i]->name, name) == 0)
+        if (span_is(name, plan->columns[i]->name))
             return field_of_result(results_column(rows->found, row, i), plan->columns[i]->type);
     return NULL_FIELD;
 }
@@ -100,8 +100,12 @@ static field field_of(report_writer *self, report_column column, size_t item, co
         return (field){message, FIELD_TEXT};
     case REPORT_KEY:
         return key_field(self, asked, column.key);
+    case REPORT_NOTE: {
+        const span text = query_note_text(self->queries->list, asked, column.name);
+        return text.size > 0 ? (field){text, FIELD_TEXT} : NULL_FIELD;
+    }
     default:
-        return result_column_field(self, rows, rows->first, column.result_name);
+        return result_column_field(self, rows, rows->first, column.name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "job/report_columns.h"
 
 #include "step/operation.h"
+#include "text/memory.h"
 
 static const struct {
     const char *name;
@@ -51,6 +52,7 @@ static bool refuse_name(span name, location where, problem *why)
     for (size_t i = 0; i < USUAL_REPORT_COLUMNS; i++)
         suggestion_offer(&likely, usual_columns[i].name);
     key_offer_all(&likely);
+    suggestion_offer(&likely, "description");
     return fail(why, where, "keep has %s, which is no column of a report; %s", quoted(name).text,
                 result ? phrase_of("did you mean 'result.%s'?", result).text
                        : suggestion_advice(
@@ -81,13 +83,15 @@ static bool read_column(span name, location where, schema *names, report_column 
                         quoted(name).text,
                         meant ? phrase_of("did you mean 'result.%s'?", meant).text
                               : "name a notation's column, like result.quadkey or result.lon");
-        *column = (report_column){REPORT_RESULT_COLUMN, NO_KEY, found->name};
+        *column = (report_column){REPORT_RESULT_COLUMN, NO_KEY, span_of(found->name)};
         schema_add(names, name, found->type);
         return true;
     }
     *column = (report_column){.kind = REPORT_KEY, .key = key_find(name)};
+    if (span_is(name, "description") || span_is((span){name.data, smaller(name.size, 2)}, "x-"))
+        *column = (report_column){REPORT_NOTE, NO_KEY, name};
     schema_add(names, name, COLUMN_TEXT);
-    return column->key != NO_KEY || refuse_name(name, where, why);
+    return column->kind == REPORT_NOTE || column->key != NO_KEY || refuse_name(name, where, why);
 }
 
 static bool is_listed(const buffer *columns, report_column column)
@@ -95,7 +99,7 @@ static bool is_listed(const buffer *columns, report_column column)
     const report_column *listed = (const void *)columns->data;
     for (size_t i = 0; i < columns->size / sizeof column; i++)
         if (listed[i].kind == column.kind && listed[i].key == column.key &&
-            listed[i].result_name == column.result_name)
+            span_equals_any_case(listed[i].name, column.name))
             return true;
     return false;
 }

@@ -15,12 +15,13 @@ typedef enum {
     USUAL_REPORT_COLUMNS,
     REPORT_KEY,           /* a key's value for the query */
     REPORT_RESULT_COLUMN, /* result.NAME */
+    REPORT_NOTE,          /* the query's description, or an x- key */
 } report_column_kind;
 
 typedef struct {
     report_column_kind kind;
     key key;
-    const char *result_name;
+    span name; /* of a result's column or a note */
 } report_column;
 
 /* Adds the names that `keep` lists, or else the usual ones, to a schema, and a report_column for

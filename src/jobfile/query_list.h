@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     uint64_t line;
     key_set keys;
+    key_set empty_keys; /* that it names with no value. They are not among its keys */
     uint32_t first_value;
     uint8_t value_count;
     uint8_t places[KEY_COUNT - KEY_TO]; /* among its values, of to, op, id and expect */
@@ -24,13 +25,21 @@ typedef struct {
     extent echo;
     extent fault; /* why it cannot be asked, or empty */
     int32_t fault_line;
+    uint32_t last_note; /* where that starts in the labels, plus 1; or 0 if it has none */
 } query;
+
+/* A query's description, or one of its x- keys. Its name and value follow it in the labels. */
+typedef struct {
+    uint32_t previous; /* as a query's last_note */
+    uint32_t name_size, value_size;
+    uint32_t rank; /* of those with one name the least counts, as `<<` merges them */
+} query_note;
 
 /* A zeroed one is empty and ready. */
 typedef struct {
     buffer queries, values;
     buffer echoes; /* "key=value " for the keys up to `to`, which is a report's input column */
-    buffer labels; /* the other values, and faults */
+    buffer labels; /* the other values, notes and faults */
     struct text_chunk *unscanned; /* the feed's text that its queries are yet to be read from */
 } query_list;
 
@@ -88,6 +97,9 @@ const query_value *query_find(const query_list *self, const query *of, key which
 /* The value of any key; empty if the query has none. */
 span query_text(const query_list *self, const query *of, key which);
 
+/* The value of a note; with no data if the query has none of that name. */
+span query_note_text(const query_list *self, const query *of, span name);
+
 /* Writes queries past a list's end. They join the list only if it is closed. */
 typedef struct {
     query *query;
@@ -100,19 +112,22 @@ typedef struct {
 
 #define WRITER_STEP static inline __attribute__((always_inline))
 
-/* The room is for all the queries' names and values, with two bytes more for each pair. */
+/* The room is for all the queries' names and values, with two bytes more for each pair. A note has
+ * four bytes or more of that, so five times the room also holds the notes' heads. */
 WRITER_STEP query_writer query_writer_open(query_list *list, size_t count, size_t room)
 {
-    query_writer self = {.query = (void *)buffer_reserve(&list->queries, count * sizeof(query)),
-                         .first_value = (void *)buffer_reserve(
-                             &list->values, count * KEY_COUNT * sizeof(query_value)),
-                         .echo_start = buffer_reserve(&list->echoes, room),
-                         .label_end = buffer_reserve(&list->labels, room)};
+    query_writer self = {
+        .query = (void *)buffer_reserve(&list->queries, (count + 1) * sizeof(query)),
+        .first_value =
+            (void *)buffer_reserve(&list->values, count * KEY_COUNT * sizeof(query_value)),
+        .echo_start = buffer_reserve(&list->echoes, room),
+        .label_end = buffer_reserve(&list->labels, 5 * room)};
     self.next_value = self.first_value;
     self.echo_end = self.echo_start;
     self.values = (const void *)list->values.data;
     self.echoes = list->echoes.data;
     self.labels = list->labels.data;
+    self.query->last_note = 0;
     return self;
 }
 
@@ -139,13 +154,38 @@ WRITER_STEP void query_add(query_writer *self, key which, span name, span value,
     *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
 }
 
-WRITER_STEP void query_end(query_writer *self, uint64_t line, bool has_only_words)
+WRITER_STEP void query_add_note(query_writer *self, span name, span value, uint32_t rank)
+{
+    const query_note note = {self->query->last_note, (uint32_t)name.size, (uint32_t)value.size,
+                             rank};
+    self->query->last_note = (uint32_t)(self->label_end - self->labels) + 1;
+    memcpy(self->label_end, &note, sizeof note);
+    self->label_end = copy_padded(copy_padded(self->label_end + sizeof note, name), value);
+}
+
+/* Echoes a bbox and adds its four keys, after all the others. Returns why it cannot, or nothing. */
+phrase query_add_box(query_writer *self, span name, span value, int32_t line);
+
+/* The root has no digits, so an empty quadrant or quadkey may be a value in a query that has no
+ * other cell. Returns the key of which that is so, or NO_KEY. */
+static inline key query_possible_root(key_set keys, key_set empty_keys)
+{
+    const key_set digits = empty_keys & (KEY_BIT(KEY_QUADRANT) | KEY_BIT(KEY_QUADKEY));
+    return digits == 0 || (keys & PLACE_KEYS) != 0 ? NO_KEY : first_key(digits);
+}
+
+bool is_depth_zero(span text);
+
+WRITER_STEP void query_end(query_writer *self, uint64_t line, key_set empty_keys,
+                           bool has_only_words)
 {
     query *added = self->query++;
+    self->query->last_note = 0;
     const size_t echo_size = (size_t)(self->echo_end - self->echo_start);
     added->line = line;
     added->has_only_words = has_only_words;
     added->keys = self->keys;
+    added->empty_keys = empty_keys;
     added->first_value = (uint32_t)(self->first_value - self->values);
     added->value_count = (uint8_t)(self->next_value - self->first_value);
     added->echo = (extent){(uint32_t)(self->echo_start - self->echoes),
@@ -176,8 +216,8 @@ void query_list_add_faulty(query_list *self, span message, uint64_t line);
 /* For queries whose lines were counted from a chunk's start. */
 void query_list_add_to_lines(query_list *self, uint64_t lines);
 
-/* Of the last query. */
-void query_list_set_fault(query_list *self, span message, int32_t line);
+/* A query keeps its first fault. */
+void query_list_set_fault(query_list *self, size_t i, span message, int32_t line);
 
 /* Drops the queries after this many. */
 void query_list_keep_first(query_list *self, size_t count);

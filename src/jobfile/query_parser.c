@@ -5,8 +5,13 @@
 #include "jobfile/yaml/json_text.h"
 #include "notation/notation.h"
 
+typedef enum { PAIR_OF_KEY, PAIR_BBOX, PAIR_NOTE, PAIR_UNKNOWN } pair_kind;
+
 typedef struct {
-    key key; /* NO_KEY for a pair that is only echoed */
+    pair_kind kind;
+    key key; /* NO_KEY for the other kinds. A bbox has that place in `owners` and `places` */
+    bool is_empty, is_quoted;
+    uint64_t mapping;
     extent name, value;
     uint64_t line;
     extent fault; /* in the text; kept by pair, so that overriding a merged pair drops it */
@@ -36,6 +41,11 @@ static bool explain_split_value(query_parser *self, const query_pair *pair)
         return true;
     }
     const query_pair *before = pair_count(self) > 0 ? pair_at(self, pair_count(self) - 1) : NULL;
+    if (before && before->kind == PAIR_BBOX && parse_real(rest, false, &(double){0}) == PARSE_OK) {
+        note_fault(self,
+                   "bbox is split at its commas; put it in brackets, like [5.9, 45.8, 10.5, 47.8]");
+        return true;
+    }
     if (!before || before->key == NO_KEY)
         return false;
     const bool is_list = before->key == KEY_TO && notation_find(cell_notations, rest);
@@ -62,36 +72,47 @@ static void add_scalar(query_parser *self, const query_pair *pair)
     buffer_add(&self->text, now->text);
 }
 
+static const char *name_of(const query_pair *pair)
+{
+    return pair->kind == PAIR_BBOX     ? "bbox"
+           : pair->kind == PAIR_OF_KEY ? key_table[pair->key].name
+                                       : NULL;
+}
+
 static bool read_list_value(query_parser *self, const query_pair *pair, problem *why)
 {
     events *from = self->events;
     for (bool is_first = true; events_next(from, why); is_first = false) {
         if (from->now.type == EVENT_CLOSE)
             return true;
-        buffer_add(&self->text, (span){pair->key == KEY_TO ? "," : " ", !is_first});
+        buffer_add(&self->text,
+                   (span){pair->key == KEY_TO || pair->kind == PAIR_BBOX ? "," : " ", !is_first});
         if (from->now.type == EVENT_SCALAR)
             add_scalar(self, pair);
         else
             note_fault(self, "%s has a list or mapping inside its list; give plain values",
-                       key_table[pair->key].name);
+                       name_of(pair));
         if (!events_skip_node(from, why))
             return false;
     }
     return false;
 }
 
-static bool read_value(query_parser *self, const query_pair *pair, problem *why)
+static bool read_value(query_parser *self, query_pair *pair, problem *why)
 {
     const event *now = &self->events->now;
-    const char *name = pair->key == NO_KEY ? NULL : key_table[pair->key].name;
-    if (now->type == EVENT_LIST && (pair->key == KEY_TO || pair->key == KEY_EXPECT))
+    const char *name = name_of(pair);
+    if (now->type == EVENT_LIST &&
+        (pair->kind == PAIR_BBOX || pair->key == KEY_TO || pair->key == KEY_EXPECT))
         return read_list_value(self, pair, why);
     if (now->type == EVENT_MAPPING && pair->key == KEY_SHAPE)
         return json_text_add_node(self->events, &self->text, why);
-    if (now->type == EVENT_SCALAR)
+    if (now->type == EVENT_SCALAR && pair->kind != PAIR_UNKNOWN) {
+        pair->is_empty = is_empty_value(pair->key, now->text, now->is_plain);
+        pair->is_quoted = !now->is_plain;
+    }
+    if (now->type == EVENT_SCALAR && !pair->is_empty)
         add_scalar(self, pair);
-    if (name && event_is_null(now))
-        note_fault(self, "%s has no value; give it one, or remove it", name);
     if (name && now->type != EVENT_SCALAR)
         note_fault(self, "%s has a list or a mapping; give it one value", name);
     return events_skip_node(self->events, why);
@@ -122,7 +143,7 @@ static void keep_pair(query_parser *self, query_pair *pair, bool is_merged_over)
     const size_t place = is_merged_over ? self->places[pair->key] : pair_count(self);
     if (!is_merged_over)
         buffer_push(&self->pairs, sizeof *pair);
-    if (pair->key != NO_KEY)
+    if (name_of(pair))
         self->places[pair->key] = place;
     *pair_at(self, place) = *pair;
 }
@@ -135,26 +156,32 @@ static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
     query_pair pair = {.key = key_find(from->now.text),
                        .name = buffer_since(&self->text, start),
                        .line = from->now.line};
-    const bool is_ignored = is_ignored_name(from->now.text);
+    pair.mapping = mapping;
+    pair.kind = pair.key != NO_KEY                ? PAIR_OF_KEY
+                : span_is(from->now.text, "bbox") ? PAIR_BBOX
+                : is_ignored_name(from->now.text) ? PAIR_NOTE
+                                                  : PAIR_UNKNOWN;
     if (!events_skip_node(from, why) || !events_next(from, why))
         return false;
 
-    const bool is_merged_over = pair.key != NO_KEY && self->owners[pair.key] > mapping;
+    const bool is_merged_over = name_of(&pair) && self->owners[pair.key] > mapping;
     const claim outcome =
-        pair.key == NO_KEY ? CLAIM_WINS : claim_name(&self->owners[pair.key], mapping);
-    if (outcome == CLAIM_REPEATS || (pair.key == NO_KEY && !is_ignored)) {
+        name_of(&pair) ? claim_name(&self->owners[pair.key], mapping) : CLAIM_WINS;
+    if (outcome == CLAIM_REPEATS || pair.kind == PAIR_UNKNOWN) {
         note_bad_key(self, &pair, outcome);
+        pair.kind = PAIR_UNKNOWN;
         pair.key = NO_KEY;
     }
     self->follows_free_text =
-        is_ignored && from->now.is_plain && !from->open[from->depth - 1].is_block;
-    if (is_ignored || outcome == CLAIM_LOSES)
+        pair.kind == PAIR_NOTE && from->now.is_plain && !from->open[from->depth - 1].is_block;
+    if (outcome == CLAIM_LOSES)
         return events_skip_node(from, why);
 
     start = self->text.size;
     if (!read_value(self, &pair, why))
         return false;
     pair.value = buffer_since(&self->text, start);
+    self->has_empty_value |= pair.is_empty;
     keep_pair(self, &pair, is_merged_over);
     return true;
 }
@@ -162,28 +189,68 @@ static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
 static bool read_pairs(query_parser *self, problem *why)
 {
     const size_t depth = self->events->depth;
+    self->own_mapping = self->events->numbers[depth - 1];
     for (uint64_t mapping; events_next_pair(self->events, depth, &mapping, why);)
         if (!read_pair(self, mapping, why))
             return false;
     return !problem_is_set(why);
 }
 
+/* The empty key that stands for the root: one that is "", or has depth 0 beside it. Or NO_KEY. */
+static key find_root(const query_parser *self)
+{
+    key_set keys = 0, empty = 0, quoted_empty = 0;
+    bool has_depth_zero = false;
+    for (size_t i = 0; i < pair_count(self); i++) {
+        const query_pair *pair = pair_at(self, i);
+        *(pair->is_empty ? &empty : &keys) |=
+            pair->kind == PAIR_BBOX ? BBOX_KEYS : KEY_BIT(pair->key);
+        quoted_empty |= pair->is_empty && pair->is_quoted ? KEY_BIT(pair->key) : 0;
+        has_depth_zero |=
+            pair->key == KEY_DEPTH && is_depth_zero(buffer_part(&self->text, pair->value));
+    }
+    const key written = query_possible_root(keys, quoted_empty);
+    return written == NO_KEY && has_depth_zero ? query_possible_root(keys, empty) : written;
+}
+
 static void add_query(const query_parser *self, query_list *list, uint64_t line)
 {
-    const query_pair *faulty = NULL;
+    const query_pair *faulty = NULL, *box = NULL;
+    const key root = self->has_empty_value ? find_root(self) : NO_KEY;
+    key_set empty = 0;
     query_writer writer = query_writer_open(list, 1, self->text.size + 2 * pair_count(self));
     for (size_t i = 0; i < pair_count(self); i++) {
         const query_pair *pair = pair_at(self, i);
-        query_add(&writer, pair->key, buffer_part(&self->text, pair->name),
-                  buffer_part(&self->text, pair->value), (int32_t)(pair->line - line));
+        const span name = buffer_part(&self->text, pair->name);
+        const span value = buffer_part(&self->text, pair->value);
+        if (pair->kind == PAIR_NOTE && pair->is_empty)
+            continue;
+        if (pair->kind == PAIR_NOTE)
+            query_add_note(&writer, name, value, (uint32_t)(pair->mapping - self->own_mapping));
+        else if (pair->kind == PAIR_BBOX && pair->is_empty)
+            empty |= BBOX_KEYS;
+        else if (pair->kind == PAIR_BBOX)
+            box = pair;
+        else if (pair->is_empty && pair->key != root)
+            empty |= KEY_BIT(pair->key);
+        else
+            query_add(&writer, pair->key, name, value, (int32_t)(pair->line - line));
         if (!faulty && pair->fault.size > 0)
             faulty = pair;
     }
-    query_end(&writer, line, false);
+    phrase box_fault;
+    if (box)
+        box_fault =
+            query_add_box(&writer, buffer_part(&self->text, box->name),
+                          buffer_part(&self->text, box->value), (int32_t)(box->line - line));
+    query_end(&writer, line, empty & ~writer.keys, false);
     query_writer_close(&writer, list);
     if (faulty)
-        query_list_set_fault(list, buffer_part(&self->text, faulty->fault),
+        query_list_set_fault(list, query_count(list) - 1, buffer_part(&self->text, faulty->fault),
                              (int32_t)(faulty->line - line));
+    if (box && box_fault.text[0])
+        query_list_set_fault(list, query_count(list) - 1, span_of(box_fault.text),
+                             (int32_t)(box->line - line));
 }
 
 bool query_parser_read(query_parser *self, events *from, query_list *list, problem *why)
@@ -192,7 +259,7 @@ bool query_parser_read(query_parser *self, events *from, query_list *list, probl
     const bool is_mapping = from->now.type == EVENT_MAPPING;
     self->events = from;
     self->pairs.size = self->text.size = 0;
-    self->has_bad_key = self->follows_free_text = false;
+    self->has_bad_key = self->has_empty_value = self->follows_free_text = false;
     memset(self->owners, 0, sizeof self->owners);
     if (!is_mapping)
         note_fault(
@@ -238,7 +305,7 @@ static bool skip_within_limit(events *from, uint64_t limit, mapping_facts *found
 static bool examine_pair(events *from, uint64_t limit, mapping_facts *found, problem *why)
 {
     const span name = from->now.text;
-    const setting_id id = setting_find(name);
+    const setting_id id = span_is(name, "bbox") ? KEY_WEST : setting_find(name);
     const bool is_unknown = id == NO_SETTING && !is_ignored_name(name);
     found->is_surely_job = id == SET_INPUT || span_is(name, "queries") || span_is(name, "jobs");
     found->has_job_setting |= (id >= KEY_COUNT && id != NO_SETTING) || span_is(name, "version");

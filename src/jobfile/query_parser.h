@@ -7,14 +7,27 @@
 #include "jobfile/yaml/events.h"
 
 /* A zeroed one is ready. */
+/* Whether a query's key is absent though it is named, as pandas and jq write such keys. */
+static inline bool is_empty_value(key which, span text, bool is_plain)
+{
+    if (!is_plain)
+        return text.size == 0 && which != KEY_EXPECT;
+    if (text.size > 4 || (text.size > 0 && is_digit(text.data[0])))
+        return false;
+    return is_null_word(text) || span_is(text, ".nan") || span_equals(text, SPAN("NaN")) ||
+           span_equals(text, SPAN("nan"));
+}
+
 typedef struct {
     events *events;
     buffer pairs, text;
     problem fault; /* of the pair that is being read */
+    uint64_t own_mapping;
+    bool has_empty_value;
     bool has_bad_key;
-    bool follows_free_text;     /* the last pair was ignored, in braces and without quotes */
-    uint64_t owners[KEY_COUNT]; /* for claim_name */
-    size_t places[KEY_COUNT];   /* of each key among the pairs */
+    bool follows_free_text;         /* the last pair was ignored, in braces and without quotes */
+    uint64_t owners[KEY_COUNT + 1]; /* for claim_name */
+    size_t places[KEY_COUNT + 1];   /* of each key among the pairs */
 } query_parser;
 
 /* Adds the query that the current event starts. */

@@ -157,6 +157,25 @@ static parse_status whole_value(const numeral *parts, bool dot_groups, uint128 *
     return PARSE_OK;
 }
 
+static parse_status hex_value(span text, uint128 *value)
+{
+    static const char digits[] = "0123456789abcdef";
+    span rest = parse_unwrap(text);
+    take_sign(&rest);
+    if (!(take(&rest, SPAN("0x")) || take(&rest, SPAN("0X"))) || rest.size == 0)
+        return PARSE_MALFORMED;
+    bool is_too_large = false;
+    *value = 0;
+    for (size_t i = 0; i < rest.size; i++) {
+        const char *digit = memchr(digits, to_lower(rest.data[i]), sizeof digits - 1);
+        if (!digit)
+            return PARSE_MALFORMED;
+        is_too_large |= *value > UINT128_MAX / 16;
+        *value = *value * 16 + (unsigned)(digit - digits);
+    }
+    return is_too_large ? PARSE_TOO_LARGE : PARSE_OK;
+}
+
 parse_status parse_integer(span text, bool dot_groups, qb_offset *value)
 {
     numeral parts;
@@ -164,6 +183,8 @@ parse_status parse_integer(span text, bool dot_groups, qb_offset *value)
     parse_status status = split_numeral(text, &parts);
     if (status == PARSE_OK)
         status = whole_value(&parts, dot_groups, &magnitude);
+    else if (status == PARSE_MALFORMED)
+        status = hex_value(text, &magnitude);
     if (status != PARSE_OK)
         return status;
     if (magnitude > UINT64_MAX)
@@ -180,6 +201,8 @@ parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *n
     parse_status status = split_numeral(text, &parts);
     if (status == PARSE_OK)
         status = parts.has_exponent ? PARSE_ROUNDED : whole_value(&parts, dot_groups, magnitude);
+    else if (status == PARSE_MALFORMED)
+        status = hex_value(text, magnitude);
     *negative = status == PARSE_OK && parts.negative && *magnitude != 0;
     return status == PARSE_OK && parts.mark && parts.whole.size > FLOAT_SAFE_DIGITS ? PARSE_ROUNDED
                                                                                     : status;

@@ -1,4 +1,4 @@
-/* Strict decimal numbers in every spelling that is accepted, whatever the locale.
+/* Strict numbers in every spelling that is accepted, whatever the locale.
  * These are the authority; the kernels only take the plainest spellings faster. */
 #ifndef TEXT_PARSE_H
 #define TEXT_PARSE_H
@@ -31,10 +31,11 @@ parse_status parse_respell(span *text, char decimal_mark, char room[static RESPE
     "has a point or comma that is not the job's decimal mark, and does not part thousands; "       \
     "correct it, or change decimal"
 
-/* Takes 5, 5.0 and 5e+00. With dot_groups, 1.000 might mean a thousand and is refused. */
+/* Takes 5, 5.0, 5e+00 and 0x5. With dot_groups, 1.000 might mean a thousand and is refused. */
 parse_status parse_integer(span text, bool dot_groups, qb_offset *value);
 
-/* Takes 5 and 5.0. An exponent is PARSE_ROUNDED. So is .0 after 16 digits, whose value is given. */
+/* Takes 5, 5.0 and 0x5. An exponent is PARSE_ROUNDED. So is .0 after 16 digits, whose value is
+ * given. */
 parse_status parse_index(span text, bool dot_groups, uint128 *magnitude, bool *negative);
 
 /* Trims a quadrant string or quadkey and drops a final .0, which is PARSE_ROUNDED after 16 digits.

@@ -2,7 +2,7 @@
 
 #include "core/bits.h"
 #include "jobfile/key_advice.h"
-#include "jobfile/yaml/events.h"
+#include "jobfile/query_parser.h"
 #include "text/memory.h"
 #include "text/utf8.h"
 #include "text/word.h"
@@ -80,12 +80,9 @@ ITEM_STEP const char *read_plain(marked_text marked, const char *at, span *value
     if (__builtin_expect(*end != ',' && *end != '\n' && *end != '}' && *end != '\r', 0))
         end = skip_loose_plain(marked, end);
     *value = span_between(at, end);
-    /* A dash by itself would start a list, and nulls and curly quotes have their messages. */
+    /* A dash by itself would start a list, and curly quotes have their message. */
     const bool is_doubtful = (at[0] == '-') & ((value->size == 1) | (at[1] == ' '));
-    if (value->size == 0 || is_doubtful ||
-        (value->size == 4 && to_lower(*at) == 'n' && is_null_word(*value)))
-        return NULL;
-    return end;
+    return value->size == 0 || is_doubtful ? NULL : end;
 }
 
 ITEM_STEP const char *read_scalar(marked_text marked, const char *at, span *value)
@@ -257,7 +254,8 @@ static inline const key_text *fast_keys_read(fast_keys *self, const char *at, ke
  *
  * Once the item scanner has accepted an item whose values are all single words, it would accept the
  * same text around any other words, with the same keys and lines. So such an item needs only its
- * pieces compared. The forms are kept as a tree of pieces, and those that start alike share them.
+ * pieces compared. A key with a null is part of the text. The forms are kept as a tree of pieces,
+ * and those that start alike share them.
  */
 
 enum { MAX_FORM_PAIRS = 16, MAX_FORM_PIECES = 64, MAX_PIECE_SIZE = 64 };
@@ -273,6 +271,7 @@ typedef struct form_piece {
     uint8_t name_back, name_size; /* the key starts this far before the value */
     key key;                      /* NO_KEY for one that is ignored */
     int32_t line;                 /* of the key, or of the next item; from this item's */
+    key_set empty_keys;           /* of the item, in its last piece */
     char text[MAX_PIECE_SIZE];
 } form_piece;
 
@@ -295,6 +294,7 @@ typedef struct {
     span text;
     int32_t lines;
     bool has_list;
+    key_set empty_keys;
     size_t count; /* which may be more than are kept */
     scanned_pair pairs[MAX_FORM_PAIRS];
 } scanned_item;
@@ -346,8 +346,10 @@ static form_piece *add_piece(item_forms *self, const scanned_item *item, size_t 
 {
     const span text = piece_text(item, i);
     form_piece *piece = &self->pieces[self->count++];
-    *piece =
-        (form_piece){.start = text_start_of(text), .size = (uint8_t)text.size, .line = item->lines};
+    *piece = (form_piece){.start = text_start_of(text),
+                          .size = (uint8_t)text.size,
+                          .line = item->lines,
+                          .empty_keys = item->empty_keys};
     memcpy(piece->text, text.data, text.size);
     if (i < item->count) {
         const scanned_pair *pair = &item->pairs[i];
@@ -383,12 +385,13 @@ ITEM_STEP bool is_written_at(const form_piece *piece, const char *at)
     return true;
 }
 
-/* A lone dash and a null are not values. For speed this also refuses any word that starts with
- * "null", and the slower reading takes those. */
+/* A lone dash, a null and a NaN are not values. For speed this compares only those bits of the last
+ * three letters that "null" and "nan" share, and the slower reading takes any other such word. */
 ITEM_STEP bool is_surely_a_value(span word)
 {
-    const uint32_t start = (uint32_t)(load_word(word.data) | EACH_BYTE(0x20));
-    return word.size > (word.data[0] == '-') && start != (uint32_t)load_word("null    ");
+    const uint32_t unshared = 0xff202020 | ('u' ^ 'n') | ('l' ^ 'a') << 8 | ('l' ^ 'n') << 16;
+    const uint32_t end = (uint32_t)load_word(word.data + word.size - 3) | unshared;
+    return word.size > (word.data[0] == '-') && end != ((uint32_t)load_word("nan     ") | unshared);
 }
 
 typedef struct {
@@ -437,12 +440,13 @@ static bool take_known_items(const item_forms *self, marked_text marked, item_sc
 #pragma GCC unroll 1
         for (const piece_found *each = found; each < last; each++) {
             const form_piece *piece = each->piece;
-            if (piece->key != NO_KEY)
-                query_add(&writer, piece->key,
-                          (span){each->value.data - piece->name_back, piece->name_size},
-                          each->value, piece->line);
+            const span name = {each->value.data - piece->name_back, piece->name_size};
+            if (__builtin_expect(piece->key != NO_KEY, 1))
+                query_add(&writer, piece->key, name, each->value, piece->line);
+            else
+                query_add_note(&writer, name, each->value, 0);
         }
-        query_end(&writer, line, true);
+        query_end(&writer, line, last->piece->empty_keys, true);
         at = last->value.data;
         line += (uint64_t)last->piece->line;
     }
@@ -569,12 +573,13 @@ static const char *read_list(item_reader self, const char *at, char separator, i
 ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_braces)
 {
     const key_text *found = fast_keys_read(self->scanner->keys, at, self->last_key, is_in_braces);
-    if (!found || has_key(self->query.keys, found->key))
+    if (!found || has_key(self->query.keys | self->item->empty_keys, found->key))
         return NULL;
     const key which = found->key;
     const span name = {at + found->name_start, found->name_size};
     const int32_t line = self->lines;
     span value;
+    bool is_empty = false;
     at = skip_spaces(at + found->size);
     if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
         int32_t lines = 0;
@@ -585,16 +590,24 @@ ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
         value = buffer_span(&self->scanner->joined);
         self->item->has_list = true;
     } else {
+        const char *start = at;
         at = read_scalar(self->marked, at, &value);
+        is_empty = is_empty_value(which, value, value.data == start);
     }
     if (!at || at > self->limit)
         return NULL;
+    if (which != NO_KEY)
+        self->last_key = which;
+    if (is_empty) {
+        self->item->empty_keys |= KEY_BIT(which) & ~KEY_BIT(NO_KEY);
+        return at;
+    }
     self->item->pairs[self->item->count++ % MAX_FORM_PAIRS] =
         (scanned_pair){name, value, which, line};
-    if (which != NO_KEY) {
+    if (which != NO_KEY)
         query_add(&self->query, which, name, value, line);
-        self->last_key = which;
-    }
+    else
+        query_add_note(&self->query, name, value, 0);
     return at;
 }
 
@@ -672,12 +685,14 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
         self.last_key = NO_KEY;
         item.count = 0;
         item.has_list = false;
+        item.empty_keys = 0;
         const char *end = style == ITEMS_AFTER_DASHES  ? read_item_after_dash(&self, start)
                           : style == ITEMS_IN_BRACKETS ? read_item_in_brackets(&self, start)
                                                        : read_item_on_line(&self, start);
-        if (!end || end > self.limit || !may_end_item(end, layout))
+        if (!end || end > self.limit || !may_end_item(end, layout) ||
+            query_possible_root(self.query.keys, item.empty_keys) != NO_KEY)
             return false;
-        query_end(&self.query, scan->line, false);
+        query_end(&self.query, scan->line, item.empty_keys, false);
         query_writer_close(&self.query, list);
         scan->at = (size_t)(end - self.marked.text);
         scan->line += (uint64_t)self.lines;
