@@ -14,9 +14,9 @@ static bool start_alike(uint128 a, uint128 b, unsigned digits)
 static inline void compare_with_last(quadkey_summary *self, aligned_quadkey next)
 {
     const aligned_quadkey last = self->last;
-    const bool is_later =
-        next.digits > last.digits || (next.digits == last.digits && next.length > last.length);
-    self->leaves_z_order |= !is_later;
+    const bool is_earlier =
+        next.digits < last.digits || (next.digits == last.digits && next.length < last.length);
+    self->leaves_z_order |= is_earlier;
     if (next.length == last.length)
         return;
     /* Cells that are side by side mostly lie within the larger one's grandparent. */
@@ -24,7 +24,8 @@ static inline void compare_with_last(quadkey_summary *self, aligned_quadkey next
         (unsigned)larger(smaller(last.length, next.length), AREA_DIGITS + 2) - 2;
     self->gets_shorter |= next.length < last.length;
     self->length_changes++;
-    self->changes_in_place += is_later && start_alike(last.digits, next.digits, shared);
+    self->changes_in_place += !is_earlier && start_alike(last.digits, next.digits, shared);
+    self->has_nested |= start_alike(last.digits, next.digits, last.length);
 }
 
 static inline void widen_level(quadkey_level *self, quadkey_level more)
@@ -74,16 +75,25 @@ void quadkey_summary_join(quadkey_summary *self, const quadkey_summary *next)
     self->count += next->count;
     self->leaves_z_order |= next->leaves_z_order;
     self->gets_shorter |= next->gets_shorter;
+    self->has_nested |= next->has_nested;
     self->length_changes += next->length_changes;
     self->changes_in_place += next->changes_in_place;
     for (unsigned place = 0; place < QB_MAX_DEPTH; place++)
         widen_level(&self->levels[place], next->levels[place]);
 }
 
-/* A table of compact covers has one set after another, so it is in Z order only in stretches. */
-static bool is_compact(const quadkey_summary *quadkeys)
+/* Any quadkeys are in Z order once they are sorted as text, so that shows nothing. In a compact
+ * cover, cells of different depths lie side by side, also where one cover follows another.
+ *
+ * Scattered cells do not, so they pass only if the other reading is far-fetched. All quadkeys that
+ * had a zero start with 02 or 03, but for those in the Arctic. So if zeros were lost, some are one
+ * digit short and start with 2 or 3. */
+static bool is_compact(const quadkey_summary *quadkeys, unsigned longest)
 {
-    return !quadkeys->leaves_z_order || 4 * quadkeys->changes_in_place >= quadkeys->length_changes;
+    const bool is_side_by_side = 4 * quadkeys->changes_in_place >= quadkeys->length_changes;
+    const bool would_be_arctic = quadkeys->levels[longest - 2].greatest >> 127 == 0;
+    return quadkeys->leaves_z_order ? is_side_by_side
+                                    : !quadkeys->has_nested && (is_side_by_side || would_be_arctic);
 }
 
 /* A quadkey that is shorter than an area's has the bit of its first area, and spans several. */
@@ -118,6 +128,6 @@ bool may_have_lost_zeros(const quadkey_summary *quadkeys)
         is_pyramid &= longest == 0 || is_next_level(quadkeys, longest, length);
         longest = length;
     }
-    return !quadkeys->has_leading_zero && longest >= LONG_QUADKEY_DIGITS && !is_compact(quadkeys) &&
-           !is_pyramid;
+    return !quadkeys->has_leading_zero && longest >= LONG_QUADKEY_DIGITS &&
+           !is_compact(quadkeys, longest) && !is_pyramid;
 }

@@ -28,7 +28,7 @@ typedef struct {
 
     /* Between each quadkey and the next */
     uint64_t length_changes, changes_in_place; /* the second counts those between nearby cells */
-    bool leaves_z_order, gets_shorter;
+    bool leaves_z_order, gets_shorter, has_nested;
 
     bool has_leading_zero; /* if so, no zeros were lost, and the rest is not updated */
 } quadkey_summary;
