@@ -4,6 +4,7 @@
 
 #include "batch/evaluate.h"
 #include "core/cell.h"
+#include "core/mercator.h"
 #include "notation/row_area.h"
 #include "text/memory.h"
 
@@ -140,27 +141,41 @@ static bool shape_is_box(const shape *found, qb_bounds box)
            width * height - fabs(twice_area) / 2 <= edge_tolerance * (width + height);
 }
 
-/* Takes the next run of the characters that a number has. */
-static bool take_number(span *text, double *value)
+/* Takes the next number to five decimals, which is far quicker than to parse it. False unless it is
+ * a plain one with up to three digits before its point. */
+static bool take_rough_degrees(span *text, double *value)
 {
-    size_t start = 0;
-    while (start < text->size && !is_digit(text->data[start]) && text->data[start] != '-')
-        start++;
-    size_t end = start;
-    while (end < text->size &&
-           (is_digit(text->data[end]) || span_has(SPAN(".-+eE"), text->data[end])))
-        end++;
-    const span number = {text->data + start, end - start};
-    *text = span_from(*text, end);
-    return parse_real(number, false, value) == PARSE_OK;
+    const char *at = text->data, *const end = at + text->size;
+    while (at < end && !is_digit(*at))
+        at++;
+    const char *const start = at, before = at > text->data ? at[-1] : '.';
+    uint32_t digits = 0, scale = 1;
+    for (; at < end && is_digit(*at); at++)
+        digits = digits * 10 + (uint32_t)(*at - '0');
+    const bool is_plain = before != '.' && at - start <= 3;
+    for (at += at < end && *at == '.'; at < end && is_digit(*at) && scale < 100000; scale *= 10)
+        digits = digits * 10 + (uint32_t)(*at++ - '0');
+    while (at < end && is_digit(*at))
+        at++;
+    *value = (before == '-' ? -1.0 : 1.0) * digits / scale;
+    *text = span_between(at, end);
+    return is_plain && at < end && to_lower(*at) != 'e';
 }
 
 /* Most shapes that meet a place do so at their first corner, and then need not be parsed. */
-static bool first_corner_meets(span text, qb_bounds place)
+static bool first_corner_meets(span text, const batch *places, size_t row)
 {
     double lon, lat;
-    return !is_digit(span_trim(text).data[0]) && take_number(&text, &lon) &&
-           take_number(&text, &lat) && bounds_meet(place, (qb_bounds){lon, lat, lon, lat});
+    if (!take_rough_degrees(&text, &lon) || !take_rough_degrees(&text, &lat))
+        return false;
+    if (!is_cell(places->plan->from))
+        return bounds_meet(bounds_of_place(places, row), (qb_bounds){lon, lat, lon, lat});
+    /* The same test in cells, as a cell's latitudes are costly. It allows a little less. */
+    const qb_cell cell = cell_at(&places->cells, row);
+    const double side = ldexp(1, cell.depth),
+                 reach = 0.5 + 1.0 / 256 + side * place_tolerance / 400;
+    return fabs((lon + 180) / 360 * side - (double)cell.col - 0.5) <= reach &&
+           fabs(share_above(lat) * side - (double)cell.row - 0.5) <= reach;
 }
 
 /* A value that is no good shape says nothing against the place. */
@@ -168,11 +183,10 @@ static bool shape_disagrees(batch *shapes, const batch *places, size_t row)
 {
     const span text = shapes->columns[KEY_SHAPE].fields[row];
     const bool is_box = places->plan->from->find_area != NULL;
-    if (!looks_like_shape(text) || problem_is_set(&shapes->failure))
+    if ((!is_box && first_corner_meets(text, places, row)) || !looks_like_shape(text) ||
+        problem_is_set(&shapes->failure))
         return false;
     const qb_bounds place = bounds_of_place(places, row);
-    if (!is_box && first_corner_meets(text, place))
-        return false;
     const shape *found = batch_read_shape(shapes, row);
     if (!found) /* Without the library for it, a box cannot be shown to be the shape. */
         return is_box && problem_is_set(&shapes->failure);
