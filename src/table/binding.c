@@ -10,6 +10,7 @@ typedef enum {
     FIT_NAME_ONLY, /* the first row has something else there, such as a polygon under `tile` */
     FIT_FALLBACK,
     FIT_LOOSE_NAMES,
+    FIT_LACKS_DEPTH, /* as a point does beside the cell that an earlier run made of it */
     FIT_EXACT_NAMES,
     FIT_PREFERRED,
 } fit;
@@ -71,6 +72,7 @@ static bool holds_something_else(const notation *from, const csv_record *names,
     for (key each; take_key(&left, &each);) {
         const span text = csv_field(row, header_find_key(names, each, false).column);
         if (looks_like_shape(text) ||
+            (each == KEY_TILE && !is_missing_value(text) && !span_has(text, '/')) ||
             (key_table[each].type == TYPE_INTEGER &&
              parse_integer(text, false, &(qb_offset){0}) == PARSE_FRACTION))
             return true;
@@ -89,6 +91,8 @@ static offers find_offers(const struct step *step, const csv_record *names, cons
     if (step->extras.pattern && find_key(step, names, KEY_TILE, &tile_notation).column != NO_COLUMN)
         present |= KEY_BIT(KEY_TILE);
     const bool is_open = !step->from && chosen == 0;
+    const bool has_depth =
+        has_key(given, KEY_DEPTH) || header_find_key(names, KEY_DEPTH, false).column != NO_COLUMN;
     offers found = {0};
     for (const notation *const *each = operation_inputs(step->op); *each; each++) {
         const key_set own = notation_own_keys(*each);
@@ -101,7 +105,9 @@ static offers find_offers(const struct step *step, const csv_record *names, cons
                 ? FIT_NAME_ONLY
             : is_open && (*each)->is_fallback ? FIT_FALLBACK
             : (own & ~exact) != 0             ? FIT_LOOSE_NAMES
-                                              : FIT_EXACT_NAMES;
+            : !has_depth && (*each)->is_degrees && step->op->depth_use == DEPTH_NEEDED
+                ? FIT_LACKS_DEPTH
+                : FIT_EXACT_NAMES;
         if (its_fit > found.best_fit)
             found = (offers){*each, NULL, its_fit, found.keys};
         else if (its_fit == found.best_fit && its_fit > FIT_FALLBACK && !found.tied)
@@ -166,15 +172,19 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
         return fail(why, where,
                     "the header (%s) has no column tile or line for the pattern; " PATTERN_ADVICE,
                     header_listing(names).text);
+    const phrase needed = step->from ? key_list(notation_own_keys(step->from))
+                                     : notation_key_lists(operation_inputs(step->op));
+    if (step->op->reads->is_region)
+        return fail(why, where,
+                    "the header (%s) has no %s: it needs %s; give its columns such names",
+                    header_listing(names).text, step->op->reads->noun, needed.text);
     const key example =
         step->from ? first_key(notation_own_keys(step->from)) : step->op->reads->example;
     const char *axis = advise_on_axes(step, names);
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; name the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
-                header_listing(names).text, step->op->reads->noun,
-                step->from ? key_list(notation_own_keys(step->from)).text
-                           : notation_key_lists(operation_inputs(step->op)).text,
+                header_listing(names).text, step->op->reads->noun, needed.text,
                 key_table[example].name, axis ? "; " : "", axis ? axis : "");
 }
 
@@ -297,19 +307,23 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
         return false;
     if (!offered.best)
         return refuse_no_notation(step, names, where, why);
+    const bool is_region = step->op->reads->is_region;
+    const char *flag = is_region ? "--region-from" : "--from";
     if (offered.tied)
-        return fail(why, where, "the header (%s) offers both %s and %s; choose with %s %s)",
-                    header_listing(names).text, offered.best->name, offered.tied->name,
-                    step->op->reads->is_region ? "region_from (--region-from" : "from (--from",
-                    offered.tied->name);
+        return fail(
+            why, where, "the header (%s) offers both %s and %s; choose with %s (%s %s, or %s %s)",
+            header_listing(names).text, offered.best->name, offered.tied->name,
+            is_region ? "region_from" : "from", flag, offered.best->name, flag, offered.tied->name);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
         header_find_name(names, SPAN("id")).column != NO_COLUMN)
         return fail(
             why, where,
             "the header (%s) may be a GeoPackage's, with rows from the top, or MBTiles', "
-            "with rows from the bottom; for a GeoPackage use --column z=zoom_level --column "
-            "x=tile_column --column y=tile_row, and for MBTiles --from mbtiles",
-            header_listing(names).text);
+            "with rows from the bottom; for a GeoPackage %s, and for MBTiles use %s mbtiles",
+            header_listing(names).text,
+            is_region ? "rename zoom_level, tile_column and tile_row to z, x and y"
+                      : "use --column z=zoom_level --column x=tile_column --column y=tile_row",
+            flag);
     return true;
 }
 

@@ -429,26 +429,36 @@ static const char *noun_of(const region_loader *self)
     return setting_describe(self->request->file->id).name;
 }
 
-/* A table's messages advise the flags of the job's own table, so a region's end with how to apply
- * them. No flag helps a file that is not there, and a bad shape asks only for those that apply. */
+/* Whether the advice has a flag that is only for the job's own table. */
+static bool has_flag_of_table(const char *advice, bool has_region_from)
+{
+    static const char *const own[] = {"--wrap", "--no-wrap", "--no-pad", "--region-from"};
+    for (const char *flag = advice; (flag = strstr(flag, "--")); flag += 2) {
+        bool is_own = false;
+        for (size_t i = 0; i < COUNT_OF(own) - !has_region_from; i++)
+            is_own |= span_starts_with(span_of(flag), span_of(own[i]));
+        if (!is_own && flag[2] >= 'a' && flag > advice && span_has(SPAN("( "), flag[-1]))
+            return true;
+    }
+    return false;
+}
+
+/* A message is a complaint and then advice. Advice that the region cannot take is for a run of
+ * convert, so that command goes before it. */
 static void pass_on_failure(const region_loader *self, problem *wrong)
 {
     const setting *named = self->request->file;
+    const char *text = buffer_string(&wrong->text), *advice = strstr(text, "; ");
     problem *why = self->asker->why;
-    file_identity file =
-        file_identify(files_readable_path(self->asker->files, named->items[0].data), STDIN_FILENO);
-    problem_set(why, problem_location(wrong), "in the %s, %s", noun_of(self),
-                buffer_string(&wrong->text));
-    if (file.exists && !self->is_of_shapes)
-        buffer_printf(&why->text,
-                      ". The %s takes %sonly --wrap, --snap and --no-pad. To use other flags, "
-                      "convert it first: quadbatch convert FILE FLAGS --to tile --keep '' -o "
-                      "cells.csv; or give it a header such as wkt, lon,lat or depth,row,col",
-                      noun_of(self),
-                      named->id == SET_REGION
-                          ? "region_from (--region-from) in place of from, and besides "
-                          : "");
-    file_identity_free(&file);
+    if (!advice || self->is_of_shapes || !has_flag_of_table(advice, named->id == SET_REGION)) {
+        problem_set(why, problem_location(wrong), "in the %s, %s", noun_of(self), text);
+        return;
+    }
+    problem_set(why, problem_location(wrong),
+                "in the %s, %.*s; convert it first (quadbatch convert %s --to tile --keep '' -o "
+                "cells.csv), and in that run %s",
+                noun_of(self), (int)(advice - text), text, named->items[0].data,
+                strstr(advice, "--region-from") ? "choose with from (--from)" : advice + 2);
 }
 
 static bool read_rows(region_loader *self)

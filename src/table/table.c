@@ -131,12 +131,13 @@ void table_evaluate(const table_input *self, record_block *records, batch *rows)
 bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, problem *why)
 {
     const char *last = source_name(self->inputs->items[self->inputs->count - 1].data);
-    return table_check_named_keys(self, why) &&
-           (step_false_pad(&self->step) || !may_have_lost_zeros(quadkeys) ||
-            fail(why, ((location){last, 0}),
-                 "the quadkeys differ in length and none starts with 0, so they may have lost "
-                 "leading zeros; set pad to put them back (--depth N --pad, where N is the data "
-                 "set's own depth), or to false to take them as written (--no-pad)"));
+    if (!table_check_named_keys(self, why))
+        return false;
+    return step_false_pad(&self->step) || !may_have_lost_zeros(quadkeys) ||
+           fail(why, ((location){last, 0}),
+                "the quadkeys differ in length and none starts with 0, so they may have lost "
+                "leading zeros (--no-pad takes them as written); set pad to put them back "
+                "(--depth N --pad, where N is the data set's own depth)");
 }
 
 uint64_t table_total_size(const table_input *self)

@@ -114,6 +114,24 @@ test_two_cells_that_disagree_are_refused() {
     gives tile 3/3/6 2/1/3 3/3/6 3/3/6 '""'
 }
 
+test_a_cell_beside_its_point_is_read_unless_the_job_has_a_depth() {
+    table 'lon,lat 2.3,48.8' convert --depth 12 -o cells.csv
+    run count --to-depth 5 --to tile cells.csv
+    gives tile,count 5/16/11,1
+    run count --depth 5 --to tile cells.csv
+    refuses '--from point' '--from quadkey'
+    run count --depth 5 --to tile --from point cells.csv
+    gives tile,count 5/16/11,1
+    table 'lon,lat,quadkey 2.3,48.8,333' count
+    exits 2
+    says 'not the same place'
+}
+
+test_a_column_named_tile_that_holds_none_is_passed_over() {
+    table 'lon,lat,tile 2.3,48.8,T31UDQ' convert --depth 5 --to quadkey --keep ''
+    gives quadkey 12022
+}
+
 test_a_late_row_that_disagrees_ends_the_table_there() {
     { lines lon,lat,z,x,y && seq 40000 | sed 's/.*/2.3,48.8,5,16,11/' && lines 2.3,48.8,5,16,20; } >t.csv
     for threads in 1 3; do

@@ -139,7 +139,7 @@ test_a_regions_two_places_must_agree() {
 test_a_region_that_needs_other_flags_is_converted_first() {
     lines row,col 0,1 >r.csv
     table 'quadkey 0 1' filter --region r.csv
-    refuses r.csv:1 --depth "convert FILE FLAGS --to tile --keep '' -o cells.csv"
+    refuses r.csv:1 --depth "convert r.csv --to tile --keep '' -o cells.csv"
     quadbatch convert r.csv --depth 1 --to tile --keep '' -o cells.csv
     run filter --region cells.csv t.csv
     gives quadkey 1

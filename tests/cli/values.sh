@@ -124,6 +124,25 @@ test_lost_zeros_are_found_among_cities_in_numeric_order() {
     refuses_count --no-pad
 }
 
+# Berlin, Seattle and Sydney; and then all the cells of two boxes, one in each half of the map.
+test_lost_zeros_are_found_after_the_keys_are_sorted_as_text() {
+    table 'quadkey 120210233222 21230030220 311230133002' count
+    refuses_count --no-pad
+    lines west,south,east,north -120,20,-70,60 -80,-50,150,40 >boxes.csv
+    quadbatch cover --depth 8 --keep '' --no-output-header boxes.csv | sed 's/^0*//' | LC_ALL=C sort -u >keys
+    lines quadkey | cat - keys >t.csv
+    run count t.csv
+    refuses_count --no-pad
+}
+
+test_scattered_cells_that_were_compacted_read_back() {
+    for keys in '1202100 1202101 1202102 1202103 3112301' '1202100 31123 33333' '3120000 3120001 3120002 3120003 3120010'; do
+        table "quadkey $keys" compact -o compact.csv
+        run count compact.csv
+        exits 0
+    done
+}
+
 test_lost_zeros_are_found_in_a_large_table_in_any_order() {
     awk 'BEGIN { srand(1); for (i = 0; i < 100000; i++) {
         key = ""; for (n = 0; n < 14; n++) key = key int(rand() * 4); print key } }' >keys
@@ -165,6 +184,25 @@ test_a_region_that_may_have_lost_zeros_is_refused() {
     gives lon,lat -122.3321,47.6062
     run filter -q --region r.csv --no-pad t.csv
     gives lon,lat
+}
+
+test_a_regions_refusal_names_only_what_helps() {
+    lines lon,lat 2.3,48.8 >t.csv
+    for rows in 'X,Y 2.3,48.8' 'quadkey 9' 'id,zoom_level,tile_column,tile_row 1,5,16,20'; do
+        tr ' ' '\n' <<<"$rows" >r.csv
+        run filter --region r.csv t.csv
+        refuses 'in the region'
+        lacks err --column 'convert it first'
+    done
+    says '--region-from mbtiles' 'to z, x and y'
+    run filter --region r.csv --region-from mbtiles t.csv
+    gives lon,lat 2.3,48.8
+    lines row,col 11,16 >r.csv
+    run filter --region r.csv t.csv
+    refuses "quadbatch convert r.csv --to tile --keep '' -o cells.csv" --depth
+    quadbatch convert r.csv --to tile --keep '' -o cells.csv --depth 5
+    run filter --region cells.csv t.csv
+    gives lon,lat 2.3,48.8
 }
 
 test_the_whole_grid_compacts_to_cells_that_read_back() {
