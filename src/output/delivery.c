@@ -99,6 +99,11 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
             self->id_column = self->table.id_column = (uint32_t)i;
 }
 
+static char rejects_delimiter(const struct job *job)
+{
+    return job->rejects && path_has_format_suffix(job->rejects, ".tsv") ? '\t' : ',';
+}
+
 bool delivery_begin(delivery *self, const row_layout *layout)
 {
     const struct job *job = self->job;
@@ -111,9 +116,12 @@ bool delivery_begin(delivery *self, const row_layout *layout)
     if (self->plot_file)
         self->plot = plot_for_job(job, &self->extras[job->step_count - 1], self->options.kernel,
                                   self->reading.file);
+    const char between = rejects_delimiter(job);
     return (!self->rejects ||
-            file_begin_rows(self->rejects, &csv_writer, SPAN("source,line,reason,text\n"), true,
-                            job->where, self->why)) &&
+            file_begin_rows(
+                self->rejects, &csv_writer,
+                span_of(phrase_of("source%cline%creason%ctext\n", between, between, between).text),
+                true, job->where, self->why)) &&
            (!self->output || begin_rows(self, self->output, job->writer));
 }
 
@@ -165,11 +173,12 @@ static void show_note(delivery *self, location where, span message)
 static void add_reject(const delivery *self, buffer *out, location where, span reason, span text)
 {
     const bool escape = self->job->escape_rejects;
-    csv_add_field(out, span_of(where.file ? where.file : "command line"), ',', escape);
+    const char delimiter = rejects_delimiter(self->job);
+    csv_add_field(out, span_of(where.file ? where.file : "command line"), delimiter, escape);
     buffer_set_end(out, print_integer(buffer_reserve(out, INTEGER_WIDTH), where.line));
-    buffer_add_byte(out, ',');
-    csv_add_field(out, reason, ',', escape);
-    csv_add_field(out, text, ',', escape);
+    buffer_add_byte(out, delimiter);
+    csv_add_field(out, reason, delimiter, escape);
+    csv_add_field(out, text, delimiter, escape);
     csv_end_record(out);
 }
 
