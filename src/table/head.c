@@ -5,6 +5,7 @@
 #include "batch/evaluate.h"
 #include "core/cell.h"
 #include "format/csv/head.h"
+#include "format/name_index.h"
 #include "text/memory.h"
 
 typedef struct {
@@ -72,6 +73,7 @@ static bool bind_line(void *context, const csv_record *names, csv_binding *found
         names ? has_needed_columns(&bound, step, names) : can_do_without_header(&bound, step);
     *found = (csv_binding){.least_width = binding_width(&bound),
                            .reads_values = (bound.keys & VALUE_KEYS) != 0,
+                           .reads_first = binding_reads_column(&bound, 0),
                            .is_assumed = (bound.keys & PLACE_KEYS & ~step->columns.given) != 0};
     for (uint32_t i = 0; names && i < names->count; i++) {
         const bool is_known = is_known_name(step, csv_field(names, i));
@@ -134,7 +136,8 @@ static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record
     for (key each; take_key(&left, &each);) {
         const span text = span_trim(csv_field(row, bound->columns[each]));
         has_text |= text.size > 0;
-        has_number |= csv_is_numeric(text);
+        has_number |=
+            csv_is_numeric(text) || (text.size > 1 && is_digit(text.data[text.data[0] == '-']));
     }
     if (!has_text)
         return CSV_ROW_EMPTY;
@@ -225,36 +228,75 @@ static span line_of(const record_block *records, size_t row)
     return span_from(text, span_starts_with(text, SPAN("\xef\xbb\xbf")) ? 3 : 0);
 }
 
-/* Where a line has the header's own name for a key, or else any of the key's names. */
-static uint32_t find_again(const table_head *self, const csv_record *line, key which)
+/* The table's column for a field of a second header. R's header has nothing over its row names. */
+static uint32_t column_under(const table_head *self, const csv_record *line, uint32_t nth)
 {
-    const uint32_t column = self->binding.columns[which];
-    const span name = span_trim(csv_field(&self->names, column));
-    /* R's header has nothing over its row names. */
-    const uint32_t shift =
-        line->count + 1 == self->column_count && csv_field(&self->names, 0).size == 0;
-
-    uint32_t found = NO_COLUMN;
-    for (uint32_t i = 0; i < line->count && found != column; i++) {
-        const span text = span_trim(csv_field(line, i));
-        if (text.size > 0 && !is_digit(text.data[0]) &&
-            (span_equals_any_case(text, name) || has_key(name_keys(text), which)))
-            found = i + shift;
-    }
-    return found;
+    return nth + (line->count + 1 == self->column_count && csv_field(&self->names, 0).size == 0);
 }
 
-static bool names_other_columns(const table_head *self, const csv_record *line)
+static bool is_same_name(span a, span b)
 {
-    bool has_moved = false;
+    return span_equals_any_case(span_trim(a), span_trim(b));
+}
+
+/* Whether the line has the header's name for a key, or another of the key's names. */
+static bool names_key(const table_head *self, const csv_record *line, key which)
+{
+    const span name = csv_field(&self->names, self->binding.columns[which]);
+    for (size_t i = 0; i < line->count; i++) {
+        const span text = span_trim(csv_field(line, i));
+        if (text.size > 0 && !is_digit(text.data[0]) &&
+            (is_same_name(text, name) || has_key(name_keys(text), which)))
+            return true;
+    }
+    return false;
+}
+
+/* It names the header's place, or has another notation's names in that place's columns. */
+static bool is_header(const table_head *self, const struct step *step, const csv_record *line)
+{
+    bool names_all = true, names_any = false, has_other_name = false;
     key_set left = self->binding.keys & VALUE_KEYS;
     for (key each; take_key(&left, &each);) {
-        const uint32_t column = find_again(self, line, each);
-        if (column == NO_COLUMN && has_key(PLACE_KEYS, each))
-            return false;
-        has_moved |= column != NO_COLUMN && column != self->binding.columns[each];
+        const bool is_named = names_key(self, line, each);
+        names_any |= is_named;
+        names_all &= is_named || !has_key(PLACE_KEYS, each);
+        has_other_name |=
+            (name_keys(csv_field(line, self->binding.columns[each])) & PLACE_KEYS) != 0;
     }
-    return has_moved;
+    return (names_all && names_any) || (has_other_name && !step_names_place(step) &&
+                                        has_needed_columns(&(binding){0}, step, line));
+}
+
+static bool is_named_in_setting(const table_head *self, const struct step *step, uint32_t column)
+{
+    for (setting_id id = 0; id < SETTING_COUNT; id++)
+        for (size_t i = 0; step->settings[id] && setting_describe(id).names_columns &&
+                           i < step->settings[id]->count;
+             i++)
+            if (header_find_name(&self->names, buffer_span(&step->settings[id]->items[i])).column ==
+                column)
+                return true;
+    return false;
+}
+
+/* Whether a second header has moved one of the first's names, or renamed a column that is used. */
+static bool changes_columns(const table_head *self, const struct step *step, const csv_record *line)
+{
+    name_index known = name_index_make(&self->names);
+    bool has_changed = false;
+    for (uint32_t i = 0; i < line->count && !has_changed; i++) {
+        const uint32_t column = column_under(self, line, i);
+        const span name = csv_field(line, i), before = csv_field(&self->names, column);
+        if (!is_same_name(name, before) && (name_keys(name) & name_keys(before)) == 0)
+            has_changed =
+                (name.size > 0 && name_index_find(&known, name, &(bool){false}) != NO_NAME) ||
+                (name_keys(name) & self->binding.keys) != 0 ||
+                binding_reads_column(&self->binding, column) ||
+                is_named_in_setting(self, step, column);
+    }
+    name_index_free(&known);
+    return has_changed;
 }
 
 static bool is_late_header(const struct step *step, span text, csv_record *line)
@@ -279,7 +321,7 @@ static bool is_late_header(const struct step *step, span text, csv_record *line)
     return false;
 }
 
-/* `line` is scratch. */
+/* If it is, `line` has its fields. */
 static bool is_second_header(const table_head *self, const struct step *step,
                              const record_block *records, const batch *rows, size_t row,
                              csv_record *line)
@@ -298,7 +340,7 @@ static bool is_second_header(const table_head *self, const struct step *step,
     const span text = line_of(records, row);
     return self->lacks_header
                ? is_late_header(step, text, line)
-               : csv_read(text, self->delimiter, line) == CSV_OK && names_other_columns(self, line);
+               : csv_read(text, self->delimiter, line) == CSV_OK && is_header(self, step, line);
 }
 
 static bool may_have_second_header(const table_head *self, const struct step *step)
@@ -319,18 +361,19 @@ static void refuse_second_header(const table_head *self, record_block *records, 
     const phrase text = quoted(records->reader->row_text(records, row));
     problem_free(&records->failure);
     if (self->lacks_header)
-        problem_set(
-            &records->failure, where,
-            "the line %s is a header, but rows stand above it; move it to the top, or drop "
-            "the lines above it with header_line (--header-line N, with this line's number); "
-            "if it is a row, set header to false (--no-header)",
-            text.text);
+        problem_set(&records->failure, where,
+                    "the line %s is a header, but rows stand above it; move it to the top or, if "
+                    "they are titles, drop them with header_line (--header-line N, with this "
+                    "line's number); if it is a row, set header to false (--no-header)",
+                    text.text);
     else
         problem_set(&records->failure, where,
-                    "the line %s names the header's keys in other columns, as where two tables are "
-                    "joined; give each a job of its own, or drop the lines above it with "
-                    "header_line; if it is a row, give the columns by position (--column KEY=N)",
-                    text.text);
+                    "the line %s is a second header, with names in other columns, as where two "
+                    "tables are joined; give each table a job of its own%s",
+                    text.text,
+                    __builtin_popcountll(self->binding.keys & VALUE_KEYS) == 1
+                        ? "; if it is a row, give the column by position (--column KEY=N)"
+                        : "");
 }
 
 /* Tiles are often listed as x, y, z. */
@@ -366,8 +409,14 @@ void table_head_check_rows(const table_head *self, const struct step *step, reco
     csv_record line = {0};
     for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
         if (looks_for_header && is_second_header(self, step, records, rows, row, &line)) {
-            refuse_second_header(self, records, row);
-            rows->count = row;
+            if (self->lacks_header || changes_columns(self, step, &line)) {
+                refuse_second_header(self, records, row);
+                rows->count = row;
+            } else if (rows->explains && rows->states[row] == ROW_ERROR) {
+                batch_explain(rows, row,
+                              "the line repeats the header, as where two tables are joined; "
+                              "remove it, or leave it out with on_error (--on-error skip)");
+            }
         } else if (is_bare_xyz && rows->explains && rows->states[row] == ROW_ERROR &&
                    has_key(xyz_notation.keys, (key)rows->blamed[row])) {
             advise_on_xyz(rows, row);

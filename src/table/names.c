@@ -5,7 +5,7 @@
 /* Names that other tools give their columns. They are not keys of a job. */
 static const key_spelling header_spellings[] = {
     {"tile_z", KEY_DEPTH}, {"zoom_level", KEY_DEPTH}, {"wkt", KEY_SHAPE}, {"geometry", KEY_SHAPE},
-    {"geom", KEY_SHAPE},   {"the_geom", KEY_SHAPE},   {NULL, NO_KEY},
+    {"geom", KEY_SHAPE},   {"the_geom", KEY_SHAPE},   {"long", KEY_LON},  {NULL, NO_KEY},
 };
 
 static bool is_separator(char byte)

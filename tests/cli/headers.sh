@@ -209,7 +209,8 @@ test_no_row_is_dropped_as_a_title() {
     gives quadkey,count 0,1
     for above in '#1,10,50' 1,NA,NA; do
         given Title "$above" id,lon,lat -- convert --depth 5
-        refuses t.csv:2: '--header-line 3'
+        refuses t.csv:2: 'move the header to the top' header_line
+        lacks err --header-line
     done
     { seq 60 | sed 's/.*/0,&/' && lines quadkey,n; } | run count
     refuses header_line
@@ -453,6 +454,102 @@ test_other_long_rows_are_not_taken_for_rs() {
     holds out name,lon,lat,tile b,2.3,48.8,5/16/11
     given lon,lat 2.3,48.8,7 2.4,48.8,7 -- "${point[@]}"
     holds out lon,lat,tile
+}
+
+test_long_rows_that_are_good_both_ways_are_refused_until_width_is_set() {
+    point=(convert --depth 5 --to tile --keep '')
+    for table in '"lon","lat"/"2.3","48.8","34"/"2.3","48.8","34"' 'id,lon,lat/1,2.3,48.8,34/2,2.3,48.8,34' \
+        '"id","lon","lat"/"a",2.3,48.8,34/"b",2.3,48.8,34'; do
+        IFS=/ read -ra rows <<<"$table"
+        given "${rows[@]}" -- "${point[@]}"
+        refuses t.csv:2: 'add its name'
+        run "${point[@]}" --width "$(sed 's/.*--width \([0-9]*\).*/\1/' err)" t.csv
+        gives tile 5/20/12 5/20/12
+        sed '1s/$/,v/' t.csv | run "${point[@]}" -
+        gives tile 5/16/11 5/16/11
+    done
+    given quadkey,v 1,120, 2,121, -- convert --to tile --keep ''
+    refuses '--width 3' '--width 2'
+    run convert --to tile --keep '' --width 3 t.csv
+    gives tile 3/4/2 3/5/2
+    run convert --to tile --keep '' --width 2 t.csv
+    gives tile 1/1/0 1/0/1
+}
+
+test_row_names_are_found_beside_empty_last_fields() {
+    point=(convert -q --depth 5 --to tile --keep '')
+    given lon,lat,v 1,2.3,48.8, 2,2.3,48.8, 3,2.3,48.8,7 -- "${point[@]}"
+    gives tile 5/16/11 5/16/11 5/16/11
+    given lon,lat 1,2.3, 2,2.3,48.8 -- "${point[@]}"
+    gives tile '""' 5/16/11
+    given id,lon,lat,v 1,2.3,48.8,7, 2,2.3,48.8,7, -- "${point[@]}"
+    gives tile 5/16/11 5/16/11
+    given n,lon,lat,v 1,5,2.3,48.8, 2,5,2.3,48.8, 3,5,2.3,48.8,7 -- "${point[@]}"
+    refuses '--width 5'
+}
+
+test_row_names_of_a_subset_and_of_pandas_are_read() {
+    point=(convert --depth 5 --to tile --keep '')
+    given '"n","lon","lat"' '"5",3,2.3,48.8' '"9",3,2.3,48.8' -- "${point[@]}"
+    gives tile 5/16/11 5/16/11
+    given '   lon   lat  v' '0  2.3  48.8  3' '1  2.3  48.8  4' -- "${point[@]}"
+    gives tile 5/16/11 5/16/11
+}
+
+test_a_long_row_between_spaces_is_a_row_error() {
+    given 'lon lat name' '2.3 48.8 Le Marais' -- convert --depth 5
+    exits 1
+    says t.csv:2: 'put quotes'
+}
+
+test_a_second_header_may_not_change_what_a_column_is() {
+    for second in id,lon,lat,b,a id,lon,lat,c,b; do
+        for use in --sum --weight; do
+            given id,lon,lat,a,b 1,10,50,1,100 $second 2,10,50,100,1 -- \
+                count --depth 3 $use a --on-error skip --no-output-header
+            refuses t.csv:3: 'a job of its own'
+            lacks err position
+        done
+    done
+    given id,lon,lat,a,b 1,10,50,1,100 n,Longitude,lat,A,c 2,10,50,1,9 -- count --depth 3 --sum a --on-error skip
+    holds out quadkey,count,a_sum 120,2,2
+    given tile 3/1/1 tms 3/1/1 -- count --on-error skip --no-output-header
+    refuses t.csv:3: 'a second header'
+    given quadrant,dx,dy 341,2,1 quadrant,n,dy 341,2,1 -- move --on-error skip
+    exits 2
+}
+
+test_a_line_that_is_no_row_is_told_the_way_out() {
+    for line in lon,lat '(1 row)'; do
+        given lon,lat 2.3,48.8 "$line" -- convert --depth 5 --to tile
+        exits 1
+        says t.csv:3: '--on-error skip'
+        run convert --depth 5 --to tile --on-error skip t.csv
+        exits 0
+        holds out lon,lat,tile 2.3,48.8,5/16/11
+    done
+}
+
+test_a_first_line_of_bad_degrees_may_be_a_row() {
+    given a,10.5N,-50.1E b,2.3,48.8 -- convert --depth 5 --column lon=2 --column lat=3
+    refuses '--header or --no-header'
+}
+
+test_a_date_above_a_quoted_header_is_told_header_line() {
+    given 12/25/2024 '"n";"tile"' '1;3/3/6' -- count --no-output-header
+    refuses t.csv:2: header_line
+    run count -q --header-line 2 t.csv
+    gives tile,count 3/3/6,1
+}
+
+test_long_is_a_longitude() {
+    given lat,long 48.8,2.3 -- convert --depth 5 --to tile
+    gives lat,long,tile 48.8,2.3,5/16/11
+}
+
+test_rejects_named_tsv_have_tabs() {
+    table 'quadkey,n 9,a' convert --rejects r.tsv
+    cut -f 1,2,4 r.tsv | holds - $'source\tline\ttext' $'t.csv\t2\t9,a'
 }
 
 test_a_short_first_row_of_numbers_is_no_title() {

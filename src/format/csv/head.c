@@ -218,41 +218,97 @@ static void read_names(search *self, const candidate *header, csv_record *names)
     *names = shifted;
 }
 
-/* R starts each row with its name, and gives that column none. A stray delimiter makes a row longer
- * too, so it takes R's quotes or numbers, or else two rows that can be read in no other way. */
-static bool shows_row_names(search *self, const candidate *header, size_t at)
+/* R quotes a row's number, and no other number. `text` is the row's. */
+static bool has_quoted_row_number(const csv_record *row, span text, size_t header_width)
+{
+    size_t quotes = 0;
+    for (size_t i = 0; i < text.size; i++)
+        quotes += text.data[i] == '"';
+    const span name = csv_field(row, 0);
+    const bool ends_empty = csv_has_width(row, header_width);
+    return quotes < 2 * (row->count - ends_empty) &&
+           (ends_empty ? span_is(name, "1") : csv_is_numeric(name));
+}
+
+/* What the first rows show, where they have one field more than the header. */
+typedef struct {
+    size_t count;
+    bool are_numbered, has_last_field, is_good_as_is, is_good_shifted;
+} long_rows;
+
+/* Two rows are enough, unless they are numbered and their last fields are empty. */
+static long_rows read_long_rows(search *self, const candidate *header, const candidate *shifted,
+                                size_t at)
+{
+    csv_record *row = &self->other_record;
+    /* pandas, which lines its columns up with spaces, counts from 0. */
+    const size_t first =
+        header->line.delimiter != ' ' || !span_is(csv_field(&self->record, 0), "0");
+    long_rows found = {.are_numbered = true};
+    for (; found.count < (found.has_last_field ? 2 : ROW_LINES) &&
+           (found.has_last_field || found.are_numbered) && read_filled_line(self, &at).size > 0;
+         at += row->size + 1, found.count++) {
+        if (read_record(self, at, header->line.delimiter, row) != CSV_OK ||
+            row->count != shifted->line.width)
+            return found.count < 2 ? (long_rows){0} : found;
+        found.are_numbered &= span_is(csv_field(row, 0), index_phrase(first + found.count).text);
+        found.has_last_field |= !csv_has_width(row, header->line.width);
+        found.is_good_as_is |= judge_row(self, &header->bound, 0, row) <= CSV_ROW_MISSING;
+        found.is_good_shifted |= judge_row(self, &shifted->bound, 0, row) == CSV_ROW_GOOD;
+    }
+    return found;
+}
+
+/* R starts each row with its name, and gives that column none. But a row is also one field longer
+ * if it ends with a delimiter, has a stray one, or is under a header that lacks its last name. */
+static bool has_row_names(search *self, const candidate *header, const candidate *shifted,
+                          size_t at)
 {
     const csv_record *row = &self->record;
-    const span text = text_from(self, at);
+    const size_t width = header->line.width;
+    const span text = {text_from(self, at).data, row->size};
     const bool is_quoted = text.data[0] == '"' && text_from(self, header->line.at).data[0] == '"';
-    const bool is_first = span_is(csv_field(row, 0), "1");
-    if (csv_has_width(row, header->line.width))
-        return is_quoted && is_first && text.data[sizeof "\"1\""] != '"';
-    if (is_quoted && is_first)
+    const bool is_as_r_quotes = is_quoted && has_quoted_row_number(row, text, width);
+    const csv_row_kind shifted_kind = judge_row(self, &shifted->bound, 0, row);
+    if (shifted_kind > CSV_ROW_EMPTY)
+        return false;
+    if (is_as_r_quotes && span_is(csv_field(row, 0), "1"))
         return true;
-    csv_record *next = &self->other_record;
-    at += row->size + 1;
-    if (read_filled_line(self, &at).size == 0)
-        return is_quoted;
-    return read_record(self, at, header->line.delimiter, next) == CSV_OK &&
-           next->count == row->count &&
-           (is_quoted || (is_first && span_is(csv_field(next, 0), "2")) ||
-            judge_row(self, &header->bound, 0, row) > CSV_ROW_EMPTY);
+    /* A pipe is not held up for a mere delimiter at the end of id,lon,lat. */
+    if (csv_has_width(row, width) && shifted_kind != CSV_ROW_GOOD && !header->bound.reads_first)
+        return false;
+    const long_rows rows = read_long_rows(self, header, shifted, at);
+    if (rows.count < (is_quoted && rows.has_last_field ? 1U : 2U))
+        return false;
+    /* 1, 2, 3 may well be ids, but are hardly longitudes or quadkeys. */
+    const bool is_likely = !rows.is_good_as_is || (rows.are_numbered && header->bound.reads_first);
+    const bool is_possible = rows.has_last_field
+                                 ? is_quoted || rows.are_numbered
+                                 : is_likely && rows.are_numbered && rows.is_good_shifted;
+    const bool reads_alike = shifted->bound.id == header->bound.id;
+    if (rows.has_last_field && (is_likely || is_as_r_quotes || (is_possible && reads_alike)))
+        return true;
+    if (is_possible && !reads_alike)
+        problem_set(self->why, locate(self, at),
+                    "the rows have one field more than the header; if the first is a row's name, "
+                    "as R writes it, set width (--width %zu); if the last is the extra one, %s",
+                    width + 1,
+                    rows.has_last_field ? "add its name to the header"
+                                        : phrase_of("use --width %zu", width).text);
+    return false;
 }
 
 static void try_row_names(search *self, candidate *header, size_t at)
 {
-    const csv_record *row = &self->record;
-    if (header->is_comment || row->count != header->line.width + 1 || !header->bound.reads_values ||
-        self->settings->width == header->line.width)
+    if (header->is_comment || self->record.count != header->line.width + 1 ||
+        !header->bound.reads_values || self->settings->width == header->line.width)
         return;
     candidate shifted = *header;
     shifted.has_row_names = true;
     shifted.line.width++;
     read_names(self, &shifted, &self->other_record);
     if (self->judge->bind(self->judge->context, &self->other_record, &shifted.bound) &&
-        judge_row(self, &shifted.bound, 0, row) <= CSV_ROW_EMPTY &&
-        shows_row_names(self, header, at))
+        (self->settings->width == shifted.line.width || has_row_names(self, header, &shifted, at)))
         *header = shifted;
 }
 
@@ -331,7 +387,6 @@ static candidate *try_as_row(search *self, size_t at, size_t *end, csv_row_kind 
 
 static bool is_likelier(const candidate *line, const candidate *than)
 {
-
     if (line->starts_with_number != than->starts_with_number)
         return than->starts_with_number;
     if (line->is_comment != than->is_comment)
@@ -439,9 +494,14 @@ static void refuse_rows_above(search *self, const candidate *header)
         const phrase number = index_phrase(locate(self, header->line.at).line);
         problem_set(
             self->why, locate(self, at),
-            "this line is a row, but it stands above the header on line %s; move the header "
-            "to the top, or drop the lines above it with header_line (--header-line %s)",
-            number.text, number.text);
+            "this line is a row, but it stands above the header on line %s; move the "
+            "header to the top, %s",
+            number.text,
+            header->has_seen_row
+                ? phrase_of("or drop the lines above it with header_line (--header-line %s)",
+                            number.text)
+                      .text
+                : "since header_line would drop every row");
         return;
     }
 }
@@ -604,8 +664,10 @@ static void refuse_other_format(search *self)
 static bool can_stand_alone(const search *self, const candidate *line)
 {
     if (is_guessed_space(self, line->line.delimiter))
-        return (line->bound.known_names == line->line.width || line->bound.read_names > 1) &&
-               (line->has_fitting_row || !line->has_seen_row);
+        return line->has_fitting_row || !line->has_seen_row
+                   ? line->bound.known_names == line->line.width || line->bound.read_names > 1
+                   : !line->is_comment && line->bound.read_names > 1 &&
+                         2 * line->bound.known_names >= line->line.width;
     return line->bound.read_names > 1 || line->lines_alike <= (line->line.width == 1);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     size_t known_names; /* how many names mean something to the job */
     size_t read_names;  /* how many of those it reads */
     bool reads_values;  /* false if the job's own keys give it all that it needs */
+    bool reads_first;   /* the first column is among those that it reads */
     bool is_assumed;    /* with no header: the job gives no position, so a tile must come first */
 } csv_binding;
 

@@ -146,10 +146,12 @@ static void check_width(record_block *rows, size_t row, size_t fields)
             (read_odd_row(rows, row) == CSV_OK && csv_has_width(&self->odd_row, columns)))
             return;
     }
-    FAULT_RECORD(rows, row, "the row %s has %s, not %zu; %s", quoted(row_text(rows, row)).text,
-                 counted(fields, "field").text, columns,
-                 fields > columns ? "put quotes around a field that holds the delimiter"
-                                  : "add the fields that it lacks");
+    FAULT_RECORD(
+        rows, row, "the row %s has %s, not %zu; %s", quoted(row_text(rows, row)).text,
+        counted(fields, "field").text, columns,
+        fields > columns
+            ? "put quotes around a field that holds the delimiter"
+            : "add the fields that it lacks or, if it is no row, leave it out (--on-error skip)");
 }
 
 /* The chunk has a terminator, so a CR at its end is not taken for half of a CRLF. */
@@ -243,9 +245,14 @@ static void split(record_block *rows, span text)
         list_any_rows(rows);
     if (self->index->has_quoted_line_ends)
         rows->lines = span_count_line_ends(rows->text);
-    if (rows->text.size == 0)
-        csv_complain(text, csv_read(text, delimiter, &self->odd_row), &self->odd_row, NOWHERE,
-                     &rows->failure);
+    if (rows->text.size > 0)
+        return;
+    const csv_status status = csv_read(text, delimiter, &self->odd_row);
+    csv_complain(text, status, &self->odd_row, NOWHERE, &rows->failure);
+    /* A title such as 12/25/2024 passes for a first row, and so gives the wrong delimiter. */
+    if (status == CSV_TEXT_AFTER_QUOTE && rows->source->cutter)
+        buffer_printf(&rows->failure.text, "; or, if this line is the header, give its number "
+                                           "as header_line (--header-line N)");
 }
 
 static csv_selection select_rows(const record_block *rows, size_t first, size_t end)
