@@ -192,6 +192,7 @@ program_sources = \
 	src/notation/digits.c \
 	src/notation/grid.c \
 	src/notation/indexes.c \
+	src/notation/metres.c \
 	src/notation/notation.c \
 	src/notation/notation.h \
 	src/notation/path.c \

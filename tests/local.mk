@@ -65,6 +65,7 @@ command_tests = \
 	tests/cli/json_jobs.sh \
 	tests/cli/limits.sh \
 	tests/cli/manual.sh \
+	tests/cli/measures.sh \
 	tests/cli/operations.sh \
 	tests/cli/pipes.sh \
 	tests/cli/plots.sh \
@@ -103,6 +104,7 @@ test_data = \
 	tests/bench/workloads.py \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/words.dict \
+	tests/support/areas.py \
 	tests/support/check_schema.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \

@@ -39,7 +39,8 @@ static void check_result_depth(batch *self, size_t row, unsigned depth)
                    depth, output->name, output->deepest);
 }
 
-/* Off the grid, each column but degrees says -1. Otherwise they are all empty. */
+/* Off the grid, each column says -1, unless that could be a true value of it. Otherwise they are
+ * all empty. */
 static void set_text_without_result(batch *self, size_t i, bool off_grid)
 {
     const struct plan *plan = self->plan;
@@ -51,7 +52,9 @@ static void set_text_without_result(batch *self, size_t i, bool off_grid)
             found->inner_ends[column - 1][i] = to;
         to[0] = '-';
         to[1] = '1';
-        to += off_grid && type != COLUMN_DEGREES && type != COLUMN_WKT ? 2 : 0;
+        const bool is_blank =
+            type == COLUMN_DEGREES || type == COLUMN_WKT || type == COLUMN_MEASURE;
+        to += off_grid && !is_blank ? 2 : 0;
         *to++ = plan->separator;
     }
     found->ends[i] = to;

@@ -60,10 +60,20 @@ static bool are_close_degrees(span written, span given)
            fabs(b) <= 180 && fabs(a - b) <= 1e-12;
 }
 
+/* A spreadsheet keeps 15 digits, and other libraries round metres differently. */
+static bool are_close_measures(span written, span given)
+{
+    double a, b;
+    return parse_real(written, false, &a) == PARSE_OK && parse_real(given, false, &b) == PARSE_OK &&
+           fabs(a - b) <= 1e-12 * fabs(b);
+}
+
 static bool words_match(span written, span given, column_type type)
 {
     if (span_equals(written, given))
         return true;
+    if (type == COLUMN_MEASURE)
+        return are_close_measures(written, given);
     if (type == COLUMN_DEGREES || type == COLUMN_WKT)
         return are_close_degrees(written, given);
     return (type == COLUMN_INDEX || type == COLUMN_NUMBER) && are_same_whole_number(written, given);

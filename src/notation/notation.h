@@ -61,8 +61,8 @@ extern const input_kind cell_input, box_input;
 extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_notation,
     tms_notation, xyz_notation, mbtiles_notation, depth_notation, zorder_notation, hilbert_notation,
     pmtiles_notation, quadbin_notation, point_notation, bounds_notation, wkt_notation,
-    offset_notation, grid_box_notation, degrees_box_notation, shape_notation, point_shape_notation,
-    shape_region_notation, cell_region_notation;
+    mercator_notation, area_notation, offset_notation, grid_box_notation, degrees_box_notation,
+    shape_notation, point_shape_notation, shape_region_notation, cell_region_notation;
 
 /* Ignores case. NULL if there is none. */
 const notation *notation_find(const notation *const *among, span name);

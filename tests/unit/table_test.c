@@ -49,8 +49,8 @@ static void every_notation_converts_to_every_other_at_every_depth(void)
     random_state random = 18;
     for (const notation *const *from = cell_notations; *from; from++)
         for (const notation *const *to = cell_notations; (*from)->read && *to; to++)
-            if (*to != &offset_notation && notation_column_count(*from) > 0 &&
-                notation_column_count(*to) > 0)
+            if (*to != &offset_notation && (*to)->columns[0].type != COLUMN_MEASURE &&
+                notation_column_count(*from) > 0 && notation_column_count(*to) > 0)
                 check_conversion(*from, *to, &random);
 }
 
