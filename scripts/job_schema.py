@@ -47,11 +47,12 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
     special: dict[str, Schema] = {
         "op": ref("any_op"),
         "to": one_or_list({"anyOf": [ref("notation"), listed]}) | {"minItems": 1},
+        "then": {"if": {"type": "array"}, "then": {"items": ref("step"), "maxItems": 32}, "else": ref("step")},
         "expect": one_or_list(SCALAR),
         "from": one_of(list(tables["input"])),
         "region_from": one_of(list(tables["input"])),
         "on_error": one_of(["continue", "skip", "stop"]),
-        "input_format": one_of(list(tables["format"])),
+        "input_format": one_of(list(tables["input-format"])),
         "output_format": one_of(list(tables["format"])),
         "decimal": {"enum": [".", ","]},
         "header_line": whole_number(""),
@@ -95,6 +96,10 @@ def make_schema(tables: Tables) -> Schema:
     job_keys = key_rules(tables, "job-key", "other-job-key") | {"queries": ref("queries")}
     job_names = [*query_keys, *job_keys]
     for_tables = [name for name, details in tables["job-key"].items() if details[2]]
+    step_names = [*tables["step-key"], *(name for name, (main,) in tables["other-key"].items()
+                                         if main in tables["step-key"])]
+    table_op = one_of(list(tables["table-operation"]))
+    table_step: Schema = {"anyOf": [table_op, {"type": "object", "properties": {"op": table_op}}]}
     operations = [*tables["operation"], *tables["other-operation"]]
     description: Schema = {"description": {"description": "a note, which is ignored"}}
     query_labels: Schema = {**description, **labels}
@@ -120,11 +125,25 @@ def make_schema(tables: Tables) -> Schema:
             "properties": description,
             "propertyNames": names_in("job_name", job_names, *remarks),
         },
-        "one_source": {"if": needs_any(["queries"]), "then": {"not": needs_any(for_tables)}},
+        "one_source": {
+            "if": needs_any(["queries"]),
+            "then": {"not": needs_any(for_tables), "properties": {"then": {"not": ref("has_table_step")}}},
+        },
+        "step": {
+            "description": "an operation's name, or a mapping with op and that operation's keys",
+            "if": {"type": "object"},
+            "then": {
+                "allOf": [*keys, needs_any(["op"])],
+                "properties": description,
+                "propertyNames": names_in("step_name", step_names, *remarks),
+            },
+            "else": ref("any_op"),
+        },
+        "has_table_step": {"anyOf": [table_step, {"type": "array", "contains": table_step}]},
         "queries": {"description": "the queries of a report", "type": "array", "items": ref("query")},
         "query": {
             "type": "object",
-            "allOf": [ref("query_keys"), {"properties": {"op": {"not": one_of(list(tables["table-operation"]))}}}],
+            "allOf": [ref("query_keys"), {"properties": {"op": {"not": table_op}}}],
             "properties": query_labels,
             "propertyNames": {"anyOf": [ref("any_query_name"), *remarks]},
         },
@@ -135,6 +154,7 @@ def make_schema(tables: Tables) -> Schema:
         "query_name": {"enum": query_names},
         "any_query_name": names_in("query_name", query_names),
         "job_name": {"enum": job_names},
+        "step_name": {"enum": step_names},
         "query_keys": {"properties": query_keys},
         "job_keys": {"properties": job_keys},
     }

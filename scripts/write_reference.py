@@ -55,11 +55,18 @@ def completion_parts(tables: Tables) -> dict[str, str]:
         "notations": list(tables["notation"]),
         "inputs": list(tables["input"]),
         "formats": list(tables["format"]),
+        "input_formats": list(tables["input-format"]),
         "rules": [name for name, (key,) in tables["choice"].items() if key == "rule"],
         "flags": flags,
     }
     wrapper = textwrap.TextWrapper(100, " " * 4, " " * 8, break_on_hyphens=False)
-    return {"lists": "".join(wrapper.fill(f"local {name}='{' '.join(words)}'") + "\n" for name, words in lists.items())}
+    lines = [f"local {name}='{' '.join(words)}'" for name, words in lists.items()]
+    common = set.intersection(*map(set, tables["own-flags"].values()))
+    lines += ["local -A own_flags"] + [
+        f"own_flags[{op}]='{' '.join(flag for flag in own if flag not in common)}'"
+        for op, own in tables["own-flags"].items()
+    ]
+    return {"lists": "".join(wrapper.fill(line) + "\n" for line in lines)}
 
 
 def fill(path: Path, parts: dict[str, str]) -> None:

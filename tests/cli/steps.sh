@@ -379,6 +379,27 @@ test_there_may_be_32_steps() {
     refuses 32
 }
 
+# offers WORD...: what bash completes the last with.
+offers() {
+    # shellcheck source=scripts/completion/quadbatch
+    . "$SOURCE_DIR/scripts/completion/quadbatch"
+    COMP_WORDS=(quadbatch "$@")
+    COMP_CWORD=$#
+    _quadbatch
+    echo "${COMPREPLY[*]}"
+}
+
+test_the_completion_offers_operations_and_then_that_steps_flags() {
+    equal "$(offers move t.csv th)" 'then'
+    equal "$(offers move t.csv 'then' par)" parent
+    equal "$(offers parent 'then' move --dx)" --dx
+    equal "$(offers move 'then' parent --dx)" ''
+    equal "$(offers move 'then' count 'then' parent --su)" ''
+    equal "$(offers move 'then' parent 'then' count --su)" --sum
+    equal "$(offers move 'then' parent --rej)" --rejects
+    equal "$(offers move 'then' parent --op)" ''
+}
+
 test_memory_is_constant() {
     peaks_below 16 children --quadkey 1 --to-depth 6 'then' children --to-depth 11 'then' parent --format csv
     holds out $((4 ** 10 + 1))

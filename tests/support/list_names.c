@@ -43,6 +43,7 @@ static void list_setting(setting_id id)
                               : "")
              .text);
     list("other-job-key", info.other_name, info.name);
+    list("step-key", info.is_of_step ? info.name : NULL, "");
     list("flag", info.other_name,
          phrase_of("the same as --%s\t%s\t\tjob", flag_name(id).text,
                    info.value_name ? info.value_name : "")
@@ -66,6 +67,18 @@ static void list_inputs(const notation *const *inputs)
     }
 }
 
+/* The flags of a step that not every operation need have a use for. */
+static void list_own_flags(const operation *op)
+{
+    printf("own-flags\t%s", op->name);
+    for (setting_id id = 0; id < SETTING_COUNT; id++)
+        if (setting_describe(id).is_of_step &&
+            (id < KEY_COUNT ? has_key(operation_keys(op, NULL) & ~PLACE_KEYS, id)
+                            : (setting_describe(id).feature & op->uses) != 0))
+            printf("\t%s", flag_name(id).text);
+    printf("\n");
+}
+
 int main(void)
 {
     for (const operation *const *each = operations; *each; each++) {
@@ -73,6 +86,7 @@ int main(void)
         list("other-operation", (*each)->other_name, (*each)->name);
         list("table-operation", (*each)->needs_table ? (*each)->name : NULL, "");
         list_inputs(operation_inputs(*each));
+        list_own_flags(*each);
     }
     for (const notation *const *each = cell_notations; *each; each++) {
         list("notation", notation_column_count(*each) > 0 ? (*each)->name : NULL, "");
@@ -90,5 +104,8 @@ int main(void)
                  .text);
     for (const struct writer *const *each = writers; *each; each++)
         list("format", (*each)->name, "");
+    const phrase readers = reader_names();
+    for (span rest = span_of(readers.text), name; span_split(&rest, ',', &name);)
+        printf("input-format\t%.*s\n", (int)span_trim(name).size, span_trim(name).data);
     return 0;
 }
