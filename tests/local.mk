@@ -49,6 +49,7 @@ unit_tests = \
 
 command_tests = \
 	tests/cli/bad_rows.sh \
+	tests/cli/centroids.sh \
 	tests/cli/checks.sh \
 	tests/cli/columns.sh \
 	tests/cli/compression.sh \

@@ -94,6 +94,10 @@ phrase plan_complain_unused(const operation *op, const notation *from, key extra
     if (from && has_key(operation_keys(op, NULL), extra))
         return phrase_of("%s has no use for %s with %s input; remove it%s", op->name, name,
                          from->name, advise_on_axis(KEY_BIT(extra)).text);
+    if (op->reads == &cell_input && has_key(notation_own_keys(&box_centroid_notation), extra))
+        return phrase_of("%s has no use for %s; to take the box's centre, set centroid "
+                         "(--centroid), or set op to one that takes a box, such as cover",
+                         op->name, name);
     const operation *const *user = operations;
     while (*user && !has_key(operation_keys(*user, NULL), extra))
         user++;
@@ -120,9 +124,17 @@ phrase plan_complain_range(const operation *op, key which, span text)
     return complaint;
 }
 
-static bool check_uses(const operation *op, const notation *from, key_set keys, problem *why)
+static bool may_take_centroid(const plan_request *request)
 {
-    const key_set unused = keys & ~operation_keys(op, from);
+    return has_key(request->varying | request->defaults->given, KEY_CENTROID);
+}
+
+static bool check_uses(const operation *op, const notation *from, const plan_request *request,
+                       problem *why)
+{
+    const key_set unused =
+        request->must_use &
+        ~(from ? operation_keys(op, from) : operation_keys_with(op, may_take_centroid(request)));
     return unused == 0 ||
            fail(why, NOWHERE, "%s", plan_complain_unused(op, from, first_key(unused)).text);
 }
@@ -141,7 +153,7 @@ static bool choose_region(struct plan *self, const plan_request *request, proble
 /* A query's own keys choose before the job's do. */
 static bool choose_notation(struct plan *self, const plan_request *request, problem *why)
 {
-    const notation *const *inputs = operation_inputs(self->op);
+    const notation *const *inputs = operation_inputs_with(self->op, may_take_centroid(request));
     const key_set own = request->varying & PLACE_KEYS;
     const key_set keys = own != 0 ? own : request->defaults->given;
     for (const notation *const *each = inputs; *each; each++) {
@@ -304,9 +316,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
     if (self->op->needs_table && !is_table)
         return fail(why, NOWHERE, "%s works on a whole table; give it one as input",
                     self->op->name);
-    if (!check_uses(self->op, NULL, request->must_use, why) ||
+    if (!check_uses(self->op, NULL, request, why) ||
         (!self->from && !choose_notation(self, request, why)) ||
-        !check_uses(self->op, self->from, request->must_use, why))
+        !check_uses(self->op, self->from, request, why))
         return false;
     if (self->from == &tile_notation && self->extras->pattern)
         self->from = path_pattern_notation(self->extras->pattern);

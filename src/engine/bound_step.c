@@ -80,7 +80,7 @@ static void take_columns(bound_step *self, const bound_step *before)
 /* The notation in which an operation reads these keys, or NULL. */
 static const notation *notation_with_keys(const operation *op, key_set keys)
 {
-    const notation *const *each = operation_inputs(op);
+    const notation *const *each = operation_inputs_with(op, true);
     while (*each && notation_own_keys(*each) != keys)
         each++;
     return *each;

@@ -95,6 +95,14 @@ const setting *step_false_pad(const struct step *self)
     return value.low ? NULL : pad;
 }
 
+bool step_takes_centroid(const struct step *self)
+{
+    bool is_true = has_key(self->columns.given, KEY_CENTROID);
+    if (has_key(self->values.given, KEY_CENTROID))
+        parse_boolean(self->values.text[KEY_CENTROID], &is_true);
+    return is_true && self->op->reads == &cell_input;
+}
+
 /* What the step has in place of a region, or NULL. */
 static const char *rival_of_region(const struct step *self)
 {
@@ -204,16 +212,19 @@ bool step_check_columns(struct step *self, problem *why)
     self->is_unweighted = weight && span_is(span_trim(setting_text(weight)), "false");
     if (self->is_unweighted)
         self->settings[SET_WEIGHT] = NULL;
-    self->columns.given &= self->must_use | operation_keys(self->op, NULL);
+    self->columns.given &=
+        self->must_use | operation_keys_with(self->op, step_takes_centroid(self));
     self->values.given &= ~self->columns.given;
 
-    const notation *const *inputs = operation_inputs(self->op);
+    const notation *const *inputs = operation_inputs_with(self->op, step_takes_centroid(self));
     self->from = named ? notation_find(inputs, setting_text(named)) : NULL;
     if (named && (!self->from || !self->from->read))
         return fail(why, named->where, "from %s is not a notation that %s reads; %s",
                     quoted(setting_text(named)).text, self->op->name,
                     notation_advice(inputs, setting_text(named), true).text);
-    const key_set unused = self->must_use & ~operation_keys(self->op, self->from);
+    const key_set unused =
+        self->must_use & ~(self->from ? operation_keys(self->op, self->from)
+                                      : operation_keys_with(self->op, step_takes_centroid(self)));
     if (unused == 0)
         return true;
     const setting *extra = self->settings[first_key(unused)];

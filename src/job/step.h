@@ -65,6 +65,9 @@ key_set step_region_box_keys(const struct step *self);
  * table, so it says nothing of a region. */
 const setting *step_false_pad(const struct step *self);
 
+/* Whether a box or a shape stands for its centroid. */
+bool step_takes_centroid(const struct step *self);
+
 /* Whether the step says for itself where a row has its place. */
 static inline bool step_names_place(const struct step *self)
 {

@@ -208,6 +208,23 @@ static void read_boxes(batch *rows)
     }
 }
 
+static void read_box_centroids(batch *rows)
+{
+    read_boxes(rows);
+    for (size_t row = 0; row < rows->count; row++) {
+        if (!rows->columns[KEY_CENTROID].low[row])
+            REFUSE_ROW(rows, row, KEY_CENTROID,
+                       "a box is not a point, which %s needs; set centroid to true (--centroid) to "
+                       "take its centre",
+                       rows->plan->op->name);
+        const qb_bounds box = row_is_good(rows, row) ? batch_bounds(rows, row) : (qb_bounds){0};
+        rows->columns[KEY_LON].degrees[row] =
+            fold_longitude((box.west + box.east + (box.west > box.east ? 360 : 0)) / 2);
+        rows->columns[KEY_LAT].degrees[row] = (box.south + box.north) / 2;
+    }
+    read_points(rows);
+}
+
 /* Under the other rules a box is a polygon like any other. */
 static bool find_box(batch *rows, size_t row, row_area *found)
 {
@@ -237,6 +254,17 @@ const notation degrees_box_notation = {
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_WEST) | KEY_BIT(KEY_SOUTH) | KEY_BIT(KEY_EAST) |
             KEY_BIT(KEY_NORTH),
     .read = read_boxes,
+    .find_area = find_box,
+    .is_degrees = true,
+};
+
+const notation box_centroid_notation = {
+    .name = "bounds",
+    .deepest = QB_MAX_DEGREES_DEPTH,
+    .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_WEST) | KEY_BIT(KEY_SOUTH) | KEY_BIT(KEY_EAST) |
+            KEY_BIT(KEY_NORTH),
+    .options = CENTROID_KEYS,
+    .read = read_box_centroids,
     .find_area = find_box,
     .is_degrees = true,
 };

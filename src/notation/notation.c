@@ -4,12 +4,14 @@
 
 #include <assert.h>
 
-const notation *const cell_notations[] = {
-    &quadrant_notation, &grid_notation,    &zorder_notation,      &quadkey_notation, &tile_notation,
-    &tms_notation,      &hilbert_notation, &pmtiles_notation,     &quadbin_notation, &xyz_notation,
-    &mbtiles_notation,  &point_notation,   &point_shape_notation, &bounds_notation,  &wkt_notation,
-    &mercator_notation, &area_notation,    &depth_notation,       &offset_notation,  NULL,
-};
+#define CELL_NOTATIONS                                                                             \
+    &quadrant_notation, &grid_notation, &zorder_notation, &quadkey_notation, &tile_notation,       \
+        &tms_notation, &hilbert_notation, &pmtiles_notation, &quadbin_notation, &xyz_notation,     \
+        &mbtiles_notation, &point_notation, &point_shape_notation, &bounds_notation,               \
+        &wkt_notation, &mercator_notation, &area_notation, &depth_notation, &offset_notation
+
+const notation *const cell_notations[] = {CELL_NOTATIONS, NULL};
+const notation *const centroid_notations[] = {&box_centroid_notation, CELL_NOTATIONS, NULL};
 
 static_assert(COUNT_OF(cell_notations) - 1 <= MAX_CELL_NOTATIONS, "raise MAX_CELL_NOTATIONS");
 

@@ -44,6 +44,7 @@ enum { MAX_CELL_NOTATIONS = 20 };
 /* Each ends with NULL. */
 extern const notation *const cell_notations[];
 extern const notation *const box_notations[];
+extern const notation *const centroid_notations[]; /* a box, and then cell_notations */
 
 /* What an operation reads. */
 typedef struct {
@@ -62,7 +63,8 @@ extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_n
     tms_notation, xyz_notation, mbtiles_notation, depth_notation, zorder_notation, hilbert_notation,
     pmtiles_notation, quadbin_notation, point_notation, bounds_notation, wkt_notation,
     mercator_notation, area_notation, offset_notation, grid_box_notation, degrees_box_notation,
-    shape_notation, point_shape_notation, shape_region_notation, cell_region_notation;
+    box_centroid_notation, shape_notation, point_shape_notation, shape_region_notation,
+    cell_region_notation;
 
 /* Ignores case. NULL if there is none. */
 const notation *notation_find(const notation *const *among, span name);

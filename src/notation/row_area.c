@@ -16,7 +16,8 @@ const shape *batch_read_shape(batch *rows, size_t row)
     const bool wrap = rows->columns[KEY_WRAP].low[row];
     const shape_options options = {.wrap = wrap,
                                    .long_way = !wrap && plan_is_given(rows->plan, KEY_WRAP),
-                                   .snap = rows->columns[KEY_SNAP].low[row]};
+                                   .snap = rows->columns[KEY_SNAP].low[row] &&
+                                           rows->plan->from != &point_shape_notation};
     problem why = {0};
     const shape_status status =
         shape_read(rows->columns[KEY_SHAPE].fields[row], options, &held->paths, &why);

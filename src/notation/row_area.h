@@ -9,6 +9,7 @@
 #include "region/shape_reader.h"
 
 #define AREA_KEYS (KEY_BIT(KEY_RULE) | KEY_BIT(KEY_SNAP) | KEY_BIT(KEY_WRAP))
+#define CENTROID_KEYS (KEY_BIT(KEY_CENTROID) | KEY_BIT(KEY_SNAP) | KEY_BIT(KEY_WRAP))
 
 /* Part of a batch, made when it is first needed. */
 struct row_shape {

@@ -2,6 +2,8 @@
 #include "notation/row_area.h"
 #include "region/region.h"
 
+#include <math.h>
+
 static void read_depths(batch *rows)
 {
     for (size_t row = 0; row < rows->count; row++) {
@@ -23,15 +25,31 @@ static bool find_region(batch *rows, size_t row, row_area *found)
     return true;
 }
 
+static shape_point centroid_of(batch *rows, size_t row, const shape *found)
+{
+    const shape_point centre = shape_centroid(found);
+    const double lat = degrees_within(centre.lat, 90);
+    if (fabs(lat) <= 90 && isfinite(centre.lon))
+        return (shape_point){remainder(degrees_within(centre.lon, 180), 360), lat, 0};
+    REFUSE_ROW(rows, row, KEY_SHAPE,
+               "the shape %s has no centroid on the globe, as its rings cross; repair it, for "
+               "instance with ogr2ogr -makevalid",
+               batch_quote(rows, row, KEY_SHAPE).text);
+    return (shape_point){0};
+}
+
 static shape_point read_only_point(batch *rows, size_t row)
 {
     const shape *found = row_is_good(rows, row) ? batch_read_shape(rows, row) : NULL;
     if (found && shape_is_point(found))
         return found->points[0];
+    if (found && rows->columns[KEY_CENTROID].low[row])
+        return centroid_of(rows, row, found);
     REFUSE_ROW(rows, row, KEY_SHAPE,
-               "the shape %s is not a single point, which %s needs; use cover for its cells, or "
-               "enclose for the one that holds it, or if another column has the row's cell, name "
-               "its notation, as in --from quadkey or --from tile",
+               "the shape %s is not a single point, which %s needs; set centroid (--centroid) to "
+               "take its centre, or use cover for its cells, or enclose for the one that holds it, "
+               "or if another column has the row's cell, name its notation, as in --from quadkey "
+               "or --from tile",
                batch_quote(rows, row, KEY_SHAPE).text, rows->plan->op->name);
     return (shape_point){0};
 }
@@ -60,7 +78,7 @@ const notation point_shape_notation = {
     .name = "shape",
     .deepest = QB_MAX_DEGREES_DEPTH,
     .keys = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_SHAPE),
-    .options = KEY_BIT(KEY_WRAP) | KEY_BIT(KEY_SNAP),
+    .options = CENTROID_KEYS,
     .is_fallback = true,
     .read = read_point_shapes,
     .is_degrees = true,

@@ -262,3 +262,87 @@ bool shape_normalize(shape *self, shape_options options, problem *why)
         shape_snap(self);
     return true;
 }
+
+/* The centroid */
+
+typedef struct {
+    double lon, lat, weight;
+} moments;
+
+static void add_moment(moments *to, double lon, double lat, double weight)
+{
+    *to = (moments){to->lon + weight * lon, to->lat + weight * lat, to->weight + weight};
+}
+
+/* Adds a fan of triangles from `base`, each with twice its area and three times its centre. The
+ * ring is first moved east by `shift` degrees. */
+static void add_triangles(moments *to, shape_point base, const shape_point *ring, size_t count,
+                          double shift, double sign)
+{
+    const double x = shape_point_unrolled(base), y = base.lat;
+    for (const shape_point *at = ring; at + 1 < ring + count; at++) {
+        const double x1 = shape_point_unrolled(at[0]) + shift,
+                     x2 = shape_point_unrolled(at[1]) + shift;
+        add_moment(to, x + x1 + x2, y + at[0].lat + at[1].lat,
+                   sign * ((x1 - x) * (at[1].lat - y) - (x2 - x) * (at[0].lat - y)));
+    }
+}
+
+static double middle_longitude(const shape_point *ring, size_t count)
+{
+    double west = INFINITY, east = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        west = fmin(west, shape_point_unrolled(ring[i]));
+        east = fmax(east, shape_point_unrolled(ring[i]));
+    }
+    return (west + east) / 2;
+}
+
+/* Whichever way a ring runs, a polygon's first adds its area, and the others take theirs away. Past
+ * the 180th meridian, a hole may be written a turn of the world away from its polygon. */
+static moments area_moments(const shape *self)
+{
+    moments sum = {0};
+    shape_point base = {0};
+    double middle = 0;
+    for (const shape_path *path = self->paths; path < self->paths + self->path_count; path++) {
+        if (!path_is_ring(path))
+            continue;
+        const shape_point *ring = self->points + path->first;
+        const bool is_hole = path->kind == PATH_OTHER_RING;
+        const double own_middle = middle_longitude(ring, path->count);
+        if (!is_hole) {
+            base = ring[0];
+            middle = own_middle;
+        }
+        moments own = {0};
+        add_triangles(&own, ring[0], ring, path->count, 0, 1);
+        add_triangles(&sum, base, ring, path->count, 360 * round((middle - own_middle) / 360),
+                      (own.weight > 0) == is_hole ? -1 : 1);
+    }
+    return sum;
+}
+
+/* The sums are in GEOS's order, so that a centroid on a cell's edge is rounded to the same side. */
+shape_point shape_centroid(const shape *self)
+{
+    const moments area = area_moments(self);
+    if (area.weight != 0)
+        return (shape_point){area.lon / 3 / area.weight, area.lat / 3 / area.weight, 0};
+    moments length = {0}, points = {0};
+    for (const shape_path *path = self->paths; path < self->paths + self->path_count; path++) {
+        const shape_point *at = self->points + path->first;
+        for (size_t i = 0; i < path->count; i++) {
+            const double x = shape_point_unrolled(at[i]), y = at[i].lat;
+            if (i == 0 || path->kind == PATH_POINTS) {
+                add_moment(&points, x, y, 1);
+                continue;
+            }
+            const double x0 = shape_point_unrolled(at[i - 1]), y0 = at[i - 1].lat;
+            add_moment(&length, (x0 + x) / 2, (y0 + y) / 2,
+                       sqrt((x - x0) * (x - x0) + (y - y0) * (y - y0)));
+        }
+    }
+    const moments sum = length.weight > 0 ? length : points;
+    return (shape_point){sum.lon / sum.weight, sum.lat / sum.weight, 0};
+}

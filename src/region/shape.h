@@ -70,6 +70,10 @@ double degrees_within(double value, double limit);
 double snap_longitude(double lon);
 double snap_latitude(double lat);
 
+/* The centre of its area, or with no area of its length, or else of its points, in plain degrees.
+ * The shape is normalized and not empty. A ring that crosses itself can put it off the globe. */
+shape_point shape_centroid(const shape *self);
+
 static inline bool path_is_ring(const shape_path *path)
 {
     return path->kind >= PATH_FIRST_RING;

@@ -29,7 +29,7 @@ key_set operation_keys(const operation *self, const notation *from)
 {
     key_set keys = self->keys | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_MAX_CELLS) | KEY_BIT(KEY_OP) |
                    KEY_BIT(KEY_ID) | (self->needs_table ? 0 : KEY_BIT(KEY_EXPECT));
-    for (const notation *const *each = operation_inputs(self); *each; each++)
+    for (const notation *const *each = operation_inputs_with(self, from != NULL); *each; each++)
         if (!from || *each == from)
             keys |= (*each)->keys | (*each)->options;
     return keys;

@@ -119,6 +119,12 @@ static inline const notation *const *operation_inputs(const operation *self)
     return self->reads->notations;
 }
 
+/* With centroid, a box can stand for a point too. */
+static inline const notation *const *operation_inputs_with(const operation *self, bool centroid)
+{
+    return centroid && self->reads == &cell_input ? centroid_notations : operation_inputs(self);
+}
+
 static inline bool operation_can_write(const operation *self, const notation *to)
 {
     return notation_column_count(to) > 0 &&
@@ -133,6 +139,13 @@ static inline bool operation_needs_depth(const operation *self, const notation *
 
 /* The keys that it has a use for with one notation or, given NULL, with any. */
 key_set operation_keys(const operation *self, const notation *from);
+
+/* Those that it has a use for with any notation, if centroid is or is not set. */
+static inline key_set operation_keys_with(const operation *self, bool centroid)
+{
+    return operation_keys(self, NULL) |
+           (centroid ? operation_keys(self, &box_centroid_notation) : 0);
+}
 
 /* The map of an operation that leaves cells as they are. */
 void map_unchanged(batch *rows);

@@ -62,7 +62,9 @@ static found_column find_key(const struct step *step, const csv_record *names, k
 static key_set chosen_keys(const struct step *step)
 {
     const key_set given = (step->values.given | step->columns.given) & PLACE_KEYS;
-    return step->must_use & given ? step->must_use & given : given & operation_keys(step->op, NULL);
+    return step->must_use & given
+               ? step->must_use & given
+               : given & operation_keys_with(step->op, step_takes_centroid(step));
 }
 
 static bool holds_something_else(const notation *from, const csv_record *names,
@@ -93,14 +95,17 @@ static offers find_offers(const struct step *step, const csv_record *names, cons
     const bool is_open = !step->from && chosen == 0;
     const bool has_depth =
         has_key(given, KEY_DEPTH) || header_find_key(names, KEY_DEPTH, false).column != NO_COLUMN;
+    const bool centroid = step_takes_centroid(step);
     offers found = {0};
-    for (const notation *const *each = operation_inputs(step->op); *each; each++) {
+    for (const notation *const *each = operation_inputs_with(step->op, centroid); *each; each++) {
         const key_set own = notation_own_keys(*each);
         const bool is_allowed = is_open || (step->from ? *each == step->from : (own & chosen) != 0);
         if (!is_allowed || own == 0 || (own & ~present) != 0)
             continue;
         const fit its_fit =
-            *each == step->op->reads->preferred ? FIT_PREFERRED
+            *each == step->op->reads->preferred ||
+                    (centroid && has_key((*each)->options, KEY_CENTROID))
+                ? FIT_PREFERRED
             : is_open && !step->extras.pattern && holds_something_else(*each, names, row)
                 ? FIT_NAME_ONLY
             : is_open && (*each)->is_fallback ? FIT_FALLBACK
@@ -110,7 +115,8 @@ static offers find_offers(const struct step *step, const csv_record *names, cons
                 : FIT_EXACT_NAMES;
         if (its_fit > found.best_fit)
             found = (offers){*each, NULL, its_fit, found.keys};
-        else if (its_fit == found.best_fit && its_fit > FIT_FALLBACK && !found.tied)
+        else if (its_fit == found.best_fit && its_fit > FIT_FALLBACK && its_fit < FIT_PREFERRED &&
+                 !found.tied)
             found.tied = *each;
         found.keys |= is_open && its_fit != FIT_NAME_ONLY ? own : 0;
     }

@@ -75,6 +75,11 @@ static bool is_cell(const notation *from)
     return !from->is_degrees && !from->find_area;
 }
 
+static bool is_shape(const notation *from)
+{
+    return has_key(from->keys, KEY_SHAPE);
+}
+
 static qb_bounds bounds_of_cell(qb_cell cell)
 {
     qb_bounds bounds = {0};
@@ -195,7 +200,7 @@ static bool shape_disagrees(batch *shapes, const batch *places, size_t row)
 
 static bool places_disagree(batch *rows, batch *others, size_t row)
 {
-    if (rows->plan->from == &shape_notation) {
+    if (is_shape(rows->plan->from)) {
         others->columns[KEY_SHAPE].fields[row] = rows->columns[KEY_SHAPE].fields[row];
         return shape_disagrees(others, others, row);
     }
@@ -263,7 +268,7 @@ void evaluate_and_cross_check(batch *rows, record_block *records, const binding 
         const key_set own = notation_own_keys(*each);
         const bool needs_depth = has_key((*each)->keys, KEY_DEPTH) && !(*each)->is_degrees;
         /* A point beside a region's shape is for its label, which may stand anywhere. */
-        const bool is_label = *each == &point_notation && bound->from == &shape_notation;
+        const bool is_label = *each == &point_notation && is_shape(bound->from);
         if (own != 0 && (own & ~bound->compared) == 0 && !needs_depth && !is_label)
             compare_places(rows, records, bound, *each);
     }

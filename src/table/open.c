@@ -51,7 +51,7 @@ static bool is_placed_by_geometry(const struct step *step, const table_schema *f
     if (step->from == &shape_notation || step->from == &point_shape_notation)
         return !has_key(step->values.given | step->columns.given, KEY_SHAPE);
     return !step_names_place(step) &&
-           !(found->starts_with_area &&
+           !(found->starts_with_area && !step_takes_centroid(step) &&
              notation_find(operation_inputs(step->op), SPAN("shape")) == &point_shape_notation);
 }
 

@@ -6,6 +6,7 @@
 #include "support/random_shapes.h"
 #include "support/reference.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #ifdef HAVE_GEOS
@@ -16,7 +17,8 @@
     F(GEOSCoordSeq_create_r) F(GEOSCoordSeq_setXY_r) F(GEOSGeom_createLineString_r)                \
     F(GEOSGeom_createLinearRing_r) F(GEOSGeom_createPolygon_r) F(GEOSGeom_createPointFromXY_r)     \
     F(GEOSGeom_createRectangle_r) F(GEOSGeom_destroy_r) F(GEOSisValid_r) F(GEOSIntersects_r)       \
-    F(GEOSRelatePattern_r) F(GEOSOrientationIndex_r)
+    F(GEOSRelatePattern_r) F(GEOSOrientationIndex_r) F(GEOSGetCentroid_r)                       \
+    F(GEOSGeomGetX_r) F(GEOSGeomGetY_r)
 // clang-format on
 GEOS_LIBRARY(geos, FUNCTIONS);
 static geos_session session;
@@ -277,9 +279,30 @@ static void a_region_gives_the_first_feature_that_geos_does(void)
     }
 }
 
+static void centroids_are_where_geos_finds_them(void)
+{
+    random_state random = 23;
+    shape made = {0};
+    for (unsigned i = 0; i < 2000; i++) {
+        const qb_box window = random_window(&random, 2 + i % 24);
+        GEOSGeometry *geometry = valid_random_shape(&random, window, false, &made);
+        GEOSGeometry *centre = geos.GEOSGetCentroid_r(session.context, geometry);
+        const shape_point ours = shape_centroid(&made);
+        double lon = 0, lat = 0;
+        geos.GEOSGeomGetX_r(session.context, centre, &lon);
+        geos.GEOSGeomGetY_r(session.context, centre, &lat);
+        CHECK_CASE(fabs(ours.lon - lon) < 1e-10 && fabs(ours.lat - lat) < 1e-10,
+                   "shape %u: %.17g %.17g, not %.17g %.17g", i, ours.lon, ours.lat, lon, lat);
+        geos.GEOSGeom_destroy_r(session.context, centre);
+        geos.GEOSGeom_destroy_r(session.context, geometry);
+    }
+    shape_free(&made);
+}
+
 int main(void)
 {
-    const test_case tests[] = {TEST(covers_agree_on_edges_corners_and_centres),
+    const test_case tests[] = {TEST(centroids_are_where_geos_finds_them),
+                               TEST(covers_agree_on_edges_corners_and_centres),
                                TEST(covers_agree_one_double_to_either_side),
                                TEST(a_region_gives_the_first_feature_that_geos_does)};
     static problem why;
