@@ -171,6 +171,33 @@ static const char *advise_on_axes(const struct step *step, const csv_record *nam
     return advice;
 }
 
+/* For a header that has all of a notation's keys but one, and a name that is much like that. */
+static phrase advise_on_near_name(const struct step *step, const csv_record *names)
+{
+    const key_set present = header_keys(names) | step->values.given | step->columns.given;
+    if (step->op->reads == &cell_input &&
+        (notation_own_keys(&box_centroid_notation) & ~present) == 0)
+        return (phrase){"to take each box's centre, set centroid (--centroid); or "};
+    for (const notation *const *each = operation_inputs(step->op); *each; each++) {
+        const key_set own = notation_own_keys(*each), absent = own & ~present;
+        for (size_t i = 0; __builtin_popcountll(absent) == 1 && i < names->count; i++) {
+            const span name = span_trim(csv_field(names, i));
+            const span meant = span_of(key_table[first_key(absent)].name);
+            const bool is_near =
+                own == absent
+                    ? name.size > 4 && suggestion_distance(name, meant) == 1
+                    : meant.size > 1 &&
+                          (suggestion_distance(name, meant) == 1 ||
+                           span_is((span){name.data, smaller(name.size, meant.size)}, meant.data));
+            if (is_near && name_keys(name) == 0)
+                return phrase_of("did you mean %s for %s? Say so (--column %s=%.*s), or ",
+                                 meant.data, quoted(name).text, meant.data,
+                                 (int)smaller(name.size, 80), name.data);
+        }
+    }
+    return (phrase){""};
+}
+
 static bool refuse_no_notation(const struct step *step, const csv_record *names, location where,
                                problem *why)
 {
@@ -188,10 +215,11 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
         step->from ? first_key(notation_own_keys(step->from)) : step->op->reads->example;
     const char *axis = advise_on_axes(step, names);
     return fail(why, where,
-                "the header (%s) has no %s: it needs %s; name the columns with columns "
+                "the header (%s) has no %s: it needs %s; %sname the columns with columns "
                 "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
                 header_listing(names).text, step->op->reads->noun, needed.text,
-                key_table[example].name, axis ? "; " : "", axis ? axis : "");
+                advise_on_near_name(step, names).text, key_table[example].name, axis ? "; " : "",
+                axis ? axis : "");
 }
 
 static bool bind_mapped(binding *self, const struct step *step, const csv_record *names,
@@ -212,21 +240,43 @@ static bool bind_mapped(binding *self, const struct step *step, const csv_record
     return true;
 }
 
-/* An earlier run's result stands beside its input, in a table's output and in a report. This is its
- * name, or empty if there is none. */
+/* An earlier run's result stands beside its input, in a table's output and in a report. This is the
+ * name of the latest, or empty if there is none. */
 static phrase find_result_of(const csv_record *names, span name)
 {
     static const char *const prefixes[] = {"new_", "result."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        const phrase result = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
-        if (header_find_name(names, span_of(result.text)).column != NO_COLUMN)
+        phrase result = {""}, later = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
+        while (strlen(later.text) > strlen(result.text) &&
+               header_find_name(names, span_of(later.text)).column != NO_COLUMN) {
+            result = later;
+            later = phrase_of("new_%s", result.text);
+        }
+        if (result.text[0])
             return result;
     }
     return (phrase){""};
 }
 
-static bool bind_named(binding *self, key which, found_column found, const csv_record *names,
-                       location where, problem *why)
+/* The flags that read all these keys from the latest results. */
+static phrase flags_for_results(const csv_record *names, key_set keys, bool takes_depth)
+{
+    phrase flags = {""};
+    for (key each; take_key(&keys, &each);) {
+        const uint32_t column = header_find_key(names, each, takes_depth).column;
+        const phrase result = column == NO_COLUMN
+                                  ? (phrase){""}
+                                  : find_result_of(names, span_trim(csv_field(names, column)));
+        if (result.text[0])
+            flags = phrase_of("%s%s--column %s=%s", flags.text, flags.text[0] ? " " : "",
+                              key_table[each].name, result.text);
+    }
+    return flags;
+}
+
+/* `later` has the keys that are still to be bound. */
+static bool bind_named(binding *self, key which, key_set later, found_column found,
+                       const csv_record *names, location where, problem *why)
 {
     if (found.column == NO_COLUMN)
         return true;
@@ -239,10 +289,10 @@ static bool bind_named(binding *self, key which, found_column found, const csv_r
                     "(--column %s=POSITION)",
                     header_listing(names).text, name, name);
     if (result.text[0])
-        return fail(why, where,
-                    "the header (%s) has both %.*s and %s; choose with columns (--column %s=%s)",
-                    header_listing(names).text, (int)header.size, header.data, result.text, name,
-                    result.text);
+        return fail(
+            why, where, "the header (%s) has both %.*s and %s; choose with columns (%s)",
+            header_listing(names).text, (int)header.size, header.data, result.text,
+            flags_for_results(names, KEY_BIT(which) | later, self->from->binds_depth_header).text);
     binding_add(self, which, found.column);
     return true;
 }
@@ -339,7 +389,8 @@ static bool bind_other_keys(binding *self, const struct step *step, const csv_re
     self->keys &= operation_keys(step->op, self->from) | step->must_use;
     key_set open = named_keys(step, self->from) & ~(self->keys | spent);
     for (key each; take_key(&open, &each);)
-        if (!bind_named(self, each, find_key(step, names, each, self->from), names, where, why))
+        if (!bind_named(self, each, open, find_key(step, names, each, self->from), names, where,
+                        why))
             return false;
     if (operation_needs_depth(step->op, self->from) &&
         has_key(named_keys(step, self->from) & ~(self->keys | spent), KEY_DEPTH) &&

@@ -233,4 +233,28 @@ test_polygons_in_geojson_are_read_by_their_cells_if_they_agree() {
     gives quadkey,count 00,1
 }
 
+# Runs again with the flags that the last refusal gave in brackets.
+follow_advice() {
+    read -ra flags <<<"$(sed -E 's/.*\((--[^)]*)\)$/\1/' err)"
+    run "$@" "${flags[@]}"
+}
+
+test_the_advice_after_two_moves_leads_to_the_last_cell() {
+    lines depth,row,col 2,1,0 | quadbatch move --dx 1 |
+        quadbatch move --dx 1 --column depth=new_depth --column row=new_row --column col=new_col >t.csv
+    run zorder t.csv
+    exits 2
+    follow_advice zorder t.csv --format lines
+    gives 6
+}
+
+test_a_header_that_nearly_has_a_cell_is_told_which_name_is_wrong() {
+    table 'depth,row,column 2,3,1' zorder
+    refuses "did you mean col for 'column'?" '--column col=column'
+    run zorder --column col=column t.csv
+    gives depth,row,column,zorder 2,3,1,11
+    table 'name,colour a,b' zorder
+    lacks err 'did you mean'
+}
+
 run_tests
