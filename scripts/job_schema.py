@@ -49,6 +49,7 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
         "to": one_or_list({"anyOf": [ref("notation"), listed]}) | {"minItems": 1},
         "then": {"if": {"type": "array"}, "then": {"items": ref("step"), "maxItems": 32}, "else": ref("step")},
         "expect": one_or_list(SCALAR),
+        "target": one_or_list(SCALAR),
         "from": one_of(list(tables["input"])),
         "region_from": one_of(list(tables["input"])),
         "on_error": one_of(["continue", "skip", "stop"]),

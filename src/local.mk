@@ -261,6 +261,7 @@ program_sources = \
 	src/step/locate.c \
 	src/step/move.c \
 	src/step/neighbors.c \
+	src/step/offset.c \
 	src/step/operation.c \
 	src/step/operation.h \
 	src/step/parent.c \

@@ -67,6 +67,7 @@ command_tests = \
 	tests/cli/limits.sh \
 	tests/cli/manual.sh \
 	tests/cli/measures.sh \
+	tests/cli/offsets.sh \
 	tests/cli/operations.sh \
 	tests/cli/pipes.sh \
 	tests/cli/plots.sh \

@@ -52,8 +52,8 @@ static void set_text_without_result(batch *self, size_t i, bool off_grid)
             found->inner_ends[column - 1][i] = to;
         to[0] = '-';
         to[1] = '1';
-        const bool is_blank =
-            type == COLUMN_DEGREES || type == COLUMN_WKT || type == COLUMN_MEASURE;
+        const bool is_blank = type == COLUMN_DEGREES || type == COLUMN_WKT ||
+                              type == COLUMN_MEASURE || plan->op == &offset_operation;
         to += off_grid && !is_blank ? 2 : 0;
         *to++ = plan->separator;
     }

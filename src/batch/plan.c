@@ -289,7 +289,7 @@ static bool check_query_is_clear(const struct plan *self, const plan_request *re
     if (self->op == &zorder_operation && self->from == &xyz_notation)
         return fail(why, NOWHERE, "%s, write %sZ/X/Y", xyz_zorder_complaint,
                     self->origin == ORIGIN_FLAGS ? "--tile " : "tile: ");
-    const key_set offsets = self->op->header_keys;
+    const key_set offsets = self->op->header_keys & move_operation.header_keys;
     return self->origin != ORIGIN_FLAGS || offsets == 0 ||
            (offsets & (request->varying | request->defaults->given)) != 0 ||
            fail(why, NOWHERE, "%s has no dx and no dy; set one or both (--dx 1 --dy 0)",

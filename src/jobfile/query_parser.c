@@ -102,8 +102,8 @@ static bool read_value(query_parser *self, query_pair *pair, problem *why)
 {
     const event *now = &self->events->now;
     const char *name = name_of(pair);
-    if (now->type == EVENT_LIST &&
-        (pair->kind == PAIR_BBOX || pair->key == KEY_TO || pair->key == KEY_EXPECT))
+    if (now->type == EVENT_LIST && (pair->kind == PAIR_BBOX || pair->key == KEY_TO ||
+                                    pair->key == KEY_EXPECT || pair->key == KEY_TARGET))
         return read_list_value(self, pair, why);
     if (now->type == EVENT_MAPPING && pair->key == KEY_SHAPE)
         return json_text_add_node(self->events, &self->text, why);

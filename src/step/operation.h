@@ -88,6 +88,7 @@ typedef struct {
     ROW(convert)                                                                                   \
     ROW(zorder)                                                                                    \
     ROW(move)                                                                                      \
+    ROW(offset)                                                                                    \
     ROW(parent)                                                                                    \
     ROW(children)                                                                                  \
     ROW(neighbors)                                                                                 \

@@ -505,7 +505,11 @@ bool binding_check_operation(const binding *self, const struct step *step, const
 {
     const key_set offsets = move_operation.header_keys;
     const bool is_xyz = self->from ? self->from == &xyz_notation : has_key(self->keys, KEY_X);
-    if (step->op->header_keys != 0 &&
+    if (has_key(step->op->header_keys & ~(self->keys | step->values.given), KEY_TARGET))
+        return fail(why, where,
+                    "%s has no target; name its column (--column target=%s), or set it (--target)",
+                    table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION");
+    if ((step->op->header_keys & offsets) != 0 &&
         (step->op->header_keys & (self->keys | step->values.given)) == 0)
         return fail(why, where,
                     "%s has no dx and no dy; name their columns (--column dx=%s --column dy=%s), "
