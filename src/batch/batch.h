@@ -37,6 +37,7 @@ struct batch {
     buffer message_text;
     quadkey_summary quadkeys;
     bool has_decimal_comma; /* in any degrees that it has read */
+    bool has_grouped_whole; /* it has read a whole number like 1.000 as 1 */
     problem failure;        /* of a row that is refused, if the job cannot go on */
 
     cell_columns cells;       /* for a box, its north-west cell */

@@ -14,6 +14,15 @@ static void store_value(key_column *into, size_t row, key which, key_value value
     into->may_be_negative |= value.negative;
 }
 
+/* Whether a whole number would be another if its point parted thousands. */
+static bool may_be_grouped(key which, span text, number_rules rules, key_value value)
+{
+    const key_type type = key_table[which].type;
+    rules.dot_groups = true;
+    return (type == TYPE_INTEGER || type == TYPE_INDEX) && value.low - 1 < 999 &&
+           span_contains(text, SPAN(".000")) && key_parse(which, text, rules, &value) != PARSE_OK;
+}
+
 static void read_odd_value(batch *self, size_t row, key which)
 {
     key_column *into = &self->columns[which];
@@ -32,6 +41,8 @@ static void read_odd_value(batch *self, size_t row, key which)
             value = (key_value){0};
         } else if (key_table[which].type == TYPE_DEGREES && !self->has_decimal_comma) {
             self->has_decimal_comma = span_has(into->fields[row], ',');
+        } else if (may_be_grouped(which, into->fields[row], self->plan->rules, value)) {
+            self->has_grouped_whole = true;
         }
     }
     self->has_ranges |= value.is_range;

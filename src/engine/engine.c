@@ -175,6 +175,15 @@ static void hand_in_quadkeys(worker *self)
     }
 }
 
+static void hand_in_marks(worker *self)
+{
+    row_counts *counts = &self->answers.emitter.chunk->counts;
+    for (const stage *each = self->stages; each; each = each->next) {
+        counts->has_decimal_comma |= each->rows->has_decimal_comma;
+        counts->has_grouped_whole |= each->rows->has_grouped_whole;
+    }
+}
+
 static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
 {
     worker *self = each;
@@ -202,6 +211,7 @@ static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
     emitter->chunk->lines = records->first_line;
     emitter->chunk->bytes_read = self->bytes_read;
     hand_in_quadkeys(self);
+    hand_in_marks(self);
     row_emitter_end(emitter);
 }
 
@@ -389,7 +399,9 @@ static bool read_tables(engine *self)
     }
     delivery_count_dropped(out, input.title_lines, input.blank_lines);
     const bool ok =
-        !problem_is_set(out->why) && table_check_end(&input, &out->counts.quadkeys, out->why);
+        !problem_is_set(out->why) &&
+        table_check_end(&input, &out->counts.quadkeys,
+                        out->counts.has_decimal_comma && out->counts.has_grouped_whole, out->why);
     table_input_free(&input);
     self->table = NULL;
     self->source = NULL;

@@ -10,6 +10,8 @@ void row_counts_add(row_counts *self, const row_counts *more)
     self->written += more->written;
     self->expected += more->expected;
     quadkey_summary_join(&self->quadkeys, &more->quadkeys);
+    self->has_decimal_comma |= more->has_decimal_comma;
+    self->has_grouped_whole |= more->has_grouped_whole;
     self->wrote_root |= more->wrote_root;
 }
 

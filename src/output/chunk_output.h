@@ -13,6 +13,7 @@ typedef struct {
     uint64_t written;            /* output rows */
     uint64_t expected;           /* rows that were compared with an expect */
     quadkey_summary quadkeys;
+    bool has_decimal_comma, has_grouped_whole; /* as a batch has them */
     bool wrote_root;
 } row_counts;
 

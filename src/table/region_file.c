@@ -401,7 +401,7 @@ static void read_table(region_loader *self, table_input *input, problem *why)
         }
     }
     if (ok)
-        table_check_end(input, &rows->quadkeys, why);
+        table_check_end(input, &rows->quadkeys, false, why);
     batch_free(rows);
     records_free(&records);
     input_chunk_free(&chunk);

@@ -128,11 +128,17 @@ void table_evaluate(const table_input *self, record_block *records, batch *rows)
     table_head_check_rows(&self->head, &self->step, records, rows);
 }
 
-bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, problem *why)
+bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, bool has_both_marks,
+                     problem *why)
 {
     const char *last = source_name(self->inputs->items[self->inputs->count - 1].data);
     if (!table_check_named_keys(self, why))
         return false;
+    if (has_both_marks)
+        return fail(
+            why, ((location){last, 0}),
+            "the table has decimal commas, so a number like 1.000 may be one or a thousand; "
+            "set decimal to its decimal mark (--decimal . or --decimal ,)");
     return step_false_pad(&self->step) || !may_have_lost_zeros(quadkeys) ||
            fail(why, ((location){last, 0}),
                 "the quadkeys differ in length and none starts with 0, so they may have lost "

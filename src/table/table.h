@@ -39,8 +39,10 @@ void table_name_columns(const table_input *self, schema *names);
  * in doubt ends it: the batch is cut short before that row, and the records get the failure. */
 void table_evaluate(const table_input *self, record_block *records, batch *rows);
 
-/* Refuses what only the whole of the tables can show. */
-bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, problem *why);
+/* Refuses what only the whole of the tables can show. They have both marks if they have a decimal
+ * comma, and a whole number like 1.000. */
+bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, bool has_both_marks,
+                     problem *why);
 
 /* Of all the files, or 0 if that is not known. */
 uint64_t table_total_size(const table_input *self);

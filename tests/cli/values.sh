@@ -63,6 +63,18 @@ test_decimal_holds_for_every_number_but_degrees() {
     sums_to 1251.125 '{"quadkey":"0","v":1.125} {"quadkey":"0","v":"1.250"}' --decimal ,
 }
 
+test_a_whole_number_like_1_000_is_in_doubt_beside_decimal_commas() {
+    move=(move --depth 12 --dy 0 --to tile --keep '')
+    table 'lon|lat|dx 0|-0.01|1.000 0,01|-0,01|2' "${move[@]}" -o o.csv
+    refuses t.csv '--decimal ,'
+    run "${move[@]}" --decimal , t.csv
+    gives tile 12/3048/2048 12/2050/2048
+    run "${move[@]}" --decimal . t.csv
+    gives tile 12/2049/2048 12/2050/2048
+    table 'lon|lat|dx 0|-0.01|1.000' "${move[@]}"
+    gives tile 12/2049/2048
+}
+
 test_one_far_row_decides_a_mark_for_any_order_and_threads() {
     yes '10|50|1.250' | head -n 200000 >rows
     echo old >o.csv
