@@ -107,6 +107,7 @@ test_data = \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/words.dict \
 	tests/support/areas.py \
+	tests/support/check_labels.py \
 	tests/support/check_schema.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \

@@ -277,10 +277,12 @@ static void write_row(answerer *self, const stage *at, size_t row)
                       .source = row,
                       .evaluated = asked->states[row],
                       .status = outcome.state};
-    if (self->emitter.delivery->plot && rows.evaluated <= ROW_OFF_GRID &&
-        (rows.evaluated == ROW_OK || stage_find_cause(at, &(size_t){row}) == at)) {
+    if (self->emitter.delivery->plot && rows.evaluated <= ROW_OFF_GRID) {
+        /* A row that left the grid in an earlier step is drawn as that move. */
+        size_t drawn = row;
+        const stage *cause = rows.evaluated == ROW_OK ? at : stage_find_cause(at, &drawn);
         const bool is_query = self->first_stage->rows->plan->origin != ORIGIN_TABLE;
-        marks_add_query(&self->emitter.chunk->marks, asked, row,
+        marks_add_query(&self->emitter.chunk->marks, cause->rows, drawn,
                         is_query ? id_of(self, origin) : SPAN(""));
     }
     if (has_cursor && write_cursor(self, at, rows, outcome.message))

@@ -6,22 +6,23 @@
 #include "plot/view.h"
 
 #define ARROW "\xe2\x86\x92"
-#define CHEVRON "\xe2\x80\xba"
 #define DEGREE "\xc2\xb0"
 #define ELLIPSIS "\xe2\x80\xa6"
 #define TIMES "\xc3\x97"
 
-void svg_sized_text(buffer *out, const char *class_name, page_point at, double size, span text);
-void svg_text(buffer *out, const char *class_name, double x, double y, span text);
+enum { TITLE_SIZE = 20, NOTE_SIZE = 13, TICK_SIZE = 11 };
+
+void svg_text(buffer *out, const char *class_name, page_point at, double size, span text);
+void svg_note(buffer *out, double x, double y, phrase text);
 
 /* To so many significant digits, or else as a whole number with thousands separators. */
 phrase svg_number(double value, int digits);
 
-/* A number of more than `longest` digits is cut to an ellipsis and its last `kept`. */
-phrase svg_last_digits(uint128 number, size_t longest, size_t kept);
+/* Cuts each number of more than `longest` digits to an ellipsis and its last `kept`. */
+phrase svg_last_digits(phrase text, size_t longest, size_t kept);
 
-/* How many characters some UTF-8 has, to estimate its width. */
-double svg_letters(span text);
+/* At a font size of 1. An SVG cannot measure its text, so this allows for a wide font. */
+double svg_width(span text);
 
 /* A rectangle that is not a cell. The attributes are written as they are. */
 void svg_panel(buffer *out, page_area place, const char *attributes);
@@ -64,7 +65,15 @@ typedef struct {
     view view;
     color_scale scale;
     buffer *out;
+    buffer *taken; /* of page_area: where the labels are */
 } canvas;
+
+/* Keeps an area for a label, unless part of it is taken. */
+bool take_room(const canvas *page, page_area wanted);
+
+/* In the middle of an area, and smaller than `size` if it would be wider. False if it is then too
+ * small to read, or would touch an earlier label. */
+bool draw_label(const canvas *page, const char *kind, page_area place, double size, phrase text);
 
 /* The inside of the outline, under everything else. */
 void draw_land(const canvas *page);
@@ -88,13 +97,14 @@ void draw_queries(const canvas *page);
 /* The names of the quadrants that are passed on the way down to each end of a move. */
 void draw_quadrants(const canvas *page);
 
-/* Over everything else, so that no line hides them. */
+/* The names or values of the cells. */
 void draw_labels(const canvas *page);
 
-/* Beside a diagram: where the view lies in the whole grid, or else how a cell gets its digits. */
-void draw_side_panel(const canvas *page);
+/* The paper that the frame and the panels need. */
+double panels_width(const canvas *page);
 
-/* 0 if the plot has no side panel. */
-double side_panel_width(const canvas *page);
+/* Where a diagram lies in the whole grid, and how one query's cells get their digits. Returns how
+ * far down the page they reach. */
+double draw_panels(const canvas *page);
 
 #endif

@@ -15,26 +15,24 @@ enum { LEAST_SIDE = 3, LEAST_EDGED_SIDE = 7 };
 enum { LEAST_VALUED_SIDE = 32 };
 
 /* A run's cell is named by the indexes that it holds. */
-static void add_name(const plot *scene, qb_cell cell, buffer *out)
+static phrase cell_name(const plot *scene, qb_cell cell, const notation *in)
 {
     if (plot_draws_points(scene)) {
         qb_bounds around;
         qb_cell_to_bounds(cell, &around);
-        buffer_printf(out, "%.6f, %.6f", around.west, around.north);
-    } else if (scene->op && scene->has_runs) {
-        const unsigned levels = scene->deepest - cell.depth;
-        const uint128 first = interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
-        buffer_printf(out, "%s", index_phrase(first).text);
-        if (levels > 0)
-            buffer_printf(out, "-%s", index_phrase(first + last_curve_index(levels)).text);
-    } else {
-        buffer_add(out, plot_print_cell(scene, scene->labelled_in, cell));
+        return phrase_of("%.6f, %.6f", around.west, around.north);
     }
+    if (!scene->op || !scene->has_runs)
+        return plot_print_cell(scene, in, cell);
+    const unsigned levels = scene->deepest - cell.depth;
+    const uint128 first = interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
+    return phrase_of(levels > 0 ? "%s-%s" : "%s", index_phrase(first).text,
+                     index_phrase(first + last_curve_index(levels)).text);
 }
 
 static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)
 {
-    add_name(scene, item->cell, out);
+    buffer_add(out, span_of(cell_name(scene, item->cell, item->labelled_in).text));
     if (scene->has_counts)
         buffer_printf(out,
                       scene->is_weighted ? ": count %s"
@@ -46,7 +44,7 @@ static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)
         xml_add_text(out, buffer_span(&scene->value_name));
         buffer_printf(out, " %s", isnan(item->value) ? "empty" : svg_number(item->value, 15).text);
     }
-    if (scene->labelled_in->omits_depth)
+    if (item->labelled_in->omits_depth)
         buffer_printf(out, " (depth %u)", item->cell.depth);
 }
 
@@ -109,58 +107,92 @@ void draw_cells(const canvas *page)
     free(order);
 }
 
-/* The label goes at the top of the cell if a curve runs through its middle. */
-static void draw_label(const canvas *page, qb_cell cell, span text, bool is_light)
+/* Writes a text in a cell, or its short form if that is needed. False if neither can be read. */
+static bool draw_inside(const canvas *page, page_area place, phrase text, phrase short_form,
+                        const char *kind)
 {
+    /* Large labels would hide a shape's edges. */
+    const plot *scene = page->scene;
+    const double inset = place.width * (scene->region || scene->shapes.kept > 0 ? 0.22 : 0.02);
+    const double size = fmin(18, fmin(place.width, place.height) / 3);
+    /* A curve runs through the middle. */
+    const page_area part = {place.x + inset, place.y, place.width - 2 * inset,
+                            scene->curve_depth > 0 ? size * 1.6 : place.height};
+    const bool is_long = 9 * svg_width(span_of(text.text)) > part.width;
+    return draw_label(page, kind, part, size, is_long ? short_form : text);
+}
+
+/* Over or under a cell. The side away from the frame's middle is first, as arrows seldom go there.
+ */
+static void draw_beside(const canvas *page, page_area place, phrase text)
+{
+    enum { SIZE = 12, PITCH = 15, TRIES = 6 };
+    const page_area frame = page->view.frame;
+    const page_point middle = area_middle(place);
+    /* A cell that has taken its own middle has been named already. */
+    if (!take_room(page, (page_area){middle.x, middle.y, 1, 1}))
+        return;
+    if (SIZE * svg_width(span_of(text.text)) > frame.width / 2)
+        text = svg_last_digits(text, 5, 3);
+    const double width = SIZE * (svg_width(span_of(text.text)) + 1);
+    const double x = fmax(frame.x, fmin(frame.x + frame.width - width, middle.x - width / 2));
+    for (int i = 0, side = middle.y < area_middle(frame).y ? -1 : 1; i < TRIES; i++, side = -side) {
+        const int line = 1 + i / 2;
+        const double y = middle.y + side * (place.height / 2 + PITCH * line - 3);
+        if (fabs(y - area_middle(frame).y) < (frame.height - SIZE) / 2 &&
+            draw_label(page, "dark", (page_area){x, y, width, 0}, SIZE, text))
+            return;
+    }
+}
+
+/* A long name is cut to its end, which is where neighbours differ. */
+static void draw_name(const canvas *page, qb_cell cell, const notation *in)
+{
+    enum { MOST_NAMED_BESIDE = 16 };
+    const plot *scene = page->scene;
     page_area place;
     if (!view_clip_cell(&page->view, cell, &place))
         return;
-    /* Large labels would hide a shape's edges. */
-    const plot *scene = page->scene;
-    const double room = place.width * (scene->region || scene->shapes.kept > 0 ? 0.8 : 1.4);
-    const double size =
-        fmin(fmin(18, fmin(place.width, place.height) / 3), room / svg_letters(text));
-    page_point at = area_middle(place);
-    at.y = scene->curve_depth > 0 ? place.y + size * 1.15 : at.y + size * 0.35;
-    if (size >= 7.5)
-        svg_sized_text(page->out, is_light ? "light" : "dark", at, size, text);
+    const bool explains = plot_has_moves_or_lookups(scene);
+    const phrase name = cell_name(scene, cell, in);
+    const phrase end = explains || !scene->is_on_map ? svg_last_digits(name, 5, 3) : name;
+    if (!draw_inside(page, place, name, end, "dark") && explains &&
+        larger(scene->cells.count, scene->query_count) <= MOST_NAMED_BESIDE)
+        draw_beside(page, place, name);
 }
 
-/* A diagram shows only the end of a long quadkey or quadrant, which is where neighbours differ. */
-static void draw_name(const canvas *page, qb_cell cell, buffer *name)
+/* A large value is shortened to three digits, as in 12.3M. */
+static void draw_value(const canvas *page, const plot_cell *item)
 {
-    const plot *scene = page->scene;
-    name->size = 0;
-    add_name(scene, cell, name);
-    if (plot_is_diagram(scene) && notation_hides_root(scene->labelled_in) && name->size > 6)
-        draw_label(page, cell,
-                   span_of(phrase_of(ELLIPSIS "%.3s", name->data + name->size - 3).text), false);
-    else
-        draw_label(page, cell, buffer_span(name), false);
+    static const char *const units[] = {"", "k", "M", "G", "T"};
+    page_area place;
+    if (isnan(item->value) || view_cell(&page->view, item->cell).width < LEAST_VALUED_SIDE ||
+        !view_clip_cell(&page->view, item->cell, &place))
+        return;
+    double scaled = item->value;
+    size_t unit = 0;
+    for (; fabs(scaled) >= 999.5 && fabs(item->value) < 999.5e12; unit++)
+        scaled /= 1000;
+    draw_inside(page, place, svg_number(item->value, 3), phrase_of("%.3g%s", scaled, units[unit]),
+                color_of(&page->scale, item->value).is_dark ? "light" : "dark");
 }
 
 void draw_labels(const canvas *page)
 {
     const plot *scene = page->scene;
-    buffer name = {0};
     buffer_add(page->out, SPAN("<g class=\"labels\">\n"));
     for (size_t i = 0; i < scene->cells.count && !plot_draws_points(scene); i++) {
         const plot_cell *item = &scene->cells.items[i];
         const bool is_on_curve = scene->curve_depth > 0 && item->cell.depth == scene->curve_depth;
-        if (item->holds_others || (is_on_curve && scene->curve == scene->labelled_in))
+        if (item->holds_others || (is_on_curve && scene->curve == item->labelled_in))
             continue;
-        if (!scene->has_counts)
-            draw_name(page, item->cell, &name);
-        else if (!isnan(item->value) &&
-                 view_cell(&page->view, item->cell).width >= LEAST_VALUED_SIDE)
-            draw_label(page, item->cell, span_of(svg_number(item->value, 3).text),
-                       color_of(&page->scale, item->value).is_dark);
+        if (scene->has_counts)
+            draw_value(page, item);
+        else
+            draw_name(page, item->cell, item->labelled_in);
     }
-    size_t count;
-    const plot_mark *queries = plot_queries(scene, &count);
-    for (const plot_mark *each = queries; count > 0; each++, count--)
-        if (mark_is_move(each))
-            draw_name(page, each->cell, &name);
+    for (size_t i = 0; i < scene->query_count; i++)
+        if (mark_is_move(&scene->queries[i]))
+            draw_name(page, scene->queries[i].cell, scene->queries[i].labelled_in);
     buffer_add(page->out, SPAN("</g>\n"));
-    buffer_free(&name);
 }

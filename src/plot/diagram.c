@@ -1,5 +1,5 @@
 /* Draws what explains a plot's queries: arrows and boxes, the names of quadrants, the curve of
- * lookups, and the side panel. */
+ * lookups, and the panels. */
 #include "plot/canvas.h"
 
 #include "core/cell.h"
@@ -20,15 +20,11 @@ static void add_tooltip(const canvas *page, const plot_mark *mark, const char *e
     xml_add_text(out, span_of(mark->id));
     buffer_printf(out, "%s%s ", mark->id[0] ? ": " : "", mark->op->name);
     if (mark->kind != MARK_BOX)
-        buffer_add(out, plot_print_cell(page->scene, mark->labelled_in, mark->cell));
-    if (mark_is_move(mark)) {
-        buffer_printf(out, " by %s%s, %s%s: ", mark->dx.negative ? "-" : "",
+        buffer_add(out, span_of(plot_print_cell(page->scene, mark->labelled_in, mark->cell).text));
+    if (mark_is_move(mark))
+        buffer_printf(out, " by %s%s, %s%s: %s", mark->dx.negative ? "-" : "",
                       index_phrase(mark->dx.magnitude).text, mark->dy.negative ? "-" : "",
-                      index_phrase(mark->dy.magnitude).text);
-        buffer_add(out, mark->kind == MARK_OFF_GRID
-                            ? SPAN("off the grid")
-                            : plot_print_cell(page->scene, mark->labelled_in, mark->other));
-    }
+                      index_phrase(mark->dy.magnitude).text, move_result(page->scene, mark).text);
     buffer_printf(out, "</title></%s>\n", element);
 }
 
@@ -48,40 +44,48 @@ static double share_in_label(page_area place, double dx, double dy)
     return dx == 0 && dy == 0 ? 0 : 1 / hypot(dx / half_width, dy / half_height);
 }
 
-static void draw_move(const canvas *page, const plot_mark *mark)
+static void draw_line(const canvas *page, const plot_mark *mark, const char *class_name,
+                      page_point from, page_point to)
 {
-    const page_area start = view_cell(&page->view, mark->cell);
-    page_point from = area_middle(start);
-    page_point to =
-        mark->kind == MARK_MOVE
-            ? area_middle(view_cell(&page->view, mark->other))
-            : exit_point(page->view.frame, from, signed_size(mark->dx), -signed_size(mark->dy));
-    const double dx = to.x - from.x, dy = to.y - from.y, share = share_in_label(start, dx, dy);
-    from = (page_point){from.x + dx * share, from.y + dy * share};
-    if (mark->kind == MARK_MOVE)
-        to = (page_point){to.x - dx * share, to.y - dy * share};
     buffer_printf(page->out, "<line class=\"%s\" x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\"",
-                  mark->kind == MARK_MOVE ? "move" : "off-grid", from.x, from.y, to.x, to.y);
+                  class_name, from.x, from.y, to.x, to.y);
     add_tooltip(page, mark, "line");
 }
 
-static void draw_box_part(const canvas *page, const plot_mark *mark, double left, double right,
-                          page_area place)
+static void draw_move(const canvas *page, const plot_mark *mark)
 {
-    buffer_printf(page->out, "<path class=\"box\" d=\"M%.2f %.2fH%.2fv%.2fH%.2fz\"", left, place.y,
-                  right, place.height, left);
-    add_tooltip(page, mark, "path");
+    const page_area start = view_cell(&page->view, mark->cell), frame = page->view.frame;
+    page_point from = area_middle(start), to = area_middle(view_cell(&page->view, mark->other));
+    if (mark->kind == MARK_OFF_GRID)
+        to = exit_point(frame, from, mark->wraps ? 0 : signed_size(mark->dx),
+                        -signed_size(mark->dy));
+    /* An arrow goes the way of its move, so it may leave by one side and come back by the other. */
+    const bool goes_round = (to.x - from.x) * signed_size(mark->dx) < 0;
+    const double lap = copysign(ldexp(page->view.scale, QB_MAX_DEPTH), signed_size(mark->dx));
+    const double dx = to.x - from.x + (goes_round ? lap : 0), dy = to.y - from.y;
+    const double share = share_in_label(start, dx, dy);
+    from = (page_point){from.x + dx * share, from.y + dy * share};
+    if (mark->kind == MARK_MOVE)
+        to = (page_point){to.x - dx * share, to.y - dy * share};
+    if (goes_round) {
+        draw_line(page, mark, "move", from, exit_point(frame, from, dx, dy));
+        from = exit_point(frame, to, -dx, -dy);
+    }
+    draw_line(page, mark, mark->kind == MARK_MOVE ? "move" : "off-grid", from, to);
 }
 
 /* A box that runs off the east edge comes back from the west. */
 static void draw_box(const canvas *page, const plot_mark *mark)
 {
-    const page_area place = view_box(&page->view, mark->cell, mark->other),
-                    frame = page->view.frame;
-    const double overrun = place.x + place.width - (frame.x + frame.width);
-    draw_box_part(page, mark, place.x, place.x + place.width - fmax(overrun, 0), place);
+    const page_area box = view_box(&page->view, mark->cell, mark->other), frame = page->view.frame;
+    const double overrun = fmax(box.x + box.width - (frame.x + frame.width), 0);
+    buffer_printf(page->out, "<path class=\"box\" d=\"M%.2f %.2fh%.2fv%.2fH%.2fz", box.x, box.y,
+                  box.width - overrun, box.height, box.x);
     if (overrun > 0.01)
-        draw_box_part(page, mark, frame.x, frame.x + overrun, place);
+        buffer_printf(page->out, "M%.2f %.2fh%.2fv%.2fH%.2fz", frame.x, box.y, overrun, box.height,
+                      frame.x);
+    buffer_add_byte(page->out, '"');
+    add_tooltip(page, mark, "path");
 }
 
 static void draw_origin(const canvas *page, const plot_mark *mark)
@@ -95,8 +99,8 @@ static void draw_origin(const canvas *page, const plot_mark *mark)
 
 void draw_queries(const canvas *page)
 {
-    size_t count;
-    const plot_mark *queries = plot_queries(page->scene, &count);
+    const plot_mark *queries = page->scene->queries;
+    const size_t count = page->scene->query_count;
     for (size_t i = 0; i < count; i++)
         (queries[i].kind == MARK_BOX ? draw_box : draw_origin)(page, &queries[i]);
     for (size_t i = 0; i < count; i++)
@@ -104,61 +108,43 @@ void draw_queries(const canvas *page)
             draw_move(page, &queries[i]);
 }
 
-/* The names of more moves' quadrants would fill the grid. */
-enum { MOST_EXPLAINED_MOVES = 4, MOST_ENDS = 2 * MOST_EXPLAINED_MOVES };
-
-static bool holds_any(qb_cell quadrant, const qb_cell *cells, size_t count)
+/* The depth of the deepest end of a move that a quadrant holds, or 0. */
+static unsigned deepest_end_in(const plot *scene, qb_cell quadrant)
 {
-    for (size_t i = 0; i < count; i++)
-        if (plot_cell_holds(quadrant, cells[i]))
-            return true;
-    return false;
+    unsigned depth = 0;
+    for (const plot_mark *each = scene->queries; each < scene->queries + scene->query_count; each++)
+        if (plot_cell_holds(quadrant, each->cell) ||
+            (each->kind == MARK_MOVE && plot_cell_holds(quadrant, each->other)))
+            depth = (unsigned)larger(depth, each->cell.depth);
+    return depth;
 }
 
-static void draw_name(const canvas *page, qb_cell quadrant)
+/* Splits a quadrant in four, and again while a part holds an end of a move. The other parts are
+ * named, if they lie wholly in the frame. */
+static void draw_quarters(const canvas *page, qb_cell quadrant)
 {
-    const page_area place = view_cell(&page->view, quadrant);
-    const span name = plot_print_cell(page->scene, page->scene->labelled_in, quadrant);
-    const double size = fmin(7 + place.width / 7, place.width * 1.35 / (double)name.size);
-    const page_point middle = area_middle(place);
-    /* A larger quadrant has grid lines through its middle. */
-    if (quadrant.depth < plot_grid_depth(page->scene))
-        buffer_printf(page->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"#fff\"/>\n",
-                      middle.x, middle.y, size * (0.45 + 0.2 * (double)name.size));
-    svg_sized_text(page->out, "quadrant", (page_point){middle.x, middle.y + size * 0.35}, size,
-                   name);
-}
-
-/* Each quadrant that holds an end is split in four, and the parts that hold none are named. */
-static void draw_quarters(const canvas *page, qb_cell quadrant, const qb_cell *ends, size_t count)
-{
-    for (unsigned i = 0; i < 4; i++) {
+    const plot *scene = page->scene;
+    for (unsigned i = 0; i < 4 && quadrant.depth < scene->deepest; i++) {
         const qb_cell quarter = plot_cell_quarter(quadrant, i);
-        if (!holds_any(quarter, ends, count))
-            draw_name(page, quarter);
+        const page_area place = view_cell(&page->view, quarter);
+        page_area part;
+        const unsigned end = deepest_end_in(scene, quarter);
+        if (end > quarter.depth)
+            draw_quarters(page, quarter);
+        else if (end == 0 && view_clip_cell(&page->view, quarter, &part) &&
+                 fmin(part.width, part.height) > place.width - 1)
+            draw_label(page, "quadrant", place, fmin(30, 7 + place.width / 7),
+                       svg_last_digits(plot_print_cell(scene, scene->labelled_in, quarter), 5, 3));
     }
 }
 
 void draw_quadrants(const canvas *page)
 {
+    enum { MOST_MOVES = 4 }; /* the names for more would fill the grid */
     const plot *scene = page->scene;
-    size_t count, end_count = 0;
-    const plot_mark *moves = plot_queries(scene, &count);
-    if (!plot_is_diagram(scene) || !scene->has_moves || !scene->op ||
-        count > MOST_EXPLAINED_MOVES || !view_is_whole(&page->view) ||
-        !notation_hides_root(scene->labelled_in))
-        return;
-    qb_cell ends[MOST_ENDS];
-    for (size_t i = 0; i < count; i++) {
-        ends[end_count++] = moves[i].cell;
-        ends[end_count++] = moves[i].other;
-    }
-    for (size_t i = 0; i < end_count; i++)
-        for (unsigned depth = 0; depth < ends[i].depth; depth++) {
-            const qb_cell quadrant = cell_ancestor(ends[i], depth);
-            if (!holds_any(quadrant, ends, i))
-                draw_quarters(page, quadrant, ends, end_count);
-        }
+    if (plot_is_diagram(scene) && scene->has_moves && scene->op &&
+        scene->query_count <= MOST_MOVES && notation_hides_root(scene->labelled_in))
+        draw_quarters(page, (qb_cell){0});
 }
 
 static qb_cell cell_on_curve(const plot *scene, uint128 index)
@@ -169,13 +155,11 @@ static qb_cell cell_on_curve(const plot *scene, uint128 index)
     return cell;
 }
 
-/* Both curves finish one block before they enter the next. */
-static uint128 first_index(const plot *scene)
+static uint128 index_on_curve(const notation *curve, qb_cell cell)
 {
     qb_index index = {0};
-    (scene->curve == &hilbert_notation ? qb_cell_to_hilbert : qb_cell_to_zorder)(scene->curve_block,
-                                                                                 &index);
-    return index_value(index) << 2 * (scene->curve_depth - scene->curve_block.depth);
+    (curve == &hilbert_notation ? qb_cell_to_hilbert : qb_cell_to_zorder)(cell, &index);
+    return index_value(index);
 }
 
 void draw_curve(const canvas *page)
@@ -183,8 +167,9 @@ void draw_curve(const canvas *page)
     const plot *scene = page->scene;
     if (scene->curve_depth == 0)
         return;
-    const uint128 first = first_index(scene);
+    /* Both curves finish one block before they enter the next. */
     const unsigned count = 1U << 2 * (scene->curve_depth - scene->curve_block.depth);
+    const uint128 first = index_on_curve(scene->curve, scene->curve_block) * count;
     buffer_add(page->out, SPAN("<polyline class=\"curve\" points=\""));
     for (unsigned i = 0; i < count; i++) {
         const page_point at = area_middle(view_cell(&page->view, cell_on_curve(scene, first + i)));
@@ -192,49 +177,55 @@ void draw_curve(const canvas *page)
     }
     buffer_add(page->out, SPAN("\"/>\n<g class=\"labels\">\n"));
     for (unsigned i = 0; i < count; i++) {
-        const page_area place = view_cell(&page->view, cell_on_curve(scene, first + i));
-        const double size = fmin(18, 6.5 + place.width / 9);
-        page_point at = area_middle(place);
-        at.y += size * 0.35 + place.height / 4;
-        svg_sized_text(page->out, "index", at, size,
-                       span_of(svg_last_digits(first + i, 4, 3).text));
+        page_area place = view_cell(&page->view, cell_on_curve(scene, first + i));
+        place.y += place.height / 4;
+        draw_label(page, "index", place, fmin(18, 6.5 + place.width / 9),
+                   svg_last_digits(index_phrase(first + i), 4, 3));
     }
     buffer_add(page->out, SPAN("</g>\n"));
 }
 
-enum { GAP = 28, PANEL_WIDTH = 192, STEP_SIDE = 52, STEP_PITCH = 70, STEPS_IN_ROW = 3 };
-enum { STEP_ROW_HEIGHT = STEP_SIDE + 30 };
+enum { GAP = 28, PANEL_WIDTH = 192 };
 
-/* The notation whose digits explain the plot's one query, or NULL. A Z-order index is a quadkey
- * read in base 4. */
-static const notation *digits_notation(const canvas *page)
+/* The quarters of a shallow cell are drawn large, and beside the frame if it shows the whole grid.
+ * Otherwise they are under it. */
+enum { MOST_LARGE_LEVELS = 6, LARGE_PITCH = 70, SMALL_PITCH = 43, SMALL_IN_ROW = 16 };
+
+static bool explains_digits(const plot *scene)
 {
-    const plot *scene = page->scene;
-    if (plot_grid_depth(scene) == 0)
-        return NULL;
-    if (plot_only_lookup(scene))
-        return scene->curve == &zorder_notation ? &quadkey_notation : NULL;
-    return plot_only_move(scene) && notation_hides_root(scene->labelled_in) ? scene->labelled_in
-                                                                            : NULL;
+    return plot_grid_depth(scene) > 0 && (plot_only_move(scene) || plot_only_lookup(scene));
 }
 
-double side_panel_width(const canvas *page)
+static bool has_digits_beside(const canvas *page)
 {
-    return plot_is_diagram(page->scene) && (!view_is_whole(&page->view) || digits_notation(page))
-               ? GAP + PANEL_WIDTH
-               : 0;
+    return explains_digits(page->scene) && plot_is_diagram(page->scene) &&
+           view_is_whole(&page->view) && plot_grid_depth(page->scene) <= MOST_LARGE_LEVELS;
 }
 
-static span last_digit(const canvas *page, qb_cell cell)
+static bool has_whole_grid_beside(const canvas *page)
 {
-    const span digits = plot_print_cell(page->scene, digits_notation(page), cell);
-    return span_from(digits, digits.size - 1);
+    return plot_is_diagram(page->scene) && !view_is_whole(&page->view);
+}
+
+double panels_width(const canvas *page)
+{
+    const bool has_side = has_digits_beside(page) || has_whole_grid_beside(page);
+    const bool has_foot = explains_digits(page->scene) && !has_digits_beside(page);
+    return fmax(page->view.frame.width + (has_side ? GAP + PANEL_WIDTH : 0),
+                has_foot ? SMALL_PITCH * SMALL_IN_ROW : 0);
+}
+
+/* A cell's last digit. In base 4, a Z-order index has the digits of a quadkey. */
+static char last_digit(const plot *scene, qb_cell cell)
+{
+    const char *digits = scene->labelled_in == &quadrant_notation ? "2134" : "0123";
+    return digits[index_on_curve(scene->curve, cell) % 4];
 }
 
 /* One level: the parent's four quarters with their digits, and the chosen one filled. */
-static void draw_step(const canvas *page, page_point corner, qb_cell chosen, const char *fill)
+static void draw_level(const canvas *page, page_point corner, double side, qb_cell chosen,
+                       const char *fill)
 {
-    const double side = STEP_SIDE / 2.0;
     for (unsigned i = 0; i < 4; i++) {
         const qb_cell quarter = plot_cell_quarter(cell_ancestor(chosen, chosen.depth - 1U), i);
         const bool is_chosen = plot_cell_holds(quarter, chosen);
@@ -242,59 +233,64 @@ static void draw_step(const canvas *page, page_point corner, qb_cell chosen, con
                                  corner.y + side * (double)(quarter.row % 2), side, side};
         svg_panel(page->out, place,
                   phrase_of("fill=\"%s\" stroke=\"#777\"", is_chosen ? fill : "none").text);
-        svg_sized_text(page->out, is_chosen ? "chosen" : "quadrant",
-                       (page_point){place.x + side / 2, place.y + side / 2 + 5}, 14,
-                       last_digit(page, quarter));
+        draw_label(page, is_chosen ? "chosen" : "digit", place, 6 + side * 0.3,
+                   phrase_of("%c", last_digit(page->scene, quarter)));
     }
 }
 
-static phrase step_caption(const canvas *page, qb_cell step, unsigned levels_below)
+/* What a level adds to an index, or how far a move's name has got. */
+static phrase level_caption(const plot *scene, qb_cell level, unsigned depth)
 {
-    const span digits = plot_print_cell(page->scene, digits_notation(page), step);
-    if (page->scene->has_moves)
-        return phrase_of("%.*s", (int)digits.size, digits.data);
-    return phrase_of("%c " TIMES " %u", digits.data[digits.size - 1], 1U << 2 * levels_below);
+    if (depth > MOST_LARGE_LEVELS)
+        return phrase_of(scene->has_moves ? "%u" : TIMES "4^%u",
+                         scene->has_moves ? level.depth : depth - level.depth);
+    const bool is_quadrant = scene->labelled_in == &quadrant_notation;
+    if (scene->has_moves)
+        return plot_print_cell(scene, is_quadrant ? &quadrant_notation : &quadkey_notation, level);
+    return phrase_of("%c " TIMES " %u", last_digit(scene, level), 1U << 2 * (depth - level.depth));
 }
 
-/* Draws a step for each level of the cell, and returns the place below the last. */
-static page_point draw_steps(const canvas *page, page_point at, const char *heading, qb_cell cell,
-                             const char *fill)
+/* Draws each level of a cell, and returns the place below the last. The levels that it shares with
+ * a move's start have the start's colour. */
+static page_point draw_levels(const canvas *page, page_point at, const char *heading, qb_cell cell)
 {
-    svg_text(page->out, "note", at.x, at.y + 10, span_of(heading));
-    at.y += 20;
-    for (unsigned level = 0; level < cell.depth; level++) {
-        const unsigned row = level / STEPS_IN_ROW, column = level % STEPS_IN_ROW;
-        const page_point corner = {at.x + STEP_PITCH * column, at.y + STEP_ROW_HEIGHT * row};
-        const qb_cell step = cell_ancestor(cell, level + 1);
-        draw_step(page, corner, step, fill);
-        svg_sized_text(page->out, "caption",
-                       (page_point){corner.x + STEP_SIDE / 2.0, corner.y + STEP_SIDE + 17}, 13,
-                       span_of(step_caption(page, step, cell.depth - step.depth).text));
-        if (level > 0)
-            svg_sized_text(page->out, "quadrant",
-                           (page_point){corner.x - (STEP_PITCH - STEP_SIDE) / 2.0,
-                                        corner.y + STEP_SIDE / 2.0 + 5},
-                           14, SPAN(CHEVRON));
+    const plot_mark *move = plot_only_move(page->scene);
+    const bool is_large = cell.depth <= MOST_LARGE_LEVELS;
+    const unsigned in_row = has_digits_beside(page) ? 3 : SMALL_IN_ROW;
+    const double pitch = is_large ? LARGE_PITCH : SMALL_PITCH, side = is_large ? 26 : 17;
+    svg_note(page->out, at.x, at.y + 10, phrase_of("%s", heading));
+    page_point corner = at;
+    for (unsigned i = 0; i < cell.depth; i++) {
+        const unsigned row = i / in_row;
+        const qb_cell level = cell_ancestor(cell, i + 1);
+        corner = (page_point){at.x + pitch * (i % in_row), at.y + 20 + (pitch + 12) * row};
+        draw_level(page, corner, side, level,
+                   move && plot_cell_holds(level, move->cell) ? "#f5d999" : "#9ad2f2");
+        draw_label(page, "caption",
+                   (page_area){corner.x + side - pitch / 2, corner.y + side * 2, pitch, side},
+                   is_large ? 13 : 10, level_caption(page->scene, level, cell.depth));
     }
-    const unsigned rows = (cell.depth + STEPS_IN_ROW - 1U) / STEPS_IN_ROW;
-    return (page_point){at.x, at.y + STEP_ROW_HEIGHT * rows + 10};
+    return (page_point){at.x, corner.y + pitch + 20};
 }
 
-static void draw_digits(const canvas *page, page_point at)
+/* Returns how far down the page it reaches. */
+static double draw_digits(const canvas *page, page_point at)
 {
-    static const char origin_fill[] = "#f5d999", result_fill[] = "#9ad2f2";
     const plot_mark *move = plot_only_move(page->scene);
     if (move) {
-        at = draw_steps(page, at, "Each digit picks a quarter:", move->cell, origin_fill);
+        const bool has_digits = notation_hides_root(move->labelled_in);
+        const char *heading =
+            has_digits ? "Each digit picks a quarter:" : "Its quarters, as a quadkey:";
+        at = draw_levels(page, at, heading, move->cell);
         if (move->kind == MARK_MOVE)
-            draw_steps(page, at, "After the move:", move->other, result_fill);
-        return;
+            at = draw_levels(page, at, "After the move:", move->other);
+        return at.y;
     }
     const qb_cell cell = *plot_only_lookup(page->scene);
-    at = draw_steps(page, at, "Each quarter is a base-4 digit:", cell, result_fill);
-    const span index = plot_print_cell(page->scene, &zorder_notation, cell);
-    svg_text(page->out, "note", at.x, at.y,
-             span_of(phrase_of("These add up to %.*s.", (int)index.size, index.data).text));
+    const phrase index = plot_print_cell(page->scene, page->scene->curve, cell);
+    at = draw_levels(page, at, "Each quarter is a base-4 digit:", cell);
+    svg_note(page->out, at.x, at.y + 4, phrase_of("These add up to %s.", index.text));
+    return at.y + 16;
 }
 
 static double share_of_grid(uint64_t position)
@@ -302,35 +298,43 @@ static double share_of_grid(uint64_t position)
     return ldexp((double)position, -QB_MAX_DEPTH);
 }
 
-static void draw_whole_grid(const canvas *page, page_point at)
+/* Returns how far down the page it reaches. */
+static double draw_whole_grid(const canvas *page, page_point at)
 {
     enum { LEVELS = 3, LINES = 1 << LEVELS, LEAST_SIDE = 7 };
     const grid_extent *shown = &page->view.shown;
     const page_area grid = {at.x, at.y + 20, PANEL_WIDTH, PANEL_WIDTH};
-    svg_text(page->out, "note", at.x, at.y + 10, SPAN("Where in the whole grid:"));
+    svg_note(page->out, at.x, at.y + 10, (phrase){"Where in the whole grid:"});
     for (unsigned line = 1; line < LINES; line++) {
         const double offset = grid.width * line / LINES;
         svg_rule(page->out, grid, true, grid.x + offset, rule_class(line, LEVELS));
         svg_rule(page->out, grid, false, grid.y + offset, rule_class(line, LEVELS));
     }
     svg_panel(page->out, grid, "class=\"level1\"");
+    const double left = share_of_grid(shown->left - shown->turn), top = share_of_grid(shown->top);
     const double width = share_of_grid(shown->right - shown->left);
     const double height = share_of_grid(shown->bottom - shown->top);
-    const page_area part = {grid.x + grid.width * share_of_grid(shown->left - shown->turn),
-                            grid.y + grid.height * share_of_grid(shown->top), grid.width * width,
-                            grid.height * height};
+    page_area part = {grid.x + grid.width * left, grid.y + grid.height * top,
+                      grid.width * fmin(width, 1 - left), grid.height * height};
     svg_panel(page->out, area_at_least(part, LEAST_SIDE), "class=\"here\"");
-    const page_point middle = area_middle(part);
-    svg_text(page->out, "note", at.x, grid.y + grid.height + 22,
-             span_of(phrase_of("%.1f%% across, %.1f%% down", 100 * (middle.x - grid.x) / grid.width,
-                               100 * (middle.y - grid.y) / grid.height)
-                         .text));
+    /* A view across the joined east and west edges is in two parts. */
+    part = (page_area){grid.x, part.y, grid.width * width - part.width, part.height};
+    if (shown->left - shown->turn > shown->right - shown->turn)
+        svg_panel(page->out, area_at_least(part, LEAST_SIDE), "class=\"here\"");
+    const double across = share_of_grid(shown->left / 2 + shown->right / 2 - shown->turn);
+    svg_note(page->out, at.x, grid.y + grid.height + 22,
+             phrase_of("%.1f%% across, %.1f%% down", 100 * across, 100 * (top + height / 2)));
+    return grid.y + grid.height + 36;
 }
 
-void draw_side_panel(const canvas *page)
+double draw_panels(const canvas *page)
 {
     const page_area frame = page->view.frame;
-    if (side_panel_width(page) > 0)
-        (view_is_whole(&page->view) ? draw_digits : draw_whole_grid)(
-            page, (page_point){frame.x + frame.width + GAP, frame.y});
+    const page_point beside = {frame.x + frame.width + GAP, frame.y};
+    double bottom = frame.y + frame.height + 32;
+    if (has_digits_beside(page))
+        return fmax(bottom, draw_digits(page, beside));
+    if (has_whole_grid_beside(page))
+        bottom = fmax(bottom, draw_whole_grid(page, beside));
+    return explains_digits(page->scene) ? draw_digits(page, (page_point){frame.x, bottom}) : bottom;
 }

@@ -73,15 +73,27 @@ static void add_shape(buffer *marks, const struct plan *plan, const shape *drawn
     memcpy(room + paths_size, drawn->points, drawn->point_count * sizeof(shape_point));
 }
 
+static uint64_t step_to_edge(uint64_t index, unsigned depth, uint64_t steps, bool is_back)
+{
+    return is_back ? index - smaller(index, steps)
+                   : index + smaller(last_index(depth) - index, steps);
+}
+
 static plot_mark *add_move(buffer *marks, const batch *rows, size_t row)
 {
     const bool stayed = row_is_good(rows, row);
-    plot_mark *mark =
-        add_mark(marks, rows->plan, stayed ? MARK_MOVE : MARK_OFF_GRID, cell_at(&rows->cells, row));
+    const qb_cell from = cell_at(&rows->cells, row);
+    const qb_offset dx = batch_offset(rows, row, KEY_DX), dy = batch_offset(rows, row, KEY_DY);
+    plot_mark *mark = add_mark(marks, rows->plan, stayed ? MARK_MOVE : MARK_OFF_GRID, from);
+    mark->dx = dx;
+    mark->dy = dy;
+    mark->wraps = rows->columns[KEY_WRAP].low[row] & 1 &&
+                  dx.magnitude > (dx.negative ? from.col : last_index(from.depth) - from.col);
+    mark->other.row = step_to_edge(from.row, from.depth, dy.magnitude, !dy.negative);
     if (stayed)
         mark->other = cell_at(&rows->results.cells, row);
-    mark->dx = batch_offset(rows, row, KEY_DX);
-    mark->dy = batch_offset(rows, row, KEY_DY);
+    else if (!mark->wraps)
+        mark->other.col = step_to_edge(from.col, from.depth, dx.magnitude, dx.negative);
     return mark;
 }
 

@@ -14,7 +14,7 @@ typedef enum {
     MARK_RUN,      /* from `cell` to `other` in Z order */
     MARK_ORIGIN,   /* the cell that a query started from */
     MARK_MOVE,     /* from `cell` to `other` */
-    MARK_OFF_GRID, /* from `cell` by dx, dy */
+    MARK_OFF_GRID, /* from `cell` by dx, dy, which the edges of the grid stop at `other` */
     MARK_BOX,      /* from `cell` in the north-west to `other` in the south-east */
     MARK_SHAPE,    /* its paths and points follow it, in the room of some more marks */
     MARK_REGION,   /* a query for the whole of the job's region */
@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     mark_kind kind;
     bool is_on_map;
+    bool wraps;          /* the move crosses the joined east and west edges */
     uint8_t first_level; /* of a count over a range of depths, and otherwise QB_MAX_DEPTH */
     const operation *op;
     const notation *labelled_in;

@@ -6,10 +6,7 @@
 
 #include <math.h>
 
-enum { TITLE_SIZE = 20, NOTE_SIZE = 13, LINE_HEIGHT = 18, RIGHT_MARGIN = 12 };
-
-/* Of the font's size. An SVG cannot measure its text, so these allow for a wide font. */
-static const double letter_width = 0.56, bold_letter_width = 0.68;
+enum { LINE_HEIGHT = 18, RIGHT_MARGIN = 12 };
 
 static void describe_cells(const canvas *page, buffer *note)
 {
@@ -41,7 +38,7 @@ static void describe_cells(const canvas *page, buffer *note)
         buffer_printf(note, "%s in alternating colours, drawn as ",
                       counted(scene->runs, "run").text);
     if (scene->op && scene->has_moves)
-        buffer_printf(note, "%s, ending in ", counted(scene->query_count, "move").text);
+        buffer_printf(note, "%s, ending in ", counted(scene->queries_offered, "move").text);
     buffer_printf(note, "%s", counted(scene->cells.count, "cell").text);
     if (least == most)
         buffer_printf(note, " at depth %u", most);
@@ -63,11 +60,9 @@ static void describe_queries(const plot *scene, buffer *note)
                                           [MARK_MOVE] = "arrow: a move",
                                           [MARK_OFF_GRID] = "cross: a move off the grid",
                                           [MARK_BOX] = "dashed line: the box"};
-    size_t count;
-    const plot_mark *queries = plot_queries(scene, &count);
     unsigned kinds = 0;
-    for (size_t i = 0; i < count; i++)
-        kinds |= 1U << queries[i].kind;
+    for (size_t i = 0; i < scene->query_count; i++)
+        kinds |= 1U << scene->queries[i].kind;
     for (mark_kind kind = MARK_ORIGIN; kind <= MARK_BOX; kind++)
         if (kinds >> kind & 1)
             buffer_add_listed(note, legends[kind]);
@@ -80,9 +75,9 @@ static void describe_queries(const plot *scene, buffer *note)
         buffer_add_listed(note, phrase_of("line: the %s curve at depth %u", scene->curve->name,
                                           scene->curve_depth)
                                     .text);
-    if (scene->query_count > count)
-        buffer_printf(note, " (the first %zu of %s queries)", count,
-                      grouped(scene->query_count).text);
+    if (scene->queries_offered > scene->query_count)
+        buffer_printf(note, " (the first %zu of %s queries)", scene->query_count,
+                      grouped(scene->queries_offered).text);
     if (scene->region)
         buffer_add_listed(note, "dark line: the region");
     if (scene->shapes.kept > 0)
@@ -98,13 +93,28 @@ static void describe_grid(unsigned depth, buffer *note)
     buffer_printf(note, "at depth %u, a grid of %s " TIMES " %s", depth, side.text, side.text);
 }
 
-static void describe_move(const plot *scene, const plot_mark *move, buffer *answer, buffer *note)
+/* The sum along one axis, and where it ends. */
+static void describe_axis(const plot_mark *move, bool is_column, buffer *note)
 {
-    buffer_add(answer, plot_print_cell(scene, scene->labelled_in, move->cell));
-    buffer_add(answer, SPAN(" " ARROW " "));
-    buffer_add(answer, move->kind == MARK_MOVE
-                           ? plot_print_cell(scene, scene->labelled_in, move->other)
-                           : SPAN("off the grid"));
+    const qb_offset by = is_column ? move->dx : move->dy;
+    const bool is_back = by.negative == is_column;
+    const uint64_t from = is_column ? move->cell.col : move->cell.row;
+    const uint64_t to = is_column ? move->other.col : move->other.row;
+    const char *joint = (is_back ? from - to : to - from) == by.magnitude ? "="
+                        : is_back                                         ? "is before"
+                                                                          : "is past the last,";
+    buffer_printf(note, is_column ? "; column %s" : "\nrow %s", index_phrase(from).text);
+    if (by.magnitude > 0)
+        buffer_printf(note, " %c %s", is_back ? '-' : '+', index_phrase(by.magnitude).text);
+    if (is_column && move->wraps)
+        buffer_printf(note, move->kind == MARK_MOVE ? " wraps round to %s" : " wraps round",
+                      index_phrase(to).text);
+    else if (by.magnitude > 0)
+        buffer_printf(note, " %s %s", joint, index_phrase(to).text);
+}
+
+static void describe_move(const plot_mark *move, buffer *note)
+{
     if (move->dx.magnitude > 0)
         buffer_printf(note, "%s %s%s ", grouped(move->dx.magnitude).text,
                       move->dx.negative ? "left" : "right", move->dy.magnitude > 0 ? " and" : ",");
@@ -112,35 +122,53 @@ static void describe_move(const plot *scene, const plot_mark *move, buffer *answ
         buffer_printf(note, "%s %s, ", grouped(move->dy.magnitude).text,
                       move->dy.negative ? "down" : "up");
     describe_grid(move->cell.depth, note);
+    describe_axis(move, false, note);
+    describe_axis(move, true, note);
 }
 
-static void describe_lookup(const plot *scene, qb_cell cell, buffer *answer, buffer *note)
+/* Writes the notes, a paragraph a line. Returns the answer, if the plot has just one. */
+static phrase describe(const canvas *page, buffer *note)
 {
-    buffer_printf(answer, "row %s, column %s " ARROW " ", index_phrase(cell.row).text,
-                  index_phrase(cell.col).text);
-    buffer_add(answer, plot_print_cell(scene, scene->curve, cell));
-    buffer_printf(note, "its place on the %s curve ",
-                  scene->curve == &zorder_notation ? "Z-order" : "Hilbert");
-    describe_grid(cell.depth, note);
+    const plot *scene = page->scene;
+    const plot_mark *move = plot_only_move(scene);
+    const qb_cell *cell = plot_only_lookup(scene);
+    if (move) {
+        describe_move(move, note);
+        return phrase_of("%s " ARROW " %s",
+                         plot_print_cell(scene, move->labelled_in, move->cell).text,
+                         move_result(scene, move).text);
+    }
+    if (cell) {
+        buffer_printf(note, "its place on the %s curve ",
+                      scene->curve == &zorder_notation ? "Z-order" : "Hilbert");
+        describe_grid(cell->depth, note);
+        return phrase_of("row %s, column %s " ARROW " %s", index_phrase(cell->row).text,
+                         index_phrase(cell->col).text,
+                         plot_print_cell(scene, scene->curve, *cell).text);
+    }
+    buffer symbols = {0};
+    describe_cells(page, note);
+    describe_queries(scene, &symbols);
+    buffer_printf(note, "\n%s", buffer_string(&symbols));
+    buffer_free(&symbols);
+    return (phrase){""};
 }
 
-/* Draws a note, wrapped at spaces to fit `room`, and empties its buffer. */
-static void draw_note(canvas *page, buffer *note, double room)
+/* Wrapped at spaces to fit `room`. */
+static void draw_note(canvas *page, span rest, double room)
 {
-    span rest = buffer_span(note), word;
     page_area *frame = &page->view.frame;
     while (rest.data && rest.size > 0) {
-        span line = {rest.data, 0};
+        span line = {rest.data, 0}, word;
         for (span ahead = rest; span_split(&ahead, ' ', &word); rest = ahead) {
             const span longer = span_between(line.data, word.data + word.size);
-            if (line.size > 0 && svg_letters(longer) * letter_width * NOTE_SIZE > room)
+            if (line.size > 0 && svg_width(longer) * NOTE_SIZE > room)
                 break;
             line = longer;
         }
-        svg_text(page->out, "note", frame->x, frame->y + 3, line);
+        svg_text(page->out, "note", (page_point){frame->x, frame->y + 3}, NOTE_SIZE, line);
         frame->y += LINE_HEIGHT;
     }
-    note->size = 0;
 }
 
 /* The title and the notes. It moves the view's frame down to make room for them. */
@@ -148,33 +176,23 @@ static void draw_heading(canvas *page, double paper_width)
 {
     const plot *scene = page->scene;
     const double room = paper_width - page->view.frame.x - RIGHT_MARGIN;
-    const double title_letters = room / (bold_letter_width * TITLE_SIZE);
-    buffer answer = {0}, note = {0}, symbols = {0};
-    if (plot_only_move(scene)) {
-        describe_move(scene, plot_only_move(scene), &answer, &note);
-    } else if (plot_only_lookup(scene)) {
-        describe_lookup(scene, *plot_only_lookup(scene), &answer, &note);
-    } else {
-        describe_cells(page, &note);
-        describe_queries(scene, &symbols);
-    }
-    /* A short answer is the best title for a job that has no name. */
-    span title = scene->title.size > 0 ? buffer_span(&scene->title) : SPAN("quadbatch");
-    if (scene->title.size == 0 && answer.size > 0 &&
-        svg_letters(buffer_span(&answer)) <= title_letters) {
-        title = buffer_span(&answer);
-        answer.size = 0;
-    }
-    svg_sized_text(page->out, "title", (page_point){page->view.frame.x, 30},
-                   fmax(NOTE_SIZE, TITLE_SIZE * fmin(1, title_letters / svg_letters(title))),
-                   title);
+    const double title_room = room / (1.2 * TITLE_SIZE); /* bold letters are wider */
+    buffer note = {0};
+    const phrase answer = describe(page, &note);
+    span title = buffer_span(&scene->title);
     page->view.frame.y = 48;
-    draw_note(page, &answer, room);
-    draw_note(page, &note, room);
-    draw_note(page, &symbols, room);
-    buffer_free(&answer);
+    /* A short answer is the best title for a job that has no name. */
+    if (title.size == 0 && svg_width(span_of(answer.text)) <= title_room)
+        title = span_of(answer.text);
+    else
+        draw_note(page, span_of(answer.text), room);
+    if (title.size == 0)
+        title = span_of(answer.text[0] ? scene->op->name : "quadbatch");
+    svg_text(page->out, "title", (page_point){page->view.frame.x, 30},
+             fmax(NOTE_SIZE, TITLE_SIZE * fmin(1, title_room / svg_width(title))), title);
+    for (span rest = buffer_span(&note), paragraph; span_split(&rest, '\n', &paragraph);)
+        draw_note(page, paragraph, room);
     buffer_free(&note);
-    buffer_free(&symbols);
 }
 
 enum { MOST_GRID_LINES = 64, MOST_DEGREE_LINES = 8 };
@@ -182,10 +200,11 @@ enum { MOST_GRID_LINES = 64, MOST_DEGREE_LINES = 8 };
 static void draw_tick(const canvas *page, bool is_column, double at, phrase text)
 {
     const page_area frame = page->view.frame;
-    if (is_column)
-        svg_text(page->out, "across", at, frame.y + frame.height + 16, span_of(text.text));
-    else
-        svg_text(page->out, "down", frame.x - 6, at + 4, span_of(text.text));
+    const page_point under = {at, frame.y + frame.height + 16}, beside = {frame.x - 6, at + 4};
+    const double width = TICK_SIZE * svg_width(span_of(text.text));
+    if (!is_column || take_room(page, (page_area){at - width / 2, under.y, width + 4, 1}))
+        svg_text(page->out, is_column ? "across" : "down", is_column ? under : beside, TICK_SIZE,
+                 span_of(text.text));
 }
 
 static bool is_in_frame(const canvas *page, bool is_column, double at)
@@ -198,8 +217,9 @@ static bool is_in_frame(const canvas *page, bool is_column, double at)
 /* Long numbers are given by their first or last digits, whichever differ from label to label. */
 static phrase short_number(uint64_t number, uint64_t step)
 {
-    return number >= powers_of_ten[8] && step > number / 100 ? phrase_of("%.3g", (double)number)
-                                                             : svg_last_digits(number, 8, 6);
+    return number >= powers_of_ten[8] && step > number / 100
+               ? phrase_of("%.3g", (double)number)
+               : svg_last_digits(index_phrase(number), 8, 6);
 }
 
 static void draw_grid_axis(const canvas *page, bool is_column)
@@ -211,11 +231,12 @@ static void draw_grid_axis(const canvas *page, bool is_column)
         larger((last.col - first.col) & last_index(depth), last.row - first.row);
     const uint64_t step = UINT64_C(1) << bit_length(longest / MOST_GRID_LINES);
     const unsigned levels = bit_length(longest);
-    const double label_room = is_column && last.col > 9999 ? 72 : 36;
+    const double label_room = is_column && larger(first.col, last.col) > 9999 ? 72 : 36;
     const double labels = fmax(page->view.frame.width, page->view.frame.height) / label_room;
     const uint64_t label_step = UINT64_C(1) << bit_length(longest / (uint64_t)labels);
     uint64_t index = (is_column ? first.col : first.row) & ~(step - 1);
-    for (uint64_t left = longest / step + 2; left > 0 && index <= last_index(depth); left--) {
+    const uint64_t across = ((is_column ? last.col : last.row) - index) & last_index(depth);
+    for (uint64_t i = 0; i <= across / step; i++, index = (index + step) & last_index(depth)) {
         const page_area place = view_cell(&page->view, (qb_cell){index, index, (uint8_t)depth});
         const double edge = is_column ? place.x : place.y, middle = edge + place.width / 2;
         if (is_in_frame(page, is_column, edge))
@@ -223,8 +244,6 @@ static void draw_grid_axis(const canvas *page, bool is_column)
                      plot_is_diagram(page->scene) ? rule_class(index, levels) : "grid");
         if (index % label_step == 0 && is_in_frame(page, is_column, middle))
             draw_tick(page, is_column, middle, short_number(index, label_step));
-        if (__builtin_add_overflow(index, step, &index))
-            break;
     }
 }
 
@@ -281,14 +300,15 @@ static const char style[] =
     "<style>\n"
     "text{font-family:system-ui,sans-serif;fill:#222}\n"
     ".title{font-weight:600}\n"
-    ".note{font-size:13px;fill:#555}\n"
-    ".across,.down{font-size:11px;fill:#666;text-anchor:middle}\n"
+    ".note{fill:#555}\n"
+    ".across,.down{fill:#666;text-anchor:middle}\n"
     ".down{text-anchor:end}\n"
-    ".labels text,.quadrant,.chosen,.caption{text-anchor:middle;pointer-events:none}\n"
+    ".labels text,.quadrant,.digit,.chosen,.caption{text-anchor:middle;pointer-events:none}\n"
     ".labels text{stroke:#fff;stroke-opacity:.7;stroke-width:3;paint-order:stroke;"
     "stroke-linejoin:round}\n"
     ".labels .light{fill:#fff;stroke:none}\n"
-    ".quadrant{fill:#6b6b6b}\n"
+    ".quadrant,.digit{fill:#6b6b6b}\n"
+    ".quadrant{stroke:#fff;stroke-width:.6em;paint-order:stroke;stroke-linejoin:round}\n"
     ".chosen{font-weight:600}\n"
     ".grid{fill:none;stroke:#000;stroke-opacity:.11}\n"
     ".level1{fill:none;stroke:#444;stroke-width:2.5}\n"
@@ -340,15 +360,17 @@ static view fit_view_and_cells(plot *self)
 void plot_draw(plot *self, buffer *out)
 {
     const view fitted = fit_view_and_cells(self);
-    buffer layers = {0};
-    canvas page = {self, fitted, color_scale_fit(&self->cells), &layers};
+    buffer layers = {0}, labels = {0}, taken = {0};
+    canvas page = {self, fitted, color_scale_fit(&self->cells), &layers, &taken};
     const page_area *frame = &page.view.frame;
     const double width = fmax(plot_is_diagram(self) ? 0 : LEAST_MAP_WIDTH,
-                              ceil(frame->x + frame->width + side_panel_width(&page)) + 24);
+                              ceil(frame->x + panels_width(&page)) + 24);
     draw_heading(&page, width);
     buffer_add(&layers, SPAN("<clipPath id=\"frame\">"));
     svg_panel(&layers, *frame, "");
     buffer_add(&layers, SPAN("</clipPath>\n"));
+    /* The cells' labels have the first choice of room, and go on top so that no line hides them. */
+    draw_labels(&(canvas){self, page.view, page.scale, &labels, &taken});
     draw_land(&page);
     draw_axes(&page);
     draw_cells(&page);
@@ -356,12 +378,10 @@ void plot_draw(plot *self, buffer *out)
     draw_quadrants(&page);
     draw_curve(&page);
     draw_queries(&page);
-    draw_labels(&page);
-    draw_side_panel(&page);
+    buffer_add(&layers, buffer_span(&labels));
     if (self->has_counts)
         draw_legend(&page);
-    const double height = ceil(frame->y + fmax(frame->height, side_panel_width(&page))) +
-                          (self->has_counts ? 100 : 32);
+    const double height = ceil(draw_panels(&page)) + (self->has_counts ? 68 : 0);
     buffer_printf(out,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
                   "viewBox=\"0 0 %.0f %.0f\">\n%s",
@@ -371,4 +391,6 @@ void plot_draw(plot *self, buffer *out)
     buffer_add(out, buffer_span(&layers));
     buffer_add(out, SPAN("</svg>\n"));
     buffer_free(&layers);
+    buffer_free(&labels);
+    buffer_free(&taken);
 }

@@ -46,21 +46,12 @@ static uint128 corner_index(qb_cell cell)
     return interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
 }
 
+/* Z order, with each cell before those that it holds. */
 static int compare_cells(const void *left, const void *right)
 {
     const qb_cell a = ((const plot_cell *)left)->cell, b = ((const plot_cell *)right)->cell;
     const uint128 at_a = corner_index(a), at_b = corner_index(b);
     return at_a == at_b ? a.depth - b.depth : at_a < at_b ? -1 : 1;
-}
-
-/* Into Z order, with each cell before those that it holds. No more cells may be added. */
-static void cell_table_sort(cell_table *self)
-{
-    if (self->count > 1)
-        qsort(self->items, self->count, sizeof *self->items, compare_cells);
-    for (size_t i = 1; i < self->count; i++)
-        self->items[i - 1].holds_others =
-            plot_cell_holds(self->items[i - 1].cell, self->items[i].cell);
 }
 
 static void cell_table_free(cell_table *self)
@@ -149,6 +140,7 @@ plot *plot_for_job(const struct job *job, const plan_extras *extras, const struc
                    .outline = extras->outline,
                    .is_weighted = aggregates->has_weight,
                    .depth_limit = QB_MAX_DEPTH,
+                   .queries = allocate(MAX_PLOT_QUERIES, sizeof(plot_mark)),
                    .printing = allocate(1, sizeof(results))};
     buffer_printf(&self->title, "%s", job->name ? job->name : file + path_directory(file).size);
     if (aggregates->colored) {
@@ -182,6 +174,8 @@ static void add_within_limit(plot *self, plot_cell added)
         return;
     const unsigned depth = (unsigned)smaller(added.cell.depth, self->depth_limit);
     plot_cell *into = cell_table_get(&self->cells, cell_ancestor(added.cell, depth));
+    if (!into->labelled_in)
+        into->labelled_in = added.labelled_in;
     into->is_in_even_run |= added.is_in_even_run;
     into->count += added.count;
     if (isnan(added.value))
@@ -223,6 +217,7 @@ static void add_run(plot *self, const plot_mark *mark)
             levels++;
         const qb_cell corner = {odd_bits(first), even_bits(first), (uint8_t)depth};
         add_cell(self, (plot_cell){.cell = cell_ancestor(corner, depth - levels),
+                                   .labelled_in = mark->labelled_in,
                                    .is_in_even_run = is_even});
         first += last_curve_index(levels);
         if (first == last)
@@ -263,6 +258,7 @@ static void add_mark(plot *self, const plot_mark *mark)
     case MARK_COUNT:
         self->points += mark->kind == MARK_POINT;
         add_cell(self, (plot_cell){.cell = mark->cell,
+                                   .labelled_in = mark->labelled_in,
                                    .count = mark->count,
                                    .value = mark->value,
                                    .weight = mark->weight});
@@ -285,8 +281,8 @@ static void add_mark(plot *self, const plot_mark *mark)
     case MARK_MOVE:
     case MARK_OFF_GRID:
     case MARK_BOX:
-        if (self->query_count++ < MAX_PLOT_QUERIES)
-            *(plot_mark *)buffer_push(&self->queries, sizeof *mark) = *mark;
+        if (self->queries_offered++ < MAX_PLOT_QUERIES)
+            self->queries[self->query_count++] = *mark;
     }
 }
 
@@ -301,12 +297,15 @@ void plot_add(plot *self, const plot_mark *marks, size_t count)
 
 void plot_finish_adding(plot *self)
 {
-    cell_table_sort(&self->cells);
+    plot_cell *items = self->cells.items;
+    if (self->cells.count > 1)
+        qsort(items, self->cells.count, sizeof *items, compare_cells);
+    for (size_t i = 1; i < self->cells.count; i++)
+        items[i - 1].holds_others = plot_cell_holds(items[i - 1].cell, items[i].cell);
     if (!self->curve || self->deepest <= WHOLE_CURVE_DEPTH || self->curve_depth > 0 || !self->op ||
         self->cells.count == 0)
         return;
-    const qb_cell first = self->cells.items[0].cell;
-    const qb_cell last = self->cells.items[self->cells.count - 1].cell;
+    const qb_cell first = items[0].cell, last = items[self->cells.count - 1].cell;
     for (unsigned levels = MOST_BLOCK_LEVELS; levels >= LEAST_BLOCK_LEVELS; levels--) {
         const qb_cell block =
             cell_ancestor(first, (unsigned)smaller(first.depth, self->deepest - levels));
@@ -319,8 +318,7 @@ void plot_finish_adding(plot *self)
 
 const plot_mark *plot_only_move(const plot *self)
 {
-    return self->has_moves && self->op && self->query_count == 1 ? (const void *)self->queries.data
-                                                                 : NULL;
+    return self->has_moves && self->op && self->query_count == 1 ? self->queries : NULL;
 }
 
 const qb_cell *plot_only_lookup(const plot *self)
@@ -328,18 +326,18 @@ const qb_cell *plot_only_lookup(const plot *self)
     return self->curve && self->op && self->cells.count == 1 ? &self->cells.items[0].cell : NULL;
 }
 
-span plot_print_cell(const plot *self, const notation *in, qb_cell cell)
+phrase plot_print_cell(const plot *self, const notation *in, qb_cell cell)
 {
     results *one = self->printing;
     if (cell.depth > in->deepest)
         in = &quadkey_notation;
     if (cell.depth == 0 && notation_hides_root(in))
-        return SPAN("root");
+        return (phrase){"root"};
     one->count = 1;
-
     cell_put(&one->cells, 0, cell);
     notations_print(&in, 1, notation_width(in), ' ', self->kernel, one);
-    return results_text(one, 0);
+    const span text = results_text(one, 0);
+    return phrase_of("%.*s", (int)text.size, text.data);
 }
 
 void plot_free(plot *self)
@@ -348,7 +346,7 @@ void plot_free(plot *self)
         return;
     buffer_free(&self->title);
     buffer_free(&self->value_name);
-    buffer_free(&self->queries);
+    free(self->queries);
     buffer_free(&self->printing->text);
     cell_table_free(&self->cells);
     shape_free(&self->shapes.paths);

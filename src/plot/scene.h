@@ -11,6 +11,7 @@ enum { MAX_PLOT_CELLS = 65536 };
 
 typedef struct {
     qb_cell cell;
+    const notation *labelled_in; /* by the first query that gave it */
     bool is_in_even_run;
     bool holds_others; /* known once the table is sorted */
     double count;
@@ -71,8 +72,9 @@ struct plot {
     unsigned first_level;      /* see plot_mark */
     uint64_t runs, points;
 
-    buffer queries; /* the first marks that are not results */
-    uint64_t query_count;
+    plot_mark *queries; /* the first marks that are not results */
+    size_t query_count;
+    uint64_t queries_offered;
     kept_shapes shapes;
     const struct region *region, *outline; /* the job's, or NULL */
     bool is_region_a_query;
@@ -91,12 +93,6 @@ void plot_finish_adding(plot *self);
 /* Replaces the cells below a depth by their ancestors there. Call plot_finish_adding after it. */
 void plot_merge_cells(plot *self, unsigned depth);
 
-static inline const plot_mark *plot_queries(const plot *self, size_t *count)
-{
-    *count = self->queries.size / sizeof(plot_mark);
-    return (const void *)self->queries.data;
-}
-
 static inline bool plot_draws_ancestors(const plot *self)
 {
     return self->depth_limit < QB_MAX_DEPTH;
@@ -114,17 +110,27 @@ static inline unsigned plot_grid_depth(const plot *self)
                                  : (unsigned)smaller(self->deepest, self->depth_limit);
 }
 
+static inline bool plot_has_moves_or_lookups(const plot *self)
+{
+    return self->has_moves || self->curve;
+}
+
 /* Moves and lookups are drawn so as to explain the grid, unless they are on a map. */
 static inline bool plot_is_diagram(const plot *self)
 {
-    return !self->is_on_map && (self->has_moves || self->curve);
+    return !self->is_on_map && plot_has_moves_or_lookups(self);
 }
 
 /* Each is NULL unless that one move or lookup is all that the plot holds. */
 const plot_mark *plot_only_move(const plot *self);
 const qb_cell *plot_only_lookup(const plot *self);
 
-/* Valid until the next call. */
-span plot_print_cell(const plot *self, const notation *in, qb_cell cell);
+phrase plot_print_cell(const plot *self, const notation *in, qb_cell cell);
+
+static inline phrase move_result(const plot *self, const plot_mark *move)
+{
+    return move->kind == MARK_MOVE ? plot_print_cell(self, move->labelled_in, move->other)
+                                   : (phrase){"off the grid"};
+}
 
 #endif

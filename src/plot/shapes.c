@@ -241,8 +241,8 @@ static void write_cells(pen *self, const region *cells)
     area_cover_free(&cover);
 }
 
-static void define_paths(const canvas *page, const char *id, const shape *whole,
-                         const region *cells)
+/* A region, or with NULL the queries' shapes. */
+static void define_paths(const canvas *page, const char *id, const region *drawn)
 {
     const page_area frame = page->view.frame;
     pen self = {.page = page,
@@ -250,10 +250,10 @@ static void define_paths(const canvas *page, const char *id, const shape *whole,
                 .columns = (size_t)frame.width + 2};
     self.inked = allocate(self.columns * ((size_t)frame.height + 2), sizeof *self.inked);
     buffer_printf(page->out, "<defs><g id=\"%s\" fill-rule=\"evenodd\">\n", id);
-    if (cells)
-        write_cells(&self, cells);
+    if (drawn && region_is_of_cells(drawn))
+        write_cells(&self, drawn);
     else if (view_has_degrees(&page->view))
-        write_shape(&self, whole);
+        write_shape(&self, drawn ? &drawn->shapes : &page->scene->shapes.paths);
     write_element(page->out, "", &self.polygon);
     write_element(page->out, "fill=\"none\" ", &self.lines);
     write_element(page->out, "", &self.specks);
@@ -267,11 +267,6 @@ static void define_paths(const canvas *page, const char *id, const shape *whole,
     free(self.inked);
 }
 
-static void define_region(const canvas *page, const char *id, const region *drawn)
-{
-    define_paths(page, id, &drawn->shapes, region_is_of_cells(drawn) ? drawn : NULL);
-}
-
 static void use_paths(const canvas *page, const char *id, const char *class_name)
 {
     buffer_printf(page->out, "<use href=\"#%s\" class=\"%s\" clip-path=\"url(#frame)\"/>\n", id,
@@ -282,7 +277,7 @@ void draw_land(const canvas *page)
 {
     if (!page->scene->outline)
         return;
-    define_region(page, "outline", page->scene->outline);
+    define_paths(page, "outline", page->scene->outline);
     use_paths(page, "outline", "land");
 }
 
@@ -292,11 +287,11 @@ void draw_shapes(const canvas *page)
     if (scene->outline)
         use_paths(page, "outline", "border");
     if (scene->region) {
-        define_region(page, "region", scene->region);
+        define_paths(page, "region", scene->region);
         use_paths(page, "region", "shape");
     }
     if (scene->shapes.kept > 0) {
-        define_paths(page, "shapes", &scene->shapes.paths, NULL);
+        define_paths(page, "shapes", NULL);
         use_paths(page, "shapes", "shape");
     }
 }

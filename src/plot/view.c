@@ -71,11 +71,11 @@ static grid_extent enclose(const plot *scene, uint64_t turn, unsigned least_dept
                            bool with_holders)
 {
     grid_extent self = {.turn = turn, .left = UINT64_MAX, .top = UINT64_MAX};
-    size_t count;
-    const plot_mark *queries = plot_queries(scene, &count);
-    for (size_t i = 0; i < count; i++)
-        include_cells(&self, queries[i].cell,
-                      queries[i].kind == MARK_BOX ? queries[i].other : queries[i].cell);
+    for (size_t i = 0; i < scene->query_count; i++) {
+        const plot_mark *each = &scene->queries[i];
+        include_cells(&self, each->cell, each->kind == MARK_BOX ? each->other : each->cell);
+        include_cells(&self, each->other, each->other);
+    }
     include_shape(&self, &scene->shapes.paths);
     for (size_t i = 0; i < scene->cells.count; i++) {
         const plot_cell *item = &scene->cells.items[i];
@@ -133,12 +133,10 @@ static grid_extent enclose_with_region(const plot *scene, uint64_t turn)
                : without;
 }
 
-static bool has_crossing_box(const plot *scene)
+static bool has_crossing_query(const plot *scene)
 {
-    size_t count;
-    const plot_mark *queries = plot_queries(scene, &count);
-    for (size_t i = 0; i < count; i++)
-        if (queries[i].kind == MARK_BOX && queries[i].cell.col > queries[i].other.col)
+    for (const plot_mark *each = scene->queries; each < scene->queries + scene->query_count; each++)
+        if (each->wraps || (each->kind == MARK_BOX && each->cell.col > each->other.col))
             return true;
     return false;
 }
@@ -178,8 +176,8 @@ static grid_extent extent_choose(const plot *scene)
     const grid_extent turned = enclose_with_region(scene, half_way);
     const uint64_t width = self.right - self.left, turned_width = turned.right - turned.left;
     /* A map is centred on the Pacific only if that makes it much narrower. */
-    if (has_crossing_box(scene) ? turned_width < width
-                                : scene->is_on_map && turned_width < width / 3 * 2)
+    if (has_crossing_query(scene) ? turned_width < width
+                                  : scene->is_on_map && turned_width < width / 3 * 2)
         self = turned;
     if (self.left > self.right || scene->curve_depth > 0 ||
         (scene->cells.count + scene->has_moves > 0 && scene->deepest <= WHOLE_GRID_DEPTH &&
@@ -215,7 +213,9 @@ view view_fit(const plot *scene)
                             ? fmin(FRAME_SIZE, fmax(least_size, DIAGRAM_CELL_SIZE * cells))
                             : FRAME_SIZE;
     self.scale = size / longest;
-    self.frame = (page_area){FRAME_LEFT, 0, width * self.scale, height * self.scale};
+    /* The latitudes beside a deep map have many decimals. */
+    const double left = scene->is_on_map && height < 0x1p54 ? 2 * FRAME_LEFT : FRAME_LEFT;
+    self.frame = (page_area){left, 0, width * self.scale, height * self.scale};
     return self;
 }
 

@@ -72,6 +72,104 @@ test_a_deep_query_shows_where_it_lies_in_the_whole_grid() {
     says_in_plot '50.0% across, 50.0% down' …222 …111
 }
 
+# legible FILE...
+legible() {
+    need python3
+    python3 -B "$SOURCE_DIR/tests/support/check_labels.py" "$@"
+}
+
+# The digits that the panels pick, in order.
+chosen_digits() {
+    sed -n 's/^<text class="chosen".*>\(.\)<.*/\1/p' p.svg | tr -d '\n'
+}
+
+test_a_move_of_any_depth_has_its_digits_and_both_its_names() {
+    for depth in 1 2 3 4 5 6 7 16 17 33 53 64; do
+        west=3$(repeat $((depth - 1)) 1) east=4$(repeat $((depth - 1)) 2)
+        first=2$(repeat $((depth - 1)) 2) last=1$(repeat $((depth - 1)) 1)
+        far=$(python3 -c "print(2 ** $depth - 1)")
+        for move in "$west $east --dx 1" "$first $last --dx $far" "$last $first --dx 1 --wrap"; do
+            read -r from to flags <<<"$move"
+            # shellcheck disable=SC2086
+            plots 2 move --quadrant "$from" $flags
+            equal "$(chosen_digits)" "$from$to"
+            equal "$(grep -cE "class=\"dark\".*(${from: -3}|${to: -3})<" p.svg)" 2
+            mv p.svg "$depth-$from.svg"
+        done
+        plots 1 move --quadrant "$east" --dx 1 --dy "$far"
+        equal "$(chosen_digits)" "$east"
+        mv p.svg "$depth-off.svg"
+    done
+    legible ./*.svg
+}
+
+test_a_move_in_any_notation_has_the_digits_of_its_quadkeys() {
+    for to in quadkey grid zorder tile tms hilbert pmtiles quadbin xyz point; do
+        plots 2 move --quadkey "$(repeat 22 1)231" --dx 2 --dy 1 --to $to
+        [ $to = point ] || equal "$(grep -c 'class="dark"' p.svg)" 2
+        equal "$(chosen_digits)" "$(repeat 22 1)231$(repeat 22 1)303"
+        legible p.svg
+    done
+}
+
+test_a_lookup_of_any_depth_has_its_digits() {
+    for depth in 1 4 5 6 7 32 64; do
+        plots 1 zorder --quadkey "2$(repeat $((depth - 1)) 1)"
+        equal "$(chosen_digits)" "2$(repeat $((depth - 1)) 1)"
+        says_in_plot "These add up to $(python3 -c "print(int('2' + '1' * ($depth - 1), 4))")."
+        legible p.svg
+    done
+    # Hilbert's curve ends in the north-east corner.
+    plots 1 convert --depth 9 --row 0 --col 511 --to hilbert
+    equal "$(chosen_digits)" 333333333
+}
+
+test_a_move_shows_its_sums() {
+    plots 2 move --quadrant 341 --dx 2 --dy 1
+    says_in_plot 'row 6 - 1 = 5; column 3 + 2 = 5'
+    plots 1 move --quadrant 341 --dx -4 --dy -2
+    says_in_plot 'row 6 + 2 is past the last, 7; column 3 - 4 is before 0'
+}
+
+test_a_move_that_wraps_goes_the_way_that_it_was_asked() {
+    plots 2 move --quadrant 414 --dx 2 --wrap
+    says_in_plot 'row 5; column 7 + 2 wraps round to 1'
+    equal "$(awk -F'"' '/^<line/ { print ($8 > $4 ? "east" : "west") }' p.svg | xargs)" 'east east'
+    plots 2 move --tile 10/1023/5 --dx 2 --wrap
+    equal "$(grep -c '<line' p.svg) $(grep -c 'class="here"' p.svg)" '1 2'
+    says_in_plot 1022 0 2
+}
+
+test_a_move_off_a_deep_grid_is_shown_to_the_edge() {
+    plots 1 move --tile 10/1000/5 --dx 30
+    says_in_plot 1000 1020
+}
+
+test_moves_and_lookups_together_keep_their_own_names() {
+    lines '- {op: move, quadrant: 341, dx: 2, dy: 1}' '- {op: zorder, depth: 2, row: 3, col: 1}' \
+        '- {op: zorder, depth: 30, row: 0, col: 65536}' >job.yaml
+    plots 4 job.yaml
+    says_in_plot 341 424 11 4294967296
+    lacks p.svg '>34<'
+    legible p.svg
+}
+
+test_steps_draw_the_last_or_the_move_that_left_the_grid() {
+    plots 1 move --quadrant 341 --dx 2 --dy 1 'then' zorder
+    says_in_plot 'row 5, column 5 → 51'
+    plots 1 move --quadrant 111 --dx 1 'then' zorder
+    says_in_plot '111 → off the grid'
+}
+
+test_long_names_and_large_values_are_shortened() {
+    plots 17 children --quadkey "$(repeat 40 1)" --to-depth 42
+    says_in_plot …100 …133
+    lines quadkey,v 0000,12345678901 3333,-7654321 1111,999 >t.csv
+    plots 3 count t.csv --sum v --color v_sum
+    says_in_plot 12.3G -7.65M 999
+    legible p.svg
+}
+
 test_the_root_can_be_drawn() {
     plots 1 zorder --depth 0 --row 0 --col 0
     plots 1 move --tile 0/0/0 --dx 1
