@@ -43,14 +43,23 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = quadbatch.pc
 
 dist_man_MANS = docs/quadbatch.1
-dist_doc_DATA = $(manual_pages)
+dist_doc_DATA = README.md $(manual_pages)
 dist_pkgdata_DATA = configs/job.schema.json
 exampleconfigsdir = $(docdir)/examples/configs
-dist_exampleconfigs_DATA = $(config_files)
+dist_exampleconfigs_DATA = $(config_files) configs/job.schema.json
 examplesamplesdir = $(docdir)/examples/samples
 dist_examplesamples_DATA = $(sample_files)
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/quadbatch
+
+# The installed pages share one folder, with the examples below it, so their links are changed.
+install-data-hook:
+	for page in $(dist_doc_DATA); do \
+	    case $$page in *.md) ;; *) continue ;; esac; \
+	    sed -e 's|](\.\./|](|g' -e 's|](docs/|](|g' -e 's|](configs|](examples/configs|g' \
+	        -e 's|](samples|](examples/samples|g' \
+	        "$(srcdir)/$$page" >"$(DESTDIR)$(docdir)/$${page##*/}" || exit; \
+	done
 
 # The tests. Each program and script reports in TAP.
 
@@ -101,7 +110,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 .PHONY: samples reference check-spark bench
 
 EXTRA_DIST = \
-	README.md autogen.sh \
+	autogen.sh \
 	scripts/fuzz scripts/lib.sh scripts/run scripts/spark_job.py scripts/test \
 	scripts/job_schema.py scripts/write_reference.py \
 	$(command_tests) $(test_data)

@@ -20,6 +20,16 @@ test_the_files_are_installed_under_destdir_and_removed_again() {
     equal "$(find stage ! -type d)" ''
 }
 
+test_the_installed_manuals_links_lead_somewhere() {
+    make_in_build install prefix=/opt/q DESTDIR="$PWD/stage"
+    cd stage/opt/q/share/doc/quadbatch || return
+    links=$(grep -oh '\]([^)#:]*[)#]' ./*.md | sed 's/^..//; s/.$//' | sort -u)
+    [[ $links == *job.schema.json*move.svg* ]] || fail "the links are $links"
+    for link in $links; do
+        [ -e "$link" ] || fail "the installed manual links to $link"
+    done
+}
+
 test_the_installed_program_runs_a_job_from_another_folder() {
     make_in_build install
     mkdir jobs elsewhere
