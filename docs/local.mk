@@ -21,6 +21,7 @@ manual_pages = \
 	docs/shapes.md \
 	docs/spark.md \
 	docs/speed.md \
+	docs/steps.md \
 	docs/tables.md \
 	docs/testing-your-code.md \
 	docs/tutorial.md \
