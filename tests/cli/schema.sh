@@ -32,11 +32,11 @@ test_what_runs_is_accepted() {
 {input: [t.csv, t.csv], op: convert, from: Tile, to: "quadkey, tile"}
 {input: t.csv, op: convert, to: [quadkey, wkt], keep: v, format: jsonl, x-owner: {a: [1]}}
 {input: t.csv, op: parent, to_depth: "1", on_error: skip, columns: {tile: 1}}
-{$schema: a.json, description: a note, version: 1, jobs: [{input: t.csv, description: b}]}
+{$schema: a.json, description: a note, version: 1, jobs: [{input: t.csv, op: convert, description: b}]}
 {to: tile, queries: [{quadrant: 341, id: 7, expect: 3/3/6, description: c, x-a: 1}]}
-{input: t.csv, then: parent}
-{input: t.csv, then: {Op: count, sum: v, description: a, x-b: 1}}
-{input: t.csv, then: [PARENT, {op: move, dx: 1, prefix: m_, to: tile}, {op: count, from: tile, columns: {tile: 1}}]}
+{input: t.csv, op: move, then: parent}
+{input: t.csv, op: move, then: {Op: count, sum: v, description: a, x-b: 1}}
+{input: t.csv, op: move, then: [PARENT, {op: move, dx: 1, prefix: m_, to: tile}, {op: count, from: tile, columns: {tile: 1}}]}
 {then: [parent], queries: [{quadrant: 341}]}
 [{op: zorder, zoom: 2, row: "3", col: 1.0}]
 [{lon: "1e1", lat: -3, depth: 5}]
@@ -58,12 +58,12 @@ test_what_does_not_run_is_rejected() {
 {input: t.csv, op: parent, to_depth: 65}
 {input: t.csv, columns: {tiel: 1}}
 {input: t.csv, id: a}
-{input: t.csv, then: parnet}
-{input: t.csv, then: [{to: tile}]}
-{input: t.csv, then: [[parent]]}
-{input: t.csv, then: [{op: parent, output: a.csv}]}
-{input: t.csv, then: [{op: parent, then: parent}]}
-{input: t.csv, then: [{op: parent, to_depth: 65}]}
+{input: t.csv, op: move, then: parnet}
+{input: t.csv, op: move, then: [{to: tile}]}
+{input: t.csv, op: move, then: [[parent]]}
+{input: t.csv, op: move, then: [{op: parent, output: a.csv}]}
+{input: t.csv, op: move, then: [{op: parent, then: parent}]}
+{input: t.csv, op: move, then: [{op: parent, to_depth: 65}]}
 {then: [parent, {op: count}], queries: [{quadrant: 341}]}
 {then: count, queries: [{quadrant: 341}]}
 {version: 2, input: t.csv}

@@ -6,6 +6,7 @@ columns hold the cell. Prints the first difference, or else how often each opera
 
 import csv
 import io
+import json
 import random
 import subprocess
 import sys
@@ -134,9 +135,12 @@ def main(first_seed, end_seed):
         chain, used, wanted, status, bad_lines = pipe_chain(random.Random(seed))
         one, rejects = run([*chain, "t.csv", "-j", "1"])
         several, its_rejects = run([*chain, "t.csv", "-j", "3"])
+        as_json, _ = run([*chain, "t.csv", "--format", "jsonl"])
+        objects = [json.loads(line, parse_int=str, parse_float=str) for line in as_json.stdout.splitlines()]
         lines = [int(each["line"]) for each in rejects if each["line"] not in ("", "0")]
         for name, is_same in {
             "rows": without_off_grid(one.stdout) == without_off_grid(wanted),
+            "JSON values": [[value or "" for value in each.values()] for each in objects] == table_of(one.stdout)[1:],
             "status": one.returncode == status,
             "bad lines": lines == sorted(bad_lines),
             "threads": (one.stdout, one.stderr, rejects) == (several.stdout, several.stderr, its_rejects),
