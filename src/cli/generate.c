@@ -5,6 +5,10 @@
 #include "io/output.h"
 #include "job/output_settings.h"
 #include "text/memory.h"
+#include "text/print.h"
+
+#include <errno.h>
+#include <inttypes.h>
 
 enum { DEFAULT_COUNT = 100, DEFAULT_SEED = 1, WRITE_SIZE = 128 << 10 };
 
@@ -25,6 +29,7 @@ const char generate_help[] =
     "                     yaml: the same, as a job file\n"
     "                     judge: the input of Baekjoon 1891 or 1074, and no answers\n"
     "  -o, --output FILE  write here, not to standard output\n"
+    "  --pairs DIR        write each case as DIR/NNN.in, its answer as DIR/NNN.out\n"
     "\n"
     "Example:\n"
     "  quadbatch generate zorder --depth 1-32 --count 1000\n";
@@ -56,13 +61,11 @@ static bool read_kind(const options *chosen, case_request *request, problem *why
 
 static bool refuse_other_flags(const options *chosen, problem *why)
 {
-    static const program_option others[] = {OPTION_CHECK, OPTION_UPDATE_BASELINE, OPTION_STRICT,
-                                            OPTION_JUNIT, OPTION_MAX_MESSAGES,    OPTION_JUDGE};
-    static const char complaint[] =
-        "generate has no use for --%s; it takes --count, --seed, --depth, --format and --output";
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (chosen->given[others[i]])
-            return fail(why, NOWHERE, complaint, program_options[others[i]].name);
+    static const char complaint[] = "generate has no use for --%s; it takes --count, --seed, "
+                                    "--depth, --format, --output and --pairs";
+    for (program_option each = OPTION_CHECK; each < OPTION_CASE_COUNT; each++)
+        if (chosen->given[each])
+            return fail(why, NOWHERE, complaint, program_options[each].name);
     for (size_t i = 0; i < chosen->flags.count; i++) {
         const setting_id id = chosen->flags.entries[i].id;
         if (id != KEY_DEPTH && id != SET_OUTPUT_FORMAT && id != SET_OUTPUT)
@@ -152,6 +155,54 @@ static void write_cases(output *to, case_format format, case_request request, ui
     buffer_free(&text);
 }
 
+/* Cases can always be made again, so this does not wait for the disk. */
+static bool write_file(const char *path, span text, problem *why)
+{
+    output to;
+    if (!output_open(&to, path, why))
+        return false;
+    output_write(&to, text, why);
+    return lone_output_close(&to, false, why);
+}
+
+static bool write_pairs(const char *folder, case_request request, uint64_t count, problem *why)
+{
+    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+        return cannot_write(folder, why);
+    const int width = (int)strlen(index_phrase(count).text);
+    case_generator cases;
+    buffer path = {0}, text = {0};
+    bool ok = true;
+    case_generator_begin(&cases, request);
+    for (uint64_t done = 0; ok && done++ < count;) {
+        const generated_case next = case_generator_next(&cases);
+        for (int is_answer = 0; ok && is_answer <= 1; is_answer++) {
+            path.size = text.size = 0;
+            buffer_printf(&path, "%s/%0*" PRIu64 ".%s", folder, width, done,
+                          is_answer ? "out" : "in");
+            case_text_add(&text, is_answer ? CASES_CSV : CASES_JUDGE, &request, done, next);
+            /* The answer is a row's last field. */
+            const char *start = is_answer ? strrchr(buffer_string(&text), ',') + 1 : text.data;
+            ok = write_file(buffer_string(&path), span_between(start, text.data + text.size), why);
+        }
+    }
+    case_generator_free(&cases);
+    buffer_free(&path);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool check_pairs_flags(const options *chosen, case_format format, problem *why)
+{
+    const bool has_output = settings_get(&chosen->flags, SET_OUTPUT) != NULL;
+    if (has_output || (settings_get(&chosen->flags, SET_OUTPUT_FORMAT) && format != CASES_JUDGE))
+        return fail(why, NOWHERE,
+                    "--pairs writes its own files, in the judge's format; remove --%s",
+                    has_output ? "output" : "format");
+    return chosen->given[OPTION_PAIRS][0] ||
+           fail(why, NOWHERE, "--pairs has no folder; name one, such as --pairs cases");
+}
+
 bool generate_run(const options *chosen, problem *why)
 {
     const setting *output_flag = settings_get(&chosen->flags, SET_OUTPUT);
@@ -164,8 +215,12 @@ bool generate_run(const options *chosen, problem *why)
         !option_read_number(chosen, OPTION_CASE_COUNT, 1, &count, why) ||
         !option_read_number(chosen, OPTION_SEED, 0, &request.seed, why) ||
         !read_depths(settings_get(&chosen->flags, KEY_DEPTH), &request, why) ||
-        !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why) ||
-        !output_open(&to, path, why))
+        !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why))
+        return false;
+    if (chosen->given[OPTION_PAIRS])
+        return check_pairs_flags(chosen, format, why) &&
+               write_pairs(chosen->given[OPTION_PAIRS], request, count, why);
+    if (!output_open(&to, path, why))
         return false;
     write_cases(&to, format, request, count, why);
     return lone_output_close(&to, !chosen->given[OPTION_NO_SYNC], why);

@@ -170,9 +170,10 @@ static bool choose_mode(struct run *run, const options *chosen)
         return fail(&run->why, NOWHERE, "--junit reports on a check; %s",
                     given[OPTION_UPDATE_BASELINE] ? "remove it while you write the baselines"
                                                   : "add --check");
-    if (given[OPTION_CASE_COUNT] || given[OPTION_SEED])
-        return fail(&run->why, NOWHERE, "--%s is only for quadbatch generate; remove it",
-                    program_options[given[OPTION_SEED] ? OPTION_SEED : OPTION_CASE_COUNT].name);
+    for (program_option each = OPTION_CASE_COUNT; each <= OPTION_PAIRS; each++)
+        if (given[each])
+            return fail(&run->why, NOWHERE, "--%s is only for quadbatch generate; remove it",
+                        program_options[each].name);
     run->options.mode = given[OPTION_CHECK]             ? MODE_CHECK
                         : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                         : MODE_WRITE;

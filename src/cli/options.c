@@ -18,6 +18,7 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
     [OPTION_CASE_COUNT] = {"count", 0, "N", "for generate: how many cases (default 100)"},
     [OPTION_SEED] = {"seed", 0, "N", "for generate: which random cases (default 1)"},
+    [OPTION_PAIRS] = {"pairs", 0, "DIR", "for generate: write DIR/NNN.in and DIR/NNN.out"},
     [OPTION_THREADS] = {"threads", 'j', "N", "how many to use (default: one a CPU)"},
     [OPTION_KERNEL] = {"kernel", 0, "NAME", "auto (default), portable, avx2 or neon"},
     [OPTION_NO_SYNC] = {"no-sync", 0, NULL, "do not wait for the disk before replacing a file"},

@@ -4,6 +4,7 @@
 
 #include "engine/run.h"
 
+/* Those of checks come first, and then those of generate. */
 typedef enum {
     OPTION_CHECK,
     OPTION_UPDATE_BASELINE,
@@ -13,6 +14,7 @@ typedef enum {
     OPTION_JUDGE,
     OPTION_CASE_COUNT,
     OPTION_SEED,
+    OPTION_PAIRS,
     OPTION_THREADS,
     OPTION_KERNEL,
     OPTION_NO_SYNC,

@@ -147,4 +147,22 @@ test_cases_are_written_as_their_name_promises() {
     refuses "'cases.xlsx'" .csv
 }
 
+test_pairs_are_a_file_for_each_case_and_one_for_its_answer() {
+    for kind in move zorder; do
+        run generate $kind --count 12 --depth 1-64 --pairs $kind
+        gives_nothing
+        equal "$(echo $kind/*)" "$(echo $kind/{01..12}.{in,out})"
+        quadbatch generate $kind --count 12 --depth 1-64 --format judge | same - <(cat $kind/*.in)
+        cat $kind/*.in | solve $kind right | same - <(cat $kind/*.out)
+    done
+    run generate move --pairs other -o cases.csv
+    refuses 'remove --output'
+    run generate move --pairs other --format csv
+    refuses 'remove --format'
+    run generate move --pairs no/folder
+    refuses no/folder
+    run move --quadrant 1 --dx 1 --pairs other
+    refuses generate
+}
+
 run_tests
