@@ -41,6 +41,8 @@ program_sources = \
 	src/check/findings.h \
 	src/check/junit.c \
 	src/check/junit.h \
+	src/check/marker.c \
+	src/check/marker.h \
 	src/check/match.c \
 	src/check/match.h \
 	src/cli/baekjoon.c \
@@ -126,6 +128,8 @@ program_sources = \
 	src/io/path.h \
 	src/io/pipeline.c \
 	src/io/pipeline.h \
+	src/io/program.c \
+	src/io/program.h \
 	src/io/shared_library.c \
 	src/io/shared_library.h \
 	src/io/source.c \

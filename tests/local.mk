@@ -64,6 +64,7 @@ command_tests = \
 	tests/cli/install.sh \
 	tests/cli/job_files.sh \
 	tests/cli/json_jobs.sh \
+	tests/cli/judge.sh \
 	tests/cli/limits.sh \
 	tests/cli/manual.sh \
 	tests/cli/measures.sh \
@@ -109,6 +110,8 @@ test_data = \
 	tests/support/areas.py \
 	tests/support/check_labels.py \
 	tests/support/check_schema.py \
+	tests/support/one_case.c \
+	tests/support/one_case.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \

@@ -165,32 +165,17 @@ static location stored_place(const baseline *self)
     return (location){self->stored.stream.source.name, self->stored.line};
 }
 
-/* A message has an opening, then the row's case, then what is wrong. */
-typedef struct {
-    const char *file;
-    const char *added, *lacks_row;
-    const char *removed, *has_extra_row;
-} wording;
-
-static const wording of_baseline = {
-    "the baseline", "added row", "quadbatch gives it, but the baseline does not have it",
-    "removed row", "the baseline has it, but quadbatch does not give it"};
-
-static const wording of_answers = {"the answers", "row", "there is no answer for it",
-                                   "extra answer", "there is no case for it"};
-
 static void note_difference(baseline *self, align_step step)
 {
     self->unpaired += step != STEP_PAIR;
     if (++self->differences > self->format.most_shown || !findings_have_room(self->found))
         return;
-    const wording *words = self->format.has_answers ? &of_answers : &of_baseline;
     buffer text = {0};
     if (step == STEP_REMOVED) {
-        buffer_printf(&text, "%s (", words->removed);
+        buffer_add(&text, SPAN("removed row ("));
         row_describe(&self->columns, &self->stored.fields, SIDE_STORED, &text);
     } else {
-        buffer_printf(&text, "%s %s (", step == STEP_ADDED ? words->added : "row",
+        buffer_printf(&text, "%s %s (", step == STEP_ADDED ? "added row" : "row",
                       grouped(self->computed_count - self->waiting.count).text);
         if (self->source.run.cases > 0)
             case_name_of_packed(&text, self->source.packed, self->source.index,
@@ -200,9 +185,11 @@ static void note_difference(baseline *self, align_step step)
     }
     buffer_add(&text, SPAN("): "));
     if (step == STEP_PAIR)
-        rows_describe_difference(&self->columns, last_pair(self), words->file, &text);
+        rows_describe_difference(&self->columns, last_pair(self), &text);
     else
-        buffer_add(&text, span_of(step == STEP_ADDED ? words->lacks_row : words->has_extra_row));
+        buffer_add(&text, span_of(step == STEP_ADDED
+                                      ? "quadbatch gives it, but the baseline does not have it"
+                                      : "the baseline has it, but quadbatch does not give it"));
     findings_add(self->found, stored_place(self), buffer_span(&text));
     buffer_free(&text);
 }
@@ -357,8 +344,6 @@ static bool pass_long_gap(baseline *self, row_window stored, row_window computed
     if (landmarks_find(&self->landmarks, computed, self->stored.taken, &distance) &&
         distance > stored.count / 2)
         return take_steps(self, STEP_REMOVED, distance, why);
-    if (self->format.has_answers)
-        return take_steps(self, STEP_PAIR, smaller(stored.count, computed.count), why);
     return take_steps(self, STEP_ADDED, (computed.count + 1) / 2, why);
 }
 
@@ -437,7 +422,7 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
     self->format = *format;
     self->found = found;
     column_map_make(&self->columns, format);
-    self->stored.skips_empty_lines = self->columns.names.count > 1 || format->has_answers;
+    self->stored.skips_empty_lines = self->columns.names.count > 1;
     if (stored_rows_allow_commas(&self->stored, self->columns.names.count, why) &&
         (!format->has_header ||
          (check_not_json(self, format->header, why) && compare_header(self, why))))

@@ -44,8 +44,8 @@ typedef struct {
     const baseline_column *columns;
     size_t column_count;
     char delimiter;
-    bool has_header;  /* whether the baseline starts with the header */
-    bool has_answers; /* another program's: a line for each case, and perhaps all of them wrong */
+    bool has_header; /* whether the baseline starts with the header */
+    bool is_exact;   /* every field must have the same text */
     uint64_t most_shown;
 } baseline_format;
 

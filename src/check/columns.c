@@ -21,7 +21,7 @@ static bool is_in_case_name(column_role role)
 
 void column_map_make(column_map *self, const baseline_format *format)
 {
-    *self = (column_map){0};
+    *self = (column_map){.is_exact = format->is_exact};
     csv_read(format->header, format->delimiter, &self->names);
     self->columns = allocate(self->names.count, sizeof *self->columns);
     for (size_t i = 0; i < smaller(self->names.count, format->column_count); i++) {
@@ -129,6 +129,8 @@ static bool column_matches(const column_map *self, row_pair rows, size_t i)
     if (column.role == HOLDS_REPORT_ID &&
         are_renumbered(match_unwrap(stored), computed, rows.id_drift))
         return true;
+    if (self->is_exact)
+        return false;
     return column.type == COLUMN_RESULT ? match_result(stored, computed, rows.digit_words)
                                         : match_field(stored, computed, column.type);
 }
@@ -210,8 +212,7 @@ void row_describe(const column_map *self, const csv_record *row, row_side side, 
     }
 }
 
-void rows_describe_difference(const column_map *self, row_pair rows, const char *stored_name,
-                              buffer *out)
+void rows_describe_difference(const column_map *self, row_pair rows, buffer *out)
 {
     for (size_t i = 0, shown = 0; i < count_compared(self, rows) && shown < COLUMNS_SHOWN; i++) {
         if (column_matches(self, rows, i))
@@ -221,8 +222,8 @@ void rows_describe_difference(const column_map *self, row_pair rows, const char 
             buffer_add(out, csv_field(&self->names, i));
         else
             buffer_printf(out, "column %s", index_phrase(i + 1).text);
-        buffer_printf(out, " is %s in %s, but quadbatch gives %s",
-                      quoted(field_of(self, rows.stored, SIDE_STORED, i)).text, stored_name,
+        buffer_printf(out, " is %s in the baseline, but quadbatch gives %s",
+                      quoted(field_of(self, rows.stored, SIDE_STORED, i)).text,
                       quoted(csv_field(rows.computed, i)).text);
     }
 }

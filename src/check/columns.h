@@ -13,7 +13,7 @@ typedef struct {
     /* Each column's place in the baseline's rows. NULL if they are in the output's order. */
     size_t *stored_places;
     bool names_cases; /* some column has a row's id or inputs */
-    bool has_echo;
+    bool has_echo, is_exact;
 } column_map;
 
 /* The two rows of a pair. */
@@ -41,8 +41,7 @@ row_hashes row_hash(const column_map *self, const csv_record *row, row_side side
 void row_describe(const column_map *self, const csv_record *row, row_side side, buffer *out);
 
 /* Each column that differs, with both its values. */
-void rows_describe_difference(const column_map *self, row_pair rows, const char *stored_name,
-                              buffer *out);
+void rows_describe_difference(const column_map *self, row_pair rows, buffer *out);
 
 void column_map_free(column_map *self);
 

@@ -2,10 +2,13 @@
 
 #include "io/output.h"
 #include "io/path.h"
+#include "text/memory.h"
 #include "text/print.h"
 #include "text/utf8.h"
 
+#include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char *const outcome_elements[JUNIT_OUTCOMES] = {
@@ -18,13 +21,38 @@ static void add_attribute(buffer *out, const char *name, span value)
     buffer_add_byte(out, '"');
 }
 
-static void open_case(buffer *out, const junit_case *next)
+typedef struct {
+    size_t uses;
+    char text[];
+} used_name;
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const used_name *)a)->text, ((const used_name *)b)->text);
+}
+
+/* Returns how often the name has been used, with this time. */
+static size_t use_name(junit_report *self, span name)
+{
+    used_name *added = allocate(1, sizeof *added + name.size + 1);
+    memcpy(added->text, name.data, name.size);
+    used_name **found = tsearch(added, &self->names, compare_names);
+    if (!found)
+        memory_exhausted();
+    if (*found != added)
+        free(added);
+    return ++(*found)->uses;
+}
+
+/* CI servers follow a test by its name, and some drop a second with the same one. So a name has no
+ * line number, which an edit above the job would change, and a repeated one gets a count. */
+static void open_case(junit_report *self, const junit_case *next)
 {
     const char *file = next->where.file ? next->where.file : "command line";
-    buffer name = {0};
-    buffer_add(&name, span_of(next->name ? next->name : file));
-    if (!next->name && next->where.line > 0)
-        buffer_printf(&name, ":%s", index_phrase(next->where.line).text);
+    buffer *out = &self->cases, name = {0};
+    utf8_add_printable(&name, span_of(next->name ? next->name : file));
+    for (size_t uses; (uses = use_name(self, buffer_span(&name))) > 1;)
+        buffer_printf(&name, " (%zu)", uses);
     buffer_add(out, SPAN("    <testcase"));
     add_attribute(out, "classname", span_of(file));
     add_attribute(out, "name", buffer_span(&name));
@@ -40,7 +68,7 @@ void junit_add(junit_report *self, const junit_case *next)
     buffer *out = &self->cases;
     const char *element = outcome_elements[next->outcome];
     self->counts[next->outcome]++;
-    open_case(out, next);
+    open_case(self, next);
     if (!element) {
         buffer_add(out, SPAN("/>\n"));
         return;
@@ -113,5 +141,6 @@ bool junit_file_close(junit_file *self, bool syncs, problem *why)
     output_write(&self->file, buffer_span(&text), why);
     buffer_free(&text);
     buffer_free(&self->report.cases);
+    tdestroy(self->report.names, free);
     return lone_output_close(&self->file, syncs, why);
 }

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     junit_outcome outcome;
     location where;
-    const char *name; /* or NULL, to be named after its place */
+    const char *name; /* or NULL, to be named after its file */
     span summary;
     span details; /* lines */
 } junit_case;
@@ -25,6 +25,7 @@ typedef struct {
 /* A zeroed one is empty and ready. */
 typedef struct {
     buffer cases;
+    void *names; /* a tree for tsearch */
     size_t counts[JUNIT_OUTCOMES];
 } junit_report;
 

@@ -1,6 +1,6 @@
 #include "cli/baekjoon.h"
 
-#include "cli/options.h"
+#include "check/case_name.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -11,13 +11,13 @@ enum { MAX_CASE_VALUES = 4, READ_SIZE = 64 << 10, MAX_CASE_SIZE = 1 << 20 };
 typedef struct {
     const char *op;
     const char *layout;
-    size_t count;
+    size_t count, on_first_line;
     key keys[MAX_CASE_VALUES];
 } judge_format;
 
 static const judge_format formats[] = {
-    {"move", "d number x y", 4, {KEY_DEPTH, KEY_QUADRANT, KEY_DX, KEY_DY}},
-    {"zorder", "N r c", 3, {KEY_DEPTH, KEY_ROW, KEY_COL}},
+    {"move", "d number x y", 4, 2, {KEY_DEPTH, KEY_QUADRANT, KEY_DX, KEY_DY}},
+    {"zorder", "N r c", 3, 3, {KEY_DEPTH, KEY_ROW, KEY_COL}},
 };
 
 /* The files are one job, so lines are counted on from one file to the next until the job ends. */
@@ -27,7 +27,9 @@ typedef struct {
     size_t path_count, opened;
     uint64_t *first_lines; /* of each file that has been opened */
     source source;
-    bool is_open;
+    bool is_open, is_at_first_case;
+    marker *marker;     /* NULL unless another program is being marked */
+    buffer name, input; /* of a case, for the marker */
     buffer text;
     size_t at;
     uint64_t line; /* of `at` */
@@ -104,11 +106,52 @@ static bool check_quadrant(judge_reader *self, span depth_text, span number, pro
                 quoted(number).text);
 }
 
+/* Many judges' files start with a count. Read as a value, it would shift every case. */
+static bool check_no_count(judge_reader *self, const span *values, problem *why)
+{
+    if (!has_only_digits(values[0]) ||
+        span_count_line_ends(span_between(values[0].data, values[1].data)) == 0 ||
+        span_count_line_ends(span_between(values[1].data, values[2].data)) > 0)
+        return true;
+    const location where = place_of(self, values[0]);
+    return fail(why, where,
+                "the number %s is alone on its line, so it looks like a count of the cases; drop "
+                "that line: tail -n +%s FILE | quadbatch ...",
+                quoted(values[0]).text,
+                index_phrase(where.line + 2 - self->first_lines[self->opened - 1]).text);
+}
+
+/* The program gets the case in the problem's own lines, however the file has it. */
+static bool add_marked_case(judge_reader *self, const span *values, problem *why)
+{
+    const judge_format *format = self->format;
+    const location in_job = place_of(self, values[0]);
+    self->name.size = self->input.size = 0;
+    case_name_add(&self->name, 0, SPAN("op"), span_of(format->op));
+    for (size_t i = 0; i < format->count; i++) {
+        case_name_add(&self->name, 0, span_of(key_table[format->keys[i]].name), values[i]);
+        buffer_add(&self->input, values[i]);
+        buffer_add_byte(&self->input,
+                        i + 1 == format->on_first_line || i + 1 == format->count ? '\n' : ' ');
+    }
+    if (self->input.size > PROGRAM_MOST_INPUT)
+        return fail(why, in_job, "a case is longer than 4 KiB; each is: %s", format->layout);
+    marker_add_case(
+        self->marker,
+        (location){self->source.name, in_job.line + 1 - self->first_lines[self->opened - 1]},
+        buffer_span(&self->name), buffer_span(&self->input));
+    return true;
+}
+
 static bool add_case(judge_reader *self, query_list *list, const span *values, problem *why)
 {
     const size_t count = self->format->count;
-    if (self->format->keys[1] == KEY_QUADRANT && !check_quadrant(self, values[0], values[1], why))
+    if ((self->is_at_first_case && !check_no_count(self, values, why)) ||
+        (self->format->keys[1] == KEY_QUADRANT &&
+         !check_quadrant(self, values[0], values[1], why)) ||
+        (self->marker && !add_marked_case(self, values, why)))
         return false;
+    self->is_at_first_case = false;
     query_list_add(list, self->format->keys, values, count, advance_to(self, values[0].data));
     advance_to(self, values[count - 1].data + values[count - 1].size);
     return true;
@@ -120,6 +163,7 @@ static bool open_next_file(judge_reader *self, problem *why)
     if (self->is_open)
         source_close(&self->source);
     self->text.size = self->at = 0;
+    self->is_at_first_case = true;
     self->first_lines[self->opened++] = ++self->line;
     self->is_open = source_open(&self->source, path, source_name(path), why);
     return self->is_open;
@@ -137,6 +181,8 @@ static bool read_more(judge_reader *self, problem *why)
     return source_read(&self->source, &self->text, READ_SIZE, why);
 }
 
+/* It answers what it has before it waits for more. But a marker needs many cases, to run them side
+ * by side, and says nothing until the end. */
 static bool fill_cases(void *reader, query_list *list, problem *why)
 {
     judge_reader *self = reader;
@@ -147,7 +193,7 @@ static bool fill_cases(void *reader, query_list *list, problem *why)
         const bool at_end = self->source.at_end;
         if (found == self->format->count)
             ok = add_case(self, list, values, why);
-        else if (query_count(list) > 0 ||
+        else if ((query_count(list) > 0 && !self->marker) ||
                  (at_end && found == 0 && self->opened == self->path_count))
             break;
         else if (at_end && found > 0)
@@ -211,53 +257,98 @@ static bool check_flags(const settings *flags, problem *why)
     return true;
 }
 
-/* The answers are another program's, so the usual advice to make a baseline would be wrong. */
-static bool take_answers(const judge_reader *reader, run_mode mode, settings *flags, problem *why)
+static bool take_program(const options *chosen, program *tested, problem *why)
 {
-    const setting *answers = settings_get(flags, SET_BASELINE);
+    enum { USUAL_TIME_LIMIT = 2, LONGEST_TIME_LIMIT = 86400 };
+    const char *limit = chosen->given[OPTION_TIME_LIMIT];
+    tested->command = chosen->given[OPTION_RUN];
+    tested->time_limit = USUAL_TIME_LIMIT;
+    if (settings_get(&chosen->flags, SET_BASELINE) || chosen->given[OPTION_UPDATE_BASELINE])
+        return fail(why, NOWHERE, "--run takes the answers from the program; remove --%s",
+                    chosen->given[OPTION_UPDATE_BASELINE] ? "update-baseline" : "baseline");
+    if (span_trim(span_of(tested->command)).size == 0)
+        return fail(why, NOWHERE, "--run has no command; give it one, such as --run ./mine");
+    return !limit ||
+           (parse_real(span_of(limit), false, &tested->time_limit) == PARSE_OK &&
+            tested->time_limit > 0 && tested->time_limit <= LONGEST_TIME_LIMIT) ||
+           fail(why, NOWHERE,
+                "--time-limit %s is not a number of seconds above 0 and up to 86400; write it like "
+                "--time-limit 0.5",
+                quoted(span_of(limit)).text);
+}
+
+/* The answers are another program's, so the usual advice to make a baseline would be wrong. */
+static bool take_answers(const judge_reader *reader, const setting *answers, problem *why)
+{
     if (!answers)
-        return mode == MODE_WRITE || fail(why, NOWHERE,
-                                          "--judge has no answers to compare; put --baseline "
-                                          "before the name of a file that has them, a line each");
+        return fail(why, NOWHERE,
+                    "--judge has no answers to compare; name your program with --run, or a file of "
+                    "its answers, a line each, with --baseline");
     const char *path = answers->items->data;
-    if (mode == MODE_WRITE)
-        return fail(why, NOWHERE, "--baseline is only compared in a check; add --check");
-    if (mode == MODE_UPDATE)
-        return true;
-    if (!path_is_standard(path))
-        return access(path, F_OK) == 0 ||
-               fail(why, NOWHERE,
+    if (!path_is_standard(path) && access(path, F_OK) != 0)
+        return fail(why, NOWHERE,
                     "the answers %s are not there; save your program's output for the cases there",
                     quoted(span_of(path)).text);
-    for (size_t i = 0; i < reader->path_count; i++)
+    for (size_t i = 0; path_is_standard(path) && i < reader->path_count; i++)
         if (path_is_standard(reader->paths[i]))
             return fail(why, NOWHERE,
                         "the cases and the answers cannot both be standard input; name the file "
                         "of cases");
+    return marker_open_answers(reader->marker, path, why);
+}
+
+static bool prepare_marker(struct run *run, options *chosen, judge_reader *reader, marker *marking)
+{
+    settings *flags = &chosen->flags;
+    const setting *answers = settings_get(flags, SET_BASELINE);
+    if (run->options.mode != MODE_CHECK && !chosen->given[OPTION_RUN])
+        return (run->options.mode == MODE_UPDATE) == (answers != NULL) ||
+               fail(&run->why, NOWHERE, "%s",
+                    answers ? "--baseline is only compared in a check; add --check"
+                            : "--update-baseline has no file to write; name it with --baseline");
+    run->marker = reader->marker = marking;
+    marking->program.at_once = run->options.threads;
+    /* The marker gets each case and then its right answer, on one thread and as bare lines. */
+    run->options.threads = 1;
+    setting_add(settings_open(flags, SET_OUTPUT, NOWHERE, false), SPAN("-"));
+    if (chosen->given[OPTION_RUN])
+        return take_program(chosen, &marking->program, &run->why);
+    if (!take_answers(reader, settings_get(flags, SET_BASELINE), &run->why))
+        return false;
     /* Among a run's files, "-" is standard output. */
-    setting_add(settings_open(flags, SET_BASELINE, NOWHERE, false), SPAN("/dev/stdin"));
+    if (path_is_standard(settings_get(flags, SET_BASELINE)->items->data))
+        setting_add(settings_open(flags, SET_BASELINE, NOWHERE, false), SPAN("/dev/stdin"));
     return true;
 }
 
-bool baekjoon_run(struct run *run, const char *format_name, char *const *paths, size_t path_count,
-                  settings *flags)
+bool baekjoon_run(struct run *run, options *chosen)
 {
     static const char *const standard_input[] = {"-"};
-    judge_reader reader = {.paths = path_count > 0 ? (const char *const *)paths : standard_input,
-                           .path_count = larger(path_count, 1)};
+    const span format_name = span_of(chosen->given[OPTION_JUDGE]);
+    judge_reader reader = {
+        .paths = chosen->operand_count > 0 ? (const char *const *)chosen->operands : standard_input,
+        .path_count = larger(chosen->operand_count, 1)};
+    if (chosen->op)
+        return fail(&run->why, NOWHERE, "--judge names its own operation; remove the word %s",
+                    chosen->op->name);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (span_is(span_of(format_name), formats[i].op))
+        if (span_is(format_name, formats[i].op))
             reader.format = &formats[i];
     if (!reader.format)
         return fail(&run->why, NOWHERE, "--judge %s is not a format; use move or zorder",
-                    quoted(span_of(format_name)).text);
+                    quoted(format_name).text);
+    marker marking = {0};
     reader.first_lines = allocate(reader.path_count, sizeof *reader.first_lines);
-    const bool ok = check_flags(flags, &run->why) &&
-                    take_answers(&reader, run->options.mode, flags, &run->why) &&
-                    open_next_file(&reader, &run->why) && answer_cases(run, &reader, flags);
+    const bool ok =
+        check_flags(&chosen->flags, &run->why) && prepare_marker(run, chosen, &reader, &marking) &&
+        open_next_file(&reader, &run->why) && answer_cases(run, &reader, &chosen->flags);
+    run->marker = NULL;
+    marker_free(&marking);
     if (reader.is_open)
         source_close(&reader.source);
     buffer_free(&reader.text);
+    buffer_free(&reader.name);
+    buffer_free(&reader.input);
     free(reader.first_lines);
     return ok;
 }

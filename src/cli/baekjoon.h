@@ -2,11 +2,11 @@
 #ifndef CLI_BAEKJOON_H
 #define CLI_BAEKJOON_H
 
-#include "engine/run.h"
+#include "cli/options.h"
 
-/* Answers the cases in the files or, with none, on standard input. The flags may say where to
- * write, and name a baseline: another program's answers, a line for each case. */
-bool baekjoon_run(struct run *run, const char *format_name, char *const *paths, size_t path_count,
-                  settings *flags);
+/* Answers the cases in the files that the operands name or, with none, on standard input. In a
+ * check it marks another program: the one that --run starts, or the answers that --baseline names.
+ */
+bool baekjoon_run(struct run *run, options *chosen);
 
 #endif

@@ -89,15 +89,6 @@ static bool print_about(const struct run *run, const options *chosen)
     return true;
 }
 
-static bool run_judge(struct run *run, options *chosen)
-{
-    if (chosen->op)
-        return fail(&run->why, NOWHERE, "--judge names its own operation; remove the word %s",
-                    chosen->op->name);
-    return baekjoon_run(run, chosen->given[OPTION_JUDGE], chosen->operands, chosen->operand_count,
-                        &chosen->flags);
-}
-
 static bool run_flags(struct run *run, options *chosen)
 {
     settings *flags = &chosen->flags;
@@ -166,7 +157,13 @@ static bool choose_mode(struct run *run, const options *chosen)
         return fail(&run->why, NOWHERE,
                     "--check and --update-baseline cannot go together; to write the baselines, "
                     "remove --check");
-    if (given[OPTION_JUNIT] && !given[OPTION_CHECK])
+    if (given[OPTION_RUN] && !given[OPTION_JUDGE])
+        return fail(&run->why, NOWHERE,
+                    "--run tests a program on a judge's cases; add --judge move or --judge zorder");
+    if (given[OPTION_TIME_LIMIT] && !given[OPTION_RUN])
+        return fail(&run->why, NOWHERE, "--time-limit is only for --run; remove it");
+    const bool checks = given[OPTION_CHECK] || given[OPTION_RUN];
+    if (given[OPTION_JUNIT] && !checks)
         return fail(&run->why, NOWHERE, "--junit reports on a check; %s",
                     given[OPTION_UPDATE_BASELINE] ? "remove it while you write the baselines"
                                                   : "add --check");
@@ -174,7 +171,7 @@ static bool choose_mode(struct run *run, const options *chosen)
         if (given[each])
             return fail(&run->why, NOWHERE, "--%s is only for quadbatch generate; remove it",
                         program_options[each].name);
-    run->options.mode = given[OPTION_CHECK]             ? MODE_CHECK
+    run->options.mode = checks                          ? MODE_CHECK
                         : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                         : MODE_WRITE;
     /* A script that lacks --check would pass for ever. --judge refuses this itself. */
@@ -198,7 +195,7 @@ static bool dispatch(struct run *run, options *chosen, junit_file *junit)
     if (junit->is_open)
         run->verdicts.junit = &junit->report;
     if (given[OPTION_JUDGE])
-        return run_judge(run, chosen);
+        return baekjoon_run(run, chosen);
     if (!chosen->op && chosen->operand_count > 0)
         return run_job_files(run, chosen);
     if (chosen->op || settings_get(&chosen->flags, KEY_OP) ||

@@ -16,6 +16,8 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_MAX_MESSAGES] = {"max-messages", 0, "N",
                              "errors and differences shown a job; 0 is all"},
     [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
+    [OPTION_RUN] = {"run", 0, "COMMAND", "with --judge, run this on each case and mark it"},
+    [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "for each case of --run (default 2)"},
     [OPTION_CASE_COUNT] = {"count", 0, "N", "for generate: how many cases (default 100)"},
     [OPTION_SEED] = {"seed", 0, "N", "for generate: which random cases (default 1)"},
     [OPTION_PAIRS] = {"pairs", 0, "DIR", "for generate: write DIR/NNN.in and DIR/NNN.out"},

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "core/bits.h"
 #include "io/output.h"
+#include "io/program.h"
 #include "io/temporary.h"
 #include "text/buffer.h"
 #include "text/memory.h"
@@ -97,6 +98,7 @@ enum { EXIT_BY_SIGNAL = 128 };
 /* Dies by the same signal, so that the parent can tell what happened. */
 static void end_by_signal(int number)
 {
+    program_end_all();
     temporaries_remove_all();
     progress_show(NULL);
     sigset_t only;
@@ -114,6 +116,7 @@ static void end_without_memory(void)
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&is_ending))
         pause();
+    program_end_all();
     temporaries_remove_all();
     progress_show(NULL);
     descriptor_write(STDERR_FILENO, SPAN("quadbatch: out of memory; allow it more, use fewer "

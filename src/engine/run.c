@@ -105,6 +105,7 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
                     .id_column = NO_ID_COLUMN,
                     .job_number = self->finished,
                     .files = &self->files,
+                    .marker = self->marker,
                     .why = &self->why};
     for (size_t i = 0; path_read(next, i); i++)
         verdicts_note_read(&self->verdicts, files_find(&self->files, path_read(next, i)));

@@ -15,6 +15,7 @@ struct run {
     run_options options;
     run_files files;
     run_verdicts verdicts;
+    marker *marker; /* of another program's answers, or NULL */
     size_t admitted;
     folder_cache folders;
     buffer used_variables; /* for engine/run.h */

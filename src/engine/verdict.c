@@ -196,10 +196,16 @@ static void add_heading(const struct job *job, const char *word, buffer *out)
 /* It is only said once the new baseline is in place. */
 static void prepare_announcement(const delivery *done)
 {
-    buffer *text = &done->new_baseline->announcement;
-    add_heading(done->job, "UPDATED", text);
-    buffer_printf(text, "%s written to %s", counted(done->counts.written, "row").text,
-                  done->job->baseline);
+    run_file *file = done->new_baseline;
+    buffer *text = &file->announcement;
+    const uint64_t changed =
+        done->baseline ? baseline_differences(done->baseline) : done->counts.written;
+    file->is_unchanged = done->baseline && changed == 0;
+    add_heading(done->job, file->is_unchanged ? "UNCHANGED" : "UPDATED", text);
+    buffer_printf(text, "%s %s %s", counted(done->counts.written, "row").text,
+                  file->is_unchanged ? "left unchanged in" : "written to", done->job->baseline);
+    if (!file->is_unchanged && file->output.draft.replaces)
+        buffer_printf(text, ", %s changed", counted(changed, "row").text);
 }
 
 static void tell_verdict(const delivery *done, job_verdict verdict, span summary)
@@ -229,13 +235,22 @@ static void add_test_case(junit_report *report, const delivery *done, job_verdic
                             job->name, summary, buffer_span(&done->findings.lines)});
 }
 
+/* Those from the baseline that an update replaces are no fault. */
+static uint64_t count_other_differences(const delivery *done)
+{
+    if (done->marker)
+        return done->marker->differences;
+    return done->baseline && !done->new_baseline ? baseline_differences(done->baseline) : 0;
+}
+
 bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict)
 {
-    const uint64_t compared = done->job->baseline ? done->counts.written : done->counts.expected;
-    const uint64_t differences =
-        summary_faults(done) + (done->baseline ? baseline_differences(done->baseline) : 0);
+    const bool has_answers = done->job->baseline || done->marker;
+    const uint64_t compared = has_answers ? done->counts.written : done->counts.expected;
+    const uint64_t differences = summary_faults(done) + count_other_differences(done);
     *verdict = differences > 0 ? JOB_FAILED : JOB_PASSED;
-    if (compared == 0 && !(differences > 0 && (done->baseline || done->options.is_strict))) {
+    if (compared == 0 &&
+        !(differences > 0 && ((has_answers && !done->new_baseline) || done->options.is_strict))) {
         if (!done->output || done->job->baseline) {
             complain_of_nothing_to_compare(done, done->why);
             return false;

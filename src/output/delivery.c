@@ -32,7 +32,7 @@ static bool begin_rows(delivery *self, run_file *file, const struct writer *writ
     return ok;
 }
 
-static bool read_baseline(delivery *self, const char *path)
+static bool read_baseline(delivery *self, const char *path, findings *found, problem *why)
 {
     const struct job *job = self->job;
     const bool is_bare = self->compared_as->is_bare;
@@ -54,12 +54,45 @@ static bool read_baseline(delivery *self, const char *path)
         .column_count = count,
         .delimiter = self->layout->delimiter,
         .has_header = writes_header(self) && self->compared_as->write_header,
-        .has_answers = job->has_answers,
+        .is_exact = self->new_baseline != NULL,
         .most_shown = self->options.max_messages > 0 ? UINT64_MAX : USUAL_BASELINE_MESSAGES};
-    self->baseline = baseline_open(path, job->baseline, &format, &self->findings, self->why);
+    self->baseline = baseline_open(path, job->baseline, &format, found, why);
     buffer_free(&header);
     free(columns);
     return self->baseline != NULL;
+}
+
+/* An update reads the old baseline only to count the changes, so no fault in that can stop it. */
+static void drop_old_baseline(delivery *self, problem *fault)
+{
+    baseline_free(self->baseline);
+    self->baseline = NULL;
+    problem_free(fault);
+}
+
+static void read_old_baseline(delivery *self)
+{
+    static findings unshown;
+    problem fault = {0};
+    /* Under another header, every row has changed. */
+    if (self->new_baseline->output.draft.replaces &&
+        (!read_baseline(self, self->job->baseline, &unshown, &fault) ||
+         baseline_differences(self->baseline) > 0))
+        drop_old_baseline(self, &fault);
+    self->baseline_needs_names = self->baseline_needs_sources = false;
+}
+
+/* NULL ends the comparison. */
+static bool compare_with_baseline(delivery *self, const written_rows *rows)
+{
+    problem fault = {0};
+    if (!self->baseline || (rows ? baseline_compare(self->baseline, *rows, &fault)
+                                 : baseline_finish(self->baseline, &fault)))
+        return true;
+    if (self->new_baseline)
+        drop_old_baseline(self, &fault);
+    problem_pass_on(&fault, self->why);
+    return self->new_baseline != NULL;
 }
 
 /* A report's keep can leave out every column that a wrong answer would change. */
@@ -75,6 +108,12 @@ static bool check_results_are_kept(delivery *self)
 static bool open_baseline(delivery *self)
 {
     const struct job *job = self->job;
+    if (self->marker) {
+        self->compared_as = job->writer;
+        if (self->options.max_messages == 0)
+            self->findings.most = USUAL_BASELINE_MESSAGES;
+        return true;
+    }
     if (!job->baseline || self->options.mode == MODE_WRITE)
         return true;
     if (!check_results_are_kept(self))
@@ -83,10 +122,12 @@ static bool open_baseline(delivery *self)
     self->compared_as =
         job->writes_results_alone && job->writer->is_bare ? job->writer : &csv_writer;
     const char *path = files_readable_path(self->files, job->baseline);
-    if (self->options.mode == MODE_UPDATE && path == job->baseline)
-        return open_file(self, path, ROLE_BASELINE, &self->new_baseline) &&
-               begin_rows(self, self->new_baseline, self->compared_as);
-    return read_baseline(self, path);
+    if (self->options.mode != MODE_UPDATE || path != job->baseline)
+        return read_baseline(self, path, &self->findings, self->why);
+    if (!open_file(self, path, ROLE_BASELINE, &self->new_baseline))
+        return false;
+    read_old_baseline(self);
+    return begin_rows(self, self->new_baseline, self->compared_as);
 }
 
 void delivery_take_header(delivery *self, const csv_record *names, key_set bound,
@@ -223,11 +264,9 @@ static bool deliver_output(delivery *self, const chunk_output *arrived)
                           self->why)) &&
            (!self->new_baseline ||
             output_write(&self->new_baseline->output, compared, self->why)) &&
-           (!self->baseline ||
-            baseline_compare(self->baseline,
-                             (written_rows){compared, buffer_span(&arrived->sources),
-                                            arrived->counts.written, 0},
-                             self->why));
+           (!self->marker || marker_compare(self->marker, compared, &self->findings, self->why)) &&
+           compare_with_baseline(self, &(written_rows){compared, buffer_span(&arrived->sources),
+                                                       arrived->counts.written, 0});
 }
 
 bool delivery_commit(delivery *self, chunk_output *arrived)
@@ -254,7 +293,8 @@ bool delivery_commit(delivery *self, chunk_output *arrived)
 bool delivery_finish(delivery *self)
 {
     problem *why = self->why;
-    bool ok = !self->baseline || baseline_finish(self->baseline, why);
+    bool ok = compare_with_baseline(self, NULL) &&
+              (!self->marker || marker_finish(self->marker, &self->findings, why));
     self->options.observer->progress(NULL);
     if (ok && self->plot) {
         buffer picture = {0};

@@ -3,6 +3,7 @@
 #define OUTPUT_DELIVERY_H
 
 #include "check/baseline.h"
+#include "check/marker.h"
 #include "job/job.h"
 #include "output/chunk_output.h"
 #include "output/compared_columns.h"
@@ -23,14 +24,15 @@ typedef struct {
     size_t job_number;
     uint32_t id_column; /* of its input, or NO_ID_COLUMN */
     run_files *files;
-    problem *why; /* what ends the run. While workers run, only a commit may set it */
+    marker *marker; /* it takes the place of a baseline; or NULL */
+    problem *why;   /* what ends the run. While workers run, only a commit may set it */
 
     /* Set by delivery_begin. Workers may read them. */
     const row_layout *layout;
     const struct writer *compared_as; /* NULL if no baseline is read or written */
     run_file *output, *rejects, *new_baseline, *plot_file;
     table_keys table;
-    baseline *baseline;
+    baseline *baseline; /* in an update it is the old one, if that can be compared */
     bool baseline_needs_sources, baseline_needs_names; /* see check/baseline.h */
     plot *plot;
 
@@ -41,6 +43,7 @@ typedef struct {
     uint64_t bytes_before; /* in earlier sources */
     row_counts counts;
     findings findings;
+    findings lacking_expect; /* they count only if some other query has one */
     _Atomic uint64_t
         shown; /* messages. Workers read it too, to know when they can stop making them */
 } delivery;

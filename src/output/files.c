@@ -300,11 +300,12 @@ static void put_in_place(run_files *self, size_t first_failed)
 {
     const bool syncs = !self->skips_sync;
     for (run_file *file = self->first; file; file = file->next)
-        if (is_to_be_kept(self, file, first_failed) && file_write_closing(file, &file->failure))
+        if (is_to_be_kept(self, file, first_failed) && !file->is_unchanged &&
+            file_write_closing(file, &file->failure))
             output_finish(&file->output, syncs, &file->failure);
     const sigset_t before = signals_hold();
     for (run_file *file = self->first; file; file = file->next)
-        if (is_to_be_kept(self, file, first_failed))
+        if (is_to_be_kept(self, file, first_failed) && !file->is_unchanged)
             output_keep(&file->output, (keep_rules){syncs, file->shares_inode}, &file->failure);
     signals_release(&before);
 }

@@ -31,6 +31,7 @@ typedef struct run_file {
 
     /* For the end of the run */
     bool is_spoilt;       /* it is not to be kept, and the user has been told */
+    bool is_unchanged;    /* the old file has the same rows, and is left alone */
     bool is_for_all_jobs; /* as one that a flag names is */
     buffer announcement;  /* a verdict to give once it is in place */
     size_t feeders_read;  /* how many steps a check had run when a job last read it */

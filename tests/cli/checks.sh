@@ -374,7 +374,7 @@ test_junit_has_a_case_for_each_job_and_keeps_text_as_text() {
     run --check --junit report.xml job.yaml
     ends 1 '1 passed, 1 failed'
     junit_cases
-    holds cases '2 1 0 0' job.yaml:2 \
+    holds cases '2 1 0 0' job.yaml \
         "<a b=\"&\">한글\\x01 failure job.yaml:4: id=]]></failure> op=convert quadkey=1: expect is '2' in the file, but quadbatch gives '1'" ''
 }
 
@@ -426,6 +426,36 @@ test_a_baseline_with_no_result_is_refused() {
         run --update-baseline --strict job.yaml --keep id,$kept
         exits 0
         holds err
+    done
+}
+
+test_junit_names_are_unique_and_a_comment_changes_none() {
+    query='queries: [{quadkey: 1, expect: 1}]'
+    lines jobs: "- {$query}" "- {name: a, $query}" "- {$query}" "- {name: a, $query}" "- {name: a (2), $query}" >job.yaml
+    for _ in before after; do
+        run --check --junit report.xml job.yaml
+        junit_cases
+        holds cases '5 0 0 0' job.yaml a 'job.yaml (2)' 'a (2)' 'a (2) (2)'
+        sed -i '1i # a comment' job.yaml
+    done
+}
+
+test_an_update_leaves_an_unchanged_baseline_alone_and_counts_changes() {
+    start
+    touch -d 2001-01-01 base.csv
+    before=$(stat -c '%i %Y' base.csv)
+    run --update-baseline job.yaml
+    ends 0 '1 passed, 0 failed'
+    has out 'UNCHANGED job.yaml:1: moves: 2 rows left unchanged in base.csv'
+    equal "$(stat -c '%i %Y' base.csv)" "$before"
+    only_files base.csv job.yaml t.csv
+    cp base.csv wanted.csv
+    for edit in 's/424/423/=1 row' 's/,2,/,2.0,/=1 row' '2d=1 row' '2p;3s/$/x/=2 rows' '1s/dx/x/=2 rows' '3s/^/"/=2 rows' 'd=2 rows'; do
+        sed -i "${edit%=*}" base.csv
+        run --update-baseline job.yaml
+        ends 0 '1 passed, 0 failed'
+        has out "2 rows written to base.csv, ${edit#*=} changed"
+        same base.csv wanted.csv
     done
 }
 

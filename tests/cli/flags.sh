@@ -154,13 +154,16 @@ test_the_judge_checks_a_file_of_answers() {
     exits 0
     lines 424 2 1 | run --judge move --check --baseline - cases.txt
     exits 1
-    has out ', 1 difference' '/dev/stdin:2: row 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
+    has out ', 1 difference' 'standard input:2: case 2 (op=move depth=1 quadrant=1 dx=1 dy=0)'
     lines 424 1 >answers.txt
     run --judge move --check --baseline answers.txt cases.txt
-    has out ', 1 difference' 'row 2 (op=move depth=1 quadrant=1 dx=1 dy=0): there is no answer'
+    has out ', 2 differences' 'answers.txt: too few answers, 2 for 3 cases' 'out of step' 'answers.txt:2: case 2 '
     lines 424 -1 1 'done' >answers.txt
     run --judge move --check --baseline answers.txt cases.txt
-    has out ', 1 difference' 'answers.txt:4: extra answer (result=done)'
+    has out ', 1 difference' 'answers.txt: too many answers, 4 for 3 cases'
+    lines 424.0 '"-1"' +1 >answers.txt
+    run --judge move --check --baseline answers.txt cases.txt
+    has out ', 3 differences'
     run --judge move --check cases.txt
     refuses --baseline
     run --judge move --baseline answers.txt cases.txt

@@ -11,7 +11,7 @@ solve() {
 
 # The message is all that this is given. It asks the solution and quadbatch that case again.
 reproduce() {
-    local pattern="op=$1 (.*)\\): result is '(.*)' in the answers, but quadbatch gives '(.*)'$"
+    local pattern="op=$1 (.*)\\): the answer is '(.*)', but quadbatch gives '(.*)'$"
     [[ $3 =~ $pattern ]] || fail "no case in: $3"
     read -ra values <<<"${BASH_REMATCH[1]}"
     equal "$(echo "${values[@]#*=}" | solve "$1" "$2")" "${BASH_REMATCH[2]}"
