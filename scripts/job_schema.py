@@ -46,7 +46,8 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
     key_names = ref("any_query_name")
     special: dict[str, Schema] = {
         "op": ref("any_op"),
-        "to": one_or_list({"anyOf": [ref("notation"), listed]}) | {"minItems": 1},
+        "to": one_or_list({"anyOf": [ref("notation"), listed, {"const": ""}]}),
+        "min_count": {"type": ["number", "string"], "minimum": 0},
         "then": {"if": {"type": "array"}, "then": {"items": ref("step"), "maxItems": 32}, "else": ref("step")},
         "expect": one_or_list(SCALAR),
         "target": one_or_list(SCALAR),

@@ -295,6 +295,8 @@ program_sources = \
 	src/tally/decimal.h \
 	src/tally/entry.h \
 	src/tally/extreme.h \
+	src/tally/groups.c \
+	src/tally/groups.h \
 	src/tally/max.c \
 	src/tally/mean.c \
 	src/tally/min.c \

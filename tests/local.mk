@@ -60,6 +60,7 @@ command_tests = \
 	tests/cli/formats_in.sh \
 	tests/cli/formats_out.sh \
 	tests/cli/generate.sh \
+	tests/cli/groups.sh \
 	tests/cli/headers.sh \
 	tests/cli/install.sh \
 	tests/cli/job_files.sh \
@@ -112,6 +113,7 @@ test_data = \
 	tests/support/check_schema.py \
 	tests/support/one_case.c \
 	tests/support/one_case.py \
+	tests/support/groups.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \

@@ -28,6 +28,9 @@ const operation *plan_default_operation(const key_texts *defaults)
 
 static bool add_named_outputs(struct plan *self, span names, problem *why)
 {
+    if (span_trim(names).size == 0)
+        return fail(why, NOWHERE,
+                    "to is an empty list, which only count takes; name a notation, or remove it");
     for (span name; span_split(&names, ',', &name);) {
         name = span_trim(name);
         const bool is_path = span_is(name, "path");
@@ -320,6 +323,9 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
         (!self->from && !choose_notation(self, request, why)) ||
         !check_uses(self->op, self->from, request, why))
         return false;
+    if (self->extras->points_need_no_depth && self->op->without_cells && self->from->is_degrees &&
+        !has_key(request->varying, KEY_DEPTH))
+        self->op = self->op->without_cells;
     if (self->from == &tile_notation && self->extras->pattern)
         self->from = path_pattern_notation(self->extras->pattern);
     if (!bind_keys(self, request, why) ||

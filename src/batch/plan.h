@@ -19,6 +19,7 @@ typedef struct {
     struct region *region, *outline;  /* the second is for a plot */
     bool depth_is_regions;            /* of its box, so a table's cells may have any */
     struct aggregate_set *aggregates; /* empty until the first table's header is known */
+    bool points_need_no_depth;        /* as they are then counted with no cell */
     char decimal_mark;                /* of a table's numbers; 0 if the job does not say */
 } plan_extras;
 

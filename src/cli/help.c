@@ -180,7 +180,7 @@ static const char *const setting_headings[SETTING_COUNT] = {
     [SET_NAME] = "A job's files (flags override a job file's keys)",
     [SET_FROM] = "Its columns and fields",
     [SET_REGION] = "Its region",
-    [SET_SUM] = "What count adds up",
+    [SET_BY] = "What count adds up",
     [SET_ON_ERROR] = "Bad rows, baselines and plots",
 };
 

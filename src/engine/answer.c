@@ -79,15 +79,21 @@ static void note_fault(answerer *self, size_t origin, row_state state, key blame
     row_emitter *emitter = &self->emitter;
     if (row_emitter_wants_note(emitter, state))
         row_emitter_note(emitter, (row_note){.line = line_of(self, origin, blamed), .state = state},
-                         message, self->origins->reader->row_text(self->origins, origin));
+                         message,
+                         emitter->delivery->job->hides_values
+                             ? SPAN("")
+                             : self->origins->reader->row_text(self->origins, origin));
 }
 
 /* Starts the message anew, with the row's id and inputs. */
 static void name_case(answerer *self, const stage *at, size_t row)
 {
     self->message.size = 0;
-    case_name_of_row(&self->message, id_of(self, origin_of(self, at, row)), self->first_stage->rows,
-                     at->first_rows[row]);
+    if (self->emitter.delivery->job->hides_values)
+        buffer_add(&self->message, SPAN("this row"));
+    else
+        case_name_of_row(&self->message, id_of(self, origin_of(self, at, row)),
+                         self->first_stage->rows, at->first_rows[row]);
 }
 
 /* The row keeps its status, since strictness changes no output. */
@@ -122,15 +128,34 @@ static row_state judge_state(const answerer *self, row_state evaluated)
     return evaluated == ROW_ERROR && self->verdict != ROW_OK ? self->verdict : evaluated;
 }
 
+void add_without_values(buffer *out, span message)
+{
+    size_t size = 0;
+    for (; size < message.size; size++) {
+        const char next = message.data[size];
+        const bool starts_word = size == 0 || to_lower(message.data[size - 1]) < 'a';
+        if (starts_word && (is_digit(next) || span_has(SPAN("'\"-"), next)))
+            break;
+    }
+    buffer_add(out, (span){message.data, size});
+    if (size < message.size)
+        buffer_add(out, SPAN("'...' cannot be used; min_count hides the values of bad rows, so to "
+                             "see why, run without it"));
+}
+
 static span explain_error(answerer *self, const stage *cause, size_t row)
 {
     const struct step *step = cause->bound->step;
     const span message = batch_message(cause->rows, row);
-    if (!cause->previous)
+    const bool hides_values = self->emitter.delivery->job->hides_values;
+    if (!cause->previous && !hides_values)
         return message;
     self->fault.size = 0;
-    buffer_add(&self->fault, span_of(step_label(step).text));
-    buffer_add(&self->fault, message);
+    buffer_add(&self->fault, span_of(cause->previous ? step_label(step).text : ""));
+    if (hides_values)
+        add_without_values(&self->fault, message);
+    else
+        buffer_add(&self->fault, message);
     return buffer_span(&self->fault);
 }
 
@@ -379,8 +404,9 @@ static void fold_rows_of(answerer *self, stage *at)
     for (size_t row = 0; row < rows->count && !self->emitter.is_stopped; row++) {
         const size_t end = batch_find_state(rows, row, ROW_OFF_GRID);
         if (end > row)
-            bound->plan.op->fold->add(bound->fold_state, self->number,
-                                      &(fold_rows){rows, at->measures.columns, row, end});
+            bound->plan.op->fold->add(
+                bound->fold_state, self->number,
+                &(fold_rows){rows, at->measures.columns, at->measures.groups, row, end});
         row = end;
         if (row < rows->count)
             account_for_row(self, at, row);

@@ -40,6 +40,9 @@ void answer_with_fault(answerer *self, size_t origin, span message);
 /* Takes the results that a fold has put in its stage's batch. */
 void answer_fold_results(answerer *self, stage *of_fold);
 
+/* For a job that hides values: adds a message up to its first quoted text or number. */
+void add_without_values(buffer *out, span message);
+
 void answerer_free(answerer *self);
 
 #endif

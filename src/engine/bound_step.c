@@ -58,6 +58,10 @@ static void add_new_column(schema *columns, const char *prefix, span name, colum
 
 static void add_result_columns(schema *columns, const bound_step *of)
 {
+    const aggregate_set *set = of->extras->aggregates;
+    for (const group_column *each = set->groups; each < set->groups + set->group_count; each++)
+        schema_add(columns, schema_name(&of->columns, each->column),
+                   schema_type(&of->columns, each->column));
     schema added = {0};
     plan_name_columns(&of->plan, &added);
     for (size_t i = 0; i < schema_count(&added); i++)
@@ -157,6 +161,16 @@ static key_set keys_spent_by(const bound_step *self)
     return spent;
 }
 
+static void describe_groups(const bound_step *self, const struct job *job)
+{
+    aggregate_set *set = self->extras->aggregates;
+    for (size_t i = 0; i < set->group_count; i++)
+        set->groups[i].is_tables_own = set->groups[i].column < self->table_count;
+    set->needs_utf8 = set->is_for_json = job->writer->needs_utf8;
+    for (const struct step *later = self->step + 1; later <= job_last_step(job); later++)
+        set->needs_utf8 &= !later->op->fold || later->settings[SET_BY];
+}
+
 bool steps_bind(bound_step *steps, const struct job *job, location where, problem *why)
 {
     key_set spent = 0;
@@ -169,6 +183,7 @@ bool steps_bind(bound_step *steps, const struct job *job, location where, proble
             !measures_bind(each->extras->aggregates, each->step, &each->columns, &each->binding,
                            each > steps ? each->step->where : where, why))
             return step_blame(each->step, why);
+        describe_groups(each, job);
         spent = each->plan.op->fold ? 0 : spent | keys_spent_by(each);
     }
     return true;
@@ -210,13 +225,14 @@ bool steps_make_layout(row_layout *self, const bound_step *last, const struct jo
     const schema *reaching = &last->columns;
     /* A filter has no results but its rows. */
     const bool keeps_none = job->writes_results_alone && !last->plan.op->selects_rows;
+    const size_t groups = last->extras->aggregates->group_count;
     const size_t passed = keeps_none ? 0 : step_passed_count(last);
-    *self =
-        (row_layout){.kept = allocate(job->keep ? job->keep->count : passed, sizeof *self->kept),
-                     .table_count = smaller(last->table_count, step_passed_count(last)),
-                     .has_status = job->status,
-                     .delimiter = job->output_delimiter,
-                     .escaping = job->escaping};
+    *self = (row_layout){
+        .kept = allocate(job->keep ? job->keep->count : passed + groups, sizeof *self->kept),
+        .table_count = smaller(last->table_count, step_passed_count(last)),
+        .has_status = job->status,
+        .delimiter = job->output_delimiter,
+        .escaping = job->escaping};
     self->keeps_late_fields = !job->keep && self->table_count > 0;
     if (job->keep && !choose_kept(self, &reaching->names, job->keep, has_rows, where, why))
         return false;
@@ -232,6 +248,8 @@ bool steps_make_layout(row_layout *self, const bound_step *last, const struct jo
         schema_add(&self->columns, SPAN("result"), COLUMN_RESULT);
     else
         add_result_columns(&self->columns, last);
+    self->has_groups = groups > 0;
+    self->kept_count += groups;
     self->printed_count = last->plan.column_count;
     self->attached_count = schema_count(&self->columns) - self->kept_count - self->printed_count;
     if (self->has_status)

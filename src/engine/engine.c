@@ -184,6 +184,14 @@ static void hand_in_marks(worker *self)
     }
 }
 
+static void hide_values(problem *why)
+{
+    buffer whole = why->text;
+    why->text = (buffer){0};
+    add_without_values(&why->text, buffer_span(&whole));
+    buffer_free(&whole);
+}
+
 static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
 {
     worker *self = each;
@@ -204,6 +212,8 @@ static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
             (self->answers.report ? answer_dealt_block : answer_block)(self);
         if (problem_is_set(&records->failure)) {
             records->failure.line += records->first_line;
+            if (self->engine->job->hides_values)
+                hide_values(&records->failure);
             problem_pass_on(&records->failure, &emitter->chunk->failure);
             emitter->is_stopped = true;
         }

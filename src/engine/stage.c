@@ -34,6 +34,10 @@ static field result_field(stage *self, size_t row, size_t column)
     const size_t i = self->output.results[row];
     if (self->output.result_states[i] >= ROW_MISSING)
         return NULL_FIELD;
+    const size_t groups = plan->extras->aggregates->group_count;
+    if (column < groups)
+        return found->groups[i][column];
+    column -= groups;
     if (column >= plan->column_count)
         return found->attached[i] ? found->attached[i][column - plan->column_count] : NULL_FIELD;
     batch_print(self->rows, self->output.result_states);

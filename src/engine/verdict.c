@@ -106,6 +106,19 @@ static void tell_rows_in_regions(const delivery *done)
     }
 }
 
+static void tell_small_counts(const delivery *done)
+{
+    for (size_t i = 0; i < done->job->step_count; i++) {
+        const struct step *step = &done->job->steps[i];
+        const uint64_t left_out = done->extras[i].aggregates->left_out;
+        if (step->min_count != NO_DECIMAL)
+            tell(done, left_out > 0 ? NOTICE_WARNING : NOTICE_DETAIL,
+                 phrase_of("%sleft out %s with a count below %s", step_label(step).text,
+                           counted(left_out, "result").text,
+                           setting_string(step->settings[SET_MIN_COUNT], "")));
+    }
+}
+
 /* A baseline vouches for the bad rows in it, so no later check would speak of them. */
 static void tell_recorded_bad_rows(const delivery *done)
 {
@@ -125,6 +138,7 @@ void summary_tell(const delivery *done)
     if (done->options.mode == MODE_UPDATE)
         tell_recorded_bad_rows(done);
     tell_rows_in_regions(done);
+    tell_small_counts(done);
     tell_account(done);
 }
 

@@ -45,6 +45,7 @@ typedef struct {
     /* The same as padded CSV in the job's dialect, with a delimiter after each, if it has that. */
     span attached_csv[BATCH_ROWS];
     bool has_attached_csv;
+    const field *groups[BATCH_ROWS]; /* for a count with `by`: the values that come first */
 
     geometry_kind geometry;
     const double *lon, *lat;

@@ -19,6 +19,7 @@ typedef struct {
     size_t table_count;     /* of the input's columns, the first so many are a table's own */
     bool keeps_all;         /* in their own order */
     bool keeps_late_fields; /* which the input has beyond its columns */
+    bool has_groups;        /* of a count, in place of kept columns */
     bool has_status;
     bool lacks_header;   /* as its table has proved to */
     bool is_full_report; /* so as `lines` it is its result alone */

@@ -27,6 +27,7 @@ typedef enum {
     FIELD_TEXT,
     FIELD_JSON, /* a number, a boolean, an array or an object, as JSON on one line */
     FIELD_NULL, /* its text is empty */
+    FIELD_CSV,  /* a group's text, which was a CSV table's own field. It never reaches JSON */
 } field_kind;
 
 /* One value, without any quotes or escapes that its format gave it. */

@@ -9,7 +9,9 @@
 void row_read_fields(const row_block *self, const row_layout *layout, size_t row, field *values)
 {
     size_t column = layout->kept_count;
-    if (column > 0)
+    if (layout->has_groups)
+        memcpy(values, self->found->groups[row], column * sizeof *values);
+    else if (column > 0)
         self->records->reader->read_row(self->records, row_source(self, row), layout->kept, column,
                                         values);
     const bool has_result = row_has_result(self, row);

@@ -278,6 +278,22 @@ static bool hand_to_last_step(struct job *self, problem *why)
     return true;
 }
 
+/* The last fold's results are what a plot draws, or what later steps start from. */
+static bool check_plot_has_cells(const struct job *self, problem *why)
+{
+    const struct step *last = job_last_step(self);
+    while (last > self->steps && !last->op->fold)
+        last--;
+    const setting *by = last->settings[SET_BY];
+    if (self->plot && by && by->count > 0)
+        return fail(
+            why, self->settings[SET_PLOT]->where,
+            "a map of counts by group would put cells on top of each other; remove by or plot");
+    return !self->plot || job_last_step(self)->op != count_operation.without_cells ||
+           fail(why, self->settings[SET_PLOT]->where,
+                "to is empty, so there are no cells to draw; remove to or plot");
+}
+
 bool job_prepare(struct job *self, const job_sources *from, problem *why)
 {
     const settings *later[2 * MAX_LATER_STEPS];
@@ -297,7 +313,9 @@ bool job_prepare(struct job *self, const job_sources *from, problem *why)
     ok = ok && hand_to_last_step(self, why);
     for (size_t i = self->inputs ? 0 : 1; ok && i < count; i++)
         ok = step_check_columns(&steps[i], why) || step_blame(&steps[i], why);
-    return ok;
+    for (size_t i = 0; i < count; i++)
+        self->hides_values |= steps[i].min_count != NO_DECIMAL;
+    return ok && check_plot_has_cells(self, why);
 }
 
 void job_free(struct job *self)

@@ -42,6 +42,7 @@ struct job {
     bool status, output_header, escape_rejects;
     bool writes_results_alone; /* without their queries, so it leaves out a bad one */
     bool has_answers;          /* those are a judge's, a line for each case */
+    bool hides_values;         /* of its rows, in messages and rejects, as it has a min_count */
     bool writes_bad_rows;      /* unless on_error says otherwise */
     char output_delimiter;
     char result_separator; /* to print between a result's columns */

@@ -33,6 +33,13 @@ static bool compile_paths(struct step *self, problem *why)
     return !blamed;
 }
 
+static void ignore_keys(struct step *self, key_set keys)
+{
+    self->values.given &= ~keys;
+    self->columns.given &= ~keys;
+    self->must_use &= ~keys;
+}
+
 bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, problem *why)
 {
     for (key each = 0; each < KEY_ID; each++) {
@@ -45,6 +52,11 @@ bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, pr
         }
     }
     self->op = plan_default_operation(&self->values);
+    if (self->op && self->op->without_cells && has_key(self->values.given, KEY_TO) &&
+        span_trim(self->values.text[KEY_TO]).size == 0) {
+        self->op = self->op->without_cells;
+        ignore_keys(self, KEY_BIT(KEY_TO) | KEY_BIT(KEY_TO_DEPTH));
+    }
     self->prefix = setting_string(self->settings[SET_PREFIX], "");
     if (!compile_paths(self, why))
         return false;
@@ -206,8 +218,40 @@ bool step_read_columns(struct step *self, const settings *layer, bool insists, p
                 key_table[first_key(both)].name);
 }
 
+static bool read_min_count(struct step *self, problem *why)
+{
+    const setting *least = self->settings[SET_MIN_COUNT];
+    parsed_decimal number = {0};
+    if (least &&
+        (parse_decimal(setting_text(least), false, &number) != PARSE_OK || number.negative))
+        return fail(why, least->where,
+                    "min_count %s cannot be used; give a number from 0 up, like 10",
+                    quoted(setting_text(least)).text);
+    self->min_count =
+        number.digits > 0 ? decimal_signed(number.digits, false, number.exponent) : NO_DECIMAL;
+    return true;
+}
+
+/* A count with an empty `to` reads a place only if it names one. One with groups may leave out the
+ * cells of points, unless it says something of those. */
+static void find_need_of_cells(struct step *self)
+{
+    const key_set of_cells = KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_TO_DEPTH) | KEY_BIT(KEY_TO);
+    const setting *by = self->settings[SET_BY];
+    if (self->op == count_operation.without_cells && !step_names_place(self) &&
+        !self->extras.pattern) {
+        self->from = &no_place_notation;
+        ignore_keys(self, of_cells | KEY_BIT(KEY_CENTROID));
+    }
+    self->extras.points_need_no_depth =
+        by && by->count > 0 && !self->extras.template &&
+        ((self->values.given | self->columns.given) & of_cells) == 0;
+}
+
 bool step_check_columns(struct step *self, problem *why)
 {
+    if (!read_min_count(self, why))
+        return false;
     const setting *weight = self->settings[SET_WEIGHT], *named = self->settings[SET_FROM];
     self->is_unweighted = weight && span_is(span_trim(setting_text(weight)), "false");
     if (self->is_unweighted)
@@ -222,6 +266,7 @@ bool step_check_columns(struct step *self, problem *why)
         return fail(why, named->where, "from %s is not a notation that %s reads; %s",
                     quoted(setting_text(named)).text, self->op->name,
                     notation_advice(inputs, setting_text(named), true).text);
+    find_need_of_cells(self);
     const key_set unused =
         self->must_use & ~(self->from ? operation_keys(self->op, self->from)
                                       : operation_keys_with(self->op, step_takes_centroid(self)));

@@ -32,6 +32,7 @@ struct step {
     const notation *from;
     const char *prefix;
     plan_extras extras;   /* without what is loaded when the job runs */
+    decimal min_count;    /* or NO_DECIMAL */
     bool is_unweighted;   /* weight is false, which then leaves no setting */
     table_settings table; /* for the first step of a job that reads tables */
 };

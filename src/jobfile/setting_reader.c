@@ -179,9 +179,10 @@ static bool read_mapping(events *from, setting *into, problem *why)
 static bool read_items(events *from, setting *into, problem *why)
 {
     while (events_next(from, why)) {
+        if (from->now.type == EVENT_CLOSE && into->count == 0 && into->id == KEY_TO)
+            setting_add(into, SPAN(""));
         if (from->now.type == EVENT_CLOSE)
-            return into->count > 0 || into->id != KEY_TO ||
-                   fail(why, into->where, "to is an empty list; name a notation, or remove it");
+            return true;
         if (!add_scalar(from, into, why))
             return false;
     }

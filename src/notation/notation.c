@@ -1,5 +1,6 @@
 #include "notation/notation.h"
 
+#include "batch/batch.h"
 #include "text/memory.h"
 
 #include <assert.h>
@@ -24,6 +25,13 @@ const input_kind box_input = {
     .same_for_all =
         "the job's own box or shape is used for every row, so each row is repeated with "
         "all of its results; to keep the rows that are in a box, use filter"};
+
+static void read_no_place(batch *rows)
+{
+    memset(&rows->cells, 0, sizeof rows->cells);
+}
+
+const notation no_place_notation = {.name = "no cell", .read = read_no_place};
 
 const notation *notation_find(const notation *const *among, span name)
 {

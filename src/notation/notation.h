@@ -66,6 +66,9 @@ extern const notation quadrant_notation, quadkey_notation, grid_notation, tile_n
     box_centroid_notation, shape_notation, point_shape_notation, shape_region_notation,
     cell_region_notation;
 
+/* For a total, which reads no place. Every row is in the root. */
+extern const notation no_place_notation;
+
 /* Ignores case. NULL if there is none. */
 const notation *notation_find(const notation *const *among, span name);
 

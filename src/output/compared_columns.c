@@ -54,9 +54,10 @@ bool compared_columns_describe(baseline_column *columns, const row_layout *layou
     if (kind != JOB_FOLD)
         return kind == JOB_REPORT ? describe_report(columns, &layout->columns)
                                   : kind != JOB_BARE && describe_table(columns, layout, keys);
-    /* A row that stands for many is named by its cell. */
-    for (size_t i = 0; i < layout->printed_count; i++)
-        if (columns[i].type != COLUMN_WKT && !span_is(schema_name(&layout->columns, i), "count"))
+    /* A row that stands for many is named by its groups and its cell. */
+    for (size_t i = 0; i < layout->kept_count + layout->printed_count; i++)
+        if (i < layout->kept_count ||
+            (columns[i].type != COLUMN_WKT && !span_is(schema_name(&layout->columns, i), "count")))
             columns[i].role = HOLDS_INPUT;
     return true;
 }

@@ -2,7 +2,7 @@
  * then rolled up to each depth in turn. */
 #include "batch/batch.h"
 
-#include "tally/tally.h"
+#include "tally/groups.h"
 #include "text/memory.h"
 #include "text/print.h"
 
@@ -23,10 +23,22 @@ static void map_to_counted_cells(batch *rows)
     map_to_ancestors(rows);
 }
 
+static void map_to_root(batch *rows)
+{
+    memset(&rows->results.cells, 0, sizeof rows->results.cells);
+}
+
 typedef struct {
+    aggregate_set *aggregates;
+    bool has_cells;
+    unsigned shallowest, deepest;
     tally *cells;
-    unsigned depth, deepest; /* of the next piece, and of the last */
-    size_t partition;        /* of the next piece */
+    group_set *groups; /* or NULL. Once it is finished, it has the tally's entries */
+    const group_cells *sorted;
+    size_t group_count;
+    /* Of the next piece */
+    size_t partition, group;
+    unsigned depth;
 } counts;
 
 static void *begin(const struct plan *plan, unsigned workers, problem *why)
@@ -34,16 +46,25 @@ static void *begin(const struct plan *plan, unsigned workers, problem *why)
     (void)why;
     const key_value *depths = &plan->constants[KEY_TO_DEPTH];
     counts *self = allocate(1, sizeof *self);
-    self->cells = tally_new(plan->extras->aggregates, workers, usual_tally_sizes);
-    self->depth = depths->is_range ? (unsigned)depths->high : OWN_DEPTHS;
+    self->aggregates = plan->extras->aggregates;
+    self->has_cells = plan->gives_cells;
+    self->cells = tally_new(self->aggregates, workers, usual_tally_sizes);
+    if (self->aggregates->group_count > 0)
+        self->groups = group_set_new(self->aggregates->group_count, workers);
+    self->depth = self->shallowest = depths->is_range ? (unsigned)depths->high : OWN_DEPTHS;
     self->deepest = depths->is_range ? (unsigned)depths->low : OWN_DEPTHS;
     return self;
 }
 
 static void add(void *state, unsigned worker, const fold_rows *added)
 {
-    tally_add(((counts *)state)->cells, worker, &added->rows->results.cells, added->measures,
-              added->first, added->end);
+    const counts *self = state;
+    const cell_columns *cells = &added->rows->results.cells;
+    if (self->groups)
+        group_set_add(self->groups, self->cells, worker, added->groups, cells, added->measures,
+                      added->first, added->end);
+    else
+        tally_add(self->cells, worker, cells, added->measures, added->first, added->end);
 }
 
 static void flush(void *state, unsigned worker, bool is_done)
@@ -54,24 +75,79 @@ static void flush(void *state, unsigned worker, bool is_done)
 static bool finish(void *state, problem *why)
 {
     (void)why;
-    tally_finish(((counts *)state)->cells);
+    counts *self = state;
+    tally_finish(self->cells);
+    if (self->groups) {
+        self->group_count =
+            group_set_finish(self->groups, self->cells, self->aggregates, &self->sorted);
+        self->cells = NULL;
+    }
     return true;
 }
 
+/* One partition at one depth, or some whole groups. */
 typedef struct {
+    const counts *whole;
     roll_up reading;
-    buffer fields, digits; /* of a batch's aggregates */
+    const group_cells *group, *last_group;
+    void *empty_total;     /* of a table with no rows */
+    buffer fields, digits; /* of a batch's groups and aggregates */
 } count_piece;
 
-static bool cut(void *state, void *piece)
+static void begin_group(count_piece *self, unsigned depth)
+{
+    roll_up_begin_entries(&self->reading, self->whole->aggregates, self->group->entries,
+                          self->group->count, depth);
+}
+
+static bool cut_groups(counts *self, count_piece *piece)
+{
+    if (self->group == self->group_count)
+        return false;
+    piece->group = &self->sorted[self->group];
+    for (size_t cells = 0;
+         cells < usual_tally_sizes.partition_cells && self->group < self->group_count;)
+        cells += self->sorted[self->group++].count;
+    piece->last_group = &self->sorted[self->group - 1];
+    begin_group(piece, self->shallowest);
+    return true;
+}
+
+static bool cut(void *state, void *each)
 {
     counts *self = state;
-    if (self->depth > self->deepest || tally_partition_count(self->cells) == 0)
+    count_piece *piece = each;
+    piece->whole = self;
+    if (self->groups)
+        return cut_groups(self, piece);
+    const size_t partitions = tally_partition_count(self->cells);
+    if (self->depth > self->deepest || (partitions == 0 && self->has_cells))
         return false;
-    roll_up_begin(&((count_piece *)piece)->reading, self->cells, self->partition, self->depth);
-    self->partition = (self->partition + 1) % tally_partition_count(self->cells);
-    self->depth += self->partition == 0;
+    if (partitions > 0) {
+        roll_up_begin(&piece->reading, self->cells, self->partition++, self->depth);
+    } else {
+        piece->empty_total = allocate(1, entry_size(self->aggregates));
+        roll_up_begin_entries(&piece->reading, self->aggregates, piece->empty_total, 1,
+                              self->depth);
+    }
+    if (self->partition == partitions) {
+        self->partition = 0;
+        self->depth++;
+    }
     return true;
+}
+
+static const tally_entry *next_entry(count_piece *self, qb_cell *cell)
+{
+    const tally_entry *entry;
+    while (!(entry = roll_up_next(&self->reading, cell)) && self->group) {
+        const bool is_deepest = self->reading.depth == self->whole->deepest;
+        if (is_deepest && self->group == self->last_group)
+            break;
+        self->group += is_deepest;
+        begin_group(self, is_deepest ? self->whole->shallowest : self->reading.depth + 1);
+    }
+    return entry;
 }
 
 /* A count is a number of rows or, where the second column holds a decimal, that sum of weights. */
@@ -107,19 +183,33 @@ static inline field print_field(char **digits, decimal number)
 static void next(void *piece, results *out)
 {
     count_piece *self = piece;
-    const aggregate_set *set = self->reading.aggregates;
+    aggregate_set *set = self->whole->aggregates;
     const size_t most = BATCH_ROWS * (set->use_count + 1);
-    field *value = (void *)buffer_reserve(&self->fields, most * sizeof *value);
+    field *value = (void *)buffer_reserve(&self->fields,
+                                          (most + BATCH_ROWS * set->group_count) * sizeof *value);
     char *digits = buffer_reserve(&self->digits, most * DECIMAL_WIDTH);
+    uint64_t left_out = 0;
     qb_cell cell;
-    for (const tally_entry *entry;
-         out->count < BATCH_ROWS && (entry = roll_up_next(&self->reading, &cell)); out->count++) {
+    out->geometry = self->whole->has_cells ? GEOMETRY_CELL : GEOMETRY_NONE;
+    for (const tally_entry *entry; out->count < BATCH_ROWS && (entry = next_entry(self, &cell));) {
         const char *states = entry_states(entry);
-        cell_put(&out->cells, out->count, cell);
-        out->numbers[ROW_COUNTS].low[out->count] = entry_rows(entry);
         const decimal weight = set->has_weight ? aggregates_result(set, states, 0) : NO_DECIMAL;
-        number_put(&out->numbers[WEIGHTS], out->count, index_of((uint128)weight));
-        out->attached[out->count] = value;
+        if (set->min_count != NO_DECIMAL &&
+            decimal_is_less(weight != NO_DECIMAL ? weight : decimal_of(entry_rows(entry), 0),
+                            set->min_count)) {
+            left_out++;
+            continue;
+        }
+        const size_t i = out->count++;
+        cell_put(&out->cells, i, cell);
+        out->numbers[ROW_COUNTS].low[i] = entry_rows(entry);
+        number_put(&out->numbers[WEIGHTS], i, index_of((uint128)weight));
+        if (self->group) {
+            group_read_values(self->group->values, set->group_count, value);
+            out->groups[i] = value;
+            value += set->group_count;
+        }
+        out->attached[i] = value;
         for (size_t use = set->has_weight; use < set->use_count; use++)
             *value++ = print_field(&digits, aggregates_result(set, states, use));
         /* A plot needs this to merge means. It is no column, so it comes after them all. */
@@ -127,12 +217,15 @@ static void next(void *piece, results *out)
             *value++ =
                 print_field(&digits, set->colored->kind->weight(states + set->colored->offset));
     }
+    if (left_out > 0)
+        set->left_out += left_out;
 }
 
 static void end_piece(void *piece)
 {
     count_piece *self = piece;
     roll_up_end(&self->reading);
+    free(self->empty_total);
     buffer_free(&self->fields);
     buffer_free(&self->digits);
 }
@@ -140,6 +233,7 @@ static void end_piece(void *piece)
 static void end(void *state)
 {
     tally_free(((counts *)state)->cells);
+    group_set_free(((counts *)state)->groups);
     free(state);
 }
 
@@ -160,6 +254,20 @@ static void name_aggregates(const struct plan *plan, schema *names)
     aggregate_set_name_columns(plan->extras->aggregates, names);
 }
 
+/* Every row is counted in the root, which is not written. */
+static const operation total_operation = {
+    .name = "count",
+    .reads = &cell_input,
+    .uses = USES_AGGREGATES,
+    .depth_use = DEPTH_NOT_FOR_DEGREES,
+    .gives_no_cells = true,
+    .appends = &count_notation,
+    .name_attached = name_aggregates,
+    .map = map_to_root,
+    .needs_table = true,
+    .fold = &count_fold,
+};
+
 const operation count_operation = {
     .name = "count",
     .summary = "count a table's rows in each cell, and sum or average their values",
@@ -173,6 +281,7 @@ const operation count_operation = {
     .name_attached = name_aggregates,
     .plot = PLOT_COUNTS,
     .map = map_to_counted_cells,
+    .without_cells = &total_operation,
     .needs_table = true,
     .fold = &count_fold,
 };

@@ -11,10 +11,11 @@
 typedef struct batch batch;
 struct plan;
 
-/* A batch, after the operation's map, with a value for each of the job's measures. */
+/* A batch, after the operation's map, with a value for each of the job's measures and groups. */
 typedef struct {
     const batch *rows;
     const measure_values *measures;
+    const group_values *groups;
     size_t first, end; /* these rows are all good */
 } fold_rows;
 

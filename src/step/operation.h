@@ -40,7 +40,7 @@ typedef struct {
     unsigned depth; /* of the deepest result */
 } forecast;
 
-typedef struct {
+typedef struct operation {
     const char *name;
     const char *other_name;
     const char *summary;
@@ -81,6 +81,7 @@ typedef struct {
 
     /* Or results for a whole table, from what `map` gives for each row. */
     const fold *fold;
+    const struct operation *without_cells; /* optional: what it is if the cell is left out */
 } operation;
 
 /* A row for each NAME_operation, in the order of the help. The first is the default. */

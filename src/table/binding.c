@@ -84,6 +84,8 @@ static bool holds_something_else(const notation *from, const csv_record *names,
 
 static offers find_offers(const struct step *step, const csv_record *names, const csv_record *row)
 {
+    if (step->from == &no_place_notation)
+        return (offers){.best = step->from};
     const key_set chosen = chosen_keys(step), given = step->values.given | step->columns.given;
     key_set exact = given;
     for (size_t i = 0; i < names->count; i++)
@@ -130,11 +132,23 @@ static key_set named_keys(const struct step *step, const notation *from)
            operation_keys(step->op, from) & ~step->values.given;
 }
 
+/* For a total, these are all that can tell its header from a title. */
+static bool has_named_columns(const struct step *step, const csv_record *names)
+{
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        const setting *list = setting_describe(id).names_columns ? step->settings[id] : NULL;
+        for (size_t i = 0; list && i < list->count; i++)
+            if (header_find_name(names, buffer_span(&list->items[i])).column == NO_COLUMN)
+                return false;
+    }
+    return true;
+}
+
 bool binding_try_header(binding *self, const struct step *step, const csv_record *names)
 {
     const offers offered = find_offers(step, names, NULL);
     *self = (binding){.from = offered.best};
-    if (!offered.best)
+    if (!offered.best || (offered.best == &no_place_notation && !has_named_columns(step, names)))
         return false;
     key_set left = named_keys(step, self->from) | step->columns.given;
     for (key each; take_key(&left, &each);) {
@@ -393,6 +407,7 @@ static bool bind_other_keys(binding *self, const struct step *step, const csv_re
                         why))
             return false;
     if (operation_needs_depth(step->op, self->from) &&
+        !(self->from->is_degrees && step->extras.points_need_no_depth) &&
         has_key(named_keys(step, self->from) & ~(self->keys | spent), KEY_DEPTH) &&
         header_find_key(names, KEY_DEPTH, true).column != NO_COLUMN)
         return fail(why, where,
@@ -477,7 +492,7 @@ bool binding_by_position(binding *self, const struct step *step, problem *why)
     }
     if (step->from && !bind_leading(self, step, why))
         return false;
-    if (((self->keys | step->values.given) & PLACE_KEYS) == 0)
+    if (((self->keys | step->values.given) & PLACE_KEYS) == 0 && step->from != &no_place_notation)
         return fail(why, step->where,
                     "with no header, nothing says what the columns are; set from (--from "
                     "quadkey), or columns (--column lon=2)");

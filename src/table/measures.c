@@ -1,8 +1,10 @@
 #include "table/measures.h"
 
 #include "format/name_index.h"
+#include "format/writer.h"
 #include "text/memory.h"
 #include "text/print.h"
+#include "text/utf8.h"
 
 #include <stdlib.h>
 
@@ -84,13 +86,37 @@ static bool bind_weight(aggregate_set *set, const setting *entry, const table_co
     return true;
 }
 
+static bool is_group(const aggregate_set *set, size_t column)
+{
+    for (size_t i = 0; i < set->group_count; i++)
+        if (set->groups[i].column == column)
+            return true;
+    return false;
+}
+
+static bool bind_groups(aggregate_set *set, const setting *entry, const table_columns *columns,
+                        problem *why)
+{
+    for (size_t i = 0; entry && i < entry->count; i++) {
+        uint32_t column;
+        if (!find_column(columns, entry, i, &column, why))
+            return false;
+        if (is_group(set, column))
+            return fail(why, entry->where, "by has the column %s twice; name it once",
+                        quoted(csv_field(&columns->names, column)).text);
+        set->groups = grow_by_one(set->groups, set->group_count, sizeof *set->groups);
+        set->groups[set->group_count++] = (group_column){.column = column};
+    }
+    return true;
+}
+
 /* A column named count may hold how many things each row stands for, or anything else. */
 static bool check_count_is_used(const aggregate_set *set, const binding *bound,
                                 const table_columns *columns, problem *why)
 {
     const size_t column = name_index_find(&columns->index, SPAN("count"), &(bool){false});
-    bool is_clear =
-        column == NO_NAME || set->has_weight || binding_reads_column(bound, (uint32_t)column);
+    bool is_clear = column == NO_NAME || set->has_weight || is_group(set, column) ||
+                    binding_reads_column(bound, (uint32_t)column);
     for (size_t i = 0; i < set->measure_count; i++)
         is_clear |= set->measures[i].column == column;
     return is_clear ||
@@ -126,7 +152,9 @@ bool measures_bind(aggregate_set *set, const struct step *step, const schema *na
         return true;
     table_columns columns = {names->names, name_index_make(&names->names), where, "the table",
                              "give a column's name, or its position from 1"};
-    bool ok = bind_weight(set, step->settings[SET_WEIGHT], &columns, why);
+    set->min_count = step->min_count;
+    bool ok = bind_groups(set, step->settings[SET_BY], &columns, why) &&
+              bind_weight(set, step->settings[SET_WEIGHT], &columns, why);
     for (size_t i = 0; ok && i < COUNT_OF(aggregate_settings); i++)
         ok = bind_list(set, &columns, step->settings[aggregate_settings[i].setting],
                        aggregate_settings[i].kind, why);
@@ -257,13 +285,55 @@ static void check_weights(batch *rows, const measure *column, const span *fields
     }
 }
 
+/* A value's kind is known only a row at a time, and lasts no longer, so its text is copied. */
+static void read_groups_with_kinds(measure_reader *self, record_block *records, batch *rows)
+{
+    const aggregate_set *set = rows->plan->extras->aggregates;
+    buffer *text = &self->group_text;
+    text->size = 0;
+    for (size_t i = 0; i < set->group_count; i++) {
+        for (size_t row = 0; row < rows->count; row++) {
+            field value = NULL_FIELD;
+            if (row_is_good(rows, row))
+                records->reader->read_row(records, row, &set->groups[i].column, 1, &value);
+            if (set->needs_utf8 && !utf8_is_valid(value.text))
+                REFUSE_ROW(rows, row, NO_KEY, "the text %s " NOT_UTF8_COMPLAINT,
+                           quoted(value.text).text);
+            buffer_add(text, value.text);
+            self->groups[i].texts[row].size = value.text.size;
+            self->groups[i].kinds[row] = (uint8_t)value.kind;
+        }
+    }
+    const char *next = buffer_string(text);
+    for (group_values *each = self->groups; each < self->groups + set->group_count; each++)
+        for (size_t row = 0; row < rows->count; next += each->texts[row++].size)
+            each->texts[row].data = next;
+}
+
+static void read_groups(measure_reader *self, record_block *records, batch *rows)
+{
+    const aggregate_set *set = rows->plan->extras->aggregates;
+    if (set->is_for_json || !records->source || records->source->reader != &csv_reader) {
+        read_groups_with_kinds(self, records, rows);
+        return;
+    }
+    for (size_t i = 0; i < set->group_count; i++) {
+        records->reader->read_column(records, set->groups[i].column, true, self->groups[i].texts);
+        memset(self->groups[i].kinds, set->groups[i].is_tables_own ? FIELD_CSV : FIELD_TEXT,
+               BATCH_ROWS);
+    }
+}
+
 void measures_read(measure_reader *self, record_block *records, batch *rows)
 {
     const aggregate_set *set = rows->plan->extras->aggregates;
     if (!self->columns) {
         self->columns = allocate(set->measure_count, sizeof *self->columns);
         self->marks = allocate(set->measure_count, sizeof *self->marks);
+        self->groups = allocate(set->group_count, sizeof *self->groups);
     }
+    if (set->group_count > 0)
+        read_groups(self, records, rows);
     if (set->measure_count > 0)
         note_marks_of_degrees(self, rows);
     const size_t count = rows->count;
@@ -330,4 +400,6 @@ void measure_reader_free(measure_reader *self)
 {
     free(self->columns);
     free(self->marks);
+    free(self->groups);
+    buffer_free(&self->group_text);
 }

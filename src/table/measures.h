@@ -1,4 +1,4 @@
-/* The columns of numbers that a job aggregates: finding them, and reading their values. */
+/* The columns that a job aggregates or groups by: finding them, and reading their values. */
 #ifndef TABLE_MEASURES_H
 #define TABLE_MEASURES_H
 
@@ -13,6 +13,8 @@ typedef struct {
     measure_values *columns;    /* for each measure */
     struct column_marks *marks; /* for each, how its values have used points and commas */
     unsigned degree_marks;
+    group_values *groups; /* for each column in `by` */
+    buffer group_text;
 } measure_reader;
 
 /* Reads a batch's values, and marks the rows that are bad or have no weight. */

@@ -79,7 +79,7 @@ static bool bind_line(struct step *told, location where, problem *why)
                     "a line is one field, but %s needs %s; remove input_format (--input-format) "
                     "and set header to false (--no-header)",
                     told->from->name, key_list(needed).text);
-    if ((told->columns.given & PLACE_KEYS) == 0)
+    if ((told->columns.given & PLACE_KEYS) == 0 && needed != 0)
         read_key_from(told, first_key(needed), SPAN("line"));
     return true;
 }

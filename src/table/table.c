@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include "format/csv/head.h"
 #include "table/cross_check.h"
 #include "table/open.h"
 
@@ -47,6 +48,47 @@ static bool check_same_columns(table_input *self, problem *why)
                            header_listing(&first->names).text);
 }
 
+/* A total reads no place, so any line would be a good row. Only names can show a header. */
+static bool check_header_is_no_row(const table_input *self, problem *why)
+{
+    const table_head *head = &self->head;
+    const struct step *step = &self->step;
+    if (step->from != &no_place_notation || self->source.reader != &csv_reader ||
+        step->settings[SET_HEADER] || step->settings[SET_HEADER_LINE])
+        return true;
+    bool is_named = false, has_number = false;
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        const setting *list = setting_describe(id).names_columns ? step->settings[id] : NULL;
+        for (size_t i = 0; list && i < list->count; i++)
+            is_named |= !csv_is_numeric(buffer_span(&list->items[i]));
+    }
+    for (size_t i = 0; i < head->names.count; i++)
+        has_number |= csv_is_numeric(csv_field(&head->names, i));
+    return is_named || !has_number ||
+           fail(why, head->where,
+                "the line (%s) could be the header or a row; say which with header (--header or "
+                "--no-header)",
+                header_listing(&head->names).text);
+}
+
+/* Nor is a repeat of the header a bad row by itself, as where two files were joined. */
+static void refuse_repeated_headers(const csv_record *names, record_block *records, batch *rows)
+{
+    span firsts[BATCH_ROWS];
+    records->reader->read_column(records, 0, true, firsts);
+    const span first_name = csv_field(names, 0);
+    for (size_t row = 0; row < rows->count; row++) {
+        bool is_same = span_equals(firsts[row], first_name);
+        for (uint32_t column = 1; is_same && column < names->count; column++) {
+            field value;
+            records->reader->read_row(records, row, &column, 1, &value);
+            is_same = span_equals(value.text, csv_field(names, column));
+        }
+        if (is_same)
+            REFUSE_ROW(rows, row, NO_KEY, "the row repeats the header; remove it");
+    }
+}
+
 /* The first table's head is kept, for the others to be held to. */
 static bool check_first_table(table_input *self, problem *why)
 {
@@ -55,6 +97,8 @@ static bool check_first_table(table_input *self, problem *why)
     const observer *to = self->options->observer;
     if (!head->has_no_rows &&
         !binding_check_operation(&head->binding, step, &head->names, head->where, why))
+        return false;
+    if (!check_header_is_no_row(self, why))
         return false;
     binding_tell_overrides(&head->binding, step, &head->names, head->where, to);
     if (step->op->reads->same_for_all && (self->plan.varying & PLACE_KEYS) == 0 &&
@@ -125,6 +169,9 @@ void table_name_columns(const table_input *self, schema *names)
 void table_evaluate(const table_input *self, record_block *records, batch *rows)
 {
     evaluate_and_cross_check(rows, records, &self->head.binding, &self->head.names);
+    if (self->step.from == &no_place_notation && records->reader == &csv_reader &&
+        self->head.names.count > 1)
+        refuse_repeated_headers(&self->head.names, records, rows);
     table_head_check_rows(&self->head, &self->step, records, rows);
 }
 

@@ -46,6 +46,7 @@ void aggregate_set_free(aggregate_set *self)
         free(self->measures[i].name);
     free(self->measures);
     free(self->uses);
+    free(self->groups);
 }
 
 void aggregates_add_rows(const aggregate_set *self, const measure_values *measures, size_t first,

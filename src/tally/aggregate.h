@@ -50,6 +50,18 @@ typedef struct {
     decimal values[BATCH_ROWS];
 } measure_values;
 
+/* A column whose values part the rows into groups. */
+typedef struct {
+    uint32_t column;
+    bool is_tables_own; /* and not an earlier step's result */
+} group_column;
+
+/* One such column in each row of a batch. */
+typedef struct {
+    span texts[BATCH_ROWS];    /* padded */
+    uint8_t kinds[BATCH_ROWS]; /* of field_kind */
+} group_values;
+
 typedef struct {
     const aggregate *kind;
     size_t measure;
@@ -64,6 +76,13 @@ typedef struct aggregate_set {
     bool has_weight; /* so the first use is the sum of the weights, which is a cell's count */
     size_t state_size;
     const aggregate_use *colored; /* gives a plot its colours; NULL for the count */
+
+    group_column *groups;
+    size_t group_count;
+    bool is_for_json;          /* so a group's value keeps its kind */
+    bool needs_utf8;           /* as the groups reach such an output */
+    decimal min_count;         /* or NO_DECIMAL */
+    _Atomic uint64_t left_out; /* results that were below it. Only this changes */
 } aggregate_set;
 
 /* False if it has that aggregate of that column already. */

@@ -156,6 +156,56 @@ static void recent_cells_free(recent_cells *self)
     *self = (recent_cells){0};
 }
 
+/* The fast twin of recent_cells, for cells of one depth that are few enough to index an array. Each
+ * item is a count of rows, and then states. */
+typedef struct {
+    char *items;
+    size_t item_size, last_used;
+    unsigned depth, col_bits, row_bits;
+} cell_array;
+
+/* False, with nothing added, unless all the cells have a place in it. */
+static bool cell_array_add(cell_array *self, const cell_columns *cells, size_t first, size_t count,
+                           char **states)
+{
+    const cell_array array = *self;
+    uint64_t rows = 0, cols = 0, other_depths = 0;
+    for (size_t i = first; i < first + count; i++) {
+        rows |= cells->row[i];
+        cols |= cells->col[i];
+        other_depths |= cells->depth[i] ^ array.depth;
+    }
+    if ((other_depths | rows >> array.row_bits | cols >> array.col_bits) != 0)
+        return false;
+    self->last_used |= rows << array.col_bits | cols;
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = cells->row[first + i] << array.col_bits | cells->col[first + i];
+        uint64_t *item = (void *)(array.items + place * array.item_size);
+        ++*item;
+        states[i] = (char *)(item + 1);
+    }
+    return true;
+}
+
+/* Frees it, and gives its cells as entries, whose states the caller owns. */
+static buffer cell_array_take(cell_array *self, size_t entry_size)
+{
+    buffer entries = {0};
+    for (size_t place = 0; self->items && place <= self->last_used; place++) {
+        const uint64_t *item = (const void *)(self->items + place * self->item_size);
+        if (*item == 0)
+            continue;
+        tally_entry *entry = buffer_push(&entries, entry_size);
+        *entry = entry_of((qb_cell){place >> self->col_bits, place & last_index(self->col_bits),
+                                    (uint8_t)self->depth},
+                          *item);
+        memcpy(entry_states(entry), item + 1, entry_size - sizeof *entry);
+    }
+    free(self->items);
+    *self = (cell_array){0};
+    return entries;
+}
+
 const tally_sizes usual_tally_sizes = {.table_bytes = 16 << 20, .partition_cells = 1 << 11};
 
 /* Any more would not stay in the cache. */
@@ -169,10 +219,12 @@ typedef struct {
 struct tally {
     /* These do not change. */
     const aggregate_set *aggregates;
-    size_t entry_size, table_cells, partition_cells;
+    size_t entry_size, table_cells, array_bytes, partition_cells;
     unsigned workers;
 
-    recent_cells *tables; /* each belongs to its worker */
+    /* Each belongs to its worker. */
+    recent_cells *tables;
+    cell_array *arrays;
 
     /* Held for reading while a table is emptied, and for writing to cut partitions up. It is
      * taken through the gate, or else many readers would keep a writer out while partitions grew.
@@ -213,6 +265,8 @@ tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes 
     self->partition_cells = sizes.partition_cells;
     self->workers = workers;
     self->tables = allocate(workers, sizeof *self->tables);
+    self->arrays = allocate(workers, sizeof *self->arrays);
+    self->array_bytes = sizes.table_bytes / workers;
     pthread_rwlock_init(&self->lock, NULL);
     pthread_mutex_init(&self->gate, NULL);
     self->partitions = allocate(1, sizeof(shared_partition *));
@@ -342,11 +396,10 @@ static buffer share_out_in_slices(tally *self, const void *entries, size_t count
     return displaced;
 }
 
-static void empty_table(tally *self, unsigned worker)
+static void share_all(tally *self, const void *entries, size_t count)
 {
-    recent_cells *table = &self->tables[worker];
     buffer scratch = {0};
-    buffer left = share_out_in_slices(self, table->entries, recent_cells_take(table), &scratch);
+    buffer left = share_out_in_slices(self, entries, count, &scratch);
     while (left.size > 0) {
         buffer done = left;
         left = share_out_in_slices(self, done.data, done.size / self->entry_size, &scratch);
@@ -356,16 +409,37 @@ static void empty_table(tally *self, unsigned worker)
     buffer_free(&scratch);
 }
 
+/* It has no items if the cells of this depth are too many. A group's number makes its rows longer.
+ */
+static cell_array array_for_depth(const tally *self, unsigned depth)
+{
+    const bool has_groups = self->aggregates->group_count > 0;
+    cell_array array = {.item_size = sizeof(uint64_t) + self->aggregates->state_size,
+                        .depth = depth,
+                        .col_bits = depth - has_groups * GROUP_LEVELS};
+    const unsigned bits = bit_length(self->array_bytes / array.item_size);
+    if (2 * array.col_bits >= bits)
+        return (cell_array){.item_size = array.item_size};
+    array.row_bits = has_groups ? bits - 1 - array.col_bits : depth;
+    array.items = allocate((size_t)1 << (array.row_bits + array.col_bits), array.item_size);
+    return array;
+}
+
 void tally_add(tally *self, unsigned worker, const cell_columns *cells,
                const measure_values *measures, size_t first, size_t end)
 {
     recent_cells *table = &self->tables[worker];
-    if (!table->entries)
-        *table = recent_cells_make(self->table_cells, self->entry_size);
-    if (table->count + (end - first) > table->capacity)
-        empty_table(self, worker);
+    cell_array *array = &self->arrays[worker];
     char *states[BATCH_ROWS];
-    recent_cells_add(table, cells, first, end - first, states);
+    if (array->item_size == 0)
+        *array = array_for_depth(self, cells->depth[first]);
+    if (!array->items || !cell_array_add(array, cells, first, end - first, states)) {
+        if (!table->entries)
+            *table = recent_cells_make(self->table_cells, self->entry_size);
+        if (table->count + (end - first) > table->capacity)
+            share_all(self, table->entries, recent_cells_take(table));
+        recent_cells_add(table, cells, first, end - first, states);
+    }
     if (self->aggregates->use_count > 0)
         aggregates_add_rows(self->aggregates, measures, first, end - first, states);
 }
@@ -419,10 +493,14 @@ void tally_flush(tally *self, unsigned worker, bool is_done)
     recent_cells *table = &self->tables[worker];
     const size_t growth = table->count - table->count_at_last_flush;
     if (table->count > 0 && (is_done || table->count + 2 * growth > table->capacity))
-        empty_table(self, worker);
+        share_all(self, table->entries, recent_cells_take(table));
     table->count_at_last_flush = table->count;
-    if (is_done)
-        recent_cells_free(table);
+    if (!is_done)
+        return;
+    recent_cells_free(table);
+    buffer entries = cell_array_take(&self->arrays[worker], self->entry_size);
+    share_all(self, entries.data, entries.size / self->entry_size);
+    buffer_free(&entries);
 }
 
 void tally_finish(tally *self)
@@ -446,17 +524,14 @@ void tally_free(tally *self)
 {
     if (!self)
         return;
-    for (recent_cells *table = self->tables; table < self->tables + self->workers; table++) {
-        for (size_t i = 0; i < table->count; i++)
-            aggregates_end(self->aggregates,
-                           entry_states(entry_at(table->entries, i, self->entry_size)));
-        recent_cells_free(table);
-    }
+    for (unsigned i = 0; i < self->workers; i++)
+        tally_flush(self, i, true);
     for (size_t i = 0; i < self->count; i++)
         free_partition(self, self->partitions[i]);
     pthread_rwlock_destroy(&self->lock);
     pthread_mutex_destroy(&self->gate);
     free(self->tables);
+    free(self->arrays);
     free(self->partitions);
     free(self->starts);
     free(self);
@@ -487,6 +562,16 @@ void roll_up_begin(roll_up *self, const tally *cells, size_t number, unsigned de
     const partition *before = tally_partition(cells, number - 1);
     while (next_is_with(self, entry_at(before->sorted, before->count - 1, size)))
         self->next += size;
+}
+
+void roll_up_begin_entries(roll_up *self, const aggregate_set *aggregates, const void *entries,
+                           size_t count, unsigned depth)
+{
+    *self = (roll_up){.aggregates = aggregates,
+                      .depth = depth,
+                      .next = entries,
+                      .end = (const char *)entries + count * entry_size(aggregates),
+                      .merged = self->merged};
 }
 
 static void clear_merged(roll_up *self)
@@ -521,8 +606,8 @@ const tally_entry *roll_up_next(roll_up *self, qb_cell *cell)
     clear_merged(self);
     entry_merge(self->merged, first, self->aggregates);
     merge_while_with(self, first, self->merged);
-    for (roll_up rest = *self;
-         rest.next == rest.end && rest.partition + 1 < tally_partition_count(self->cells);) {
+    for (roll_up rest = *self; self->cells && rest.next == rest.end &&
+                               rest.partition + 1 < tally_partition_count(self->cells);) {
         enter(&rest, rest.partition + 1);
         merge_while_with(&rest, first, self->merged);
     }

@@ -14,6 +14,9 @@ typedef struct {
 
 extern const tally_sizes usual_tally_sizes;
 
+/* If the aggregates have groups, each cell's first so many levels are its group's number. */
+enum { GROUP_LEVELS = 16 };
+
 /* `aggregates` is NULL for a tally that only counts. */
 tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes sizes);
 
@@ -44,7 +47,7 @@ enum { OWN_DEPTHS = QB_MAX_DEPTH + 1 };
 
 /* A zeroed one is ready to begin, and may be begun many times. */
 typedef struct {
-    const tally *cells;
+    const tally *cells; /* NULL if it reads entries that are in no tally */
     const aggregate_set *aggregates;
     unsigned depth;
     size_t partition;
@@ -54,6 +57,10 @@ typedef struct {
 
 /* Starts on the partition that has this number. */
 void roll_up_begin(roll_up *self, const tally *cells, size_t number, unsigned depth);
+
+/* Or on some entries that are in order. */
+void roll_up_begin_entries(roll_up *self, const aggregate_set *aggregates, const void *entries,
+                           size_t count, unsigned depth);
 
 /* The totals of the next cell, valid until the next call; or NULL. Cells that are shallower than
  * the depth are left out. */

@@ -52,7 +52,7 @@ test_what_does_not_run_is_rejected() {
 {to: tile}
 {input: t.csv, op: move, wrap: maybe}
 {input: t.csv, to: [tile, quadky]}
-{input: t.csv, to: []}
+{input: t.csv, op: count, min_count: -1}
 {input: t.csv, format: xml}
 {input: t.csv, on_error: ignore}
 {input: t.csv, op: parent, to_depth: 65}

@@ -46,7 +46,10 @@ static void write_field_by_field(row_encoder *self, const row_block *rows, size_
     const size_t start = out->size;
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
         add_field(layout, values[i].text,
-                  is_tables_own(layout, i) ? kept_rule : rule_for_result(layout, i), out);
+                  is_tables_own(layout, i)      ? kept_rule
+                  : values[i].kind == FIELD_CSV ? row_layout_escaping(layout, &csv_reader)
+                                                : rule_for_result(layout, i),
+                  out);
     csv_end_row(out, start);
 }
 
@@ -71,7 +74,7 @@ static bool has_empty_row(const row_layout *layout, const row_block *rows)
 
 static bool can_join(const row_layout *layout, const row_block *rows)
 {
-    return rows->found && !rows->attached && layout->attached_count == 0 &&
+    return rows->found && !rows->attached && layout->attached_count == 0 && !layout->has_groups &&
            layout->printed_count > 0 && rows->found->separator == layout->delimiter &&
            prints_no_delimiter(layout) && !has_empty_row(layout, rows);
 }

@@ -6,8 +6,9 @@ static void add_fields(row_encoder *self, const row_block *rows, size_t row, buf
     const row_layout *layout = self->layout;
     const size_t count = schema_count(&layout->columns);
     /* Where an operation adds nothing, the row itself is its result. */
-    const size_t first =
-        layout->printed_count + layout->attached_count > 0 ? layout->kept_count : 0;
+    const size_t first = layout->printed_count + layout->attached_count > 0 && !layout->has_groups
+                             ? layout->kept_count
+                             : 0;
     const field *values = row_encoder_fields(self, rows, row);
     if (layout->is_full_report) {
         for (size_t i = 0; i < count; i++)
@@ -28,8 +29,8 @@ static void add_fields(row_encoder *self, const row_block *rows, size_t row, buf
 /* The fast twin of add_fields, for results that were printed as they are to be written. */
 static bool add_printed(const row_layout *layout, const row_block *rows, size_t row, buffer *out)
 {
-    if (layout->attached_count > 0 || layout->has_status || !row_has_result(rows, row) ||
-        rows->found->separator != ' ')
+    if (layout->attached_count > 0 || layout->has_status || layout->has_groups ||
+        !row_has_result(rows, row) || rows->found->separator != ' ')
         return false;
     const span text = results_text(rows->found, row);
     if (layout->printed_count == 0 || text.size < layout->printed_count)

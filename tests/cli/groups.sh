@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# Counts by group, totals with no cell, and min_count.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+TRIPS='q,quadkey,v b,120,1 a,121,2 b,120,3 ,033,4 a,033,5 b,121,6'
+POINTS='name,lon,lat,depth x,10,10,700 y,-10,10,3 x,11,11,5'
+
+districts() {
+    lines name,quadkey '=Ost(),1' West,0 >districts.csv
+}
+
+test_groups_match_a_reference() {
+    need python3
+    for seed in $(seq 0 14); do
+        python3 "$SOURCE_DIR/tests/support/groups.py" "$seed"
+        mapfile -t arguments <arguments
+        run count "${arguments[@]}" -j $((1 + seed % 4)) table.csv
+        exits 0
+        same out wanted.csv
+        run count "${arguments[@]}" --format json table.csv
+        if ((seed % 2)) && [[ ${arguments[0]} == *g0* ]]; then
+            exits 1
+            says 'the text'
+            python3 -c 'import json; json.load(open("out", encoding="utf-8"))'
+        else
+            python3 -c 'import json; assert json.load(open("out")) == json.load(open("wanted.json"))'
+        fi
+    done
+}
+
+test_a_million_groups() {
+    awk 'BEGIN { print "g,v"; for (i = 0; i < 1200000; i++) print i * 7919 % 1000000 "," i % 10 }' >t.csv
+    awk 'BEGIN { for (i = 0; i < 1000000; i++) { n = 1 + (i < 200000); print i * 7919 % 1000000 "," n "," i % 10 * n } }' |
+        sort -t , -k 1,1 >wanted.csv
+    run count --by g --to '' --sum v --no-output-header t.csv
+    exits 0
+    same out wanted.csv
+    need_plain_build
+    lines old >kept.csv
+    run_under -v 60000 count --by g --to '' --sum v -j 1 -o kept.csv t.csv
+    refuses 'out of memory'
+    holds kept.csv old
+}
+
+test_groups_come_first_and_in_order() {
+    table "$TRIPS" count --by q --to-depth 1-2 --sum v --prefix p_
+    gives q,p_quadkey,p_count,p_v_sum ,0,1,4 ,03,1,4 a,0,1,5 a,1,1,2 a,03,1,5 a,12,1,2 b,1,3,10 b,12,3,10
+    table "$TRIPS" count --by quadkey --to-depth 1
+    gives quadkey,new_quadkey,count 033,0,2 120,1,2 121,1,2
+    table "$TRIPS" count --by 1 --to-depth 1 --format lines
+    gives ' 0 1' 'a 0 1' 'a 1 1' 'b 1 3'
+    table "$TRIPS" count --by qq
+    refuses "by has 'qq'"
+    table "$TRIPS" count --by q,1
+    refuses twice
+}
+
+test_totals_need_no_cell() {
+    table "$TRIPS" count --to '' --sum v
+    gives count,v_sum 6,21
+    table 'Sales shop,v a,1 b,2 a,3' count --by shop --to '' --mean v
+    holds out shop,count,v_mean a,2,2 b,1,2
+    job 'input: t.csv' 'op: count' 'to: []' 'sum: v' 'format: geojsonl'
+    holds out '{"type":"Feature","geometry":null,"properties":{"count":3,"v_sum":6}}'
+    table shop,v count --to '' --sum v
+    gives count,v_sum 0,
+    table shop,v count --to '' --by shop
+    gives shop,count
+    table "$TRIPS" parent --to ''
+    refuses 'only count'
+}
+
+test_a_total_loses_no_row_to_a_header_and_counts_no_header() {
+    table '3/1/1 3/1/2' count --to ''
+    refuses --no-header
+    run count --to '' --no-header t.csv
+    gives 2
+    table 'shop,v a,1 shop,v b,2' count --to ''
+    exits 1
+    holds out count 2
+    says t.csv:3 'repeats the header'
+}
+
+test_points_with_no_depth_have_no_cell() {
+    table "$POINTS" count --by name
+    gives name,count x,2 y,1
+    table "$POINTS" count --by name --depth 1
+    gives name,quadkey,count x,1,2 y,0,1
+    table "$POINTS" count --by name --to tile
+    refuses 'a depth is needed'
+}
+
+test_groups_before_and_after_other_steps() {
+    districts
+    table 'lon,lat,v 10,10,1 -10,10,2 11,11,4 0,-50,8' locate --region districts.csv --properties name \
+        'then' count --by name --sum v
+    gives name,count,v_sum ,1,8 "'=Ost(),2,5" West,1,2
+    table "$TRIPS" count --by q --to-depth 2 'then' parent
+    gives q,quadkey,count,new_quadkey ,03,1,0 a,03,1,0 a,12,1,1 b,12,3,1
+    table "$TRIPS" count --by q 'then' count --by q --to '' --no-weight
+    gives q,count ,1 a,2 b,2
+    run size --west -180 --south -85 --east 180 --north 85 --depth 1-3 'then' count --to '' --sum cells
+    gives '3 84'
+    table "$TRIPS" count --by q --to '' 'then' parent
+    refuses 'needs a cell'
+}
+
+test_groups_from_json_keep_their_kind_and_stay_text() {
+    need_library yajl
+    lines '{"quadkey":"0"}' '{"quadkey":"0","g":7}' '{"quadkey":"0","g":"=A1()"}' \
+        '{"quadkey":"0","g":1}' '{"quadkey":"0","g":"1"}' >t.jsonl
+    run count --by g --to '' --format jsonl t.jsonl
+    gives '{"g":null,"count":1}' '{"g":"1","count":2}' '{"g":7,"count":1}' '{"g":"=A1()","count":1}'
+    run count --by g t.jsonl 'then' count --by g --to '' --weight count
+    gives g,count ,1 1,2 7,1 "'=A1(),1"
+    table $'g,quadkey \xff,0 a,1' count --by g --format jsonl
+    exits 1
+    says t.csv:2 'is not UTF-8' iconv
+    table 'g,quadkey =A1(),0' count --by g --escape-formulas
+    gives g,quadkey,count "'=A1(),0,1"
+}
+
+test_a_baseline_names_the_group_that_differs() {
+    table "$TRIPS" count --by q --baseline b.csv --update-baseline
+    run count --by q --baseline b.csv --check t.csv
+    exits 0
+    table "$TRIPS b,121,0" count --by q --baseline b.csv --check
+    exits 1
+    has out '1 difference' q=b
+}
+
+test_groups_and_totals_have_no_map() {
+    table "$TRIPS" count --by q --plot map.svg
+    refuses 'on top of each other'
+    table "$TRIPS" count --by q --plot map.svg 'then' parent
+    refuses 'on top of each other'
+    table "$TRIPS" count --to '' --plot map.svg
+    refuses 'no cells to draw'
+    only_files t.csv
+}
+
+test_min_count_compares_the_weighted_count() {
+    table "$TRIPS" count --by q --min-count 2
+    exits 0
+    holds out q,quadkey,count b,120,2
+    says 'left out 4 results with a count below 2'
+    table "$TRIPS" count --weight v --min-count 8.5
+    holds out quadkey,count 033,9
+    table "$TRIPS" count --min-count few
+    refuses min_count
+}
+
+test_what_min_count_leaves_out_changes_no_plot() {
+    table 'quadkey 120120120120 120120120120 120120120121 120120120121 000000000000 000000000000' \
+        count --to-depth 11-12 --min-count 2 --plot wanted.svg
+    lines 333333333333 000000000100 >>t.csv
+    run count --to-depth 11-12 --min-count 2 --plot map.svg t.csv
+    same map.svg wanted.svg
+}
+
+test_min_count_hides_the_values_of_bad_rows() {
+    local rows='id,lon,lat,v secret,12.345,43.21,secret secret,12.345,432.1,1 secret,12.345 secret,12.345,,1'
+    table "$rows" count --depth 9 --sum v --min-count 5 --rejects r.csv --strict -v
+    exits 1
+    says t.csv:2 t.csv:3 t.csv:4 t.csv:5 'run without it'
+    equal "$(wc -l <r.csv)" 4
+    cat err r.csv | lacks - secret 12.345 43.21 432.1
+    table "$rows" convert --depth 9 --on-error stop 'then' count --min-count 5
+    exits 2
+    lacks err secret 432.1
+    table 'id,quadkey a,0 "secret,0' count --min-count 5
+    exits 2
+    lacks err secret
+}
+
+run_tests
