@@ -29,6 +29,7 @@ struct batch {
     size_t constant_rows; /* how many rows the plan's constants have been copied to */
     bool explains;        /* whether anyone will read the messages */
 
+    bool is_printed; /* the results have their text */
     bool has_ranges; /* of depths, in any row */
 
     uint8_t states[BATCH_ROWS + 8]; /* with room to be read a word at a time */
@@ -48,7 +49,6 @@ struct batch {
     struct row_shape *shape; /* see notation/row_area.h */
     batch *other_places;     /* see table/cross_check.h */
     results results;
-    bool is_printed; /* the results have their text */
     void *cursor;
     const operation *cursor_owner;
     key_column columns[KEY_COUNT];

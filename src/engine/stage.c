@@ -243,7 +243,7 @@ static void evaluate_output(stage *self, stage *before)
 {
     batch *rows = self->rows;
     const uint8_t *chosen = before->output.results, *states = before->output.result_states;
-    uint8_t gathered[BATCH_ROWS];
+    uint8_t gathered[BATCH_ROWS] = {0};
     self->input = &before->output.records;
     binding_fill_batch(&self->bound->binding, self->input, rows);
     const size_t count = rows->count;

@@ -72,11 +72,11 @@ typedef struct {
     unsigned kinds; /* of job that have a use for it */
     const char *value_name;
     const char *summary;
-    unsigned feature; /* the job_feature that an operation must use, or 0 */
     const char *other_name;
     const char *flag;         /* if not its name: a flag gives one pair of a mapping */
     const char *example_pair; /* as a flag's value */
     const char *if_false;     /* the summary of --no-NAME, where false is not the same as unset */
+    unsigned feature;         /* the job_feature that an operation must use, or 0 */
     bool names_columns;       /* that an operation reads beside its keys */
     bool is_of_step;          /* each step has its own, and inherits none */
 } setting_info;
