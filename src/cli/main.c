@@ -74,13 +74,14 @@ static bool configure(struct run *run, const options *chosen)
 
 static bool print_about(const struct run *run, const options *chosen)
 {
+    const setting *of_step = chosen->last_step ? settings_get(chosen->last_step, KEY_OP) : NULL;
     buffer text = {0};
     if (chosen->given[OPTION_HELP_ALL])
         help_write_all(&text);
     else if (chosen->given[OPTION_HELP] && chosen->generates)
         buffer_add(&text, span_of(generate_help));
     else if (chosen->given[OPTION_HELP])
-        help_write(&text, chosen->op);
+        help_write(&text, of_step ? operation_find(setting_text(of_step)) : chosen->op);
     else
         buffer_printf(&text, "quadbatch %s (%s kernel)\n", PACKAGE_VERSION,
                       run->options.kernel->name);

@@ -379,6 +379,23 @@ test_there_may_be_32_steps() {
     refuses 32
 }
 
+test_help_is_about_the_last_step() {
+    run move 'then' parent --help
+    has out 'Usage: quadbatch parent'
+}
+
+test_groups_pass_from_step_to_step() {
+    write_zones
+    table 'lon,lat 20,45 30,50 -20,-10 20,-45' locate --region zones.csv 'then' count --by zone
+    gives zone,count ,1 ne,2 sw,1
+    run locate --region zones.csv t.csv 'then' count --by zone --depth 1 'then' zorder
+    gives zone,quadkey,count,zorder ,3,1,3 ne,1,2,1 sw,2,1,2
+    run locate --region zones.csv t.csv 'then' count --by zone 'then' count --to '' --max count
+    gives count,count_max 3,2
+    run locate --region zones.csv t.csv 'then' count --by zone 'then' parent
+    refuses 'step 3 (parent)' 'count gives none'
+}
+
 # offers WORD...: what bash completes the last with.
 offers() {
     # shellcheck source=scripts/completion/quadbatch
