@@ -18,6 +18,7 @@ typedef struct {
     const struct reader *reader;
     csv_stream stream;
     void *cutter; /* the reader's own, which `close` frees; `split` may read what is fixed in it */
+    const struct csv_judge *judge; /* lent to `open`, if the format has to search for its header */
 
     const struct kernel *kernel;
     char delimiter;
@@ -42,10 +43,11 @@ typedef enum {
 typedef struct {
     csv_record names, first_row;
     row_form form;
-    uint64_t line; /* of the row that gave the names */
-    bool has_no_rows;
+    uint64_t line; /* of the row that gave the names, or else of the first row */
+    uint64_t taken_lines, title_lines; /* that `open` took, and how many of them were titles */
+    bool has_no_rows, lacks_header;
     bool starts_with_area; /* its first feature has a geometry, and that is no point */
-    phrase advice;         /* what the file may be, should its columns not bind; or empty */
+    phrase advice;         /* to add, should its columns not bind; or empty */
 } table_schema;
 
 typedef struct {
@@ -104,7 +106,7 @@ struct reader {
     const char *name;
 
     /* Fills a zeroed schema, and takes no row from the stream. It may hand the source to another
-     * reader of its family. Call `close` even after a failure. CSV has none: see table/head.h. */
+     * reader of its family. Call `close` even after a failure. */
     bool (*open)(table_source *from, table_schema *found, problem *why);
     /* Fills the chunk with whole records, or leaves it empty at the end. */
     bool (*cut)(table_source *from, input_chunk *chunk, problem *why);

@@ -1,5 +1,6 @@
 /* The job's side of a CSV table's start: it tells format/csv/head.c which lines could be the header
- * and which are rows, binds the header that is found, and looks for another among the bad rows. */
+ * and which are rows, binds a table that has no header, and looks for a header among the bad rows.
+ */
 #include "table/head.h"
 
 #include "batch/evaluate.h"
@@ -148,7 +149,26 @@ static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record
                                   : CSV_ROW_BAD;
 }
 
-static bool bind_rows(table_head *self, const struct step *step, const observer *to, problem *why)
+bool table_head_open(table_source *from, const struct step *step, table_schema *found, problem *why)
+{
+    line_judge judge = {.step = step};
+    from->judge =
+        &(csv_judge){{step->table.delimiter, step->table.header, step->table.may_lack_header,
+                      step->table.header_line, step->table.width},
+                     &judge,
+                     bind_line,
+                     judge_row};
+    const bool ok = from->reader->open(from, found, why);
+    from->judge = NULL;
+    buffer_free(&judge.bindings);
+    batch_free(judge.rows);
+    if (!ok && step->extras.pattern && from->reader == &csv_reader)
+        buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
+    return ok;
+}
+
+bool table_head_bind_rows(table_head *self, const struct step *step, const observer *to,
+                          problem *why)
 {
     if (!bind_with_no_header(&self->binding, step, why))
         return false;
@@ -161,51 +181,6 @@ static bool bind_rows(table_head *self, const struct step *step, const observer 
                       "this line is data, so the table is read with no header (--no-header%s)",
                       step_names_place(step) ? "" : " --column tile=1");
     return true;
-}
-
-static bool bind_header(table_head *self, const struct step *step, const csv_head *found,
-                        problem *why)
-{
-    if (!binding_by_header(&self->binding, step, &self->names, &found->first_row, self->where,
-                           why)) {
-        buffer_add(&why->text, span_of(found->advice.text));
-        return false;
-    }
-    return step->table.width == 0 || step->table.width == self->column_count ||
-           fail(why, self->where,
-                "the header (%s) has %s, but width is %zu; leave width out, or use --no-header",
-                header_listing(&self->names).text, counted(self->column_count, "column").text,
-                step->table.width);
-}
-
-bool table_head_read(table_head *self, const struct step *step, table_source *from,
-                     const observer *to, problem *why)
-{
-    *self = (table_head){0};
-    if (!step->table.header && !bind_with_no_header(&self->binding, step, why))
-        return false;
-    const csv_settings wanted = {step->table.delimiter, step->table.header,
-                                 step->table.may_lack_header, step->table.header_line,
-                                 step->table.width};
-    line_judge judge = {.step = step};
-    csv_head found;
-    bool ok = csv_head_read(&found, from, &wanted, &(csv_judge){&judge, bind_line, judge_row}, why);
-    buffer_free(&judge.bindings);
-    batch_free(judge.rows);
-    *self = (table_head){.delimiter = from->delimiter,
-                         .lacks_header = found.lacks_header,
-                         .names = found.names,
-                         .column_count = from->column_count,
-                         .has_no_rows = found.has_no_rows,
-                         .where = {from->stream.source.name, found.line},
-                         .title_lines = found.title_lines,
-                         .first_row_line = found.first_row_line};
-    if (!ok && step->extras.pattern)
-        buffer_printf(&why->text, "; or, for a log, search whole lines (--input-format lines)");
-    ok = ok && (found.lacks_header ? bind_rows(self, step, to, why)
-                                   : bind_header(self, step, &found, why));
-    csv_record_free(&found.first_row);
-    return ok;
 }
 
 void table_head_fix_settings(const table_head *first, struct step *step)

@@ -17,9 +17,13 @@ typedef struct {
     uint64_t title_lines, first_row_line;
 } table_head;
 
-/* For CSV. Leaves the stream at the first row. Warnings go to `to`, which may be NULL. */
-bool table_head_read(table_head *self, const struct step *step, table_source *from,
-                     const observer *to, problem *why);
+/* Calls the reader's `open`, and judges lines for it as the step would read them. */
+bool table_head_open(table_source *from, const struct step *step, table_schema *found,
+                     problem *why);
+
+/* For a table with no header. Warnings go to `to`, which may be NULL. */
+bool table_head_bind_rows(table_head *self, const struct step *step, const observer *to,
+                          problem *why);
 
 /* Writes into a copy of a step what its first table has shown: whether there is a header, and how
  * many columns there are without one. Its other tables are then held to that. */

@@ -162,6 +162,13 @@ static void close_source(table_source *from)
         csv_stream_close(&from->stream);
 }
 
+static void free_schema(table_schema *found)
+{
+    csv_record_free(&found->names);
+    csv_record_free(&found->first_row);
+    *found = (table_schema){0};
+}
+
 static bool is_json(const table_source *from)
 {
     return from->reader->cut == json_rows_cut;
@@ -202,8 +209,7 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
     }
     close_source(&from);
     json_columns_free(&known);
-    csv_record_free(&found.names);
-    csv_record_free(&found.first_row);
+    free_schema(&found);
     problem_free(&ignored);
     if (path_is_standard(path))
         lseek(STDIN_FILENO, position, SEEK_SET);
@@ -453,26 +459,28 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
     if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, step, why))
         return false;
     table_schema found = {0};
-    bool ok = !from->reader->open || from->reader->open(from, &found, why);
+    bool ok = table_head_open(from, step, &found, why);
     if (is_title_of_csv(input, &found, ok)) {
         problem_free(why);
         from->reader->close(from);
         from->cutter = NULL;
         from->reader = &csv_reader;
+        free_schema(&found);
+        ok = table_head_open(from, step, &found, why);
     }
-    if (from->reader == &csv_reader) {
-        ok = table_head_read(head, step, from, to, why);
-    } else if (ok) {
-        *head = (table_head){.where = {from->stream.source.name, found.line},
-                             .first_row_line = 1,
-                             .has_no_rows = found.has_no_rows};
-        /* A cover would otherwise repeat its shape for every cell. */
-        from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
-        ok = is_json(from) ? bind_json(input, path, &found, why)
-                           : bind_columns(head, step, &found, &found.names, why);
-    }
-    csv_record_free(&found.names);
-    csv_record_free(&found.first_row);
+    *head = (table_head){.delimiter = from->delimiter,
+                         .lacks_header = found.lacks_header,
+                         .column_count = from->column_count,
+                         .has_no_rows = found.has_no_rows,
+                         .where = {from->stream.source.name, found.line},
+                         .title_lines = found.title_lines,
+                         .first_row_line = found.taken_lines + 1};
+    /* A cover would otherwise repeat its shape for every cell. */
+    from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
+    ok = ok && (found.lacks_header ? table_head_bind_rows(head, step, to, why)
+                : is_json(from)    ? bind_json(input, path, &found, why)
+                                   : bind_columns(head, step, &found, &found.names, why));
+    free_schema(&found);
     return ok;
 }
 

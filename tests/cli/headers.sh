@@ -92,6 +92,16 @@ test_a_row_that_holds_a_keys_name_is_not_the_header() {
     gives kind,quadkey road,231 tile,231
 }
 
+test_a_title_or_a_bad_row_does_not_unseat_a_header_of_few_rows() {
+    given Survey,, 2020,quadkey,n 5,231,1 -- convert -q --to tile --keep ''
+    gives tile 3/3/6
+    given lon,lat,kind NA,NA,tile -- convert -q --depth 5
+    gives lon,lat,kind,quadkey NA,NA,tile,
+    given name,quadkey Tile -- convert --to tile
+    exits 1
+    says t.csv:2:
+}
+
 test_a_bad_first_row_does_not_become_the_header() {
     for header in a,b ,b; do
         given "$header" foo,bar 2.3,48.8 -- convert --column lon=1 --column lat=2 --depth 5 --to tile

@@ -515,12 +515,17 @@ static void refuse_header_or_row(search *self, size_t at)
                 quoted((span){line.data, line.size - 1}).text);
 }
 
-static void take_header(search *self, csv_head *head, const candidate *header)
+static void take_header(search *self, table_schema *head, const candidate *header)
 {
     read_names(self, header, &head->names);
     if (has_positions(self) && header->bound.read_names == 0 && !is_numbering(&head->names) &&
         judge_row(self, &self->headless, 0, &head->names) == CSV_ROW_BAD_NUMBER)
         refuse_header_or_row(self, header->line.at);
+    const size_t width = self->settings->width;
+    if (width != 0 && width != head->names.count)
+        problem_set(self->why, locate(self, header->line.at),
+                    "the header has %s, but width is %zu; leave width out, or use --no-header",
+                    counted(head->names.count, "column").text, width);
     self->from->delimiter = header->line.delimiter;
     self->from->column_count = head->names.count;
     head->line = locate(self, header->line.at).line;
@@ -556,7 +561,7 @@ static csv_row_kind try_with_no_header(search *self, size_t at, split_line *best
 }
 
 /* The first good row from a place on sets the delimiter and the width. With none, the best does. */
-static void take_rows(search *self, csv_head *head, size_t at)
+static void take_rows(search *self, table_schema *head, size_t at)
 {
     split_line first = {.delimiter = self->delimiters[0]}, row;
     csv_row_kind first_kind = CSV_ROW_BAD;
@@ -601,7 +606,7 @@ static size_t count_titles(search *self, char delimiter, bool *are_comments)
 }
 
 /* Takes the table as one with no header, if this line shows that it is. */
-static bool try_as_first_row(search *self, csv_head *head, size_t at)
+static bool try_as_first_row(search *self, table_schema *head, size_t at)
 {
     for (size_t i = 0; i < self->candidate_count; i++) {
         const candidate *each = &self->candidates[i];
@@ -671,7 +676,7 @@ static bool can_stand_alone(const search *self, const candidate *line)
     return line->bound.read_names > 1 || line->lines_alike <= (line->line.width == 1);
 }
 
-static const candidate *choose_with_no_row(search *self, csv_head *head)
+static const candidate *choose_with_no_row(search *self, table_schema *head)
 {
     const candidate *best = NULL, *doubted = NULL;
     for (size_t i = 0; i < self->candidate_count; i++) {
@@ -691,10 +696,10 @@ static const candidate *choose_with_no_row(search *self, csv_head *head)
         return best;
     if (doubted) {
         const phrase number = index_phrase(locate(self, doubted->line.at).line);
-        head->advice = phrase_of("; if line %s is the header, set header_line (--header-line %s)",
+        head->advice = phrase_of("if line %s is the header, set header_line (--header-line %s)",
                                  number.text, number.text);
     } else if (self->likeliest.starts_with_number && !self->settings->header_line) {
-        head->advice = phrase_of("; if the header is further down, move it to the top, or drop "
+        head->advice = phrase_of("if the header is further down, move it to the top, or drop "
                                  "the lines above it with header_line (--header-line N)");
     }
     refuse_other_format(self);
@@ -707,7 +712,7 @@ static const candidate *choose_with_no_row(search *self, csv_head *head)
 
 /* The header is among the first `header_lines` lines that are not blank. Returns whether the table
  * has a header or a row. */
-static bool find_header(search *self, csv_head *head, size_t header_lines)
+static bool find_header(search *self, table_schema *head, size_t header_lines)
 {
     const candidate *header = NULL;
     size_t at = 0;
@@ -739,7 +744,7 @@ static bool find_header(search *self, csv_head *head, size_t header_lines)
     return header != NULL;
 }
 
-static void find_header_on_line(search *self, csv_head *head, uint64_t wanted)
+static void find_header_on_line(search *self, table_schema *head, uint64_t wanted)
 {
     size_t at = 0;
     for (span line; self->first_line < wanted && (line = read_line(self, &at)).size > 0;
@@ -771,15 +776,17 @@ static void choose_delimiters(search *self)
         memcpy(self->delimiters, CSV_DELIMITERS, sizeof CSV_DELIMITERS);
 }
 
-bool csv_head_read(csv_head *head, table_source *from, const csv_settings *settings,
-                   const csv_judge *judge, problem *why)
+bool csv_open(table_source *from, table_schema *head, problem *why)
 {
+    const csv_judge *judge = from->judge;
+    const csv_settings *settings = &judge->settings;
     search self = {.from = from, .settings = settings, .judge = judge, .why = why, .first_line = 1};
-    *head = (csv_head){0};
     choose_delimiters(&self);
     self.has_headless_binding = (!settings->has_header || settings->may_lack_header) &&
                                 judge->bind(judge->context, NULL, &self.headless);
-    if (!settings->has_header)
+    if (!settings->has_header && !self.has_headless_binding)
+        head->lacks_header = true; /* the caller says why its columns are not clear */
+    else if (!settings->has_header)
         take_rows(&self, head, 0);
     else if (settings->header_line != 0)
         find_header_on_line(&self, head, settings->header_line);
@@ -787,7 +794,7 @@ bool csv_head_read(csv_head *head, table_source *from, const csv_settings *setti
         problem_set(why, (location){from->stream.source.name, 0},
                     "the table is empty; it needs a header line, or --no-header, or for JSON Lines "
                     "--input-format jsonl");
-    head->first_row_line = self.first_line;
+    head->taken_lines = self.first_line - 1;
     csv_record_free(&self.record);
     csv_record_free(&self.other_record);
     problem_free(&self.unreadable);

@@ -36,7 +36,8 @@ typedef enum {
 } csv_row_kind;
 
 /* All that the search asks of the rest of the program. */
-typedef struct {
+typedef struct csv_judge {
+    csv_settings settings;
     void *context;
     /* Whether the names have the columns that the job needs. NULL stands for no header.
      * `known_names` is set either way. */
@@ -44,20 +45,9 @@ typedef struct {
     csv_row_kind (*judge)(void *context, size_t binding_id, const csv_record *row);
 } csv_judge;
 
-typedef struct {
-    bool lacks_header, has_no_rows;
-    /* The header. If no line has the job's columns, it is the line that was likeliest meant as one,
-     * for the caller to refuse with `advice` added. The caller frees it. */
-    csv_record names;
-    csv_record first_row; /* below the header, or empty. The caller frees it too */
-    phrase advice;
-    uint64_t line; /* of the header, or else of the first row */
-    uint64_t title_lines, first_row_line;
-} csv_head;
-
-/* Sets the source's delimiter and column count, and leaves its stream at the first row. */
-bool csv_head_read(csv_head *head, table_source *from, const csv_settings *settings,
-                   const csv_judge *judge, problem *why);
+/* The reader's `open`. It also sets the source's delimiter and column count. If no line has the
+ * job's columns, the names are those of the line that was likeliest meant as the header. */
+bool csv_open(table_source *from, table_schema *head, problem *why);
 
 /* Whether a field is a number, a tile or the like, and so is no column's name. */
 bool csv_is_numeric(span text);

@@ -431,6 +431,7 @@ static void free_splitter(void *splitter)
 
 const struct reader csv_reader = {
     .name = "csv",
+    .open = csv_open,
     .cut = cut,
     .close = close_source,
     .splitter_size = sizeof(csv_splitter),
