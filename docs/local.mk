@@ -25,6 +25,7 @@ manual_pages = \
 	docs/tables.md \
 	docs/testing-your-code.md \
 	docs/tutorial.md \
+	docs/z-order-keys.md \
 	docs/zorder.svg
 
 config_files = \

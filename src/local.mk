@@ -262,6 +262,8 @@ program_sources = \
 	src/step/enclose.c \
 	src/step/expand.c \
 	src/step/fold.h \
+	src/step/interleave.c \
+	src/step/interleave.h \
 	src/step/locate.c \
 	src/step/move.c \
 	src/step/neighbors.c \

@@ -63,6 +63,7 @@ command_tests = \
 	tests/cli/groups.sh \
 	tests/cli/headers.sh \
 	tests/cli/install.sh \
+	tests/cli/interleave.sh \
 	tests/cli/job_files.sh \
 	tests/cli/json_jobs.sh \
 	tests/cli/judge.sh \
@@ -114,6 +115,7 @@ test_data = \
 	tests/support/one_case.c \
 	tests/support/one_case.py \
 	tests/support/groups.py \
+	tests/support/interleaved.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \

@@ -101,7 +101,7 @@ static unsigned read_plain_values(batch *self, key which)
 {
     const key_info *info = &key_table[which];
     key_column *into = &self->columns[which];
-    switch (info->type) {
+    switch (has_key(self->plan->from->unparsed_keys, which) ? TYPE_TEXT : info->type) {
     case TYPE_TEXT:
         return FORM_PLAIN;
     case TYPE_BOOLEAN:

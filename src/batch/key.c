@@ -38,6 +38,15 @@ const key_info key_table[KEY_COUNT] = {
                       .summary = "an MBTiles tile's row, from the bottom"},
     [KEY_LON] = {"lon", TYPE_DEGREES, .value_name = "DEG", .summary = "a point's longitude"},
     [KEY_LAT] = {"lat", TYPE_DEGREES, .value_name = "DEG", .summary = "a point's latitude"},
+    [KEY_COORDS] = {"coords", TYPE_TEXT, .is_list = true, .value_name = "LIST",
+                    .summary = "for interleave: 2 to 8 whole numbers"},
+    [KEY_COORDS + 1] = {"coords-2", TYPE_TEXT},
+    [KEY_COORDS + 2] = {"coords-3", TYPE_TEXT},
+    [KEY_COORDS + 3] = {"coords-4", TYPE_TEXT},
+    [KEY_COORDS + 4] = {"coords-5", TYPE_TEXT},
+    [KEY_COORDS + 5] = {"coords-6", TYPE_TEXT},
+    [KEY_COORDS + 6] = {"coords-7", TYPE_TEXT},
+    [KEY_COORDS + 7] = {"coords-8", TYPE_TEXT},
     [KEY_SHAPE] = {"shape", TYPE_TEXT, .value_name = "TEXT",
                    .summary = "a shape: WKT, hex WKB or a GeoJSON geometry"},
     [KEY_WEST] = {"west", TYPE_DEGREES, .value_name = "DEG", .summary = "a box's west edge"},
@@ -51,7 +60,7 @@ const key_info key_table[KEY_COUNT] = {
     [KEY_DX] = {"dx", TYPE_INTEGER, .value_name = "N", .summary = "columns to the right",
                 .fallback = "0"},
     [KEY_DY] = {"dy", TYPE_INTEGER, .value_name = "N", .summary = "rows up", .fallback = "0"},
-    [KEY_TARGET] = {"target", TYPE_TEXT, .value_name = "CELL",
+    [KEY_TARGET] = {"target", TYPE_TEXT, .is_list = true, .value_name = "CELL",
                     .summary = "the cell to reach, in the same notation"},
     [KEY_WRAP] = {"wrap", TYPE_BOOLEAN, .value_name = NULL,
                   .summary = "join the east and west edges", .fallback = "false"},
@@ -77,12 +86,18 @@ const key_info key_table[KEY_COUNT] = {
                     .summary = "keep the rows that are outside instead", .fallback = "false"},
     [KEY_COMPACT] = {"compact", TYPE_BOOLEAN, .value_name = NULL,
                      .summary = "give the fewest cells, of mixed depth", .fallback = "false"},
+    [KEY_AXES] = {"axes", TYPE_TEXT, .is_list = true, .value_name = "LIST",
+                  .summary = "the axes' columns, lowest bit first (default x,y,z)"},
+    [KEY_SIGNED] = {"signed", TYPE_BOOLEAN, .value_name = NULL,
+                    .summary = "axes may be negative; needs depth, their bits",
+                    .fallback = "false"},
     [KEY_MAX_RANGES] = {"max_ranges", TYPE_BOUNDED, .value_name = "N",
                         .summary = "join runs to leave at most N", .least = 1, .most = UINT64_MAX},
     [KEY_MAX_CELLS] = {"max_cells", TYPE_BOUNDED, .value_name = "N",
                        .summary = "refuse a query with more results", .fallback = "10000000",
                        .least = 1, .most = UINT64_MAX},
-    [KEY_TO] = {"to", TYPE_TEXT, .value_name = "LIST", .summary = "the notations of the result"},
+    [KEY_TO] = {"to", TYPE_TEXT, .is_list = true, .value_name = "LIST",
+                .summary = "the notations of the result"},
     [KEY_OP] = {"op", TYPE_TEXT, .value_name = "OP", .summary = "the operation"},
     [KEY_ID] = {"id", TYPE_TEXT, .value_name = "TEXT", .summary = "the query's name in a report"},
     [KEY_EXPECT] = {"expect", TYPE_TEXT, .value_name = "TEXT",
@@ -97,7 +112,7 @@ const key_spelling key_spellings[] = {
 key key_find(span name)
 {
     for (key each = 0; each < KEY_COUNT; each++)
-        if (span_is(name, key_table[each].name))
+        if (span_is(name, key_table[each].name) && key_table[each].summary)
             return each;
     const key_spelling *other = key_spellings;
     while (other->name && !span_is(name, other->name))
@@ -108,7 +123,8 @@ key key_find(span name)
 void key_offer_all(suggestion *to)
 {
     for (key each = 0; each < KEY_COUNT; each++)
-        suggestion_offer(to, key_table[each].name);
+        if (key_table[each].summary)
+            suggestion_offer(to, key_table[each].name);
     for (const key_spelling *other = key_spellings; other->name; other++)
         suggestion_offer(to, other->name);
 }

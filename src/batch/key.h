@@ -28,6 +28,10 @@ typedef enum {
     KEY_TILE_ROW,
     KEY_LON,
     KEY_LAT,
+    KEY_COORDS,
+    /* The columns that `axes` names are bound to coords and to the keys up to this one. Those have
+     * no summary, and no user can name them. */
+    KEY_LAST_COORD = KEY_COORDS + QB_MAX_AXES - 1,
     KEY_SHAPE,
     KEY_WEST,
     KEY_SOUTH,
@@ -50,6 +54,8 @@ typedef enum {
     KEY_CENTROID,
     KEY_INVERT,
     KEY_COMPACT,
+    KEY_AXES,
+    KEY_SIGNED,
     KEY_MAX_RANGES,
     KEY_MAX_CELLS,
     KEY_TO,
@@ -66,6 +72,8 @@ typedef uint64_t key_set;
 
 /* The keys that hold a cell or a box, depth aside. */
 #define PLACE_KEYS (KEY_BIT(KEY_DX) - KEY_BIT(KEY_QUADRANT))
+
+#define MORE_COORDS_KEYS (KEY_BIT(KEY_LAST_COORD + 1) - KEY_BIT(KEY_COORDS + 1))
 
 /* The keys whose values are computed with. The others shape or label a query. */
 #define VALUE_KEYS (KEY_BIT(KEY_TO) - 1)
@@ -111,6 +119,7 @@ typedef struct {
     const char *name;
     key_type type;
     bool takes_range;       /* A-B, in an operation that has it among its ranged_keys */
+    bool is_list;           /* kept as one text, with commas */
     const char *value_name; /* for help */
     const char *summary;
     const char *fallback;

@@ -234,7 +234,9 @@ static bool bind_keys(struct plan *self, const plan_request *request, problem *w
 static bool choose_outputs(struct plan *self, const plan_request *request, problem *why)
 {
     const bool has_own = has_key(request->varying, KEY_TO);
-    if (!has_key(self->op->keys, KEY_TO)) {
+    if (self->op->choose_outputs) {
+        self->op->choose_outputs(self);
+    } else if (!has_key(self->op->keys, KEY_TO)) {
         /* Its `appends` is all that it writes. */
     } else if (has_own || has_key(request->defaults->given, KEY_TO)) {
         if (!add_named_outputs(self, has_own ? request->to : request->defaults->text[KEY_TO], why))

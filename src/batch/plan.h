@@ -16,6 +16,7 @@ typedef enum { ORIGIN_QUERY, ORIGIN_TABLE, ORIGIN_FLAGS } row_origin;
 typedef struct {
     const struct path_template *template;
     const struct path_pattern *pattern;
+    const struct axis_names *axes;
     struct region *region, *outline;  /* the second is for a plot */
     bool depth_is_regions;            /* of its box, so a table's cells may have any */
     struct aggregate_set *aggregates; /* empty until the first table's header is known */

@@ -42,6 +42,8 @@ static void add_setting(buffer *out, setting_id id)
     const setting_info info = setting_describe(id);
     const bool is_boolean = info.type == SETTING_BOOLEAN;
     const char *fallback = id < KEY_COUNT && !is_boolean ? key_table[id].fallback : NULL;
+    if (!info.summary)
+        return;
     add_flag(out, id == SET_OUTPUT ? 'o' : 0,
              phrase_of("%s%s", (is_boolean && id >= KEY_COUNT) || info.if_false ? "[no-]" : "",
                        flag_name(id).text)

@@ -84,6 +84,8 @@ static void list_flags(flag_table *table)
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         const setting_info info = setting_describe(id);
         const bool is_boolean = info.type == SETTING_BOOLEAN;
+        if (!info.summary)
+            continue;
         add_flag(table, flag_name(id).text, is_boolean ? optional_argument : required_argument,
                  FOR_SETTING + id);
         if (is_boolean || info.if_false)

@@ -39,7 +39,7 @@ typedef enum {
 typedef struct {
     size_t count;
     cell_columns cells;
-    number_column numbers[2]; /* for the columns of an operation's own notation */
+    number_column numbers[QB_MAX_AXES]; /* for the columns of an operation's own notation */
     /* For an operation that attaches columns: each result's values, or NULL if it has none. */
     const field *attached[BATCH_ROWS];
     /* The same as padded CSV in the job's dialect, with a delimiter after each, if it has that. */

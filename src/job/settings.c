@@ -115,9 +115,9 @@ setting_info setting_describe(setting_id id)
     const key_info *info = &key_table[id];
     return (setting_info){
         .name = info->name,
-        .type = id == KEY_TO || id == KEY_TARGET ? SETTING_JOINED
-                : info->type == TYPE_BOOLEAN     ? SETTING_BOOLEAN
-                                                 : SETTING_TEXT,
+        .type = info->is_list                ? SETTING_JOINED
+                : info->type == TYPE_BOOLEAN ? SETTING_BOOLEAN
+                                             : SETTING_TEXT,
         .kinds = id == KEY_ID || id == KEY_EXPECT ? JOB_BARE : ALL_JOBS,
         .value_name = info->value_name,
         .summary = info->summary,

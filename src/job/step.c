@@ -1,6 +1,9 @@
 #include "job/step.h"
 
 #include "notation/path.h"
+#include "step/interleave.h"
+
+#include <stdlib.h>
 
 phrase step_label(const struct step *self)
 {
@@ -18,14 +21,17 @@ bool step_blame(const struct step *self, problem *why)
     return false;
 }
 
-static bool compile_paths(struct step *self, problem *why)
+static bool compile_texts(struct step *self, problem *why)
 {
     const setting *template = self->settings[SET_TEMPLATE], *pattern = self->settings[SET_PATTERN];
+    const setting *axes = self->settings[KEY_AXES];
     problem wrong = {0};
     self->extras.template = template ? path_template_new(setting_text(template), &wrong) : NULL;
     self->extras.pattern = pattern ? path_pattern_new(setting_text(pattern), &wrong) : NULL;
+    self->extras.axes = axes ? axis_names_new(setting_text(axes), &wrong) : NULL;
     const setting *blamed = template && !self->extras.template ? template
                             : pattern && !self->extras.pattern ? pattern
+                            : axes && !self->extras.axes       ? axes
                                                                : NULL;
     if (blamed)
         problem_set(why, blamed->where, "%s", buffer_string(&wrong.text));
@@ -43,8 +49,8 @@ static void ignore_keys(struct step *self, key_set keys)
 bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, problem *why)
 {
     for (key each = 0; each < KEY_ID; each++) {
-        const bool is_querys =
-            has_own_query && each < KEY_TO && key_table[each].type != TYPE_BOOLEAN;
+        const bool is_querys = has_own_query && each < KEY_TO && each != KEY_AXES &&
+                               key_table[each].type != TYPE_BOOLEAN;
         if (self->settings[each] && !is_querys) {
             self->values.given |= KEY_BIT(each);
             self->values.text[each] = setting_text(self->settings[each]);
@@ -58,7 +64,7 @@ bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, pr
         ignore_keys(self, KEY_BIT(KEY_TO) | KEY_BIT(KEY_TO_DEPTH));
     }
     self->prefix = setting_string(self->settings[SET_PREFIX], "");
-    if (!compile_paths(self, why))
+    if (!compile_texts(self, why))
         return false;
     problem wrong = {0};
     const key blamed = plan_check_defaults(&self->values, &self->extras, has_one_op, &wrong);
@@ -72,6 +78,7 @@ void step_free(struct step *self)
 {
     path_template_free((path_template *)self->extras.template);
     path_pattern_free((path_pattern *)self->extras.pattern);
+    free((axis_names *)self->extras.axes);
     settings_free(&self->resolved);
 }
 
@@ -259,6 +266,16 @@ bool step_check_columns(struct step *self, problem *why)
     self->columns.given &=
         self->must_use | operation_keys_with(self->op, step_takes_centroid(self));
     self->values.given &= ~self->columns.given;
+
+    problem wrong = {0};
+    if (self->op->name_columns_to_read &&
+        !self->op->name_columns_to_read(self->extras.axes, self->values.given | self->columns.given,
+                                        self->table.header || self->number > 1, &self->columns,
+                                        &wrong))
+        problem_set(why, self->where, "%s", buffer_string(&wrong.text));
+    problem_free(&wrong);
+    if (problem_is_set(why))
+        return false;
 
     const notation *const *inputs = operation_inputs_with(self->op, step_takes_centroid(self));
     self->from = named ? notation_find(inputs, setting_text(named)) : NULL;

@@ -48,7 +48,8 @@ static bool explain_split_value(query_parser *self, const query_pair *pair)
     }
     if (!before || before->key == NO_KEY)
         return false;
-    const bool is_list = before->key == KEY_TO && notation_find(cell_notations, rest);
+    const bool is_list = key_table[before->key].is_list &&
+                         (before->key != KEY_TO || notation_find(cell_notations, rest));
     if (!is_list && (rest.size == 0 || !(is_digit(rest.data[0]) || rest.data[0] == '-')))
         return false;
     const span first = buffer_part(&self->text, before->value);
@@ -56,7 +57,9 @@ static bool explain_split_value(query_parser *self, const query_pair *pair)
         phrase_of("%.*s,%.*s", (int)first.size, first.data, (int)rest.size, rest.data);
     note_fault(self, "%s %s is split at its comma; %s", key_table[before->key].name,
                quoted(span_of(whole.text)).text,
-               is_list ? "put a list in brackets, like [quadkey, tile]"
+               is_list ? phrase_of("put a list in brackets, like [%.*s, %.*s]", (int)first.size,
+                                   first.data, (int)rest.size, rest.data)
+                             .text
                : span_has(first, '(')
                    ? "put quotes around it"
                    : "write numbers with no thousands separator, and a point for decimals");
@@ -85,8 +88,7 @@ static bool read_list_value(query_parser *self, const query_pair *pair, problem 
     for (bool is_first = true; events_next(from, why); is_first = false) {
         if (from->now.type == EVENT_CLOSE)
             return true;
-        buffer_add(&self->text,
-                   (span){pair->key == KEY_TO || pair->kind == PAIR_BBOX ? "," : " ", !is_first});
+        buffer_add(&self->text, (span){pair->key == KEY_EXPECT ? " " : ",", !is_first});
         if (from->now.type == EVENT_SCALAR)
             add_scalar(self, pair);
         else
@@ -102,8 +104,8 @@ static bool read_value(query_parser *self, query_pair *pair, problem *why)
 {
     const event *now = &self->events->now;
     const char *name = name_of(pair);
-    if (now->type == EVENT_LIST && (pair->kind == PAIR_BBOX || pair->key == KEY_TO ||
-                                    pair->key == KEY_EXPECT || pair->key == KEY_TARGET))
+    if (now->type == EVENT_LIST && (pair->kind == PAIR_BBOX || pair->key == KEY_EXPECT ||
+                                    (pair->key != NO_KEY && key_table[pair->key].is_list)))
         return read_list_value(self, pair, why);
     if (now->type == EVENT_MAPPING && pair->key == KEY_SHAPE)
         return json_text_add_node(self->events, &self->text, why);

@@ -27,6 +27,7 @@ typedef struct {
     /* Reading turns a batch's values into its cells, and refuses the rows that hold none. Without
      * `depth` among its keys a notation carries its own. */
     key_set keys, options;
+    key_set unparsed_keys; /* `read` takes these as text, whatever their type */
     bool binds_depth_header;
     bool is_fallback; /* a table's headers bind it only if they offer no other */
     void (*read)(batch *rows);
@@ -54,6 +55,7 @@ typedef struct {
     bool has_off_grid_mark; /* so the -1 that a move writes is read back as missing */
     bool is_region;
     const notation *preferred; /* optional: the one to bind, whatever else a header offers */
+    const char *column_advice; /* optional: for a header that has none of its notations */
     const char *same_for_all;  /* optional: the warning for a table whose rows all get the job's */
 } input_kind;
 

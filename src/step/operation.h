@@ -5,6 +5,7 @@
 #include "notation/notation.h"
 #include "step/fold.h"
 
+struct axis_names;
 struct plan;
 
 typedef enum {
@@ -63,6 +64,13 @@ typedef struct operation {
     void (*name_attached)(const struct plan *plan, schema *names);
     plot_style plot;
 
+    /* Optional: fills in the plan's outputs, in place of `to`. */
+    void (*choose_outputs)(struct plan *plan);
+    /* Optional: binds keys to the columns that `axes` names. The keys that are `given` have a value
+     * or a column already. The problem has no location. */
+    bool (*name_columns_to_read)(const struct axis_names *axes, key_set given, bool has_header,
+                                 key_texts *columns, problem *why);
+
     /* Optional: refuses a plan that it cannot answer. The keys that are `given` have a value or a
      * column, and are not left to their defaults. For `must_use`, see plan_request. */
     bool (*check_plan)(const struct plan *plan, key_set given, key_set must_use, problem *why);
@@ -102,7 +110,9 @@ typedef struct operation {
     ROW(count)                                                                                     \
     ROW(compact)                                                                                   \
     ROW(expand)                                                                                    \
-    ROW(dissolve)
+    ROW(dissolve)                                                                                  \
+    ROW(interleave)                                                                                \
+    ROW(deinterleave)
 
 #define DECLARE_OPERATION(name) extern const operation name##_operation;
 EACH_OPERATION(DECLARE_OPERATION)
@@ -148,6 +158,9 @@ static inline key_set operation_keys_with(const operation *self, bool centroid)
     return operation_keys(self, NULL) |
            (centroid ? operation_keys(self, &box_centroid_notation) : 0);
 }
+
+/* The printer of the results' first numbers, as indexes. */
+void write_first_numbers(results *out, const struct kernel *kernel, char separator);
 
 /* The map of an operation that leaves cells as they are. */
 void map_unchanged(batch *rows);

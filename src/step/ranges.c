@@ -70,7 +70,7 @@ static void write_indexes(results *out, const struct kernel *kernel, const numbe
                            separator);
 }
 
-static void write_firsts(results *out, const struct kernel *kernel, char separator)
+void write_first_numbers(results *out, const struct kernel *kernel, char separator)
 {
     write_indexes(out, kernel, &out->numbers[0], separator);
 }
@@ -83,7 +83,7 @@ static void write_lasts(results *out, const struct kernel *kernel, char separato
 static const notation range_notation = {
     .name = "range",
     .deepest = QB_MAX_DEPTH,
-    .columns = {{"first", COLUMN_INDEX, INDEX_WIDTH, write_firsts},
+    .columns = {{"first", COLUMN_INDEX, INDEX_WIDTH, write_first_numbers},
                 {"last", COLUMN_INDEX, INDEX_WIDTH, write_lasts}},
 };
 

@@ -176,8 +176,9 @@ static const char *advise_on_axes(const struct step *step, const csv_record *nam
     const char *advice = NULL;
     if ((header_keys(names) & both) == both)
         advice = step->op == &zorder_operation
-                     ? "for the Z order of whole numbers x and y, use --column col=x --column "
-                       "row=y --depth 64; if they are degrees, use --column lon=x --column lat=y"
+                     ? "for the Z order of whole numbers x and y, use interleave --axes x,y, or "
+                       "--column col=x --column row=y --depth 64; if they are degrees, use "
+                       "--column lon=x --column lat=y"
                      : "if x and y are degrees, use --column lon=x --column lat=y; if they are a "
                        "map tile's, give its zoom with --column z=NAME or --z N";
     for (size_t i = 0; i < names->count && !advice; i++)
@@ -221,10 +222,11 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
                     header_listing(names).text);
     const phrase needed = step->from ? key_list(notation_own_keys(step->from))
                                      : notation_key_lists(operation_inputs(step->op));
-    if (step->op->reads->is_region)
-        return fail(why, where,
-                    "the header (%s) has no %s: it needs %s; give its columns such names",
-                    header_listing(names).text, step->op->reads->noun, needed.text);
+    const char *advice =
+        step->op->reads->is_region ? "give its columns such names" : step->op->reads->column_advice;
+    if (advice)
+        return fail(why, where, "the header (%s) has no %s: it needs %s; %s",
+                    header_listing(names).text, step->op->reads->noun, needed.text, advice);
     const key example =
         step->from ? first_key(notation_own_keys(step->from)) : step->op->reads->example;
     const char *axis = advise_on_axes(step, names);
@@ -240,6 +242,7 @@ static bool bind_mapped(binding *self, const struct step *step, const csv_record
                         location where, problem *why)
 {
     key_set mapped = step->columns.given;
+    const key_set mapped_by_axes = mapped & MORE_COORDS_KEYS ? PLACE_KEYS : 0;
     for (key each; take_key(&mapped, &each);) {
         const span name = step->columns.text[each];
         const found_column found = header_find_name(names, name);
@@ -248,7 +251,8 @@ static bool bind_mapped(binding *self, const struct step *step, const csv_record
                         "the header (%s) has %s column %s for %s; give one's name, or its position "
                         "from 1",
                         header_listing(names).text, found.is_repeated ? "more than one" : "no",
-                        quoted(name).text, key_table[each].name);
+                        quoted(name).text,
+                        key_table[has_key(mapped_by_axes, each) ? KEY_AXES : each].name);
         binding_add(self, each, found.column);
     }
     return true;

@@ -18,7 +18,8 @@ static const char *type_name(setting_id id)
         [TYPE_INDEX] = "whole",  [TYPE_DEGREES] = "degrees", [TYPE_BOOLEAN] = "boolean",
         [TYPE_CHOICE] = "choice"};
     const setting_type type = setting_describe(id).type;
-    return id < KEY_COUNT                                  ? of_keys[key_table[id].type]
+    return type == SETTING_JOINED                          ? "list"
+           : id < KEY_COUNT                                ? of_keys[key_table[id].type]
            : type == SETTING_BOOLEAN                       ? "boolean"
            : type == SETTING_PAIRS                         ? "pairs"
            : type == SETTING_LIST || type == SETTING_PATHS ? "list"
@@ -94,7 +95,8 @@ int main(void)
     }
     list("notation", "path", "");
     for (setting_id id = 0; id < SETTING_COUNT; id++)
-        list_setting(id);
+        if (setting_describe(id).summary)
+            list_setting(id);
     for (const key_spelling *each = key_spellings; each->name; each++)
         list("other-key", each->name, key_table[each->key].name);
     for (const option_info *each = program_options; each < program_options + OPTION_COUNT; each++)

@@ -581,11 +581,11 @@ ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
     span value;
     bool is_empty = false;
     at = skip_spaces(at + found->size);
-    if (*at == '[' && (which == KEY_TO || which == KEY_EXPECT)) {
+    if (*at == '[' && (key_table[which].is_list || which == KEY_EXPECT)) {
         int32_t lines = 0;
         at = read_list(
             (item_reader){.scanner = self->scanner, .marked = self->marked, .indent = self->indent},
-            at, which == KEY_TO ? ',' : ' ', &lines);
+            at, which == KEY_EXPECT ? ' ' : ',', &lines);
         self->lines += lines;
         value = buffer_span(&self->scanner->joined);
         self->item->has_list = true;

@@ -1,0 +1,23 @@
+/* The names in `axes`, which are a table's columns for interleave and the results of deinterleave.
+ */
+#ifndef STEP_INTERLEAVE_H
+#define STEP_INTERLEAVE_H
+
+#include "notation/notation.h"
+
+typedef struct axis_names {
+    size_t count;
+    notation results[QB_MAX_AXES]; /* each has one column, with the axis's name */
+    char text[];
+} axis_names;
+
+/* From a list with commas. NULL if it sets `why`, which has no location. Free it with free(). */
+axis_names *axis_names_new(span list, problem *why);
+
+/* The bits that each axis has, unless depth says otherwise. */
+static inline unsigned most_axis_bits(size_t axes)
+{
+    return (unsigned)(2 * (size_t)QB_MAX_DEPTH / axes);
+}
+
+#endif
