@@ -30,6 +30,15 @@ def lookups(source: str) -> str:
     return query.select(zorder="x | (y << 1)")
 
 
+def voxels(source: str) -> str:
+    """Bits are masked before they are shifted, as a shift may not overflow."""
+    query = Query(source, x="BIGINT", y="BIGINT", z="BIGINT")
+    query.select(a="x", b="y", c="z")
+    for shift, bits in spreading(21, 3):
+        query.select(**{x: f"({x} & {bits}) | (({x} & {bits >> shift}) << {shift})" for x in "abc"})
+    return query.select(zorder="a | (b << 1) | (c << 2)")
+
+
 def moves(source: str) -> str:
     """Each half of the digits is read as a hexadecimal number, and written as one."""
     ones = mask(15, 4, 1)
@@ -94,7 +103,7 @@ def sums(source: str) -> str:
     return f"(SELECT {columns} FROM {readings(source).sql} GROUP BY 1 ORDER BY 1)"
 
 
-QUERIES = {each.__name__: each for each in (lookups, moves, points, quoted, centres, distinct, sums, jsonl)}
+QUERIES = {each.__name__: each for each in (lookups, voxels, moves, points, quoted, centres, distinct, sums, jsonl)}
 QUERIES["gzip"] = points
 
 

@@ -54,6 +54,12 @@ static void add_lookup(void)
     printf("31,%" PRIu64 ",%" PRIu64 "\n", cell.row, cell.col);
 }
 
+static void add_voxel(void)
+{
+    const qb_cell cell = random_cell(&seed, 21);
+    printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n", cell.col, cell.row, random_bits(&seed, 21));
+}
+
 static void print_place(void)
 {
     printf("%.6f,", random_between(&seed, -180, 180));
@@ -162,6 +168,7 @@ static const struct {
     const char *opening, *between, *closing;
 } inputs[] = {
     {"lookups", add_lookup, "depth,row,col\n", "", ""},
+    {"voxels", add_voxel, "x,y,z\n", "", ""},
     {"moves", add_move, "quadrant,dx,dy\n", "", ""},
     {"deep", add_deep_move, "quadrant,dx,dy\n", "", ""},
     {"mixed-depths", add_mixed_move, "quadrant,dx,dy\n", "", ""},

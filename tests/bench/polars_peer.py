@@ -35,6 +35,13 @@ def lookups(source: str) -> pl.LazyFrame:
     return interleave(table, 31).rename({"x": "zorder"})
 
 
+def voxels(source: str) -> pl.LazyFrame:
+    table = pl.scan_csv(source).with_columns(a="x", b="y", c="z")
+    for shift, mask in spreading(21, 3):
+        table = table.with_columns((each | each * (1 << shift)) & mask for each in map(pl.col, "abc"))
+    return table.with_columns(zorder=pl.col("a") | pl.col("b") * 2 | pl.col("c") * 4).drop("a", "b", "c")
+
+
 def moves(source: str) -> pl.LazyFrame:
     index = pl.col("quadrant").str.replace_many(list("2134"), list("0123")).str.to_integer(base=4)
     table = pl.scan_csv(source, schema_overrides={"quadrant": pl.String})
@@ -83,7 +90,7 @@ def sums(source: str) -> pl.LazyFrame:
 
 if __name__ == "__main__":
     workload, input_name, output_name = sys.argv[1:]
-    queries = {each.__name__: each for each in (lookups, moves, points, centres, distinct, sums, jsonl)}
+    queries = {each.__name__: each for each in (lookups, voxels, moves, points, centres, distinct, sums, jsonl)}
     result = {**queries, "quoted": points, "gzip": points}[workload](input_name)
     with open(output_name, "wb") as output:
         (result.sink_ndjson if workload == "jsonl" else result.sink_csv)(output)

@@ -38,6 +38,7 @@ def region() -> str:
 
 WORKLOADS = [
     Workload("lookups", "lookups", 4_000_000, "zorder", (*ENGINES, "scanf")),
+    Workload("voxels", "voxels", 4_000_000, "interleave", ENGINES),
     Workload("moves", "moves", 2_000_000, "move", (*ENGINES, "scanf")),
     Workload("deep", "deep", 1_000_000, "move", ("scanf",)),
     Workload("points", "points", 2_000_000, POINTS, ENGINES),
