@@ -54,13 +54,15 @@ static void choose_step(case_generator *self, qb_cell cell, qb_offset dx, qb_off
             chosen[i].cell.col == cell.col && are_same_offset(chosen[i].dx, dx) &&
             are_same_offset(chosen[i].dy, dy))
             return;
-    *(generated_case *)buffer_push(&self->chosen, sizeof *chosen) = (generated_case){cell, dx, dy};
+    *(generated_case *)buffer_push(&self->chosen, sizeof *chosen) =
+        (generated_case){cell, .dx = dx, .dy = dy};
 }
 
 /* Rows count downwards, and dy upwards. */
 static generated_case move_between(qb_cell from, uint64_t row, uint64_t col)
 {
-    return (generated_case){from, offset_between(from.col, col), offset_between(row, from.row)};
+    return (generated_case){from, .dx = offset_between(from.col, col),
+                            .dy = offset_between(row, from.row)};
 }
 
 static void choose_move_to(case_generator *self, qb_cell from, uint64_t row, uint64_t col)
@@ -132,12 +134,41 @@ static void choose_lookups(case_generator *self, uint8_t depth, bool has_every_e
         choose_step(self, (qb_cell){cells[i][0], cells[i][1], depth}, forwards(0), forwards(0));
 }
 
+/* Whether a key of this depth is the last to fit some common width or the first not to, or a
+ * coordinate is the first not to. */
+static bool is_at_a_width(size_t axes, unsigned depth)
+{
+    static const uint8_t widths[] = {31, 32, 53, 63, 64};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        if (depth - widths[i] / axes <= 1 || depth == widths[i] + 1U)
+            return true;
+    return false;
+}
+
+/* Every bit, the key's top bit alone, and alternate bits; then the origin and each axis alone. */
+static void choose_points(case_generator *self, unsigned depth, bool has_every_edge)
+{
+    const size_t axes = self->request.axes;
+    const uint64_t last = last_index(depth), mixed = last & ALTERNATE_BITS;
+    generated_case points[4 + QB_MAX_AXES] = {0};
+    points[1].coords[axes - 1] = last / 2 + 1;
+    for (size_t axis = 0; axis < axes; axis++) {
+        points[0].coords[axis] = points[4 + axis].coords[axis] = last;
+        points[2].coords[axis] = axis % 2 ? last - mixed : mixed;
+    }
+    buffer_add(&self->chosen,
+               (span){(const char *)points, (has_every_edge ? 4 + axes : 3) * sizeof *points});
+}
+
 void case_generator_begin(case_generator *self, case_request request)
 {
     *self = (case_generator){.request = request, .random_state = request.seed};
     for (unsigned depth = request.least_depth; depth <= request.most_depth; depth++) {
         const bool is_limit = depth == request.least_depth || depth == request.most_depth;
-        if (is_limit || memchr(overflow_depths, (int)depth, sizeof overflow_depths))
+        if (request.kind == CASES_INTERLEAVE) {
+            if (is_limit || is_at_a_width(request.axes, depth))
+                choose_points(self, depth, is_limit);
+        } else if (is_limit || memchr(overflow_depths, (int)depth, sizeof overflow_depths))
             (request.kind == CASES_MOVE ? choose_moves : choose_lookups)(self, (uint8_t)depth,
                                                                          is_limit);
     }
@@ -181,7 +212,7 @@ static generated_case draw_move(case_generator *self, qb_cell from)
     }
     const unsigned bits = quarter == 2 ? draw_between(self, 1, from.depth) : from.depth;
     const qb_offset dx = draw_offset(self, bits);
-    return (generated_case){from, dx, draw_offset(self, bits)};
+    return (generated_case){from, .dx = dx, .dy = draw_offset(self, bits)};
 }
 
 generated_case case_generator_next(case_generator *self)
@@ -190,6 +221,12 @@ generated_case case_generator_next(case_generator *self)
     if (self->given < self->chosen.size / sizeof *chosen)
         return chosen[self->given++];
     const unsigned depth = draw_between(self, self->request.least_depth, self->request.most_depth);
+    if (self->request.kind == CASES_INTERLEAVE) {
+        generated_case point = {0};
+        for (size_t axis = 0; axis < self->request.axes; axis++)
+            point.coords[axis] = draw_bits(self, depth);
+        return point;
+    }
     const qb_cell cell = draw_cell(self, depth);
     return self->request.kind == CASES_MOVE ? draw_move(self, cell)
                                             : (generated_case){.cell = cell};
@@ -265,17 +302,62 @@ static void add_csv_field(buffer *out, size_t column, const char *text)
     buffer_add_byte(out, column == ANSWER_COLUMN ? '\n' : ',');
 }
 
-void case_text_begin(buffer *out, case_format format, case_kind kind)
+/* A table has a column for each axis, and a job file has coords. */
+static void add_point(buffer *out, case_format format, const case_request *request, uint64_t id,
+                      const uint64_t *coords)
 {
+    const bool is_csv = format == CASES_CSV, is_json = format == CASES_JSONL;
+    const char *quote = !is_csv && request->most_depth > DEEPEST_AS_NUMBERS ? "\"" : "";
+    qb_index index = {0};
+    qb_interleave(coords, request->axes, request->most_depth, &index);
+    buffer_printf(out,
+                  is_csv    ? "%ju,"
+                  : is_json ? "{\"id\":%ju,"
+                            : "  - {id: %ju, coords: [",
+                  (uintmax_t)id);
+    for (size_t axis = 0; axis < request->axes; axis++) {
+        if (is_json)
+            buffer_printf(out, "\"%.*s\":", (int)request->axis_names[axis].size,
+                          request->axis_names[axis].data);
+        buffer_printf(out, "%s%ju%s%s", quote, (uintmax_t)coords[axis], quote,
+                      is_csv || is_json          ? ","
+                      : axis + 1 < request->axes ? ", "
+                                                 : "], ");
+    }
+    buffer_printf(out,
+                  is_csv    ? "%s\n"
+                  : is_json ? "\"expect\":\"%s\"}\n"
+                            : "expect: \"%s\"}\n",
+                  index_phrase(index_value(index)).text);
+}
+
+void case_text_begin(buffer *out, case_format format, const case_request *request)
+{
+    static const char *const op_names[] = {"move", "zorder", "interleave"};
+    const case_kind kind = request->kind;
     if (format == CASES_YAML)
-        buffer_printf(out, "op: %s\nqueries:\n", kind == CASES_MOVE ? "move" : "zorder");
-    for (size_t i = 0; format == CASES_CSV && i < CASE_COLUMNS; i++)
+        buffer_printf(out, "op: %s\nqueries:\n", op_names[kind]);
+    if (format != CASES_CSV)
+        return;
+    if (kind == CASES_INTERLEAVE) {
+        buffer_add(out, SPAN("id,"));
+        for (size_t axis = 0; axis < request->axes; axis++)
+            buffer_printf(out, "%.*s,", (int)request->axis_names[axis].size,
+                          request->axis_names[axis].data);
+        buffer_add(out, SPAN("expect\n"));
+        return;
+    }
+    for (size_t i = 0; i < CASE_COLUMNS; i++)
         add_csv_field(out, i, column_names[kind][i]);
 }
 
 void case_text_add(buffer *out, case_format format, const case_request *request, uint64_t id,
                    generated_case next)
 {
+    if (request->kind == CASES_INTERLEAVE) {
+        add_point(out, format, request, id, next.coords);
+        return;
+    }
     case_fields fields;
     *print_integer(fields.text[0], id) = '\0';
     if (request->kind == CASES_MOVE)

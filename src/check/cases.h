@@ -1,22 +1,25 @@
-/* Test cases for other people's implementations of a move or a Z-order lookup. */
+/* Test cases for other people's implementations of a move, a Z-order lookup or interleave. */
 #ifndef CHECK_CASES_H
 #define CHECK_CASES_H
 
 #include "quadbatch.h"
 #include "text/buffer.h"
 
-typedef enum { CASES_MOVE, CASES_ZORDER } case_kind;
+typedef enum { CASES_MOVE, CASES_ZORDER, CASES_INTERLEAVE } case_kind;
 
-/* A lookup's offsets are zero. */
+/* A lookup's offsets are zero. A case of interleave has only coords. */
 typedef struct {
     qb_cell cell;
     qb_offset dx, dy;
+    uint64_t coords[QB_MAX_AXES];
 } generated_case;
 
 typedef struct {
     case_kind kind;
     unsigned least_depth, most_depth; /* from 1 to 64 */
     uint64_t seed;
+    size_t axes; /* for interleave, whose depths are the bits of each */
+    span axis_names[QB_MAX_AXES];
 } case_request;
 
 typedef struct {
@@ -39,7 +42,7 @@ typedef enum { CASES_CSV, CASES_JSONL, CASES_YAML, CASES_JUDGE, CASE_FORMAT_COUN
 
 extern const char *const case_format_names[CASE_FORMAT_COUNT];
 
-void case_text_begin(buffer *out, case_format format, case_kind kind);
+void case_text_begin(buffer *out, case_format format, const case_request *request);
 
 void case_text_add(buffer *out, case_format format, const case_request *request, uint64_t id,
                    generated_case next);

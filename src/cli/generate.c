@@ -4,6 +4,7 @@
 #include "format/writer.h"
 #include "io/output.h"
 #include "job/output_settings.h"
+#include "step/interleave.h"
 #include "text/memory.h"
 #include "text/print.h"
 
@@ -13,7 +14,7 @@
 enum { DEFAULT_COUNT = 100, DEFAULT_SEED = 1, WRITE_SIZE = 128 << 10 };
 
 const char generate_help[] =
-    "Usage: quadbatch generate move|zorder [OPTION]...\n"
+    "Usage: quadbatch generate move|zorder|interleave [OPTION]...\n"
     "Write test cases with their answers, to test another program with.\n"
     "Corners, edges, steps just off the grid and the depths at which 32-bit, 53-bit\n"
     "and 64-bit arithmetic fail come first, then random cases. The same arguments\n"
@@ -22,9 +23,12 @@ const char generate_help[] =
     "Options:\n"
     "  --count N          how many cases (default 100)\n"
     "  --seed N           which random cases (default 1)\n"
-    "  --depth A-B        from 1 to 64 (default 1-50 for move, 1-15 for zorder)\n"
+    "  --depth A-B        from 1 to 64 (default 1-50 for move, 1-15 for zorder);\n"
+    "                       for interleave, each axis's bits (default all that fit)\n"
+    "  --axes LIST        for interleave: 2 to 8 names (default x,y,z)\n"
     "  --format FORMAT    csv (default): id,quadrant,dx,dy,expect for move,\n"
-    "                       and id,depth,row,col,expect for zorder\n"
+    "                       id,depth,row,col,expect for zorder,\n"
+    "                       and id,x,y,z,expect for interleave\n"
     "                     jsonl: the same, an object a line\n"
     "                     yaml: the same, as a job file\n"
     "                     judge: the input of Baekjoon 1891 or 1074, and no answers\n"
@@ -38,19 +42,21 @@ const char generate_help[] =
 static const struct {
     const char *name;
     unsigned most_depth;
-} kinds[] = {[CASES_MOVE] = {"move", 50}, [CASES_ZORDER] = {"zorder", 15}};
+} kinds[] = {[CASES_MOVE] = {"move", 50},
+             [CASES_ZORDER] = {"zorder", 15},
+             [CASES_INTERLEAVE] = {"interleave", QB_MAX_DEPTH}};
 
 static bool read_kind(const options *chosen, case_request *request, problem *why)
 {
     if (chosen->operand_count == 0)
         return fail(why, NOWHERE,
-                    "generate needs a kind of case; use generate move or generate zorder");
+                    "generate needs a kind of case; use generate move, zorder or interleave");
     const span name = span_of(chosen->operands[0]);
     for (case_kind kind = 0; kind < COUNT_OF(kinds); kind++)
         if (span_is(name, kinds[kind].name))
-            *request = (case_request){kind, 1, kinds[kind].most_depth, DEFAULT_SEED};
+            *request = (case_request){kind, 1, kinds[kind].most_depth, .seed = DEFAULT_SEED};
     if (request->most_depth == 0)
-        return fail(why, NOWHERE, "generate has no cases for %s; use move or zorder",
+        return fail(why, NOWHERE, "generate has no cases for %s; use move, zorder or interleave",
                     quoted(name).text);
     return chosen->operand_count == 1 ||
            fail(why, NOWHERE,
@@ -59,7 +65,7 @@ static bool read_kind(const options *chosen, case_request *request, problem *why
                 quoted(span_of(chosen->operands[1])).text);
 }
 
-static bool refuse_other_flags(const options *chosen, problem *why)
+static bool refuse_other_flags(const options *chosen, case_kind kind, problem *why)
 {
     static const char complaint[] = "generate has no use for --%s; it takes --count, --seed, "
                                     "--depth, --format, --output and --pairs";
@@ -68,7 +74,8 @@ static bool refuse_other_flags(const options *chosen, problem *why)
             return fail(why, NOWHERE, complaint, program_options[each].name);
     for (size_t i = 0; i < chosen->flags.count; i++) {
         const setting_id id = chosen->flags.entries[i].id;
-        if (id != KEY_DEPTH && id != SET_OUTPUT_FORMAT && id != SET_OUTPUT)
+        if (id != KEY_DEPTH && id != SET_OUTPUT_FORMAT && id != SET_OUTPUT &&
+            (id != KEY_AXES || kind != CASES_INTERLEAVE))
             return fail(why, NOWHERE, complaint, flag_name(id).text);
     }
     return true;
@@ -131,6 +138,39 @@ static bool read_format(const setting *flag, const char *path, case_format *form
                 quoted(buffer_span(flag->items)).text);
 }
 
+/* The names are written as they are, beside id and expect. */
+static bool is_plain_name(span name)
+{
+    bool is_plain = !span_is(name, "id") && !span_is(name, "expect");
+    for (size_t i = 0; i < name.size; i++)
+        is_plain &= (uint8_t)name.data[i] >= ' ' && !span_has(SPAN("\"\\"), name.data[i]);
+    return is_plain;
+}
+
+static bool read_axes(const options *chosen, case_format format, case_request *request,
+                      problem *why)
+{
+    const setting *flag = settings_get(&chosen->flags, KEY_AXES);
+    if (format == CASES_JUDGE || chosen->given[OPTION_PAIRS])
+        return fail(why, NOWHERE,
+                    "interleave has no judge's format, which --pairs also writes; use --format "
+                    "csv, jsonl or yaml");
+    request->axes =
+        axis_names_split(span_of(setting_string(flag, "x,y,z")), request->axis_names, why);
+    if (request->axes == 0)
+        return false;
+    for (size_t axis = 0; axis < request->axes; axis++)
+        if (!is_plain_name(request->axis_names[axis]))
+            return fail(why, NOWHERE, "--axes has %s; choose a plain name other than id and expect",
+                        quoted(request->axis_names[axis]).text);
+    const unsigned most = most_axis_bits(request->axes);
+    if (!settings_get(&chosen->flags, KEY_DEPTH))
+        request->most_depth = most;
+    return request->most_depth <= most ||
+           fail(why, NOWHERE, "%zu axes have %u bits each at most; write --depth 1-%u",
+                request->axes, most, most);
+}
+
 static void write_cases(output *to, case_format format, case_request request, uint64_t count,
                         problem *why)
 {
@@ -139,7 +179,7 @@ static void write_cases(output *to, case_format format, case_request request, ui
     bool ok = true;
     const bool has_tabs = format == CASES_CSV && path_has_format_suffix(to->name, ".tsv");
     case_generator_begin(&cases, request);
-    case_text_begin(&text, format, request.kind);
+    case_text_begin(&text, format, &request);
     for (uint64_t done = 0; ok && done < count;) {
         case_text_add(&text, format, &request, ++done, case_generator_next(&cases));
         if (text.size >= WRITE_SIZE || done == count) {
@@ -211,11 +251,12 @@ bool generate_run(const options *chosen, problem *why)
     case_format format = CASES_CSV;
     uint64_t count = DEFAULT_COUNT;
     output to;
-    if (!read_kind(chosen, &request, why) || !refuse_other_flags(chosen, why) ||
+    if (!read_kind(chosen, &request, why) || !refuse_other_flags(chosen, request.kind, why) ||
         !option_read_number(chosen, OPTION_CASE_COUNT, 1, &count, why) ||
         !option_read_number(chosen, OPTION_SEED, 0, &request.seed, why) ||
         !read_depths(settings_get(&chosen->flags, KEY_DEPTH), &request, why) ||
-        !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why))
+        !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why) ||
+        (request.kind == CASES_INTERLEAVE && !read_axes(chosen, format, &request, why)))
         return false;
     if (chosen->given[OPTION_PAIRS])
         return check_pairs_flags(chosen, format, why) &&

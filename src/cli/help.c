@@ -142,7 +142,7 @@ static const char introduction[] =
     "\n"
     "Usage: quadbatch [OPTION]... SHEET.csv|JOB.yaml...     '-' is standard input\n"
     "       quadbatch OP [OPTION]... [TABLE.csv]... [then OP [OPTION]...]...\n"
-    "       quadbatch generate move|zorder [OPTION]...      test cases, with answers\n"
+    "       quadbatch generate move|zorder|interleave ...   test cases, with answers\n"
     "       quadbatch --judge move|zorder [CASES]...\n"
     "\n"
     "A sheet has a query in each row. Its expect is optional; other columns are kept.\n"

@@ -71,8 +71,7 @@ static const notation key_result = {
 
 /* The axes and their bits */
 
-/* Returns how many there are, or 0 if it sets `why`. */
-static size_t split_names(span list, span names[QB_MAX_AXES], problem *why)
+size_t axis_names_split(span list, span names[QB_MAX_AXES], problem *why)
 {
     size_t count = 0;
     span rest = list;
@@ -94,7 +93,7 @@ static size_t split_names(span list, span names[QB_MAX_AXES], problem *why)
 axis_names *axis_names_new(span list, problem *why)
 {
     span names[QB_MAX_AXES];
-    const size_t count = split_names(list, names, why);
+    const size_t count = axis_names_split(list, names, why);
     if (count == 0)
         return NULL;
     axis_names *self = allocate(1, sizeof *self + list.size + 1);
@@ -460,7 +459,7 @@ static size_t count_axes(batch *rows, size_t row)
         return rows->plan->output_count;
     problem wrong = {0};
     const size_t axes =
-        split_names(rows->columns[KEY_AXES].fields[row], (span[QB_MAX_AXES]){0}, &wrong);
+        axis_names_split(rows->columns[KEY_AXES].fields[row], (span[QB_MAX_AXES]){0}, &wrong);
     if (axes == 0 && !batch_mark_if_missing(rows, row, KEY_AXES))
         REFUSE_ROW(rows, row, KEY_AXES, "%s", buffer_string(&wrong.text));
     problem_free(&wrong);

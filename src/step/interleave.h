@@ -11,7 +11,10 @@ typedef struct axis_names {
     char text[];
 } axis_names;
 
-/* From a list with commas. NULL if it sets `why`, which has no location. Free it with free(). */
+/* Splits a list at its commas. Returns the count, or 0 if it sets `why`, which has no location. */
+size_t axis_names_split(span list, span names[QB_MAX_AXES], problem *why);
+
+/* The same, as results. NULL if it sets `why`. Free it with free(). */
 axis_names *axis_names_new(span list, problem *why);
 
 /* The bits that each axis has, unless depth says otherwise. */

@@ -114,7 +114,7 @@ test_mistaken_usage_is_exit_2_with_the_fix() {
     run generate
     refuses 'generate move'
     run generate cover
-    refuses 'move or zorder'
+    refuses 'move, zorder or interleave'
     run generate move 500
     refuses --count
     run generate move --count 0

@@ -202,4 +202,44 @@ test_the_manuals_recipe_for_duckdb_sorts_long_keys() {
     holds sorted x 1 0 1
 }
 
+test_generated_cases_are_right_and_pass_a_check() {
+    need python3
+    for axes in x,y,z a,b a,b,c,d,e a,b,c,d,e,f,g,h; do
+        quadbatch generate interleave --axes $axes --count 300 -o cases.csv
+        python3 -c 'import sys
+for _, *point, key in (map(int, line.split(",")) for line in sys.stdin):
+    assert key == sum((x >> i & 1) << i * len(point) + n for n, x in enumerate(point) for i in range(64))
+' < <(tail -n +2 cases.csv)
+        for format in csv yaml jsonl; do
+            [ $format != jsonl ] || built_with yajl || continue
+            quadbatch generate interleave --axes $axes --count 300 -o cases.$format
+            arguments=(interleave --axes "$axes")
+            [ $format != yaml ] || arguments=()
+            run "${arguments[@]}" --check --strict cases.$format
+            exits 0
+            cat out err >said
+            has said 300
+        done
+    done
+}
+
+test_generated_keys_fill_the_depths_around_each_common_width() {
+    quadbatch generate interleave | cut -d, -f5 >keys
+    for depth in 10 11 17 18 21; do
+        grep -qx $(((1 << 3 * depth) - 1)) keys || fail "no key fills depth $depth"
+    done
+    has keys 73786976294838206463 85070591730234615865843651857942052863 # 2^66 - 1, 2^126 - 1
+}
+
+test_generate_refuses_what_interleave_cannot_have() {
+    run generate interleave --depth 1-43
+    refuses '--depth 1-42'
+    run generate interleave --format judge
+    refuses csv
+    run generate interleave --axes id,x
+    refuses "'id'"
+    run generate zorder --axes x,y
+    refuses --axes
+}
+
 run_tests

@@ -126,7 +126,7 @@ completes() {
 
 test_the_completion_offers_the_tables() {
     equal "$(completes '')" "$( (names operation && echo generate) | sort | xargs)"
-    equal "$(completes generate '')" 'move zorder'
+    equal "$(completes generate '')" 'interleave move zorder'
     equal "$(completes move --)" "$(flag_names)"
     equal "$(completes move --to '')" "$(names notation | xargs)"
     equal "$(completes move --to = tile,quadk)" tile,quadkey

@@ -43,11 +43,11 @@ static void cases_are_within_their_depths_and_rightly_answered(void)
 {
     for (case_kind kind = CASES_MOVE; kind <= CASES_ZORDER; kind++) {
         for (unsigned depth = 1; depth <= QB_MAX_DEPTH; depth++) {
-            check_cases((case_request){kind, 1, depth, depth}, FIRST_CASES);
-            check_cases((case_request){kind, depth, depth, depth}, FIRST_CASES);
-            check_cases((case_request){kind, depth, QB_MAX_DEPTH, depth}, FIRST_CASES);
+            check_cases((case_request){kind, 1, depth, .seed = depth}, FIRST_CASES);
+            check_cases((case_request){kind, depth, depth, .seed = depth}, FIRST_CASES);
+            check_cases((case_request){kind, depth, QB_MAX_DEPTH, .seed = depth}, FIRST_CASES);
         }
-        check_cases((case_request){kind, 1, QB_MAX_DEPTH, UINT64_MAX}, 10000);
+        check_cases((case_request){kind, 1, QB_MAX_DEPTH, .seed = UINT64_MAX}, 10000);
     }
 }
 
@@ -55,7 +55,7 @@ static void random_moves_reach_every_depth_and_both_outcomes(void)
 {
     case_generator cases;
     uint64_t depths_on_grid = 0, depths_off_grid = 0;
-    case_generator_begin(&cases, (case_request){CASES_MOVE, 1, QB_MAX_DEPTH, 1});
+    case_generator_begin(&cases, (case_request){CASES_MOVE, 1, QB_MAX_DEPTH, .seed = 1});
     for (size_t i = 0; i < 10000; i++) {
         generated_case asked = case_generator_next(&cases);
         const bool stays =
