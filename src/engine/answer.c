@@ -16,7 +16,7 @@ enum { SHOWN_RESULT_SIZE = 100 };
 /* The comparison of one row's results with its expect. */
 struct trial {
     span unmatched;
-    bool matches, has_error;
+    bool matches, has_error, is_off_grid, is_on_grid;
     buffer *shown; /* the start of the results, as an expect would have them */
 };
 
@@ -393,6 +393,8 @@ static void compare_rows(answerer *self, const stage *at, size_t first, size_t e
             compare_result(self->trial, rows, i);
         }
         self->trial->has_error |= rows->states[row] == ROW_ERROR;
+        self->trial->is_off_grid |= rows->states[row] == ROW_OFF_GRID;
+        self->trial->is_on_grid |= rows->states[row] == ROW_OK;
     }
 }
 
@@ -486,7 +488,8 @@ static row_state test_expect(answerer *self, stage *at, size_t row, span expecte
     const bool is_missing = at->rows->states[row] == ROW_MISSING;
     if (trial.has_error)
         return judge_error(expected);
-    if (!is_missing && trial.matches && match_is_over(trial.unmatched))
+    if ((!is_missing && trial.matches && match_is_over(trial.unmatched)) ||
+        (trial.is_off_grid && !trial.is_on_grid && match_result(expected, SPAN("-1"), 0)))
         return ROW_OK;
     /* A table may have millions of mismatches and shows only a few. A report writes them all. */
     self->message.size = 0;
@@ -547,9 +550,17 @@ void answer_rows(answerer *self, stage *at, size_t first, size_t end)
     }
 }
 
-void answer_with_fault(answerer *self, size_t origin, span message)
+void answer_note_lacking_expect(answerer *self, size_t origin)
 {
-    const row_state state = self->has_expects ? judge_error(self->expects[origin]) : ROW_ERROR;
+    const row_note note = {.line = line_of(self, origin, NO_KEY), .lacks_expect = true};
+    *(row_note *)buffer_push(&self->emitter.chunk->notes, sizeof note) = note;
+}
+
+void answer_with_fault(answerer *self, size_t origin, span message, bool is_misspelt)
+{
+    const row_state state = !self->has_expects ? ROW_ERROR
+                            : is_misspelt      ? ROW_UNMET
+                                               : judge_error(self->expects[origin]);
     self->emitter.chunk->counts.expected += self->has_expects;
     count_outcome(self, origin, state);
     if (state >= ROW_ERROR)

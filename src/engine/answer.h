@@ -34,8 +34,12 @@ void answer_begin_block(answerer *self, record_block *origins, const stage *firs
 /* Takes some rows of a stage at which stage_advance has stopped. */
 void answer_rows(answerer *self, stage *at, size_t first, size_t end);
 
-/* For a query that has no plan, and so is in no batch. */
-void answer_with_fault(answerer *self, size_t origin, span message);
+/* For a query that has no plan, and so is in no batch. One with a misspelt key or operation was
+ * never asked, so no expect can pass it. */
+void answer_with_fault(answerer *self, size_t origin, span message, bool is_misspelt);
+
+/* For --strict. Whether it is a fault is only known when the job ends. */
+void answer_note_lacking_expect(answerer *self, size_t origin);
 
 /* Takes the results that a fold has put in its stage's batch. */
 void answer_fold_results(answerer *self, stage *of_fold);

@@ -134,7 +134,8 @@ static void answer_dealt_query(worker *self, size_t origin, placement place)
     answers->origin_shift = origin - place.row;
     self->report.kind = place.kind;
     if (fault.size > 0)
-        answer_with_fault(answers, origin, fault);
+        answer_with_fault(answers, origin, fault,
+                          asked->has_bad_key || !place.kind->steps->plan.op);
     else
         answer_rows(answers, place.kind->reached, place.row, place.row + 1);
 }
@@ -146,6 +147,9 @@ static void answer_dealt_block(worker *self)
     row_emitter *emitter = &self->answers.emitter;
     placement places[BATCH_ROWS];
     answer_begin_block(&self->answers, &self->records, NULL);
+    for (size_t row = 0; self->engine->out->options.is_strict && row < count; row++)
+        if (!has_key(query_at(block->list, block->first + row)->keys, KEY_EXPECT))
+            answer_note_lacking_expect(&self->answers, row);
     for (size_t row = 0; row < count && !emitter->is_stopped;) {
         const size_t end = row + dealer_evaluate(&self->dealer, block->list, block->first + row,
                                                  count - row, places + row);

@@ -13,11 +13,6 @@ static uint64_t summary_unmet_expects(const delivery *done)
     return done->counts.states[ROW_MISMATCH] + done->counts.states[ROW_UNMET];
 }
 
-static uint64_t summary_blank_expects(const delivery *done)
-{
-    return delivery_has_expect_column(done) ? done->counts.read - done->counts.expected : 0;
-}
-
 /* A bad or missing row that has an expect is counted as that says, so none is counted twice. */
 uint64_t summary_faults(const delivery *done)
 {
@@ -25,8 +20,10 @@ uint64_t summary_faults(const delivery *done)
     const uint64_t unmet = summary_unmet_expects(done);
     if (!done->options.is_strict)
         return unmet + (delivery_shows(done, ROW_ERROR) ? states[ROW_ERROR] : 0);
-    return unmet + (delivery_has_expect_column(done) ? summary_blank_expects(done)
-                                                     : states[ROW_ERROR] + states[ROW_MISSING]);
+    const uint64_t lacking = delivery_rows_lacking_expect(done);
+    return unmet + (lacking > 0 || delivery_has_expect_column(done)
+                        ? lacking
+                        : states[ROW_ERROR] + states[ROW_MISSING]);
 }
 
 /* Counts are about the job's table if it has just one, and otherwise about the job. */
@@ -191,9 +188,10 @@ static void summarise(const delivery *done, job_verdict verdict, uint64_t compar
         return;
     }
     buffer_printf(out, "%s compared", counted(compared, "row").text);
-    if (summary_blank_expects(done) > 0)
-        buffer_printf(out, ", %s with a blank expect",
-                      counted(summary_blank_expects(done), "row").text);
+    const uint64_t lacking = delivery_rows_lacking_expect(done);
+    if (lacking > 0)
+        buffer_printf(out, ", %s with %s expect", counted(lacking, "row").text,
+                      delivery_has_expect_column(done) ? "a blank" : "no");
     if (differences > 0)
         add_difference_count(done, differences, out);
 }

@@ -22,6 +22,7 @@ typedef struct {
     uint8_t value_count;
     uint8_t places[KEY_COUNT - KEY_TO]; /* among its values, of to, op, id and expect */
     bool has_only_words;                /* for sure, so that none of its values needs quotes */
+    bool has_bad_key;                   /* one that is unknown or repeated */
     extent echo;
     extent fault; /* why it cannot be asked, or empty */
     int32_t fault_line;
@@ -184,6 +185,7 @@ WRITER_STEP void query_end(query_writer *self, uint64_t line, key_set empty_keys
     const size_t echo_size = (size_t)(self->echo_end - self->echo_start);
     added->line = line;
     added->has_only_words = has_only_words;
+    added->has_bad_key = false;
     added->keys = self->keys;
     added->empty_keys = empty_keys;
     added->first_value = (uint32_t)(self->first_value - self->values);

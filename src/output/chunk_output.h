@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     uint64_t line; /* from the chunk's start */
     row_state state;
+    bool lacks_expect; /* and that is all that it says */
     extent message, row_text;
 } row_note;
 

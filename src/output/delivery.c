@@ -229,6 +229,11 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
     buffer rejected = {0};
     for (size_t i = 0; i < arrived->notes.size / sizeof *notes; i++) {
         const location where = place_of(self, notes[i].line);
+        if (notes[i].lacks_expect) {
+            if (self->lacking_expect.size / sizeof where < delivery_most_row_messages(self))
+                *(location *)buffer_push(&self->lacking_expect, sizeof where) = where;
+            continue;
+        }
         const span message = buffer_part(&arrived->note_text, notes[i].message);
         if (self->shown < delivery_most_row_messages(self) &&
             delivery_shows(self, notes[i].state)) {
@@ -290,12 +295,25 @@ bool delivery_commit(delivery *self, chunk_output *arrived)
     return ok;
 }
 
+static void show_queries_lacking_expect(delivery *self)
+{
+    const location *places = (const void *)self->lacking_expect.data;
+    const size_t count =
+        smaller(self->lacking_expect.size / sizeof *places, delivery_rows_lacking_expect(self));
+    for (size_t i = 0; i < count && self->shown < delivery_most_row_messages(self);
+         i++, self->shown++)
+        show_note(self, places[i],
+                  SPAN("the query has no expect, which --strict does not allow; give it one, or "
+                       "remove the query"));
+}
+
 bool delivery_finish(delivery *self)
 {
     problem *why = self->why;
     bool ok = compare_with_baseline(self, NULL) &&
               (!self->marker || marker_finish(self->marker, &self->findings, why));
     self->options.observer->progress(NULL);
+    show_queries_lacking_expect(self);
     if (ok && self->plot) {
         buffer picture = {0};
         plot_draw(self->plot, &picture);
@@ -313,4 +331,5 @@ void delivery_free(delivery *self)
     baseline_free(self->baseline);
     plot_free(self->plot);
     findings_free(&self->findings);
+    buffer_free(&self->lacking_expect);
 }

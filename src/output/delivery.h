@@ -43,7 +43,7 @@ typedef struct {
     uint64_t bytes_before; /* in earlier sources */
     row_counts counts;
     findings findings;
-    findings lacking_expect; /* they count only if some other query has one */
+    buffer lacking_expect; /* of location: the first such queries, under --strict */
     _Atomic uint64_t
         shown; /* messages. Workers read it too, to know when they can stop making them */
 } delivery;
@@ -86,6 +86,14 @@ static inline uint64_t delivery_most_row_messages(const delivery *self)
 static inline bool delivery_has_expect_column(const delivery *self)
 {
     return has_key(self->table.bound, KEY_EXPECT);
+}
+
+/* The rows with no expect, in a job that is tested by its expects. */
+static inline uint64_t delivery_rows_lacking_expect(const delivery *self)
+{
+    const bool relies_on_expects =
+        delivery_has_expect_column(self) || (self->counts.expected > 0 && !self->job->baseline);
+    return relies_on_expects ? self->counts.read - self->counts.expected : 0;
 }
 
 /* Whether the rows for a baseline are not those of the output, and so are written as well. */

@@ -459,4 +459,48 @@ test_an_update_leaves_an_unchanged_baseline_alone_and_counts_changes() {
     done
 }
 
+test_queries_with_no_expect_are_counted_and_strictness_fails_them() {
+    lines queries: '- {quadkey: 0}' '- {quadkey: 1, expect: 1}' '- {quadkey: 2}' >job.yaml
+    run --check job.yaml
+    gives 'PASS job.yaml:1: 1 row compared, 2 rows with no expect' '1 passed, 0 failed'
+    run --check --strict job.yaml
+    ends 1 '0 passed, 1 failed'
+    has out ', 2 differences' 'job.yaml:2: the query has no expect' job.yaml:4:
+    run --strict job.yaml
+    exits 1
+    says job.yaml:2: job.yaml:4:
+    for mode in --update-baseline --check; do
+        run $mode --strict --baseline base.csv job.yaml
+        ends 0 '1 passed, 0 failed'
+    done
+    sed -i 's/, expect: 1//' job.yaml
+    run --strict job.yaml
+    exits 0
+    holds err
+    sed -i 's/\([0-9]\)}/\1, expect: \1}/' job.yaml
+    run --check --strict job.yaml
+    gives 'PASS job.yaml:1: 3 rows compared' '1 passed, 0 failed'
+}
+
+test_expect_error_passes_a_bad_value_and_no_misspelling() {
+    job 'keep: [status]' queries: '- {op: move, quadrant: 301, dx: 1, expect: error}' \
+        '- {op: move, quadrant: 341, dx: [1], expect: error}' '- {op: mvoe, quadrant: 341, dx: 1, expect: error}' \
+        '- {op: move, quadrant: 301, ddx: 1, expect: error}' '- {quadkey: 9, expect: error}'
+    exits 1
+    holds out status ok ok error error ok
+    says "job.yaml:5: op 'mvoe'" "job.yaml:6: the key 'ddx'"
+}
+
+test_expect_minus_1_is_off_the_grid_in_any_notation() {
+    for to in quadrant xyz point wkt quadkey,tile; do
+        table 'quadrant,dx,expect 1,1,-1 1,1,-1.0 2,1,-1 1,1,-2' move --dy 0 --to $to --check
+        has out ', 2 differences' t.csv:4: t.csv:5:
+        lines "queries: [{op: move, quadrant: 1, dx: 1, to: [$to], expect: -1}]" >job.yaml
+        run --check job.yaml
+        exits 0
+    done
+    run move --quadrant 1 --dx 1 --expect -1 'then' children --to point
+    exits 0
+}
+
 run_tests
