@@ -21,22 +21,23 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *other_name;
-    unsigned deepest;
     const char *only_for; /* the one operation that can write it, or NULL */
 
     /* Reading turns a batch's values into its cells, and refuses the rows that hold none. Without
      * `depth` among its keys a notation carries its own. */
     key_set keys, options;
     key_set unparsed_keys; /* `read` takes these as text, whatever their type */
-    bool binds_depth_header;
-    bool is_fallback; /* a table's headers bind it only if they offer no other */
     void (*read)(batch *rows);
     /* For a box, a shape or a region: the rest of batch_area, given the depth and the rule. */
     bool (*find_area)(batch *rows, size_t row, row_area *found);
 
     /* Each column is printed for a whole batch in turn. Without any, it cannot be written. */
     notation_column columns[MAX_NOTATION_COLUMNS];
+
+    unsigned deepest;
     bool is_degrees, omits_depth;
+    bool binds_depth_header;
+    bool is_fallback; /* a table's headers bind it only if they offer no other */
 } notation;
 
 /* How many notations one `to` can name. */

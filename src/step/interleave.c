@@ -466,6 +466,11 @@ static size_t count_axes(batch *rows, size_t row)
     return larger(axes, 1);
 }
 
+static uint128 last_key(size_t bits)
+{
+    return bits == 0 ? 0 : UINT128_MAX >> (128 - bits);
+}
+
 static void split_key(batch *rows, size_t row)
 {
     const key_column *keys = &rows->columns[KEY_ZORDER];
@@ -479,7 +484,7 @@ static void split_key(batch *rows, size_t row)
         REFUSE_ROW(rows, row, KEY_ZORDER,
                    "zorder %s is out of range; for %zu axes at depth %u use 0 to %s",
                    batch_quote(rows, row, KEY_ZORDER).text, axes, range.depth,
-                   index_phrase(range.depth ? UINT128_MAX >> (128 - axes * range.depth) : 0).text);
+                   index_phrase(last_key(axes * range.depth)).text);
     for (size_t axis = 0; axis < axes; axis++) {
         const bool is_negative = coords[axis] < range.bias;
         number_put(&rows->results.numbers[axis], row,
