@@ -19,6 +19,7 @@ manual_pages = \
 	docs/plots.md \
 	docs/roll-ups.md \
 	docs/shapes.md \
+	docs/sheets.md \
 	docs/spark.md \
 	docs/speed.md \
 	docs/steps.md \
@@ -38,6 +39,8 @@ config_files = \
 	configs/regions.yaml \
 	configs/roll-up.yaml \
 	configs/shapes.yaml \
+	configs/sheet.yaml \
+	configs/steps.yaml \
 	configs/table.yaml \
 	configs/tree.yaml
 
@@ -65,8 +68,14 @@ sample_files = \
 	samples/rollups.yaml \
 	samples/service_area.geojson \
 	samples/shapes.yaml \
+	samples/sheet.csv \
+	samples/sheet.expected.csv \
+	samples/sheet.yaml \
 	samples/speeds.csv \
 	samples/speeds.expected.csv \
+	samples/steps.csv \
+	samples/steps.expected.csv \
+	samples/steps.yaml \
 	samples/tables.yaml \
 	samples/track.wkt \
 	samples/tree.yaml \

@@ -30,12 +30,12 @@ def one_or_list(item: Schema) -> Schema:
 
 def whole_number(bounds: str) -> Schema:
     number: Schema = {"type": "integer"}
-    digits = r"[+\u2212-]?\d+(\.0*)?|[+\u2212-]?[\d.]+[eE][+-]?\d+"
+    digits = r"[+\u2212-]?(\d+(\.0*)?|0[xX][\da-fA-F]+)|[+\u2212-]?[\d.]+[eE][+-]?\d+"
     if bounds:
         least, most, takes_range = map(int, bounds.split())
         number |= {"minimum": least, "maximum": most}
         if most == 64:
-            depth = r"\+?0*([1-5]?\d|6[0-4])(\.0*)?"
+            depth = r"\+?(0*([1-5]?\d|6[0-4])(\.0*)?|0[xX]0*([1-3]?[\da-fA-F]|40))"
             digits = depth + (f"( *- *{depth})?" if takes_range else "")
     return {"anyOf": [number, {"type": "string", "pattern": f"^ *({digits}) *$"}]}
 
@@ -51,6 +51,7 @@ def value_rule(tables: Tables, name: str, kind: str, bounds: str) -> Schema:
         "then": {"if": {"type": "array"}, "then": {"items": ref("step"), "maxItems": 32}, "else": ref("step")},
         "expect": one_or_list(SCALAR),
         "target": one_or_list(SCALAR),
+        "bbox": {"type": ["array", "string"], "minItems": 4, "maxItems": 4, "items": SCALAR},
         "from": one_of(list(tables["input"])),
         "region_from": one_of(list(tables["input"])),
         "on_error": one_of(["continue", "skip", "stop"]),
@@ -97,6 +98,8 @@ def make_schema(tables: Tables) -> Schema:
     labels = {name: query_keys.pop(name) for name in ("id", "expect")}
     job_keys = key_rules(tables, "job-key", "other-job-key") | {"queries": ref("queries")}
     job_names = [*query_keys, *job_keys]
+    labels["bbox"] = job_keys["bbox"]
+    may_be_empty = {name: ref(f"query_keys/properties/{name}") for name in query_keys} | labels
     for_tables = [name for name, details in tables["job-key"].items() if details[2]]
     step_names = [*tables["step-key"], *(name for name, (main,) in tables["other-key"].items()
                                          if main in tables["step-key"])]
@@ -104,7 +107,7 @@ def make_schema(tables: Tables) -> Schema:
     table_step: Schema = {"anyOf": [table_op, {"type": "object", "properties": {"op": table_op}}]}
     operations = [*tables["operation"], *tables["other-operation"]]
     description: Schema = {"description": {"description": "a note, which is ignored"}}
-    query_labels: Schema = {**description, **labels}
+    query_values = description | {name: {"anyOf": [rule, ref("empty")]} for name, rule in may_be_empty.items()}
     remarks: list[Schema] = [{"pattern": f"^{any_case(['description'])}$"}, dict(IGNORED)]
     file_names = ["jobs", "version", "vars"]
     keys = [ref("query_keys"), ref("job_keys")]
@@ -145,10 +148,11 @@ def make_schema(tables: Tables) -> Schema:
         "queries": {"description": "the queries of a report", "type": "array", "items": ref("query")},
         "query": {
             "type": "object",
-            "allOf": [ref("query_keys"), {"properties": {"op": {"not": table_op}}}],
-            "properties": query_labels,
-            "propertyNames": {"anyOf": [ref("any_query_name"), *remarks]},
+            "allOf": [{"properties": {"op": {"not": table_op}}}],
+            "properties": query_values,
+            "propertyNames": {"anyOf": [ref("any_query_name"), {"pattern": f"^{any_case(['bbox'])}$"}, *remarks]},
         },
+        "empty": {"enum": [None, "", "NaN"]},
         "boolean": {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, one_of("true false yes no on off 1 0".split())]},
         "op": {"enum": operations},
         "any_op": names_in("op", operations) | {"type": "string"},

@@ -73,6 +73,8 @@ program_sources = \
 	src/engine/report.h \
 	src/engine/run.c \
 	src/engine/run.h \
+	src/engine/sheet.c \
+	src/engine/sheet.h \
 	src/engine/stage.c \
 	src/engine/stage.h \
 	src/engine/verdict.c \

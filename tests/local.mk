@@ -81,6 +81,7 @@ command_tests = \
 	tests/cli/samples.sh \
 	tests/cli/schema.sh \
 	tests/cli/shapes.sh \
+	tests/cli/sheets.sh \
 	tests/cli/steps.sh \
 	tests/cli/tables.sh \
 	tests/cli/values.sh
@@ -116,6 +117,7 @@ test_data = \
 	tests/support/one_case.py \
 	tests/support/groups.py \
 	tests/support/interleaved.py \
+	tests/support/mixed_queries.py \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \

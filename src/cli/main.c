@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/process.h"
 #include "engine/run.h"
+#include "engine/sheet.h"
 #include "text/memory.h"
 
 #include <unistd.h>
@@ -34,10 +35,11 @@ static bool flags_have_place(const settings *flags)
            (settings_get(flags, SET_REGION) && operation_can_ask_of_region(op));
 }
 
-static bool flag_job_run(struct run *run, const settings *flags)
+static bool flag_job_run(struct run *run, const settings *flags, bool is_sheet)
 {
     const job_sources sources = {.flags = flags,
                                  .is_bare = !settings_get(flags, SET_INPUT),
+                                 .is_sheet = is_sheet,
                                  .folders = &run->folders,
                                  .used_variables = &run->used_variables};
     struct job job;
@@ -105,7 +107,7 @@ static bool run_flags(struct run *run, options *chosen)
         setting_add(settings_open(flags, SET_INPUT, NOWHERE, true), span_of(chosen->operands[i]));
     if (!settings_get(flags, SET_INPUT) && !flags_have_place(flags))
         setting_add(settings_open(flags, SET_INPUT, NOWHERE, false), SPAN("-"));
-    return flag_job_run(run, flags);
+    return flag_job_run(run, flags, !chosen->op && chosen->operand_count > 0);
 }
 
 static phrase advice_for_command(span typed)
@@ -149,6 +151,21 @@ static bool run_job_files(struct run *run, const options *chosen)
         }
     }
     return true;
+}
+
+/* A pipe cannot be looked at first, so it is a sheet only if input_format says that it is CSV. */
+static bool operands_are_sheets(const options *chosen)
+{
+    const setting *format = settings_get(&chosen->flags, SET_INPUT_FORMAT);
+    const bool is_csv = format && reader_find(span_trim(setting_text(format))) == &csv_reader;
+    bool are_sheets = !settings_get(&chosen->flags, SET_INPUT);
+    for (size_t i = 0; are_sheets && i < chosen->operand_count; i++) {
+        const char *path = chosen->operands[i];
+        are_sheets = path_is_standard(path) || span_starts_with(span_of(path), SPAN("/dev/"))
+                         ? is_csv
+                         : file_is_sheet(path);
+    }
+    return are_sheets;
 }
 
 static bool choose_mode(struct run *run, const options *chosen)
@@ -198,7 +215,7 @@ static bool dispatch(struct run *run, options *chosen, junit_file *junit)
     if (given[OPTION_JUDGE])
         return baekjoon_run(run, chosen);
     if (!chosen->op && chosen->operand_count > 0)
-        return run_job_files(run, chosen);
+        return operands_are_sheets(chosen) ? run_flags(run, chosen) : run_job_files(run, chosen);
     if (chosen->op || settings_get(&chosen->flags, KEY_OP) ||
         settings_get(&chosen->flags, SET_INPUT) || flags_have_place(&chosen->flags))
         return run_flags(run, chosen);

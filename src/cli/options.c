@@ -161,8 +161,10 @@ static bool take_setting(options *self, setting_id id, span value, problem *why)
         return fail(why, NOWHERE, "--op %s stands in a step, which names its own; remove it",
                     quoted(value).text);
     const bool is_of_later_step = self->last_step && setting_describe(id).is_of_step;
-    setting *entry = settings_open(is_of_later_step ? self->last_step : &self->flags, id, NOWHERE,
-                                   is_split || type == SETTING_JOINED || type == SETTING_PAIRS);
+    settings *into = is_of_later_step ? self->last_step : &self->flags;
+    setting *entry = settings_open(into, id, NOWHERE,
+                                   is_split || type == SETTING_PAIRS ||
+                                       (type == SETTING_JOINED && id != SET_BBOX));
     if (type == SETTING_PAIRS)
         return add_pair(entry, value, why);
     if (!is_split)
@@ -170,7 +172,7 @@ static bool take_setting(options *self, setting_id id, span value, problem *why)
     else if (value.size > 0)
         for (span item; span_split(&value, ',', &item);)
             setting_add(entry, item);
-    return true;
+    return id != SET_BBOX || settings_spread_bbox(into, why);
 }
 
 static bool take_flag(options *self, int code, const char *argument, problem *why)

@@ -231,11 +231,12 @@ static void write_block(answerer *self, const stage *at, size_t row, const row_b
         note_sources(self, at, row, rows);
 }
 
-/* NULL if nothing of the input is written. */
+/* NULL if nothing of the input is written, or if a report finds that for itself. */
 static record_block *kept_input(const answerer *self, const stage *at)
 {
     const row_layout *layout = self->emitter.delivery->layout;
-    return layout->kept_count > 0 || layout->keeps_late_fields ? at->input : NULL;
+    return !self->report && (layout->kept_count > 0 || layout->keeps_late_fields) ? at->input
+                                                                                  : NULL;
 }
 
 /* Returns about how much of each row's text is the same for all the results. */

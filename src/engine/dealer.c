@@ -65,6 +65,7 @@ static void bind_kind(dealer *self, query_kind *kind, const query *asked, span o
     steps_unbind(kind->steps, job->step_count);
     struct plan *plan = &kind->steps->plan;
     const bool has_plan = plan_make(plan, &request, &kind->fault);
+    plan->rules = self->rules;
     if (has_plan && check_empty_keys(plan, request.defaults, kind) &&
         steps_bind(kind->steps, job, NOWHERE, &kind->fault)) {
         if (!kind->stages)
@@ -165,9 +166,11 @@ bool dealer_check_unused_keys(const struct job *job, dealt_keys keys, const obse
                               problem *why)
 {
     key_set unused = 0, left = job->steps->must_use & ~keys.usable & ~PLACE_KEYS;
+    if (keys.usable == 0)
+        return true;
     for (key each; take_key(&left, &each);)
         unused |= job->settings[each]->where.file ? KEY_BIT(each) : 0;
-    if (unused == 0 || keys.usable == 0)
+    if (unused == 0)
         return true;
     const location where = job->settings[first_key(unused)]->where;
     if (keys.lacks_op)

@@ -28,11 +28,12 @@ typedef struct {
     bool lacks_op;  /* some query has none, and nor has the job */
 } dealt_keys;
 
-/* It belongs to one worker. Set the first three members, and zero the rest. */
+/* It belongs to one worker. Set the first four members, and zero the rest. */
 typedef struct {
     const struct job *job;
     const plan_extras *extras;
     const struct kernel *kernel;
+    number_rules rules;
     query_kind *kinds[MAX_QUERY_KINDS];
     size_t count, next_to_replace;
     dealt_keys keys;

@@ -4,6 +4,8 @@
 
 #include "batch/evaluate.h"
 #include "engine/answer.h"
+#include "engine/extras.h"
+#include "engine/sheet.h"
 #include "jobfile/list_reader.h"
 #include "table/table.h"
 #include "text/memory.h"
@@ -18,6 +20,8 @@ typedef struct {
     bound_step *steps; /* unless each query has its own: see engine/dealer.h */
     row_layout layout;
     buffer report_columns;
+    sheet sheet;
+    dealt_keys dealt_keys;
     uint32_t expect_column;
     struct worker *workers;
 
@@ -39,6 +43,7 @@ typedef struct worker {
     stage *stages; /* made when it first has rows */
     dealer dealer;
     report_writer report;
+    sheet_reader sheet_reader;
     void *piece; /* of a fold's results */
 } worker;
 
@@ -124,16 +129,24 @@ static void answer_block(worker *self)
 static void answer_dealt_query(worker *self, size_t origin, placement place)
 {
     answerer *answers = &self->answers;
-    const query_block *block = list_block(&self->records);
+    const query_block *block = self->report.queries;
     const query *asked = query_at(block->list, block->first + origin);
     const span fault = asked->fault.size > 0 ? buffer_part(&block->list->labels, asked->fault)
                                              : buffer_span(&place.kind->fault.text);
     answers->has_expects = has_key(asked->keys, KEY_EXPECT);
     answers->expects[origin] = query_label(block->list, asked, KEY_EXPECT);
+    /* pandas writes the quadrant 424 as 424.0, in a column that has gaps. */
+    span digits;
+    if (answers->has_expects && parse_cell_digits(answers->expects[origin], &digits) == PARSE_OK &&
+        digits.size > 0)
+        answers->expects[origin] = digits;
     answers->first_stage = place.kind->stages;
     answers->origin_shift = origin - place.row;
     self->report.kind = place.kind;
-    if (fault.size > 0)
+    if (fault.size > 0 && self->engine->table &&
+        sheet_refuse_second_header(&self->engine->sheet, &self->records, origin))
+        answers->emitter.is_stopped = true;
+    else if (fault.size > 0)
         answer_with_fault(answers, origin, fault,
                           asked->has_bad_key || !place.kind->steps->plan.op);
     else
@@ -142,7 +155,11 @@ static void answer_dealt_query(worker *self, size_t origin, placement place)
 
 static void answer_dealt_block(worker *self)
 {
-    const query_block *block = self->report.queries = list_block(&self->records);
+    const engine *run = self->engine;
+    const query_block *block = self->report.queries =
+        run->table ? sheet_read(&run->sheet, &self->sheet_reader, &self->records)
+                   : list_block(&self->records);
+    self->report.sheet_rows = run->table ? &self->records : NULL;
     const size_t count = self->records.count;
     row_emitter *emitter = &self->answers.emitter;
     placement places[BATCH_ROWS];
@@ -207,7 +224,8 @@ static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
     row_emitter_begin(emitter, slot, turn);
     records_begin(records, self->engine->source, &self->chunk);
     do {
-        records->explains = !self->engine->table || row_emitter_needs_messages(emitter);
+        records->explains =
+            !self->engine->table || self->answers.report || row_emitter_needs_messages(emitter);
         if (!records_next(records))
             break;
         emitter->chunk->counts.read += records->count;
@@ -347,6 +365,55 @@ static bool bind_job(engine *self, location where, bool has_rows)
                              why);
 }
 
+/* Reports */
+
+/* Answers one input, of a list or a sheet. */
+static bool deal_input(engine *self, number_rules rules)
+{
+    delivery *out = self->out;
+    worker *end = self->workers + out->options.threads;
+    for (worker *each = self->workers; each < end; each++) {
+        each->dealer = (dealer){
+            .job = self->job, .extras = out->extras, .kernel = out->options.kernel, .rules = rules};
+        if (!each->answers.report)
+            report_writer_init(&each->report, &each->answers.emitter,
+                               (const void *)self->report_columns.data);
+        each->answers.report = &each->report;
+    }
+    const bool ok = run_pipeline(self, &reading);
+    for (worker *each = self->workers; each < end; each++) {
+        self->dealt_keys.usable |= each->dealer.keys.usable;
+        self->dealt_keys.lacks_op |= each->dealer.keys.lacks_op;
+        dealer_free(&each->dealer);
+    }
+    return ok;
+}
+
+/* The first header has shown that the job is a sheet's, if it was not known to be. */
+static bool bind_first_sheet(engine *self, table_input *input)
+{
+    delivery *out = self->out;
+    const problem *fault = &self->job->as_sheet_fault;
+    if (problem_is_set(fault))
+        return fail(out->why, problem_location(fault),
+                    "%.*s (the table is a sheet, as it has a column op and the job sets none)",
+                    (int)fault->text.size, fault->text.data);
+    if (self->job->as_sheet) {
+        extras_free(out);
+        self->job = out->job = self->job->as_sheet;
+        if (!extras_load(out))
+            return false;
+        input->extras = out->extras;
+    }
+    self->where = (location){input->head.where.file, 0};
+    if (!sheet_bind(&self->sheet, input, self->job, &self->layout, &self->report_columns, out->why))
+        return false;
+    const binding *bound = &self->sheet.binding;
+    delivery_take_header(out, &input->head.names, bound->keys & ~KEY_BIT(KEY_EXPECT),
+                         bound->columns);
+    return delivery_begin(out, &self->layout);
+}
+
 /* Tables */
 
 /* An expect is about the last step's result, so that step has bound its column. */
@@ -407,8 +474,12 @@ static bool read_tables(engine *self)
             self->steps[i].plan.rules = input.plan.rules;
         self->is_last_input = input.opened == input.inputs->count;
         delivery_begin_input(out, from, (location){from->name, head->first_row_line});
-        if (self->where.file || bind_first_table(self, &input))
+        if (!head->binding.is_sheet && (self->where.file || bind_first_table(self, &input)))
             run_pipeline(self, &reading);
+        if (head->binding.is_sheet && (self->where.file || bind_first_sheet(self, &input)))
+            deal_input(self, (number_rules){.decimal_comma = true,
+                                            .dot_groups = head->delimiter == ';',
+                                            .decimal_mark = input.extras->decimal_mark});
         delivery_end_input(out);
     }
     delivery_count_dropped(out, input.title_lines, input.blank_lines);
@@ -450,26 +521,8 @@ static bool bind_uniform_list(engine *self, row_origin origin)
 
 static bool read_report(engine *self)
 {
-    delivery *out = self->out;
-    const unsigned threads = out->options.threads;
-    if (!report_layout_make(&self->layout, &self->report_columns, self->job, out->why) ||
-        !delivery_begin(out, &self->layout))
-        return false;
-    for (worker *each = self->workers; each < self->workers + threads; each++) {
-        each->dealer =
-            (dealer){.job = self->job, .extras = out->extras, .kernel = out->options.kernel};
-        each->answers.report = &each->report;
-        report_writer_init(&each->report, &each->answers.emitter,
-                           (const void *)self->report_columns.data);
-    }
-    if (!run_pipeline(self, &reading))
-        return false;
-    dealt_keys all = {0};
-    for (worker *each = self->workers; each < self->workers + threads; each++) {
-        all.usable |= each->dealer.keys.usable;
-        all.lacks_op |= each->dealer.keys.lacks_op;
-    }
-    return dealer_check_unused_keys(self->job, all, out->options.observer, out->why);
+    return report_layout_make(&self->layout, &self->report_columns, self->job, self->out->why) &&
+           delivery_begin(self->out, &self->layout) && deal_input(self, (number_rules){0});
 }
 
 static bool read_list(engine *self, const query_feed *feed)
@@ -512,19 +565,21 @@ bool engine_run(delivery *out, const query_feed *feed)
         self.workers[i].answers.number = i;
     }
     const bool ok =
-        (job->inputs ? read_tables(&self) : read_list(&self, feed)) && read_folds(&self);
+        (job->inputs ? read_tables(&self) : read_list(&self, feed)) && read_folds(&self) &&
+        dealer_check_unused_keys(self.job, self.dealt_keys, out->options.observer, out->why);
     for (bound_step *each; (each = next_fold(&self)); each->fold_state = NULL)
         each->plan.op->fold->end(each->fold_state);
     for (worker *each = self.workers; each < self.workers + threads; each++) {
         answerer_free(&each->answers);
         input_chunk_free(&each->chunk);
         stages_free(each->stages);
-        dealer_free(&each->dealer);
+        sheet_reader_free(&each->sheet_reader);
         report_writer_free(&each->report);
     }
     free(self.workers);
     steps_free(self.steps, job->step_count);
     row_layout_free(&self.layout);
     buffer_free(&self.report_columns);
+    sheet_free(&self.sheet);
     return ok;
 }

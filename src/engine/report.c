@@ -15,6 +15,15 @@ bool report_layout_make(row_layout *self, buffer *columns, const struct job *job
     return ok;
 }
 
+static bool has_plain_sheet_rows(const delivery *to, const report_column *columns)
+{
+    const row_layout *layout = to->layout;
+    return layout->kept_count > 0 && layout->attached_count == 3 &&
+           columns[0].kind == REPORT_RESULT && columns[1].kind == REPORT_STATUS &&
+           columns[2].kind == REPORT_MESSAGE && span_has(SPAN(",;|\t"), layout->delimiter) &&
+           !to->baseline_needs_names;
+}
+
 void report_writer_init(report_writer *self, row_emitter *emitter, const report_column *columns)
 {
     const delivery *to = emitter->delivery;
@@ -22,9 +31,12 @@ void report_writer_init(report_writer *self, row_emitter *emitter, const report_
     buffer_printf(&self->id, "%s%s", job->name ? job->name : "", job->name ? ":" : "");
     self->columns = columns;
     self->emitter = emitter;
-    self->has_plain_rows = job->writer == &csv_writer && !job->keep && !job->plot &&
-                           job->output_delimiter == ',' && !csv_may_be_formula(self->id.data[0]) &&
-                           !to->options.kernel->needs_quotes(buffer_span(&self->id), ',');
+    self->has_plain_rows =
+        job->writer == &csv_writer && !job->plot &&
+        (job->inputs ? has_plain_sheet_rows(to, columns)
+                     : !job->keep && job->output_delimiter == ',' &&
+                           !csv_may_be_formula(self->id.data[0]) &&
+                           !to->options.kernel->needs_quotes(buffer_span(&self->id), ','));
 }
 
 void report_writer_free(report_writer *self)
@@ -115,6 +127,8 @@ void report_write(report_writer *self, size_t item, const row_block *rows, span 
     field *values = (void *)buffer_reserve(&self->fields, count * sizeof *values);
     row_block one = *rows;
     one.attached = values;
+    one.records = self->sheet_rows;
+    one.source = item;
     for (; one.first < rows->end; one.first++) {
         one.end = one.first + 1;
         for (size_t i = 0; i < count; i++)
@@ -172,6 +186,48 @@ static inline bool write_plain_row(plain_writer *self, const query *asked, uint6
     return true;
 }
 
+/* The same for a sheet's row, whose own columns are copied as they were read. */
+static inline bool write_plain_sheet_row(plain_writer *self, const query *asked, span echo,
+                                         char delimiter, placement place)
+{
+    const batch *rows = place.kind->plain_batch;
+    if (!rows || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
+        return false;
+    const span result = results_text(&rows->results, place.row);
+    const bool expects = has_key(asked->keys, KEY_EXPECT);
+    if (result.data[0] == ' ' ||
+        (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)))
+        return false;
+    char *to = buffer_reserve(self->out, echo.size + result.size + PLAIN_ROW_ROOM);
+    to = add_mark(copy_padded(to, echo), delimiter, true);
+    to = add_mark(copy_padded(to, result), delimiter, true);
+    to = add_mark(copy_padded(to, status_name(rows->states[place.row])), delimiter, true);
+    buffer_set_end(self->out, add_mark(to, '\n', true));
+    self->expected += expects;
+    return true;
+}
+
+/* Not inlined, as that would slow a list's loop. */
+static __attribute__((noinline)) size_t write_plain_sheet_rows(const report_writer *self,
+                                                               plain_writer writer, size_t item,
+                                                               const placement *places,
+                                                               size_t count)
+{
+    const row_layout *layout = self->emitter->delivery->layout;
+    const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
+                                 layout->delimiter, layout->escaping == ESCAPE_SIGNS};
+    const span *echoes = self->sheet_rows->reader == &csv_reader
+                             ? records_echo(self->sheet_rows, &wanted, &(size_t){0})
+                             : NULL;
+    size_t done = 0;
+    while (echoes && done < count &&
+           write_plain_sheet_row(&writer, query_at(&writer.list, item + done), echoes[item + done],
+                                 wanted.delimiter, places[done]))
+        done++;
+    self->emitter->chunk->counts.expected += writer.expected;
+    return done;
+}
+
 size_t report_write_plain_rows(report_writer *self, size_t item, const placement *places,
                                size_t count)
 {
@@ -185,9 +241,12 @@ size_t report_write_plain_rows(report_writer *self, size_t item, const placement
     const query *queries = query_at(self->queries->list, self->queries->first + item);
     const uint64_t first_number = self->queries->numbered + self->queries->first + item + 1;
     size_t done = 0;
-    while (done < count &&
-           write_plain_row(&writer, &queries[done], first_number + done, places[done]))
-        done++;
+    if (self->sheet_rows)
+        done = write_plain_sheet_rows(self, writer, item, places, count);
+    else
+        while (done < count &&
+               write_plain_row(&writer, &queries[done], first_number + done, places[done]))
+            done++;
     chunk->counts.written += done;
     chunk->counts.expected += writer.expected;
     for (size_t i = 0; to->baseline_needs_sources && i < done; i++)

@@ -1,4 +1,4 @@
-/* A list's report: a row for each result, which names its query. */
+/* A list's or a sheet's report: a row for each result, which names its query. */
 #ifndef ENGINE_REPORT_H
 #define ENGINE_REPORT_H
 
@@ -7,11 +7,12 @@
 #include "jobfile/list_reader.h"
 #include "output/row_emitter.h"
 
-/* It belongs to one worker, which keeps `queries` and `kind` up to date. */
+/* It belongs to one worker, which keeps `queries`, `sheet_rows` and `kind` up to date. */
 typedef struct {
     row_emitter *emitter;
     const report_column *columns;
     const query_block *queries; /* that are being answered */
+    record_block *sheet_rows;   /* that they were made from; NULL for a list */
     const query_kind *kind;     /* of the one that report_write is given */
     buffer id;                  /* the job's name and a colon, and then room for a number */
     buffer fields;

@@ -7,10 +7,11 @@
 #include "job/paths.h"
 #include "output/delivery.h"
 #include "output/files.h"
-#include "table/binding.h"
+#include "table/table.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 bool run_protect_job_file(struct run *self, const char *path)
 {
@@ -70,13 +71,36 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
     return !is_written || files_admit_write(&self->files, file, next->where, &self->why);
 }
 
+/* A job whose keys only suit a sheet is refused before any job runs, if its header can be seen. */
+static bool check_is_sheet(struct run *self, const struct job *next)
+{
+    const problem *fault = &next->as_table_fault;
+    const char *path = problem_is_set(fault) ? next->inputs->items->data : "-";
+    if (path_is_standard(path) || files_find(&self->files, path))
+        return true;
+    file_identity file = file_identify(path, STDIN_FILENO);
+    file_identity_free(&file);
+    if (!file.exists)
+        return fail(&self->why, problem_location(fault), "%.*s", (int)fault->text.size,
+                    fault->text.data);
+    table_input input = {.step = *next->steps,
+                         .extras = &next->steps->extras,
+                         .inputs = next->inputs,
+                         .job = next,
+                         .options = &self->options,
+                         .files = &self->files};
+    const bool ok = file.size == 0 || table_open_next(&input, &self->why);
+    table_input_free(&input);
+    return ok;
+}
+
 bool run_admit(struct run *self, const struct job *next)
 {
     const table_settings *table = &next->steps->table;
     const bool ok =
         (!next->inputs || table->header || (table->reader && table->reader != &csv_reader) ||
          binding_by_position(&(binding){0}, next->steps, &self->why)) &&
-        admit_file(self, next, next->baseline, ROLE_BASELINE) &&
+        check_is_sheet(self, next) && admit_file(self, next, next->baseline, ROLE_BASELINE) &&
         admit_file(self, next, next->output, ROLE_OUTPUT) &&
         admit_file(self, next, next->rejects, ROLE_REJECTS) &&
         admit_file(self, next, next->plot, ROLE_PLOT);

@@ -59,7 +59,7 @@ static bool read_later_step(struct step *self, const settings *given, bool follo
     return !follows_list || !self->op->needs_table ||
            fail(why, self->where,
                 "it works on a whole table, but the steps of a list answer each query by itself; "
-                "give the queries as a table (input), or give it a job of its own");
+                "give the queries as a table with one op (input), or give it a job of its own");
 }
 
 static bool read_steps(struct job *self, const job_sources *from, const settings *const *later,
@@ -68,11 +68,14 @@ static bool read_steps(struct job *self, const job_sources *from, const settings
     struct step *first = self->steps;
     first->where = from->where;
     choose_settings(first, from);
+    first->may_be_sheet = !from->has_queries && !from->is_bare && first->settings[SET_INPUT] &&
+                          !first->settings[KEY_OP] && !first->settings[SET_FROM];
+    const bool is_report = from->has_queries || (from->is_sheet && first->may_be_sheet);
     for (size_t i = 0; i < self->step_count; i++) {
         struct step *each = &self->steps[i];
         each->number = self->step_count > 1 ? i + 1 : 0;
-        if (!(i == 0 ? step_read_values(each, from->is_bare, !from->has_queries, why)
-                     : read_later_step(each, later[i - 1], from->has_queries, why)))
+        if (!(i == 0 ? step_read_values(each, from->is_bare, !is_report, why)
+                     : read_later_step(each, later[i - 1], is_report, why)))
             return step_blame(each, why);
     }
     const bool has_no_rows = !from->has_queries && !from->is_bare && !first->settings[SET_INPUT];
@@ -80,7 +83,7 @@ static bool read_steps(struct job *self, const job_sources *from, const settings
         return fail(why, from->where,
                     "the job has nothing to do; give it a list of queries, or a table as input");
     first->kind = from->is_bare || has_no_rows ? JOB_BARE
-                  : from->has_queries          ? JOB_REPORT
+                  : is_report                  ? JOB_REPORT
                   : first->op->fold            ? JOB_FOLD
                                                : JOB_TABLE;
     self->kind = first->kind & (JOB_BARE | JOB_REPORT) ? first->kind : job_last_step(self)->kind;
@@ -95,6 +98,13 @@ static const char *kind_name(job_kind kind, const operation *op)
                                 : "a single query";
 }
 
+/* Those of a table's settings that a sheet has a use for, beside a report's. */
+static bool is_for_sheets(setting_id id)
+{
+    return id == SET_INPUT || id == SET_INPUT_FORMAT || id == SET_COLUMNS || id == SET_STATUS ||
+           id == SET_HEADER_LINE || id == SET_WIDTH || id == SET_DELIMITER || id == SET_DECIMAL;
+}
+
 /* Drops a shared setting that has no use, and refuses any other. */
 static bool check_use(struct step *owner, setting_id id, job_kind kind, const operation *op,
                       problem *why)
@@ -103,14 +113,18 @@ static bool check_use(struct step *owner, setting_id id, job_kind kind, const op
     const location where = owner->settings[id]->where;
     /* A report's queries each have their own operation. */
     const bool suits_op = kind == JOB_REPORT || (info.feature & ~op->uses) == 0;
-    if (info.kinds & kind && suits_op)
+    const bool is_sheet = kind == JOB_REPORT && owner->may_be_sheet;
+    if ((info.kinds & kind && suits_op) || (is_sheet && is_for_sheets(id)))
         return true;
     if (id < KEY_COUNT)
         return fail(why, where, "%s belongs to one query, not to a job; put it in a query%s",
                     info.name, id == KEY_EXPECT ? ", or in a column of the table" : "");
     owner->settings[id] = NULL;
     return owner->is_shared[id] || fail(why, where, "%s has no use for %s; remove it",
-                                        suits_op ? kind_name(kind, op) : op->name, info.name);
+                                        is_sheet   ? "a sheet"
+                                        : suits_op ? kind_name(kind, op)
+                                                   : op->name,
+                                        info.name);
 }
 
 static bool check_uses(const struct job *self, struct step *step, problem *why)
@@ -264,7 +278,7 @@ static bool hand_to_last_step(struct job *self, problem *why)
                         "tested; use a baseline (--baseline FILE)");
             return step_blame(each, why);
         }
-        if (each < last && each->columns.given & expect) {
+        if (each < last && each->columns.given & expect && each->kind != JOB_REPORT) {
             last->columns.text[KEY_EXPECT] = each->columns.text[KEY_EXPECT];
             last->columns.given |= expect;
             last->must_use |= each->must_use & expect;
@@ -294,7 +308,7 @@ static bool check_plot_has_cells(const struct job *self, problem *why)
                 "to is empty, so there are no cells to draw; remove to or plot");
 }
 
-bool job_prepare(struct job *self, const job_sources *from, problem *why)
+static bool prepare(struct job *self, const job_sources *from, problem *why)
 {
     const settings *later[2 * MAX_LATER_STEPS];
     const size_t count = 1 + list_later_steps(from, later);
@@ -311,17 +325,49 @@ bool job_prepare(struct job *self, const job_sources *from, problem *why)
     for (size_t i = 1; ok && i < count; i++)
         ok = step_read_columns(&steps[i], later[i - 1], true, why) || step_blame(&steps[i], why);
     ok = ok && hand_to_last_step(self, why);
-    for (size_t i = self->inputs ? 0 : 1; ok && i < count; i++)
+    /* A sheet's columns are its queries' own keys, so the job need have no use for them. */
+    if (self->kind == JOB_REPORT) {
+        steps->values.given &= ~steps->columns.given;
+        steps->must_use &= ~steps->columns.given;
+    }
+    for (size_t i = self->inputs && self->kind != JOB_REPORT ? 0 : 1; ok && i < count; i++)
         ok = step_check_columns(&steps[i], why) || step_blame(&steps[i], why);
     for (size_t i = 0; i < count; i++)
         self->hides_values |= steps[i].min_count != NO_DECIMAL;
     return ok && check_plot_has_cells(self, why);
 }
 
+bool job_prepare(struct job *self, const job_sources *from, problem *why)
+{
+    const bool is_table = prepare(self, from, why);
+    if (from->is_sheet || !self->steps->may_be_sheet)
+        return is_table;
+    job_sources of_sheet = *from;
+    of_sheet.is_sheet = true;
+    self->as_sheet = allocate(1, sizeof *self->as_sheet);
+    if (!prepare(self->as_sheet, &of_sheet, &self->as_sheet_fault) || is_table)
+        return is_table;
+    const struct job only_sheet = *self->as_sheet;
+    *self->as_sheet = (struct job){0};
+    job_free(self);
+    *self = only_sheet;
+    problem_pass_on(why, &self->as_table_fault);
+    return true;
+}
+
+static void free_steps(struct job *self)
+{
+    for (size_t i = 0; self && i < self->step_count; i++)
+        step_free(&self->steps[i]);
+    free(self ? self->steps : NULL);
+}
+
 void job_free(struct job *self)
 {
-    for (size_t i = 0; i < self->step_count; i++)
-        step_free(&self->steps[i]);
-    free(self->steps);
+    free_steps(self);
+    free_steps(self->as_sheet);
+    free(self->as_sheet);
+    problem_free(&self->as_sheet_fault);
+    problem_free(&self->as_table_fault);
     *self = (struct job){0};
 }

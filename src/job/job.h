@@ -15,6 +15,7 @@ typedef struct {
     const settings *shared; /* those beside `jobs`, which a job with no use for them ignores */
     location where;
     bool has_queries;
+    bool is_sheet;          /* its input was given in place of a job file, with no operation */
     bool is_bare;           /* its query is in the flags, or its queries are a judge's cases */
     key_set case_keys;      /* that each of those cases has */
     bool is_one_of_several; /* so the flag for output only replaces standard output */
@@ -30,8 +31,12 @@ struct job {
 
     job_kind kind;
     location where;
-    const setting *inputs; /* NULL if it reads queries */
-    key_set query_keys;    /* of a single query, or of each of a judge's cases */
+    const setting *inputs; /* NULL if it reads a list. A report that has some is a sheet's */
+    /* Only a table's header shows whether it is a sheet. So a job that may be one is prepared both
+     * ways, and what is wrong with either way waits for the header. */
+    struct job *as_sheet; /* or NULL */
+    problem as_sheet_fault, as_table_fault;
+    key_set query_keys; /* of a single query, or of each of a judge's cases */
     error_policy on_error;
 
     const char *name; /* or NULL, as are the paths but `output` */

@@ -145,11 +145,12 @@ bool job_read_output_settings(struct job *self, problem *why)
         !setting_read_boolean(of[SET_ESCAPE_FORMULAS], true, &self->escape_rejects, why) ||
         !setting_read_delimiter(of[SET_OUTPUT_DELIMITER], delimiter, &self->output_delimiter, why))
         return false;
-    self->escaping = !self->escape_rejects                                 ? ESCAPE_NOTHING
-                     : of[SET_ESCAPE_FORMULAS] || self->kind == JOB_REPORT ? ESCAPE_SIGNS
-                                                                           : ESCAPE_FORMULAS;
+    const bool is_list = self->kind == JOB_REPORT && !self->inputs;
+    self->escaping = !self->escape_rejects                ? ESCAPE_NOTHING
+                     : of[SET_ESCAPE_FORMULAS] || is_list ? ESCAPE_SIGNS
+                                                          : ESCAPE_FORMULAS;
     self->result_separator =
         (char)(self->kind == JOB_REPORT || self->writer->is_bare ? ' ' : self->output_delimiter);
-    return self->kind == JOB_REPORT ? check_report_columns(self, why)
-                                    : self->kind != JOB_BARE || check_bare_settings(self, why);
+    return is_list ? check_report_columns(self, why)
+                   : self->kind != JOB_BARE || check_bare_settings(self, why);
 }

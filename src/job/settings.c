@@ -57,6 +57,8 @@ static const setting_info job_settings[SETTING_COUNT] = {
                       .summary = "write tiles as paths, like {z}/{x}/{y}.png", .is_of_step = true},
     [SET_PATTERN] = {"pattern", SETTING_TEXT, ALL_JOBS, "TEXT",
                      .summary = "find the tile in text, like {z}-{x}-{y}", .is_of_step = true},
+    [SET_BBOX] = {"bbox", SETTING_JOINED, ALL_JOBS, "W,S,E,N",
+                  .summary = "a box's west, south, east and north at once", .is_of_step = true},
     [SET_REGION] = {"region", SETTING_PATH, ALL_JOBS, "FILE",
                     .summary = "shapes or cells to cover, filter or locate by",
                     .feature = USES_REGION, .is_of_step = true},
@@ -202,6 +204,18 @@ void setting_add(setting *self, span item)
     buffer *text = &self->items[self->count - 1];
     buffer_add(text, item);
     buffer_string(text);
+}
+
+bool settings_spread_bbox(settings *self, problem *why)
+{
+    const setting box = *settings_get(self, SET_BBOX);
+    const span text = box.count > 0 ? setting_text(&box) : SPAN("");
+    span edges[BBOX_EDGES];
+    if (!bbox_split(text, edges))
+        return fail(why, box.where, "%s", bbox_complaint(text).text);
+    for (unsigned i = 0; i < BBOX_EDGES; i++)
+        setting_add(settings_open(self, KEY_WEST + i, box.where, false), edges[i]);
+    return true;
 }
 
 settings *setting_add_step(setting *then, location where, problem *why)

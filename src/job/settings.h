@@ -31,6 +31,7 @@ enum {
     SET_TEMPLATE,
     SET_PATTERN,
     SET_REGION,
+    SET_BBOX,
     SET_REGION_FROM,
     SET_WHERE,
     SET_PROPERTIES,
@@ -109,6 +110,9 @@ const setting *settings_get(const settings *self, setting_id id);
 setting *settings_open(settings *self, setting_id id, location where, bool keep_items);
 
 void setting_add(setting *self, span item);
+
+/* Sets the four keys that the bbox among these settings stands for. */
+bool settings_spread_bbox(settings *self, problem *why);
 
 enum { MAX_LATER_STEPS = 32 };
 #define TOO_MANY_STEPS "then has more than %d steps; give the rest to a second job"

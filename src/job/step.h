@@ -34,6 +34,7 @@ struct step {
     plan_extras extras;   /* without what is loaded when the job runs */
     decimal min_count;    /* or NO_DECIMAL */
     bool is_unweighted;   /* weight is false, which then leaves no setting */
+    bool may_be_sheet;    /* it reads a table, and says neither its op nor its notation */
     table_settings table; /* for the first step of a job that reads tables */
 };
 

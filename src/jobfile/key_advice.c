@@ -87,7 +87,8 @@ const char *key_for_synonym(span name, bool in_query)
 
 static bool belongs_to_a_job(span name)
 {
-    return (setting_find(name) != NO_SETTING && key_find(name) == NO_KEY) ||
+    return (setting_find(name) != NO_SETTING && key_find(name) == NO_KEY &&
+            !span_is(name, "bbox")) ||
            is_among(name, "queries jobs version");
 }
 
@@ -106,6 +107,7 @@ static const char *find_near_spelling(span name, bool in_query)
 {
     suggestion likely = {.typed = name};
     suggestion_offer(&likely, "description");
+    suggestion_offer(&likely, "bbox");
     if (in_query)
         key_offer_all(&likely);
     if (in_query && likely.best)

@@ -198,9 +198,20 @@ static bool read_geometry(events *from, setting *into, problem *why)
     return ok;
 }
 
+static bool has_bbox_and_edge(const settings *all, setting_id added)
+{
+    for (key edge = KEY_WEST; edge <= KEY_NORTH; edge++)
+        if (added == SET_BBOX ? settings_get(all, edge) && !settings_get(all, SET_BBOX)
+                              : added == edge && settings_get(all, SET_BBOX))
+            return true;
+    return false;
+}
+
 static bool read_setting(const setting_reader *self, settings *all, problem *why)
 {
     events *from = self->from;
+    if (has_bbox_and_edge(all, self->id))
+        return fail(why, self->where, BBOX_BESIDE_EDGES);
     setting *into = settings_open(all, self->id, self->where, false);
     const setting_type type = setting_describe(into->id).type;
     const bool takes_list = type == SETTING_JOINED || type == SETTING_LIST || type == SETTING_PATHS;
@@ -209,8 +220,9 @@ static bool read_setting(const setting_reader *self, settings *all, problem *why
     if (type == SETTING_PAIRS)
         return from->now.type == EVENT_MAPPING ? read_mapping(from, into, why)
                                                : refuse_type(from, into, why);
-    return takes_list && from->now.type == EVENT_LIST ? read_items(from, into, why)
-                                                      : add_scalar(from, into, why);
+    const bool ok = takes_list && from->now.type == EVENT_LIST ? read_items(from, into, why)
+                                                               : add_scalar(from, into, why);
+    return ok && (self->id != SET_BBOX || settings_spread_bbox(all, why));
 }
 
 /* GeoJSON's members come in any order. */

@@ -52,8 +52,9 @@ bool compared_columns_describe(baseline_column *columns, const row_layout *layou
     for (size_t i = 0; i < schema_count(&layout->columns); i++)
         columns[i] = (baseline_column){schema_type(&layout->columns, i), HOLDS_RESULT};
     if (kind != JOB_FOLD)
-        return kind == JOB_REPORT ? describe_report(columns, &layout->columns)
-                                  : kind != JOB_BARE && describe_table(columns, layout, keys);
+        return kind == JOB_REPORT && layout->table_count == 0
+                   ? describe_report(columns, &layout->columns)
+                   : kind != JOB_BARE && describe_table(columns, layout, keys);
     /* A row that stands for many is named by its groups and its cell. */
     for (size_t i = 0; i < layout->kept_count + layout->printed_count; i++)
         if (i < layout->kept_count ||

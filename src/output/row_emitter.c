@@ -67,7 +67,8 @@ void row_emitter_note_results(row_emitter *self, const struct plan *plan, const 
     for (size_t i = rows->first; self->delivery->plot && i < rows->end; i++)
         if (row_evaluated(rows, i) == ROW_OK)
             marks_add_result(&self->chunk->marks, plan, rows->found, i);
-    if (!plan->hides_root || !self->delivery->job->inputs || self->chunk->counts.wrote_root)
+    if (!plan->hides_root || !self->delivery->job->inputs ||
+        self->delivery->job->kind == JOB_REPORT || self->chunk->counts.wrote_root)
         return;
     const uint8_t *depths = rows->found->cells.depth, *end = depths + rows->end;
     for (const uint8_t *at = depths + rows->first; (at = memchr(at, 0, (size_t)(end - at))); at++)

@@ -144,8 +144,29 @@ static bool has_named_columns(const struct step *step, const csv_record *names)
     return true;
 }
 
+static bool names_result_of_report(span name)
+{
+    return span_is(name, "result") || span_starts_with(name, SPAN("result."));
+}
+
+/* A job that reads a report's results is not asking its queries again. */
+static bool bind_as_sheet(binding *self, const struct step *step, const csv_record *names)
+{
+    const uint32_t op =
+        step->may_be_sheet ? header_find_key(names, KEY_OP, false).column : NO_COLUMN;
+    *self = (binding){.is_sheet = op != NO_COLUMN};
+    binding_add(self, KEY_OP, op);
+    key_set left = step->columns.given & PLACE_KEYS;
+    for (key each; self->is_sheet && take_key(&left, &each);)
+        self->is_sheet = !names_result_of_report(
+            csv_field(names, header_find_name(names, step->columns.text[each]).column));
+    return self->is_sheet;
+}
+
 bool binding_try_header(binding *self, const struct step *step, const csv_record *names)
 {
+    if (bind_as_sheet(self, step, names))
+        return true;
     const offers offered = find_offers(step, names, NULL);
     *self = (binding){.from = offered.best};
     if (!offered.best || (offered.best == &no_place_notation && !has_named_columns(step, names)))
@@ -238,7 +259,7 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
                 axis ? axis : "");
 }
 
-static bool bind_mapped(binding *self, const struct step *step, const csv_record *names,
+bool binding_add_mapped(binding *self, const struct step *step, const csv_record *names,
                         location where, problem *why)
 {
     key_set mapped = step->columns.given;
@@ -339,7 +360,7 @@ static bool reads_result_of_report(const binding *self, const csv_record *names)
     key_set left = self->keys & PLACE_KEYS;
     for (key each; take_key(&left, &each);) {
         const span name = csv_field(names, self->columns[each]);
-        if (span_is(name, "result") || span_starts_with(name, SPAN("result.")))
+        if (names_result_of_report(name))
             return true;
     }
     return false;
@@ -377,7 +398,7 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
                        offers offered, location where, problem *why)
 {
     *self = (binding){.from = offered.best, .is_stated = step->from != NULL};
-    if (!bind_mapped(self, step, names, where, why))
+    if (!binding_add_mapped(self, step, names, where, why))
         return false;
     if (!offered.best)
         return refuse_no_notation(step, names, where, why);
@@ -425,6 +446,8 @@ static bool bind_other_keys(binding *self, const struct step *step, const csv_re
 bool binding_by_header(binding *self, const struct step *step, const csv_record *names,
                        const csv_record *first_row, location where, problem *why)
 {
+    if (bind_as_sheet(self, step, names))
+        return true;
     const offers offered = find_offers(step, names, first_row);
     if (!bind_place(self, step, names, offered, where, why) ||
         !bind_other_keys(self, step, names, 0, where, why))
@@ -443,7 +466,7 @@ bool binding_after_step(binding *self, const struct step *step, const csv_record
     self->compared = 0;
     self->is_stated = true;
     spent |= self->from->is_degrees ? notation_own_keys(self->from) : self->from->keys;
-    return bind_mapped(self, step, names, NOWHERE, why) &&
+    return binding_add_mapped(self, step, names, NOWHERE, why) &&
            bind_other_keys(self, step, names, spent, NOWHERE, why);
 }
 

@@ -13,6 +13,7 @@
 
 typedef struct {
     const notation *from;
+    bool is_sheet;             /* so it has no notation, and no key but op: see engine/sheet.h */
     bool is_stated;            /* by the job's `from` */
     bool is_from_earlier_cell; /* so its place has no columns */
     key_set keys;
@@ -39,6 +40,10 @@ bool binding_try_header(binding *self, const struct step *step, const csv_record
  * only the other keys. Those that are `spent` take no column by its name. */
 bool binding_after_step(binding *self, const struct step *step, const csv_record *names,
                         key_set spent, problem *why);
+
+/* Adds the keys that the job's `columns` names. */
+bool binding_add_mapped(binding *self, const struct step *step, const csv_record *names,
+                        location where, problem *why);
 
 /* For a table with no header. */
 bool binding_by_position(binding *self, const struct step *step, problem *why);

@@ -73,7 +73,7 @@ static bool bind_line(void *context, const csv_record *names, csv_binding *found
     const bool ok =
         names ? has_needed_columns(&bound, step, names) : can_do_without_header(&bound, step);
     *found = (csv_binding){.least_width = binding_width(&bound),
-                           .reads_values = (bound.keys & VALUE_KEYS) != 0,
+                           .reads_values = (bound.keys & VALUE_KEYS) != 0 || bound.is_sheet,
                            .reads_first = binding_reads_column(&bound, 0),
                            .is_assumed = (bound.keys & PLACE_KEYS & ~step->columns.given) != 0};
     for (uint32_t i = 0; names && i < names->count; i++) {
@@ -130,6 +130,10 @@ static row_state read_row(line_judge *self, const binding *bound, const csv_reco
 static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record *row)
 {
     const binding *bound = binding_of(context, binding_id);
+    if (bound->is_sheet) {
+        const span op = span_trim(csv_field(row, bound->columns[KEY_OP]));
+        return operation_find(op) ? CSV_ROW_GOOD : op.size == 0 ? CSV_ROW_EMPTY : CSV_ROW_BAD;
+    }
     key_set left = bound->keys & VALUE_KEYS;
     if (left == 0)
         return CSV_ROW_GOOD;

@@ -132,6 +132,8 @@ static bool try_columns(const struct step *step, const table_schema *found, cons
         from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(step->op, from);
     *absent = (step->op->header_keys | (needs_depth ? KEY_BIT(KEY_DEPTH) : 0)) &
               ~(trial.binding.keys | step->values.given);
+    if (trial.binding.is_sheet)
+        *absent = VALUE_KEYS;
     problem_free(&ignored);
     csv_record_free(&trial.names);
     return ok;
@@ -226,7 +228,7 @@ static void add_keys_that_bind(const table_input *input, const char *path, row_f
     begin_columns(&all, &columns->names);
     add_keys_of_file(input, path, form, &all, &too_many);
     for (size_t i = columns->names.count; i < all.names.count; i++)
-        if (name_keys(csv_field(&all.names, i)) != 0)
+        if (name_keys(csv_field(&all.names, i)) != 0 || span_is(csv_field(&all.names, i), "bbox"))
             json_columns_add(columns, csv_field(&all.names, i));
     problem_free(&too_many);
     json_columns_free(&all);
@@ -325,6 +327,12 @@ static const char *key_read_by_name(const void *context, span name)
     return has_key(read_by_name, which) ? key_table[which].name : NULL;
 }
 
+static const char *key_read_by_sheet(const void *context, span name)
+{
+    (void)context;
+    return name_keys(name) != 0 ? key_table[first_key(name_keys(name))].name : NULL;
+}
+
 /* A baseline is CSV, whatever the output is. */
 static bool writes_every_column(const table_input *input)
 {
@@ -368,7 +376,10 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
                          (job->step_count > 1 && !writes_whole_features(job));
     if (found->form == ROWS_TILES)
         return true;
-    await_named_keys(columns, input, found);
+    /* A sheet's keep may name its answers, which no row has. */
+    const bool is_sheet = step->may_be_sheet && has_name(&found->names, SPAN("op"));
+    if (!is_sheet)
+        await_named_keys(columns, input, found);
     if (found->has_no_rows)
         return true;
     columns->refuses_late_keys = writes_every_column(input);
@@ -378,7 +389,7 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
     key_set absent;
     if (!try_columns(step, found, &columns->names, &absent) || absent != 0)
         add_keys_that_bind(input, path, found->form, columns);
-    columns->unread_as = key_read_by_name;
+    columns->unread_as = is_sheet ? key_read_by_sheet : key_read_by_name;
     columns->context = step;
     return true;
 }

@@ -95,7 +95,7 @@ static bool check_first_table(table_input *self, problem *why)
     const struct step *step = &self->step;
     const table_head *head = &self->head;
     const observer *to = self->options->observer;
-    if (!head->has_no_rows &&
+    if (!head->has_no_rows && !head->binding.is_sheet &&
         !binding_check_operation(&head->binding, step, &head->names, head->where, why))
         return false;
     if (!check_header_is_no_row(self, why))
@@ -111,14 +111,31 @@ static bool check_first_table(table_input *self, problem *why)
     return true;
 }
 
+/* For a job that can only be a sheet's. Whatever else is wrong with the table is beside the point.
+ */
+static bool refuse_plain_table(const table_input *self, problem *why)
+{
+    const problem *fault = &self->job->as_table_fault;
+    problem_free(why);
+    if (problem_is_set(fault))
+        return fail(why, problem_location(fault), "%.*s", (int)fault->text.size, fault->text.data);
+    return fail(why, self->head.where,
+                "the table has no column op, so it is no sheet of queries; add one, or name its "
+                "operation first: quadbatch OP FILE (see --help)");
+}
+
 static bool open_table(table_input *self, bool is_first, problem *why)
 {
     const char *path = self->inputs->items[self->opened++].data;
     const table_head *head = &self->head;
     self->step.extras = *self->extras;
     self->source.kernel = self->options->kernel;
-    if (!table_open(self, files_readable_path(self->files, path), source_name(path),
-                    is_first ? self->options->observer : NULL, why))
+    const bool is_open = table_open(self, files_readable_path(self->files, path), source_name(path),
+                                    is_first ? self->options->observer : NULL, why);
+    if (self->job && self->job->kind == JOB_REPORT && head->where.file && !head->binding.is_sheet &&
+        (is_open || head->names.count > 0))
+        return refuse_plain_table(self, why);
+    if (!is_open)
         return false;
     self->title_lines += head->title_lines;
     if (is_first)
@@ -126,7 +143,7 @@ static bool open_table(table_input *self, bool is_first, problem *why)
     /* A format that names its columns has them whatever `header` says. */
     if (is_first && !head->has_no_rows)
         self->step.table.header = !head->lacks_header;
-    return make_plan(self, why);
+    return head->binding.is_sheet || make_plan(self, why);
 }
 
 bool table_open_next(table_input *self, problem *why)

@@ -209,6 +209,34 @@ static void write_points(void)
     finish(compacted);
 }
 
+/* Moves and lookups in one sheet, and moves whose results are then looked up. */
+static void write_sheet_and_steps(void)
+{
+    static const char header[] = "case,op,quadrant,dx,dy,depth,row,col";
+    FILE *sheet = create("sheet.csv", header);
+    FILE *answered =
+        create("sheet.expected.csv", "case,op,quadrant,dx,dy,depth,row,col,result,status,message");
+    FILE *moves = create("steps.csv", "quadrant,dx,dy");
+    FILE *stepped = create("steps.expected.csv", "quadrant,dx,dy,new_quadrant,zorder");
+    for (unsigned depth = 1; depth <= QB_MAX_DEPTH; depth += 1 + depth / 4) {
+        const qb_cell from = random_cell(&seed, depth), to = random_cell(&seed, depth);
+        const reference_text dx = reference_signed((signed_wide)to.col - from.col);
+        const reference_text dy = reference_signed((signed_wide)from.row - to.row);
+        const reference_text start = reference_quadrant(from), end = reference_quadrant(to);
+        const spelling grid = spell_cell(to, "grid", ','), index = spell_cell(to, "zorder", ',');
+        fprintf(sheet, "m%u,move,%s,%s,%s,,,\nz%u,zorder,,,,%s\n", depth, start.text, dx.text,
+                dy.text, depth, grid.text);
+        fprintf(answered, "m%u,move,%s,%s,%s,,,,%s,ok,\nz%u,zorder,,,,%s,%s,ok,\n", depth,
+                start.text, dx.text, dy.text, end.text, depth, grid.text, index.text);
+        fprintf(moves, "%s,%s,%s\n", start.text, dx.text, dy.text);
+        fprintf(stepped, "%s,%s,%s,%s,%s\n", start.text, dx.text, dy.text, end.text, index.text);
+    }
+    finish(sheet);
+    finish(answered);
+    finish(moves);
+    finish(stepped);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2 || chdir(argv[1]) != 0) {
@@ -225,5 +253,6 @@ int main(int argc, char **argv)
     write_tree();
     write_regions();
     write_points();
+    write_sheet_and_steps();
     return EXIT_SUCCESS;
 }
