@@ -162,6 +162,17 @@ test_lists_mix_points_of_any_size() {
     gives result 431
 }
 
+test_a_sheet_has_coords_or_x_y_and_z() {
+    lines op,coords,x,y,z,zorder,axes,depth,signed,expect \
+        'interleave,"100,200,50",,,,,,,,5162080' 'interleave,1 -2,,,,,,3,true,25' \
+        'interleave,,100,200,128,,,,,' 'deinterleave,,,,,431,,,,3 5 7' \
+        'deinterleave,,,,,25,"a,b",3,true,1 -2' >sheet.csv
+    run sheet.csv --keep result,status
+    gives result,status 5162080,ok 25,ok 13403200,ok '3 5 7,ok' '1 -2,ok'
+    run --check sheet.csv
+    exits 0
+}
+
 test_steps_pass_on_columns_and_no_cell() {
     run interleave --coords 100,200,50 'then' deinterleave
     gives '100 200 50'
