@@ -46,6 +46,8 @@ test_a_sheet_is_known_by_its_name_its_header_or_its_format() {
         run -q $file
         is_answered
     done
+    run - <s.csv
+    refuses '--input-format csv'
     run --input-format csv - <s.csv
     is_answered
     job 'input: s.csv'
@@ -108,7 +110,7 @@ test_keep_chooses_own_columns_and_answers() {
 }
 
 test_steps_formats_and_plots_work_on_a_sheet() {
-    table 'who,op,quadrant,dx,dy Ann,move,341,2,1 Bo,children,1,,' then zorder --keep who,result
+    table 'who,op,quadrant,dx,dy Ann,move,341,2,1 Bo,children,1,,' 'then' zorder --keep who,result
     gives who,result Ann,51 Bo,4 Bo,5 Bo,6 Bo,7
     table "$HEAD $ANN $BO" --format lines --plot p.svg
     gives 424 11
@@ -162,6 +164,11 @@ test_a_json_table_with_op_is_a_sheet() {
     gives who,result Ann,424 ,11
     run --input s.jsonl
     gives who,op,quadrant,dx,dy,depth,row,col,result,status,message Ann,move,341,2,1,,,,424,ok, ,zorder,,,,2,3,1,11,ok,
+}
+
+test_a_sheet_has_offsets_and_keys_of_many_axes() {
+    table 'op,quadrant,target,coords offset,341,424, interleave,,,"100,200,50"' --keep result
+    gives result '2 1' 5162080
 }
 
 test_a_long_sheet_takes_little_memory() {
@@ -236,7 +243,7 @@ test_a_bbox_in_flags_a_job_or_a_step_is_its_four_keys() {
     gives result '8 12'
     table 'lon,lat -1,1 9,1' filter --bbox -2,0,2,2
     gives lon,lat -1,1
-    run convert --depth 8 --to tile t.csv then filter --bbox -2,0,2,2
+    run convert --depth 8 --to tile t.csv 'then' filter --bbox -2,0,2,2
     gives lon,lat,tile -1,1,8/127/127
     job 'input: t.csv' 'op: convert' 'depth: 8' 'to: tile' 'then: [{op: filter, bbox: "-2,0,2,2"}]'
     gives lon,lat,tile -1,1,8/127/127

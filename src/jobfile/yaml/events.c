@@ -139,7 +139,8 @@ void explain_not_a_job(const events *self, span start, problem *why)
                 quoted(start).text,
                 cramped.size > 0
                     ? advise_space(cramped).text
-                    : "a job file has 'queries:' or 'input:'. If this is a table, " TABLE_ADVICE);
+                    : "a job file has 'queries:' or 'input:'. If this is a table, " TABLE_ADVICE
+                      "; if it is a sheet, with a column op, add --input-format csv");
 }
 
 static void explain_long_scalar(const events *self, uint64_t line, problem *why)
