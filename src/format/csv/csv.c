@@ -153,6 +153,17 @@ span csv_field(const csv_record *record, size_t column)
     return column < record->count ? buffer_part(&record->text, places[column]) : SPAN("");
 }
 
+bool csv_is_numeric(span text)
+{
+    bool has_digit = false;
+    for (size_t i = 0; i < text.size; i++) {
+        has_digit |= is_digit(text.data[i]);
+        if (!is_digit(text.data[i]) && !span_has(SPAN(" +-.,/"), text.data[i]))
+            return false;
+    }
+    return has_digit;
+}
+
 bool csv_is_blank(const csv_record *record)
 {
     return span_trim(buffer_span(&record->text)).size == 0;

@@ -42,6 +42,9 @@ void csv_record_add(csv_record *record, span field);
 /* Empty past the last field. */
 span csv_field(const csv_record *record, size_t column);
 
+/* Whether a field is a number, a tile or the like, and so is no column's name. */
+bool csv_is_numeric(span text);
+
 /* Whether a blank record can hold this byte. */
 static inline bool csv_may_be_blank(char byte, char delimiter)
 {

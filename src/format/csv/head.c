@@ -133,17 +133,6 @@ static void drop_before(search *self, size_t at)
 
 /* What a line looks like */
 
-bool csv_is_numeric(span text)
-{
-    bool has_digit = false;
-    for (size_t i = 0; i < text.size; i++) {
-        has_digit |= is_digit(text.data[i]);
-        if (!is_digit(text.data[i]) && !span_has(SPAN(" +-.,/"), text.data[i]))
-            return false;
-    }
-    return has_digit;
-}
-
 /* A column may be named with a bare mark, such as #, so there must be more to it. */
 static bool is_comment(const csv_record *line)
 {

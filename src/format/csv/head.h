@@ -49,9 +49,6 @@ typedef struct csv_judge {
  * job's columns, the names are those of the line that was likeliest meant as the header. */
 bool csv_open(table_source *from, table_schema *head, problem *why);
 
-/* Whether a field is a number, a tile or the like, and so is no column's name. */
-bool csv_is_numeric(span text);
-
 /* With no header, a good first row sets the width, and the first rows must bear it out. They are
  * counted as they are cut, so that a pipe's rows are not held up. This is the source's `cutter`. */
 enum { CSV_WIDTH_ROWS = 20 };
