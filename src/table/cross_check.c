@@ -153,7 +153,8 @@ static bool take_rough_degrees(span *text, double *value)
     const char *at = text->data, *const end = at + text->size;
     while (at < end && !is_digit(*at))
         at++;
-    const char *const start = at, before = at > text->data ? at[-1] : '.';
+    const char *const start = at;
+    const int before = at > text->data ? (uint8_t)at[-1] : '.';
     uint32_t digits = 0, scale = 1;
     for (; at < end && is_digit(*at); at++)
         digits = digits * 10 + (uint32_t)(*at - '0');

@@ -243,6 +243,8 @@ static bool is_header(const table_head *self, const struct step *step, const csv
         has_other_name |=
             (name_keys(csv_field(line, self->binding.columns[each])) & PLACE_KEYS) != 0;
     }
+    for (size_t i = 0; has_other_name && i < line->count; i++)
+        has_other_name = !csv_is_numeric(csv_field(line, i));
     return (names_all && names_any) || (has_other_name && !step_names_place(step) &&
                                         has_needed_columns(&(binding){0}, step, line));
 }
@@ -259,6 +261,12 @@ static bool is_named_in_setting(const table_head *self, const struct step *step,
     return false;
 }
 
+static bool is_key_of_column(const binding *bound, span name, uint32_t column)
+{
+    const key_set named = name_keys(name) & bound->keys;
+    return named != 0 && bound->columns[first_key(named)] == column;
+}
+
 /* Whether a second header has moved one of the first's names, or renamed a column that is used. */
 static bool changes_columns(const table_head *self, const struct step *step, const csv_record *line)
 {
@@ -267,7 +275,7 @@ static bool changes_columns(const table_head *self, const struct step *step, con
     for (uint32_t i = 0; i < line->count && !has_changed; i++) {
         const uint32_t column = column_under(self, line, i);
         const span name = csv_field(line, i), before = csv_field(&self->names, column);
-        if (!is_same_name(name, before) && (name_keys(name) & name_keys(before)) == 0)
+        if (!is_same_name(name, before) && !is_key_of_column(&self->binding, name, column))
             has_changed =
                 (name.size > 0 && name_index_find(&known, name, &(bool){false}) != NO_NAME) ||
                 (name_keys(name) & self->binding.keys) != 0 ||

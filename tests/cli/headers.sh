@@ -523,6 +523,10 @@ test_a_second_header_may_not_change_what_a_column_is() {
     done
     given id,lon,lat,a,b 1,10,50,1,100 n,Longitude,lat,A,c 2,10,50,1,9 -- count --depth 3 --sum a --on-error skip
     holds out quadkey,count,a_sum 120,2,2
+    given n,quadkey 1,231 2,tile -- count --on-error skip
+    holds out quadkey,count 231,1
+    given n,a,b 1,10,50 id,lon,lat -- count --depth 3 --column lon=2 --column lat=3 --on-error skip
+    exits 0
     given tile 3/1/1 tms 3/1/1 -- count --on-error skip --no-output-header
     refuses t.csv:3: 'a second header'
     given quadrant,dx,dy 341,2,1 quadrant,n,dy 341,2,1 -- move --on-error skip
