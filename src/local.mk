@@ -218,20 +218,16 @@ program_sources = \
 	src/output/observer.h \
 	src/output/row_emitter.c \
 	src/output/row_emitter.h \
+	src/plot/canvas.c \
 	src/plot/canvas.h \
 	src/plot/cells.c \
-	src/plot/color_scale.c \
 	src/plot/diagram.c \
-	src/plot/marks.c \
 	src/plot/marks.h \
 	src/plot/page.c \
 	src/plot/plot.c \
 	src/plot/plot.h \
 	src/plot/scene.h \
 	src/plot/shapes.c \
-	src/plot/svg.c \
-	src/plot/view.c \
-	src/plot/view.h \
 	src/region/area_cover.c \
 	src/region/area_cover.h \
 	src/region/cell_set.c \

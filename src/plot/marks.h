@@ -40,12 +40,6 @@ static inline bool mark_is_move(const plot_mark *mark)
     return mark->kind == MARK_MOVE || mark->kind == MARK_OFF_GRID;
 }
 
-/* The shape that follows a mark, which is not to be freed or changed. */
-shape mark_shape(const plot_mark *mark);
-
-/* The next mark, past any shape. */
-const plot_mark *mark_after(const plot_mark *mark);
-
 /* These append to an array of plot_mark. A query's marks come before those of its results. */
 void marks_add_query(buffer *marks, const batch *rows, size_t row, span id);
 void marks_add_result(buffer *marks, const struct plan *plan, const results *found, size_t i);
