@@ -150,6 +150,7 @@ void draw_land(const canvas *page);
 /* The least of 1, 2 and 5 times a power of ten that is no less than a positive number. */
 double round_step(double least);
 
+/* Leaves the cells in the order in which it drew them. */
 void draw_cells(const canvas *page);
 
 /* The edges of the outline, the region and the queries' shapes. */
@@ -157,14 +158,8 @@ void draw_shapes(const canvas *page);
 
 void draw_legend(const canvas *page);
 
-/* The curve of lookups, with each cell's index. */
-void draw_curve(const canvas *page);
-
-/* The queries' own cells, arrows and boxes. */
+/* The quadrants round a move, the curve of lookups, and the queries' cells, arrows and boxes. */
 void draw_queries(const canvas *page);
-
-/* The names of the quadrants that are passed on the way down to each end of a move. */
-void draw_quadrants(const canvas *page);
 
 /* The names or values of the cells. */
 void draw_labels(const canvas *page);

@@ -176,11 +176,10 @@ void draw_legend(const canvas *page)
 {
     const color_scale *scale = &page->scale;
     const page_area frame = page->view.frame;
-    const span name = buffer_span(&page->scene->value_name);
     page_area place = {frame.x, frame.y + frame.height + 56, SWATCH_WIDTH, BAR_HEIGHT};
     buffer_add(page->out, SPAN("<g class=\"legend\" shape-rendering=\"crispEdges\">\n"));
     svg_note(page->out, place.x, place.y - 8,
-             phrase_of("%.*s%s", (int)smaller(name.size, 200), name.data,
+             phrase_of("%s%s", page->scene->value_name.text,
                        scale->kind == SCALE_LINEAR ? "" : " (log scale)"));
     if (scale->least < scale->most)
         draw_bar(page, (page_area){place.x, place.y, BAR_WIDTH, BAR_HEIGHT});
@@ -225,7 +224,7 @@ static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)
                       svg_number(item->count, 15).text);
     if (scene->colored_by) {
         buffer_add(out, SPAN(", "));
-        xml_add_text(out, buffer_span(&scene->value_name));
+        xml_add_text(out, span_of(scene->value_name.text));
         buffer_printf(out, " %s", isnan(item->value) ? "empty" : svg_number(item->value, 15).text);
     }
     if (item->labelled_in->omits_depth)
@@ -264,7 +263,7 @@ static void draw_cell(const canvas *page, const plot_cell *item)
  * own size. Deeper ones go on top, and the edges of those that hold others go over them all. */
 static int compare_layers(const void *left, const void *right)
 {
-    const plot_cell *a = *(const plot_cell *const *)left, *b = *(const plot_cell *const *)right;
+    const plot_cell *a = left, *b = right;
     if (a->holds_others != b->holds_others)
         return a->holds_others - b->holds_others;
     if (a->cell.depth != b->cell.depth)
@@ -277,18 +276,15 @@ static int compare_layers(const void *left, const void *right)
 void draw_cells(const canvas *page)
 {
     const cell_table *cells = &page->scene->cells;
-    const plot_cell **order = allocate(cells->count + 1, sizeof(const plot_cell *));
-    for (size_t i = 0; i < cells->count; i++)
-        order[i] = &cells->items[i];
-    qsort(order, cells->count, sizeof(const plot_cell *), compare_layers);
+    if (cells->count > 1)
+        qsort(cells->items, cells->count, sizeof *cells->items, compare_layers);
     buffer_printf(page->out, "<g class=\"cells %s\" clip-path=\"url(#frame)\">\n",
                   page->scene->has_counts          ? "heat"
                   : plot_draws_points(page->scene) ? "points"
                                                    : "plain");
     for (size_t i = 0; i < cells->count; i++)
-        draw_cell(page, order[i]);
+        draw_cell(page, &cells->items[i]);
     buffer_add(page->out, SPAN("</g>\n"));
-    free(order);
 }
 
 /* Writes a text in a cell, or its short form if that is needed. False if neither can be read. */
@@ -337,7 +333,7 @@ static void draw_name(const canvas *page, qb_cell cell, const notation *in)
     page_area place;
     if (!view_clip_cell(&page->view, cell, &place))
         return;
-    const bool explains = plot_has_moves_or_lookups(scene);
+    const bool explains = scene->has_moves || scene->curve;
     const phrase name = cell_name(scene, cell, in);
     const phrase end = explains || !scene->is_on_map ? svg_last_digits(name, 5, 3) : name;
     if (!draw_inside(page, place, name, end, "dark") && explains &&

@@ -97,17 +97,6 @@ static void draw_origin(const canvas *page, const plot_mark *mark)
     add_tooltip(page, mark, "rect");
 }
 
-void draw_queries(const canvas *page)
-{
-    const plot_mark *queries = page->scene->queries;
-    const size_t count = page->scene->query_count;
-    for (size_t i = 0; i < count; i++)
-        (queries[i].kind == MARK_BOX ? draw_box : draw_origin)(page, &queries[i]);
-    for (size_t i = 0; i < count; i++)
-        if (mark_is_move(&queries[i]))
-            draw_move(page, &queries[i]);
-}
-
 /* The depth of the deepest end of a move that a quadrant holds, or 0. */
 static unsigned deepest_end_in(const plot *scene, qb_cell quadrant)
 {
@@ -138,15 +127,6 @@ static void draw_quarters(const canvas *page, qb_cell quadrant)
     }
 }
 
-void draw_quadrants(const canvas *page)
-{
-    enum { MOST_MOVES = 4 }; /* the names for more would fill the grid */
-    const plot *scene = page->scene;
-    if (plot_is_diagram(scene) && scene->has_moves && scene->op &&
-        scene->query_count <= MOST_MOVES && notation_hides_root(scene->labelled_in))
-        draw_quarters(page, (qb_cell){0});
-}
-
 static qb_cell cell_on_curve(const plot *scene, uint128 index)
 {
     qb_cell cell = {0};
@@ -162,11 +142,9 @@ static uint128 index_on_curve(const notation *curve, qb_cell cell)
     return index_value(index);
 }
 
-void draw_curve(const canvas *page)
+static void draw_curve(const canvas *page)
 {
     const plot *scene = page->scene;
-    if (scene->curve_depth == 0)
-        return;
     /* Both curves finish one block before they enter the next. */
     const unsigned count = 1U << 2 * (scene->curve_depth - scene->curve_block.depth);
     const uint128 first = index_on_curve(scene->curve, scene->curve_block) * count;
@@ -183,6 +161,22 @@ void draw_curve(const canvas *page)
                    svg_last_digits(index_phrase(first + i), 4, 3));
     }
     buffer_add(page->out, SPAN("</g>\n"));
+}
+
+void draw_queries(const canvas *page)
+{
+    enum { MOST_NAMED_MOVES = 4 }; /* the quadrants of more would fill the grid */
+    const plot *scene = page->scene;
+    if (plot_is_diagram(scene) && scene->has_moves && scene->op &&
+        scene->query_count <= MOST_NAMED_MOVES && notation_hides_root(scene->labelled_in))
+        draw_quarters(page, (qb_cell){0});
+    if (scene->curve_depth > 0)
+        draw_curve(page);
+    for (size_t i = 0; i < scene->query_count; i++)
+        (scene->queries[i].kind == MARK_BOX ? draw_box : draw_origin)(page, &scene->queries[i]);
+    for (size_t i = 0; i < scene->query_count; i++)
+        if (mark_is_move(&scene->queries[i]))
+            draw_move(page, &scene->queries[i]);
 }
 
 enum { GAP = 28, PANEL_WIDTH = 192 };
@@ -293,11 +287,6 @@ static double draw_digits(const canvas *page, page_point at)
     return at.y + 16;
 }
 
-static double share_of_grid(uint64_t position)
-{
-    return ldexp((double)position, -QB_MAX_DEPTH);
-}
-
 /* Returns how far down the page it reaches. */
 static double draw_whole_grid(const canvas *page, page_point at)
 {
@@ -311,9 +300,10 @@ static double draw_whole_grid(const canvas *page, page_point at)
         svg_rule(page->out, grid, false, grid.y + offset, rule_class(line, LEVELS));
     }
     svg_panel(page->out, grid, "class=\"level1\"");
-    const double left = share_of_grid(shown->left - shown->turn), top = share_of_grid(shown->top);
-    const double width = share_of_grid(shown->right - shown->left);
-    const double height = share_of_grid(shown->bottom - shown->top);
+    const double unit = ldexp(1, -QB_MAX_DEPTH); /* one position, as a share of the grid */
+    const double left = unit * (double)(shown->left - shown->turn), top = unit * (double)shown->top;
+    const double width = unit * (double)(shown->right - shown->left);
+    const double height = unit * (double)(shown->bottom - shown->top);
     page_area part = {grid.x + grid.width * left, grid.y + grid.height * top,
                       grid.width * fmin(width, 1 - left), grid.height * height};
     svg_panel(page->out, area_at_least(part, LEAST_SIDE), "class=\"here\"");
@@ -321,7 +311,7 @@ static double draw_whole_grid(const canvas *page, page_point at)
     part = (page_area){grid.x, part.y, grid.width * width - part.width, part.height};
     if (shown->left - shown->turn > shown->right - shown->turn)
         svg_panel(page->out, area_at_least(part, LEAST_SIDE), "class=\"here\"");
-    const double across = share_of_grid(shown->left / 2 + shown->right / 2 - shown->turn);
+    const double across = unit * (double)(shown->left / 2 + shown->right / 2 - shown->turn);
     svg_note(page->out, at.x, grid.y + grid.height + 22,
              phrase_of("%.1f%% across, %.1f%% down", 100 * across, 100 * (top + height / 2)));
     return grid.y + grid.height + 36;

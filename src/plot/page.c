@@ -72,9 +72,8 @@ static void describe_queries(const plot *scene, buffer *note)
     if (has_holder)
         buffer_add_listed(note, "unfilled: a cell that holds others");
     if (scene->curve_depth > 0)
-        buffer_add_listed(note, phrase_of("line: the %s curve at depth %u", scene->curve->name,
-                                          scene->curve_depth)
-                                    .text);
+        buffer_printf(note, "%sline: the %s curve at depth %u", note->size > 0 ? ", " : "",
+                      scene->curve->name, scene->curve_depth);
     if (scene->queries_offered > scene->query_count)
         buffer_printf(note, " (the first %zu of %s queries)", scene->query_count,
                       grouped(scene->queries_offered).text);
@@ -113,19 +112,6 @@ static void describe_axis(const plot_mark *move, bool is_column, buffer *note)
         buffer_printf(note, " %s %s", joint, index_phrase(to).text);
 }
 
-static void describe_move(const plot_mark *move, buffer *note)
-{
-    if (move->dx.magnitude > 0)
-        buffer_printf(note, "%s %s%s ", grouped(move->dx.magnitude).text,
-                      move->dx.negative ? "left" : "right", move->dy.magnitude > 0 ? " and" : ",");
-    if (move->dy.magnitude > 0)
-        buffer_printf(note, "%s %s, ", grouped(move->dy.magnitude).text,
-                      move->dy.negative ? "down" : "up");
-    describe_grid(move->cell.depth, note);
-    describe_axis(move, false, note);
-    describe_axis(move, true, note);
-}
-
 /* Writes the notes, a paragraph a line. Returns the answer, if the plot has just one. */
 static phrase describe(const canvas *page, buffer *note)
 {
@@ -133,7 +119,16 @@ static phrase describe(const canvas *page, buffer *note)
     const plot_mark *move = plot_only_move(scene);
     const qb_cell *cell = plot_only_lookup(scene);
     if (move) {
-        describe_move(move, note);
+        if (move->dx.magnitude > 0)
+            buffer_printf(note, "%s %s%s ", grouped(move->dx.magnitude).text,
+                          move->dx.negative ? "left" : "right",
+                          move->dy.magnitude > 0 ? " and" : ",");
+        if (move->dy.magnitude > 0)
+            buffer_printf(note, "%s %s, ", grouped(move->dy.magnitude).text,
+                          move->dy.negative ? "down" : "up");
+        describe_grid(move->cell.depth, note);
+        describe_axis(move, false, note);
+        describe_axis(move, true, note);
         return phrase_of("%s " ARROW " %s",
                          plot_print_cell(scene, move->labelled_in, move->cell).text,
                          move_result(scene, move).text);
@@ -375,8 +370,6 @@ void plot_draw(plot *self, buffer *out)
     draw_axes(&page);
     draw_cells(&page);
     draw_shapes(&page);
-    draw_quadrants(&page);
-    draw_curve(&page);
     draw_queries(&page);
     buffer_add(&layers, buffer_span(&labels));
     if (self->has_counts)

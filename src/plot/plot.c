@@ -209,12 +209,6 @@ static int compare_cells(const void *left, const void *right)
     return at_a == at_b ? a.depth - b.depth : at_a < at_b ? -1 : 1;
 }
 
-static void cell_table_free(cell_table *self)
-{
-    free(self->items);
-    free(self->slots);
-}
-
 /* As a share of a shape's size. The view holds the whole shape, so this is well under a pixel. */
 static const double finest_detail = 1.0 / 4000;
 
@@ -298,14 +292,11 @@ plot *plot_for_job(const struct job *job, const plan_extras *extras, const struc
                    .queries = allocate(MAX_PLOT_QUERIES, sizeof(plot_mark)),
                    .printing = allocate(1, sizeof(results))};
     buffer_printf(&self->title, "%s", job->name ? job->name : file + path_directory(file).size);
-    if (aggregates->colored) {
-        self->colored_by = aggregates->colored->kind;
-        buffer_printf(&self->value_name, "%s_%s",
-                      aggregates->measures[aggregates->colored->measure].name,
-                      self->colored_by->name);
-    } else {
-        buffer_add(&self->value_name, self->is_weighted ? SPAN("count") : SPAN("rows in a cell"));
-    }
+    const aggregate_use *colored = aggregates->colored;
+    self->colored_by = colored ? colored->kind : NULL;
+    self->value_name = colored ? phrase_of("%.200s_%s", aggregates->measures[colored->measure].name,
+                                           colored->kind->name)
+                               : phrase_of("%s", self->is_weighted ? "count" : "rows in a cell");
     return self;
 }
 
@@ -346,7 +337,8 @@ void plot_merge_cells(plot *self, unsigned depth)
     self->depth_limit = depth;
     for (size_t i = 0; i < deeper.count; i++)
         add_within_limit(self, deeper.items[i]);
-    cell_table_free(&deeper);
+    free(deeper.items);
+    free(deeper.slots);
 }
 
 static void add_cell(plot *self, plot_cell added)
@@ -500,10 +492,10 @@ void plot_free(plot *self)
     if (!self)
         return;
     buffer_free(&self->title);
-    buffer_free(&self->value_name);
     free(self->queries);
     buffer_free(&self->printing->text);
-    cell_table_free(&self->cells);
+    free(self->cells.items);
+    free(self->cells.slots);
     shape_free(&self->shapes.paths);
     free(self->printing);
     free(self);

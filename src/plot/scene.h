@@ -63,7 +63,7 @@ struct plot {
     bool is_on_map, has_counts, has_runs, has_moves, has_unlisted;
     bool is_weighted;            /* counts are sums of weights, not of rows */
     const aggregate *colored_by; /* NULL for the count */
-    buffer value_name;
+    phrase value_name;
 
     cell_table cells;
     unsigned depth_limit;      /* deeper cells are drawn as their ancestors at this depth */
@@ -110,15 +110,10 @@ static inline unsigned plot_grid_depth(const plot *self)
                                  : (unsigned)smaller(self->deepest, self->depth_limit);
 }
 
-static inline bool plot_has_moves_or_lookups(const plot *self)
-{
-    return self->has_moves || self->curve;
-}
-
 /* Moves and lookups are drawn so as to explain the grid, unless they are on a map. */
 static inline bool plot_is_diagram(const plot *self)
 {
-    return !self->is_on_map && plot_has_moves_or_lookups(self);
+    return !self->is_on_map && (self->has_moves || self->curve);
 }
 
 /* Each is NULL unless that one move or lookup is all that the plot holds. */
