@@ -79,6 +79,8 @@ program_sources = \
 	src/engine/stage.h \
 	src/engine/verdict.c \
 	src/engine/verdict.h \
+	src/engine/working.c \
+	src/engine/working.h \
 	src/format/csv/csv.c \
 	src/format/csv/csv.h \
 	src/format/csv/head.c \

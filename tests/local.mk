@@ -55,6 +55,7 @@ command_tests = \
 	tests/cli/compression.sh \
 	tests/cli/destinations.sh \
 	tests/cli/dialects.sh \
+	tests/cli/explain.sh \
 	tests/cli/faults.sh \
 	tests/cli/flags.sh \
 	tests/cli/formats_in.sh \

@@ -70,6 +70,7 @@ static bool configure(struct run *run, const options *chosen)
     if (given[OPTION_MAX_MESSAGES] && run->options.max_messages == 0)
         run->options.max_messages = UINT64_MAX;
     run->files.skips_sync = given[OPTION_NO_SYNC] != NULL;
+    run->options.shows_working = given[OPTION_EXPLAIN] != NULL;
     run->options.is_strict = given[OPTION_STRICT] != NULL;
     return true;
 }
@@ -192,6 +193,10 @@ static bool choose_mode(struct run *run, const options *chosen)
     run->options.mode = checks                          ? MODE_CHECK
                         : given[OPTION_UPDATE_BASELINE] ? MODE_UPDATE
                                                         : MODE_WRITE;
+    if (given[OPTION_EXPLAIN] && run->options.mode != MODE_WRITE)
+        return fail(&run->why, NOWHERE,
+                    "--explain prints the working, but a check prints only its findings; run each "
+                    "by itself");
     /* A script that lacks --check would pass for ever. --judge refuses this itself. */
     return run->options.mode != MODE_WRITE || given[OPTION_JUDGE] ||
            !settings_get(&chosen->flags, SET_BASELINE) ||

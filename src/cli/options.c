@@ -15,6 +15,7 @@ const option_info program_options[OPTION_COUNT] = {
     [OPTION_JUNIT] = {"junit", 0, "FILE", "with --check, also write a JUnit XML report"},
     [OPTION_MAX_MESSAGES] = {"max-messages", 0, "N",
                              "errors and differences shown a job; 0 is all"},
+    [OPTION_EXPLAIN] = {"explain", 0, NULL, "show the working of each move or lookup"},
     [OPTION_JUDGE] = {"judge", 0, "move|zorder", "speak Baekjoon problem 1891 or 1074"},
     [OPTION_RUN] = {"run", 0, "COMMAND", "with --judge, run this on each case and mark it"},
     [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "for each case of --run (default 2)"},

@@ -3,6 +3,7 @@
 #include "batch/evaluate.h"
 #include "check/case_name.h"
 #include "check/match.h"
+#include "engine/working.h"
 #include "plot/marks.h"
 
 /* A longer row is repeated for one result at a time, so that its copies stream. */
@@ -216,6 +217,27 @@ static void note_sources(answerer *self, const stage *at, size_t only_row, const
     }
 }
 
+static void write_working(answerer *self, const stage *at, size_t row, span fault)
+{
+    chunk_output *chunk = self->emitter.chunk;
+    const size_t origin = at ? origin_of(self, at, row) : row;
+    for (const stage *each = at; each && !self->emitter.is_stopped; each = each->previous)
+        self->emitter.is_stopped = !working_can_show(
+            each->rows->plan->op, (location){NULL, line_of(self, origin, NO_KEY)}, &chunk->failure);
+    if (self->emitter.is_stopped)
+        return;
+    buffer heading = {0};
+    if (at)
+        case_name_of_row(&heading, id_of(self, origin), self->first_stage->rows,
+                         at->first_rows[row]);
+    else
+        buffer_add(&heading, self->origins->reader->row_text(self->origins, origin));
+    buffer_add(&chunk->output, (span){"\n", chunk->output.size > 0});
+    working_add(&chunk->output, at, row, buffer_span(&heading), fault);
+    chunk->counts.written++;
+    buffer_free(&heading);
+}
+
 /* `row` is the one that they all come from, if there is one. With no stage it is their origin. */
 static void write_block(answerer *self, const stage *at, size_t row, const row_block *rows,
                         span message)
@@ -223,7 +245,9 @@ static void write_block(answerer *self, const stage *at, size_t row, const row_b
     row_emitter *emitter = &self->emitter;
     if (rows->found)
         row_emitter_note_results(emitter, at->rows->plan, rows);
-    if (self->report)
+    if (emitter->delivery->options.shows_working)
+        write_working(self, at, row, message);
+    else if (self->report)
         report_write(self->report, at ? origin_of(self, at, row) : row, rows, message);
     else
         row_emitter_write(emitter, rows);
@@ -346,8 +370,9 @@ static void write_rows(answerer *self, const stage *at, size_t first, size_t end
 {
     const delivery *to = self->emitter.delivery;
     batch *rows = at->rows;
-    const bool has_plain_rows =
-        !batch_uses_cursor(rows) && !to->plot && !self->report && self->verdict == ROW_OK;
+    const bool has_plain_rows = !batch_uses_cursor(rows) && !to->plot &&
+                                !to->options.shows_working && !self->report &&
+                                self->verdict == ROW_OK;
     const row_state least_noted =
         to->options.is_strict || at->bound->follows_filter ? ROW_MISSING : ROW_ERROR;
     if (!batch_uses_cursor(rows))

@@ -6,6 +6,7 @@
 #include "engine/answer.h"
 #include "engine/extras.h"
 #include "engine/sheet.h"
+#include "engine/working.h"
 #include "jobfile/list_reader.h"
 #include "table/table.h"
 #include "text/memory.h"
@@ -360,6 +361,9 @@ static bool bind_job(engine *self, location where, bool has_rows)
 {
     const struct job *job = self->job;
     problem *why = self->out->why;
+    for (size_t i = 0; self->out->options.shows_working && i < job->step_count; i++)
+        if (!working_can_show(job->steps[i].op, job->steps[i].where, why))
+            return false;
     return steps_bind(self->steps, job, where, why) && begin_folds(self) &&
            steps_make_layout(&self->layout, &self->steps[job->step_count - 1], job, has_rows, where,
                              why);

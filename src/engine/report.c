@@ -32,7 +32,7 @@ void report_writer_init(report_writer *self, row_emitter *emitter, const report_
     self->columns = columns;
     self->emitter = emitter;
     self->has_plain_rows =
-        job->writer == &csv_writer && !job->plot &&
+        job->writer == &csv_writer && !job->plot && !to->options.shows_working &&
         (job->inputs ? has_plain_sheet_rows(to, columns)
                      : !job->keep && job->output_delimiter == ',' &&
                            !csv_may_be_formula(self->id.data[0]) &&

@@ -145,12 +145,20 @@ static char rejects_delimiter(const struct job *job)
     return job->rejects && path_has_format_suffix(job->rejects, ".tsv") ? '\t' : ',';
 }
 
+/* Working must not replace the report that a job file names, so only a flag sends it to a file. */
+static const char *output_path(const delivery *self)
+{
+    const setting *named = self->job->settings[SET_OUTPUT];
+    return self->options.shows_working && named && named->where.file ? "-" : self->job->output;
+}
+
 bool delivery_begin(delivery *self, const row_layout *layout)
 {
+    static const struct writer working = {.name = "working", .between = "\n"};
     const struct job *job = self->job;
     self->layout = layout;
     self->findings.most = self->options.max_messages > 0 ? self->options.max_messages : UINT64_MAX;
-    if (!open_file(self, job->output, ROLE_OUTPUT, &self->output) ||
+    if (!open_file(self, output_path(self), ROLE_OUTPUT, &self->output) ||
         !open_file(self, job->rejects, ROLE_REJECTS, &self->rejects) ||
         !open_file(self, job->plot, ROLE_PLOT, &self->plot_file) || !open_baseline(self))
         return false;
@@ -163,7 +171,8 @@ bool delivery_begin(delivery *self, const row_layout *layout)
                 self->rejects, &csv_writer,
                 span_of(phrase_of("source%cline%creason%ctext\n", between, between, between).text),
                 true, job->where, self->why)) &&
-           (!self->output || begin_rows(self, self->output, job->writer));
+           (!self->output ||
+            begin_rows(self, self->output, self->options.shows_working ? &working : job->writer));
 }
 
 void delivery_expect_bytes(delivery *self, uint64_t total)

@@ -32,7 +32,8 @@ bool row_emitter_has_room_to_show(const row_emitter *self)
 bool row_emitter_needs_messages(const row_emitter *self)
 {
     const struct job *job = self->delivery->job;
-    return job->rejects || job->on_error == ON_ERROR_STOP || row_emitter_has_room_to_show(self);
+    return job->rejects || job->on_error == ON_ERROR_STOP ||
+           self->delivery->options.shows_working || row_emitter_has_room_to_show(self);
 }
 
 void row_emitter_flush_if_full(row_emitter *self)
