@@ -20,6 +20,8 @@ static const notation *label_notation(const struct plan *plan)
     for (size_t i = 0; i < plan->output_count; i++)
         if (plan->outputs[i]->read && !plan->outputs[i]->is_degrees)
             return plan->outputs[i];
+    if (plan->op->plot == PLOT_MOVES)
+        return plan->cell_notation;
     return plan->op->plot == PLOT_RANGES ? &zorder_notation : &quadkey_notation;
 }
 

@@ -124,6 +124,11 @@ test_a_lookup_of_any_depth_has_its_digits() {
     equal "$(chosen_digits)" 333333333
 }
 
+test_an_offset_is_drawn_in_the_notation_that_it_was_given() {
+    plots 2 offset --quadrant 341 --target 424
+    says_in_plot '341 → 424'
+}
+
 test_a_move_shows_its_sums() {
     plots 2 move --quadrant 341 --dx 2 --dy 1
     says_in_plot 'row 6 - 1 = 5; column 3 + 2 = 5'
