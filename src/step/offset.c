@@ -14,9 +14,10 @@ static bool check_plan(const struct plan *plan, key_set given, key_set must_use,
            fail(why, NOWHERE, "offset needs the cell to reach; set target (--target)");
 }
 
+/* A JSON table's list arrives with its brackets. */
 static bool is_gap(char byte)
 {
-    return byte == ' ' || byte == '\t' || byte == ',';
+    return span_has(SPAN(" \t,[]"), byte);
 }
 
 static span take_word(span *text)

@@ -482,8 +482,8 @@ void binding_fill_batch(const binding *self, record_block *records, batch *rows)
                    records->fault_text.data + each->message.start);
     key_set left = self->keys & VALUE_KEYS;
     for (key each; take_key(&left, &each);) {
-        const bool is_free_text =
-            each == KEY_SHAPE || (each == KEY_TILE && rows->plan->extras->pattern);
+        const bool is_free_text = each == KEY_SHAPE || each == KEY_TARGET ||
+                                  (each == KEY_TILE && rows->plan->extras->pattern);
         records->reader->read_column(records, self->columns[each], is_free_text,
                                      rows->columns[each].fields);
     }

@@ -68,6 +68,20 @@ test_moving_by_the_offset_reaches_the_target() {
     done
 }
 
+test_json_may_give_a_target_as_a_list_or_a_geometry() {
+    need_library yajl
+    echo '{"depth":3,"row":6,"col":3,"target":[3,5,5]}' | run offset --format lines -
+    gives '2 1'
+    lines wkt,target 'POINT(-22 -74),"{""type"":""Point"",""coordinates"":[60,-50]}"' >t.csv
+    run offset --depth 3 --format lines t.csv
+    gives '2 1'
+}
+
+test_the_plot_names_the_cells_as_they_were_given() {
+    run offset --quadrant 341 --target 424 --plot move.svg
+    has move.svg '341 → 424' '2 right and 1 up'
+}
+
 test_a_cell_off_the_grid_has_no_offset() {
     table 'quadrant,dx,dy 341,1,0 341,9,0' move 'then' offset --target 424 --keep '' --status
     gives dx,dy,status 1,1,ok ,,off-grid
