@@ -103,7 +103,15 @@ def sums(source: str) -> str:
     return f"(SELECT {columns} FROM {readings(source).sql} GROUP BY 1 ORDER BY 1)"
 
 
-QUERIES = {each.__name__: each for each in (lookups, voxels, moves, points, quoted, centres, distinct, sums, jsonl)}
+def groups(source: str) -> str:
+    table = Query(source, quarter="VARCHAR", quadkey="VARCHAR", speed="BIGINT", tests="BIGINT").sql
+    columns = "quarter, quadkey[:7] AS quadkey, count(*) AS count, sum(tests) AS tests_sum"
+    return f"(SELECT {columns} FROM {table} GROUP BY 1, 2 ORDER BY 1, 2)"
+
+
+QUERIES = {
+    each.__name__: each for each in (lookups, voxels, moves, points, quoted, centres, distinct, sums, groups, jsonl)
+}
 QUERIES["gzip"] = points
 
 

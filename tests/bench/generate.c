@@ -137,6 +137,13 @@ static void add_reading(void)
     printf("%u\n", 1 + random_below(&seed, 300));
 }
 
+static void add_dated_reading(void)
+{
+    const unsigned quarter = random_below(&seed, 8);
+    printf("%u-Q%u,", 2024 + quarter / 4, 1 + quarter % 4);
+    add_reading();
+}
+
 /* Islands stand in rows, each in a square of its own. A coast is a circle whose radius is shaken by
  * waves of ever shorter length, so that it is ragged at every scale and never crosses itself. */
 static void add_island(void)
@@ -176,6 +183,7 @@ static const struct {
     {"quoted", add_quoted_point, "id,name,lon,lat,note\n", "", ""},
     {"json-points", add_json_point, "", "", ""},
     {"readings", add_reading, "quadkey,speed,tests\n", "", ""},
+    {"dated", add_dated_reading, "quarter,quadkey,speed,tests\n", "", ""},
     {"boxes", add_box, "id,west,south,east,north\n", "", ""},
     {"islands", add_island, "{\"type\":\"FeatureCollection\",\"features\":[\n", ",\n", "\n]}\n"},
     {"yaml-flow", add_flow_query, "queries:\n", "", ""},

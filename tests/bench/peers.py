@@ -40,7 +40,7 @@ def peer_command(peer: str, work: Workload, output: str, threads: int) -> str:
         return f"$DUCKDB -c {shlex.quote(duckdb_peer.script(work.name, source, output, threads))}"
     return {
         "Polars": python(f"$SCRIPTS/polars_peer.py {work.name} {source} {output}"),
-        "shapely": python(f"$SCRIPTS/shapely_peer.py {region()} {source} {output}"),
+        "shapely": python(f"$SCRIPTS/shapely_peer.py {work.name} {region()} {source} {output}"),
         "GDAL": python(f"$SCRIPTS/rasterio_peer.py {COVER_DEPTH} {source} >{output}"),
         "tile-cover": f"node $SCRIPTS/tile_cover_peer.js {COVER_DEPTH} {source} >{output}",
         "scanf": f"$TOOLS/plain_solution {work.arguments} <{source} >{output}",

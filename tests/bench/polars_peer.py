@@ -84,13 +84,18 @@ def distinct(source: str) -> pl.LazyFrame:
 
 
 def sums(source: str) -> pl.LazyFrame:
-    groups = readings(source).group_by(pl.col("quadkey").str.head(8))
-    return groups.agg(count=pl.len(), tests_sum=pl.sum("tests"), speed_max=pl.max("speed")).sort("quadkey")
+    parts = readings(source).group_by(pl.col("quadkey").str.head(8))
+    return parts.agg(count=pl.len(), tests_sum=pl.sum("tests"), speed_max=pl.max("speed")).sort("quadkey")
+
+
+def groups(source: str) -> pl.LazyFrame:
+    parts = readings(source).group_by("quarter", pl.col("quadkey").str.head(7))
+    return parts.agg(count=pl.len(), tests_sum=pl.sum("tests")).sort("quarter", "quadkey")
 
 
 if __name__ == "__main__":
     workload, input_name, output_name = sys.argv[1:]
-    queries = {each.__name__: each for each in (lookups, voxels, moves, points, centres, distinct, sums, jsonl)}
+    queries = {each.__name__: each for each in (lookups, voxels, moves, points, centres, distinct, sums, groups, jsonl)}
     result = {**queries, "quoted": points, "gzip": points}[workload](input_name)
     with open(output_name, "wb") as output:
         (result.sink_ndjson if workload == "jsonl" else result.sink_csv)(output)

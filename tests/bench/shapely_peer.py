@@ -1,4 +1,4 @@
-"""The `locate` workload in Polars, with GEOS's prepared polygons: shapely_peer.py REGION IN OUT
+"""`locate` and `steps` in Polars, with GEOS's prepared polygons: shapely_peer.py WORKLOAD REGION IN OUT
 
 The points are sorted by latitude, so that each polygon tests only those in its own bounds. shapely
 releases Python's lock while it tests, so polygons share the threads.
@@ -21,7 +21,7 @@ def points_held(feature: dict, points: pl.DataFrame) -> pl.Series:
     return near["index"].filter(shapely.intersects_xy(polygon, near["lon"].to_numpy(), near["lat"].to_numpy()))
 
 
-def main(region: str, source: str, output: str) -> None:
+def main(workload: str, region: str, source: str, output: str) -> None:
     with open(region, encoding="utf-8") as text:
         features = json.load(text)["features"]
     table = pl.read_csv(source, infer_schema=False)
@@ -32,7 +32,8 @@ def main(region: str, source: str, output: str) -> None:
     numbers = [pl.repeat(number, len(rows), dtype=pl.UInt32, eager=True) for number, rows in enumerate(held)]
     owners.scatter(pl.concat(held), pl.concat(numbers))
     names = pl.Series("name", [feature["properties"]["name"] for feature in features])
-    table.with_columns(names.gather(owners)).write_csv(output)
+    table = table.with_columns(names.gather(owners))
+    (table.group_by("name").len("count").sort("name") if workload == "steps" else table).write_csv(output)
 
 
 if __name__ == "__main__":

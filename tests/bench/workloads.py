@@ -8,6 +8,7 @@ from timing import generated, shell
 ISLANDS = 160
 COVER_DEPTH = 12
 POINTS = "convert --depth 18"
+LOCATE = "locate --region {region} --properties name"
 ENGINES = ("DuckDB", "Polars")
 JOB_FILES = ("yaml-flow", "yaml-block", "yaml-mixed", "json-job")
 
@@ -46,9 +47,11 @@ WORKLOADS = [
     Workload("centres", "readings", 2_000_000, "convert --to point", ENGINES),
     Workload("distinct", "readings", 2_000_000, "count", ENGINES),
     Workload("sums", "readings", 2_000_000, "count --to-depth 8 --sum tests --max speed", ENGINES),
+    Workload("groups", "dated", 2_000_000, "count --by quarter --to-depth 7 --sum tests", ENGINES),
     Workload("gzip", "points", 2_000_000, POINTS, ENGINES),
     Workload("jsonl", "json-points", 2_000_000, f"{POINTS} --keep id --format jsonl", ENGINES),
-    Workload("locate", "points", 2_000_000, "locate --region {region} --properties name", ("shapely",)),
+    Workload("locate", "points", 2_000_000, LOCATE, ("shapely",)),
+    Workload("steps", "points", 2_000_000, f"{LOCATE} then count --by name", ("shapely",)),
     Workload("cover", "islands", ISLANDS, f"cover --depth {COVER_DEPTH} --keep name", ("tile-cover", "GDAL")),
     *(Workload(name, name, 500_000, "", ("libyaml",)) for name in JOB_FILES),
 ]
