@@ -44,9 +44,31 @@ static field result_field(stage *self, size_t row, size_t column)
     return field_of_result(results_column(found, i, column), plan->columns[column]->type);
 }
 
+/* The fast twin of result_field, for a whole column of attached values. */
+static void read_attached(const stage *self, size_t column, span *values)
+{
+    const stage_output *out = &self->output;
+    const span empty = padded_empty_span();
+    for (size_t row = 0, count = out->records.count; row < count; row++) {
+        const size_t i = out->results[row];
+        const field *attached = self->rows->results.attached[i];
+        const span text =
+            out->result_states[i] < ROW_MISSING && attached ? attached[column].text : empty;
+        const char *const starts[] = {empty.data, text.data};
+        values[row] = (span){starts[text.size > 0], text.size};
+    }
+}
+
 static void read_column(record_block *rows, size_t column, bool is_free_text, span *values)
 {
     stage *self = stage_of(rows);
+    const struct plan *plan = &self->bound->plan;
+    const size_t first_attached =
+        passed_count(self) + plan->extras->aggregates->group_count + plan->column_count;
+    if (column >= first_attached) {
+        read_attached(self, column - first_attached, values);
+        return;
+    }
     if (column >= passed_count(self)) {
         for (size_t row = 0; row < rows->count; row++) {
             const span text = result_field(self, row, column - passed_count(self)).text;

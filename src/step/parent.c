@@ -12,8 +12,29 @@ static bool reaches_to_depth(batch *rows, size_t row)
     return shallowest <= rows->cells.depth[row];
 }
 
+/* The fast twin of map_to_ancestors, for cells of one depth that all go up to another. */
+static bool map_up_together(batch *rows)
+{
+    const size_t count = rows->count;
+    const cell_columns *cells = &rows->cells;
+    cell_columns *above = &rows->results.cells;
+    const unsigned depth = (unsigned)rows->plan->constants[KEY_TO_DEPTH].low;
+    const unsigned levels = cells->depth[0] - depth;
+    if (count == 0 || !has_key(rows->plan->fixed, KEY_TO_DEPTH) || levels >= 64 ||
+        memcmp(cells->depth, cells->depth + 1, count - 1) != 0)
+        return false;
+    for (size_t row = 0; row < count; row++) {
+        above->row[row] = cells->row[row] >> levels;
+        above->col[row] = cells->col[row] >> levels;
+    }
+    memset(above->depth, (int)depth, count);
+    return true;
+}
+
 void map_to_ancestors(batch *rows)
 {
+    if (map_up_together(rows))
+        return;
     const bool is_given = plan_has(rows->plan, KEY_TO_DEPTH);
     for (size_t row = 0; row < rows->count; row++) {
         const qb_cell cell = cell_at(&rows->cells, row);

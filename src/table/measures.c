@@ -274,6 +274,19 @@ static void note_marks_of_degrees(measure_reader *self, const batch *rows)
     }
 }
 
+/* decimal_of, a word at a time, which the compiler does for several rows at once. */
+static void decimals_of_wholes(decimal *restrict values, const uint64_t *restrict wholes,
+                               size_t count)
+{
+    const size_t low = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    typedef uint64_t __attribute__((may_alias)) word;
+    word *words = (word *)values;
+    for (size_t row = 0; row < count; row++) {
+        words[2 * row + low] = wholes[row] << DECIMAL_TAG_BITS | DECIMAL_BIAS;
+        words[2 * row + !low] = wholes[row] >> (64 - DECIMAL_TAG_BITS);
+    }
+}
+
 static void check_weights(batch *rows, const measure *column, const span *fields,
                           const decimal *weights)
 {
@@ -345,8 +358,8 @@ void measures_read(measure_reader *self, record_block *records, batch *rows)
         uint8_t forms[BATCH_ROWS];
         records->reader->read_column(records, column->column, false, fields);
         const unsigned all_forms = rows->kernel->parse_integers(fields, count, wholes, forms);
-        for (size_t row = 0; all_forms == FORM_PLAIN && row < count; row++)
-            values[row] = decimal_of(wholes[row], 0);
+        if (all_forms == FORM_PLAIN)
+            decimals_of_wholes(values, wholes, count);
         for (size_t row = 0; all_forms != FORM_PLAIN && row < count; row++)
             values[row] =
                 forms[row] == FORM_ODD

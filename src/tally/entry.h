@@ -55,7 +55,10 @@ static inline tally_entry entry_of(qb_cell cell, uint64_t rows)
 /* The cell's ancestor at a depth, or at its own depth itself. */
 static inline qb_cell entry_cell(const tally_entry *self, unsigned depth)
 {
-    const uint128 index = depth == 0 ? 0 : entry_path(self) >> (128 - 2 * depth);
+    if (depth <= 32)
+        return (qb_cell){gather_bits(self->high >> 1) >> (32 - depth),
+                         gather_bits(self->high) >> (32 - depth), (uint8_t)depth};
+    const uint128 index = entry_path(self) >> (128 - 2 * depth);
     return (qb_cell){odd_bits(index), even_bits(index), (uint8_t)depth};
 }
 

@@ -58,14 +58,14 @@ static radix choose_radix(const tally_entry *heads, size_t count)
         digit.least = least;
         width = greatest - least;
     }
-    const size_t bits = smaller(bit_length(count) + 2, MOST_RADIX_BITS);
+    const size_t bits = smaller(bit_length(count) + 1, MOST_RADIX_BITS);
     digit.shift = (unsigned)(bit_length(width) - smaller(bit_length(width), bits));
     digit.last_bucket = width >> digit.shift;
     return digit;
 }
 
 /* Writes the heads to `out` so that none is more than SMALL_SORT from its place, and spoils
- * `heads`. Each call uses up at least six bits or the rest of a word, which bounds the recursion.
+ * `heads`. Each call uses up at least five bits or the rest of a word, which bounds the recursion.
  */
 static void sort_roughly(tally_entry *heads, tally_entry *out, size_t count)
 {
@@ -146,6 +146,10 @@ void partition_add(partition *self, const void *entries, const uint32_t *chosen,
         self->waiting = reallocate(self->waiting, self->waiting_room, size);
     }
     void *added = entry_at(self->waiting, self->waiting_count, size);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(entry_at(entries, chosen[i], size));
+        __builtin_prefetch(entry_at(added, i, size), 1);
+    }
     for (size_t i = 0; i < count; i++)
         entry_copy(entry_at(added, i, size), entry_at(entries, chosen[i], size), size);
     self->waiting_count += count;

@@ -159,30 +159,42 @@ static void recent_cells_free(recent_cells *self)
 /* The fast twin of recent_cells, for cells of one depth that are few enough to index an array. Each
  * item is a count of rows, and then states. */
 typedef struct {
-    char *items;
+    char *block, *items; /* the second lies within the first */
     size_t item_size, last_used;
     unsigned depth, col_bits, row_bits;
 } cell_array;
 
-/* False, with nothing added, unless all the cells have a place in it. */
-static bool cell_array_add(cell_array *self, const cell_columns *cells, size_t first, size_t count,
-                           char **states)
+/* False, with nothing added, unless all the cells have a place in it. It may be larger than the
+ * cache, so the rows go a few at a time, while the items of the next few are fetched. */
+static bool cell_array_add(cell_array *self, const aggregate_set *aggregates,
+                           const cell_columns *cells, const measure_values *measures, size_t first,
+                           size_t count)
 {
     const cell_array array = *self;
-    uint64_t rows = 0, cols = 0, other_depths = 0;
+    uint64_t rows = 0, cols = 0;
+    uint8_t other_depths = 0;
     for (size_t i = first; i < first + count; i++) {
         rows |= cells->row[i];
         cols |= cells->col[i];
-        other_depths |= cells->depth[i] ^ array.depth;
+        other_depths |= (uint8_t)(cells->depth[i] ^ array.depth);
     }
     if ((other_depths | rows >> array.row_bits | cols >> array.col_bits) != 0)
         return false;
     self->last_used |= rows << array.col_bits | cols;
-    for (size_t i = 0; i < count; i++) {
-        const size_t place = cells->row[first + i] << array.col_bits | cells->col[first + i];
-        uint64_t *item = (void *)(array.items + place * array.item_size);
-        ++*item;
-        states[i] = (char *)(item + 1);
+    char *states[BATCH_ROWS];
+    for (size_t done = 0, fetched = 0; done < count; done += AHEAD) {
+        for (const size_t end = smaller(done + 2 * AHEAD, count); fetched < end; fetched++) {
+            const size_t place =
+                cells->row[first + fetched] << array.col_bits | cells->col[first + fetched];
+            char *item = array.items + place * array.item_size;
+            __builtin_prefetch(item, 1);
+            __builtin_prefetch(item + array.item_size - 1, 1);
+            states[fetched] = item + sizeof(uint64_t);
+        }
+        const size_t some = smaller(AHEAD, count - done);
+        for (size_t i = done; i < done + some; i++)
+            ((uint64_t *)(void *)states[i])[-1]++;
+        aggregates_add_rows(aggregates, measures, first + done, some, states + done);
     }
     return true;
 }
@@ -201,7 +213,7 @@ static buffer cell_array_take(cell_array *self, size_t entry_size)
                           *item);
         memcpy(entry_states(entry), item + 1, entry_size - sizeof *entry);
     }
-    free(self->items);
+    free(self->block);
     *self = (cell_array){0};
     return entries;
 }
@@ -275,27 +287,42 @@ tally *tally_new(const aggregate_set *aggregates, unsigned workers, tally_sizes 
     return self;
 }
 
-/* Finds each entry's partition by bisection. Each step is taken for a whole batch, and with no
- * branch, so that the searches overlap. */
+static size_t find_partition(const tally *self, const tally_entry *entry)
+{
+    size_t found = 0;
+    for (size_t left = self->count, half; (half = left / 2) > 0; left -= half)
+        found += entry_comes_before(entry, &self->starts[found + half]) ? 0 : half;
+    return found;
+}
+
+/* The fast twin of that, for entries whose first word decides. Each step is taken for several
+ * entries, and with no branch, so that the searches overlap. */
 static void find_partitions(const tally *self, const void *entries, size_t count, uint32_t *found)
 {
+    enum { TOGETHER = 8 };
     const size_t size = self->entry_size;
-    for (size_t first = 0; first < count; first += BATCH_ROWS) {
-        const size_t some = smaller(BATCH_ROWS, count - first);
+    size_t first = 0;
+    for (; first + TOGETHER <= count; first += TOGETHER) {
         const void *sought = entry_at(entries, first, size);
-        const tally_entry *starts[BATCH_ROWS];
-        for (size_t i = 0; i < some; i++)
+        const tally_entry *starts[TOGETHER];
+        for (size_t i = 0; i < TOGETHER; i++)
             starts[i] = self->starts;
         for (size_t left = self->count, half; (half = left / 2) > 0; left -= half)
-            for (size_t i = 0; i < some; i++) {
-                const size_t is_past =
-                    !entry_comes_before(entry_at(sought, i, size), starts[i] + half);
-                starts[i] =
-                    (const void *)((const char *)starts[i] + (-is_past & half * sizeof **starts));
-            }
-        for (size_t i = 0; i < some; i++)
-            found[first + i] = (uint32_t)(starts[i] - self->starts);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < TOGETHER; i++)
+                starts[i] = (const void *)((const char *)starts[i] +
+                                           (-(size_t)(starts[i][half].high <=
+                                                      entry_at(sought, i, size)->high) &
+                                            half * sizeof **starts));
+        for (size_t i = 0; i < TOGETHER; i++) {
+            const tally_entry *entry = entry_at(sought, i, size);
+            found[first + i] = (uint32_t)(entry_comes_before(entry, starts[i])
+                                              ? find_partition(self, entry)
+                                              : (size_t)(starts[i] - self->starts));
+        }
     }
+    for (; first < count; first++)
+        found[first] = (uint32_t)find_partition(self, entry_at(entries, first, size));
 }
 
 /* Returns whether any partition is now too large. */
@@ -421,7 +448,12 @@ static cell_array array_for_depth(const tally *self, unsigned depth)
     if (2 * array.col_bits >= bits)
         return (cell_array){.item_size = array.item_size};
     array.row_bits = has_groups ? bits - 1 - array.col_bits : depth;
-    array.items = allocate((size_t)1 << (array.row_bits + array.col_bits), array.item_size);
+    /* A large one is read in no order, so it starts on a huge page. What is not used costs nothing.
+     */
+    const size_t size = array.item_size << (array.row_bits + array.col_bits), huge = 2 << 20;
+    const bool is_large = size >= huge / 2;
+    array.block = allocate_scattered(1, size + is_large * 4 * huge);
+    array.items = array.block + is_large * (-(uintptr_t)array.block % huge);
     return array;
 }
 
@@ -430,16 +462,17 @@ void tally_add(tally *self, unsigned worker, const cell_columns *cells,
 {
     recent_cells *table = &self->tables[worker];
     cell_array *array = &self->arrays[worker];
-    char *states[BATCH_ROWS];
     if (array->item_size == 0)
         *array = array_for_depth(self, cells->depth[first]);
-    if (!array->items || !cell_array_add(array, cells, first, end - first, states)) {
-        if (!table->entries)
-            *table = recent_cells_make(self->table_cells, self->entry_size);
-        if (table->count + (end - first) > table->capacity)
-            share_all(self, table->entries, recent_cells_take(table));
-        recent_cells_add(table, cells, first, end - first, states);
-    }
+    if (array->items &&
+        cell_array_add(array, self->aggregates, cells, measures, first, end - first))
+        return;
+    if (!table->entries)
+        *table = recent_cells_make(self->table_cells, self->entry_size);
+    if (table->count + (end - first) > table->capacity)
+        share_all(self, table->entries, recent_cells_take(table));
+    char *states[BATCH_ROWS];
+    recent_cells_add(table, cells, first, end - first, states);
     if (self->aggregates->use_count > 0)
         aggregates_add_rows(self->aggregates, measures, first, end - first, states);
 }

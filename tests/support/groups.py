@@ -58,7 +58,8 @@ def main(seed: int) -> None:
             objects.append(dict(zip(names, [t.decode(errors="replace") for t in labels] + [*map(json.loads, numbers)])))
     arguments = ["--by=" + ",".join(names[:len(by)]), "--sum=v", "--mean=v", "--max=v", f"--min-count={least}"]
     arguments += ["--weight=w"] * is_weighted
-    arguments += ["--to="] if levels == [] else ["--no-pad"] + ([f"--to-depth={levels[0]}-{levels[-1]}"] if levels else [])
+    arguments += ["--no-pad"] if has_cell else ["--to="]
+    arguments += [f"--to-depth={levels[0]}-{levels[-1]}"] if levels else []
     Path("table.csv").write_bytes(b"".join(table))
     Path("wanted.csv").write_bytes(b"".join(lines))
     Path("wanted.json").write_text(json.dumps(objects))
