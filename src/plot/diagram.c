@@ -311,7 +311,7 @@ static double draw_whole_grid(const canvas *page, page_point at)
     part = (page_area){grid.x, part.y, grid.width * width - part.width, part.height};
     if (shown->left - shown->turn > shown->right - shown->turn)
         svg_panel(page->out, area_at_least(part, LEAST_SIDE), "class=\"here\"");
-    const double across = unit * (double)(shown->left / 2 + shown->right / 2 - shown->turn);
+    const double across = unit * (double)((shown->left >> 1) + (shown->right >> 1) - shown->turn);
     svg_note(page->out, at.x, grid.y + grid.height + 22,
              phrase_of("%.1f%% across, %.1f%% down", 100 * across, 100 * (top + height / 2)));
     return grid.y + grid.height + 36;
