@@ -164,6 +164,8 @@ static void answer_dealt_block(worker *self)
     const size_t count = self->records.count;
     row_emitter *emitter = &self->answers.emitter;
     placement places[BATCH_ROWS];
+    sheet_add_quadkeys(&run->sheet, &self->sheet_reader, run->out->options.kernel,
+                       &emitter->chunk->counts.quadkeys);
     answer_begin_block(&self->answers, &self->records, NULL);
     for (size_t row = 0; self->engine->out->options.is_strict && row < count; row++)
         if (!has_key(query_at(block->list, block->first + row)->keys, KEY_EXPECT))

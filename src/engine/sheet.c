@@ -78,6 +78,8 @@ static bool bind_keys(sheet *self, const table_head *head, const struct step *st
     const found_column box = header_find_name(names, SPAN("bbox"));
     if (box.column != NO_COLUMN)
         add_bound(self, NO_KEY, box.column);
+    self->may_lose_zeros =
+        has_key(found->keys, KEY_QUADKEY) && !has_key(step->values.given, KEY_DEPTH);
     /* As in any table, a move must not go by 0 because a column's name is misspelt. */
     self->lacking = move_operation.header_keys & ~(found->keys | step->values.given);
     return !box.is_repeated ||
@@ -317,6 +319,27 @@ const query_block *sheet_read(const sheet *self, sheet_reader *reader, record_bl
         refuse_text_that_is_not_utf8(self, records, list);
     reader->block.list = list;
     return &reader->block;
+}
+
+void sheet_add_quadkeys(const sheet *self, const sheet_reader *reader, const struct kernel *kernel,
+                        quadkey_summary *summary)
+{
+    const key_set telling = KEY_BIT(KEY_QUADKEY) | KEY_BIT(KEY_DEPTH) | KEY_BIT(KEY_PAD);
+    if (!self->may_lose_zeros || summary->has_leading_zero)
+        return;
+    cell_columns cells;
+    size_t count = 0;
+    for (size_t row = 0; row < query_count(&reader->list); row++) {
+        const query *asked = query_at(&reader->list, row);
+        span digits;
+        qb_cell cell;
+        if ((asked->keys & telling) == KEY_BIT(KEY_QUADKEY) &&
+            parse_cell_digits(query_text(&reader->list, asked, KEY_QUADKEY), &digits) == PARSE_OK &&
+            qb_cell_from_quadkey(digits.data, digits.size, &cell) == QB_OK)
+            cell_put(&cells, count++, cell);
+    }
+    if (count > 0)
+        quadkey_summary_add(summary, kernel, &cells, count);
 }
 
 bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t row)

@@ -17,7 +17,7 @@ typedef struct {
     binding binding;      /* the same, by key */
     key_set lacking;      /* keys with no column that count as empty in every row */
     const row_layout *layout;
-    bool needs_utf8;
+    bool needs_utf8, may_lose_zeros;
 } sheet;
 
 /* It belongs to one worker. A zeroed one is ready. */
@@ -37,6 +37,10 @@ bool sheet_bind(sheet *self, const table_input *input, const struct job *job, ro
 
 /* A query for each of the block's rows. They last until the next call. */
 const query_block *sheet_read(const sheet *self, sheet_reader *reader, record_block *records);
+
+/* Adds those of the last block's quadkeys that have no depth to show whether they lost zeros. */
+void sheet_add_quadkeys(const sheet *self, const sheet_reader *reader, const struct kernel *kernel,
+                        quadkey_summary *summary);
 
 /* For a row that cannot be asked. If it is another header, the records get a failure. */
 bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t row);

@@ -171,6 +171,19 @@ test_a_sheet_has_offsets_and_keys_of_many_axes() {
     gives result '2 1' 5162080
 }
 
+test_quadkeys_that_may_have_lost_zeros_are_refused_as_in_any_table() {
+    table 'op,quadkey convert,21230030220 convert,120203023311 convert,3002' --to tile --keep result
+    exits 2
+    says 'leading zeros' '--depth N --pad' --no-pad
+    run t.csv --to tile --keep result --depth 12 --pad
+    exits 0
+    has out 12/656/1430
+    run t.csv --keep result --no-pad
+    gives result 21230030220 120203023311 3002
+    table 'op,quadkey,depth convert,21230030220,11 convert,120203023311,12 convert,3002,' --keep result
+    gives result 21230030220 120203023311 3002
+}
+
 test_a_long_sheet_takes_little_memory() {
     { echo $HEAD && yes "$ANN"$'\n'"$BO" | head -n 1000000; } >s.csv
     peaks_below 24 s.csv
