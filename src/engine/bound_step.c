@@ -2,7 +2,6 @@
  * the step before as it is, and not from a column. */
 #include "engine/bound_step.h"
 
-#include "format/name_index.h"
 #include "table/measures.h"
 #include "text/memory.h"
 #include "text/utf8.h"
@@ -196,13 +195,12 @@ static bool choose_kept(row_layout *self, const csv_record *names, const setting
     name_index index = name_index_make(names);
     for (; self->kept_count < keep->count; self->kept_count++) {
         const span name = buffer_span(&keep->items[self->kept_count]);
-        bool is_repeated;
-        const size_t named = name_index_find(&index, name, &is_repeated);
-        const uint32_t column = named != NO_NAME ? (uint32_t)named : header_position(names, name);
+        const found_column found = header_find_indexed(&index, name);
+        const uint32_t column = found.column;
         /* With no rows to count, any position will do. */
         if (column == NO_COLUMN && !has_rows)
             break;
-        if (column == NO_COLUMN || is_repeated || is_kept[column]) {
+        if (column == NO_COLUMN || found.is_repeated || is_kept[column]) {
             problem_set(
                 why, where,
                 "keep has %s, which is %s the table (%s); give each column once, by name or "

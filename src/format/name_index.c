@@ -7,13 +7,8 @@
 
 #include <stdlib.h>
 
-struct name_slot {
-    uint32_t position; /* from 1, or 0 if the slot is free */
-    bool is_repeated;
-};
-
 /* The name's slot, or the free one where it belongs. The hash is FNV-1a. */
-static inline struct name_slot *find_slot(const name_index *self, span name, bool is_loose)
+static inline found_column *find_slot(const name_index *self, span name, bool is_loose)
 {
     uint32_t hash = 2166136261;
     if (is_loose)
@@ -21,62 +16,60 @@ static inline struct name_slot *find_slot(const name_index *self, span name, boo
     for (size_t i = 0; i < name.size; i++)
         hash = (hash ^ (uint8_t)(is_loose ? to_lower(name.data[i]) : name.data[i])) * 16777619;
     for (size_t place = hash;; place++) {
-        struct name_slot *slot =
+        found_column *slot =
             &self->slots[is_loose * self->slot_count + (place & (self->slot_count - 1))];
-        if (slot->position == 0)
+        if (slot->column == NO_COLUMN)
             return slot;
-        const span held = csv_field(self->names, slot->position - 1);
-        if (is_loose ? span_equals_any_case(span_trim(held), name) : span_equals(held, name))
+        const span held = csv_field(&self->names, slot->column);
+        if (is_loose ? names_match(held, name) : span_equals(held, name))
             return slot;
     }
 }
 
-void name_index_update(name_index *self)
+void name_index_add(name_index *self, span name)
 {
-    if (2 * self->names->count >= self->slot_count) {
-        while (2 * self->names->count >= self->slot_count)
-            self->slot_count = larger(16, 2 * self->slot_count);
-        free(self->slots);
-        self->slots = allocate(2 * self->slot_count, sizeof *self->slots);
-        self->count = 0;
+    uint32_t column = (uint32_t)self->names.count;
+    csv_record_add(&self->names, name);
+    if (2 * self->names.count >= self->slot_count) {
+        self->slot_count = larger(16, 2 * self->slot_count);
+        self->slots = reallocate(self->slots, 2 * self->slot_count, sizeof *self->slots);
+        for (size_t i = 0; i < 2 * self->slot_count; i++)
+            self->slots[i] = (found_column){.column = NO_COLUMN};
+        column = 0;
     }
-    for (; self->count < self->names->count; self->count++) {
+    for (; column < self->names.count; column++) {
         for (int is_loose = 0; is_loose < 2; is_loose++) {
-            struct name_slot *slot = find_slot(self, csv_field(self->names, self->count), is_loose);
-            slot->is_repeated = slot->position != 0;
+            found_column *slot = find_slot(self, csv_field(&self->names, column), is_loose);
+            slot->is_repeated = slot->column != NO_COLUMN;
             if (!slot->is_repeated)
-                slot->position = (uint32_t)self->count + 1;
+                slot->column = column;
         }
     }
 }
 
 name_index name_index_make(const csv_record *names)
 {
-    name_index self = {.names = names};
-    name_index_update(&self);
+    name_index self = {0};
+    for (size_t i = 0; i < names->count; i++)
+        name_index_add(&self, csv_field(names, i));
     return self;
 }
 
 void name_index_free(name_index *self)
 {
+    csv_record_free(&self->names);
     free(self->slots);
 }
 
-static size_t column_of(const struct name_slot *slot)
+uint32_t name_index_find_exact(const name_index *self, span name)
 {
-    return slot->position > 0 ? slot->position - 1 : NO_NAME;
+    return self->slots ? find_slot(self, name, false)->column : NO_COLUMN;
 }
 
-size_t name_index_find_exact(const name_index *self, span name)
+found_column name_index_find(const name_index *self, span name)
 {
-    return column_of(find_slot(self, name, false));
-}
-
-size_t name_index_find(const name_index *self, span name, bool *is_repeated)
-{
-    const struct name_slot *slot = find_slot(self, name, false);
-    if (slot->position == 0)
-        slot = find_slot(self, name, true);
-    *is_repeated = slot->is_repeated;
-    return column_of(slot);
+    if (!self->slots)
+        return (found_column){.column = NO_COLUMN};
+    const found_column exact = *find_slot(self, name, false);
+    return exact.column != NO_COLUMN ? exact : *find_slot(self, name, true);
 }

@@ -4,28 +4,36 @@
 
 #include "format/csv/csv.h"
 
-#define NO_NAME SIZE_MAX
+#define NO_COLUMN UINT32_MAX
 
-/* It points to the names, which may only be added to. */
+/* The first column of those that match best, and whether another matches as well. */
 typedef struct {
-    const csv_record *names;
-    size_t count; /* of the names that it knows */
-    struct name_slot *slots;
+    uint32_t column; /* or NO_COLUMN */
+    bool is_repeated;
+} found_column;
+
+/* A zeroed one is empty and ready. */
+typedef struct {
+    csv_record names;
+    found_column *slots;
     size_t slot_count;
 } name_index;
 
+/* Whether two names differ only in case and in the spaces round them. */
+static inline bool names_match(span a, span b)
+{
+    return span_equals_any_case(span_trim(a), span_trim(b));
+}
+
+/* It has its own copy of the names. */
 name_index name_index_make(const csv_record *names);
-
-/* Takes in the names that were added since. */
-void name_index_update(name_index *self);
-
+void name_index_add(name_index *self, span name);
 void name_index_free(name_index *self);
 
-/* The first column with just this name, or NO_NAME. */
-size_t name_index_find_exact(const name_index *self, span name);
+/* The first column with just this name, or NO_COLUMN. */
+uint32_t name_index_find_exact(const name_index *self, span name);
 
-/* That column or else the first whose name differs only in case and surrounding spaces, or NO_NAME.
- * *is_repeated tells whether another fits as well. */
-size_t name_index_find(const name_index *self, span name, bool *is_repeated);
+/* That column, or else the first whose name matches. */
+found_column name_index_find(const name_index *self, span name);
 
 #endif

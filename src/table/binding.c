@@ -286,8 +286,7 @@ static phrase find_result_of(const csv_record *names, span name)
     static const char *const prefixes[] = {"new_", "result."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         phrase result = {""}, later = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
-        while (strlen(later.text) > strlen(result.text) &&
-               header_find_name(names, span_of(later.text)).column != NO_COLUMN) {
+        while (strlen(later.text) > strlen(result.text) && header_has(names, span_of(later.text))) {
             result = later;
             later = phrase_of("new_%s", result.text);
         }
@@ -410,7 +409,7 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
             header_listing(names).text, offered.best->name, offered.tied->name,
             is_region ? "region_from" : "from", flag, offered.best->name, flag, offered.tied->name);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
-        header_find_name(names, SPAN("id")).column != NO_COLUMN)
+        header_has(names, SPAN("id")))
         return fail(
             why, where,
             "the header (%s) may be a GeoPackage's, with rows from the top, or MBTiles', "

@@ -6,7 +6,6 @@
 #include "batch/evaluate.h"
 #include "core/cell.h"
 #include "format/csv/head.h"
-#include "format/name_index.h"
 #include "text/memory.h"
 
 typedef struct {
@@ -60,7 +59,7 @@ static bool is_known_name(const struct step *step, span name)
 {
     key_set mapped = step->columns.given;
     for (key each; take_key(&mapped, &each);)
-        if (span_equals_any_case(span_trim(name), span_trim(step->columns.text[each])))
+        if (names_match(name, step->columns.text[each]))
             return column_at_position(name) == NO_COLUMN;
     return name_keys(name) != 0;
 }
@@ -213,11 +212,6 @@ static uint32_t column_under(const table_head *self, const csv_record *line, uin
     return nth + (line->count + 1 == self->column_count && csv_field(&self->names, 0).size == 0);
 }
 
-static bool is_same_name(span a, span b)
-{
-    return span_equals_any_case(span_trim(a), span_trim(b));
-}
-
 /* Whether the line has the header's name for a key, or another of the key's names. */
 static bool names_key(const table_head *self, const csv_record *line, key which)
 {
@@ -225,7 +219,7 @@ static bool names_key(const table_head *self, const csv_record *line, key which)
     for (size_t i = 0; i < line->count; i++) {
         const span text = span_trim(csv_field(line, i));
         if (text.size > 0 && !is_digit(text.data[0]) &&
-            (is_same_name(text, name) || has_key(name_keys(text), which)))
+            (names_match(text, name) || has_key(name_keys(text), which)))
             return true;
     }
     return false;
@@ -275,12 +269,11 @@ static bool changes_columns(const table_head *self, const struct step *step, con
     for (uint32_t i = 0; i < line->count && !has_changed; i++) {
         const uint32_t column = column_under(self, line, i);
         const span name = csv_field(line, i), before = csv_field(&self->names, column);
-        if (!is_same_name(name, before) && !is_key_of_column(&self->binding, name, column))
-            has_changed =
-                (name.size > 0 && name_index_find(&known, name, &(bool){false}) != NO_NAME) ||
-                (name_keys(name) & self->binding.keys) != 0 ||
-                binding_reads_column(&self->binding, column) ||
-                is_named_in_setting(self, step, column);
+        if (!names_match(name, before) && !is_key_of_column(&self->binding, name, column))
+            has_changed = (name.size > 0 && name_index_find(&known, name).column != NO_COLUMN) ||
+                          (name_keys(name) & self->binding.keys) != 0 ||
+                          binding_reads_column(&self->binding, column) ||
+                          is_named_in_setting(self, step, column);
     }
     name_index_free(&known);
     return has_changed;

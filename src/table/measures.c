@@ -1,6 +1,5 @@
 #include "table/measures.h"
 
-#include "format/name_index.h"
 #include "format/writer.h"
 #include "text/memory.h"
 #include "text/print.h"
@@ -20,7 +19,6 @@ static const struct {
 };
 
 typedef struct {
-    csv_record names;
     name_index index;
     location where;
     const char *owner, *advice; /* for a name that is not among them */
@@ -29,19 +27,9 @@ typedef struct {
 static bool refuse_name(const table_columns *columns, const char *wanted_by, span name,
                         problem *why)
 {
-    buffer terminated = {0};
-    for (size_t i = 0; i < columns->names.count; i++) {
-        buffer_add(&terminated, span_trim(csv_field(&columns->names, i)));
-        buffer_add_byte(&terminated, '\0');
-    }
-    suggestion likely = {.typed = name};
-    for (size_t at = 0; at < terminated.size; at += strlen(terminated.data + at) + 1)
-        suggestion_offer(&likely, terminated.data + at);
-    problem_set(why, columns->where, "%s has %s, which is not a column of %s (%s); %s", wanted_by,
-                quoted(name).text, columns->owner, header_listing(&columns->names).text,
-                suggestion_advice(&likely, columns->advice).text);
-    buffer_free(&terminated);
-    return false;
+    return fail(why, columns->where, "%s has %s, which is not a column of %s (%s); %s", wanted_by,
+                quoted(name).text, columns->owner, header_listing(&columns->index.names).text,
+                header_advice(&columns->index.names, name, columns->advice).text);
 }
 
 static bool find_column(const table_columns *columns, const setting *entry, size_t item,
@@ -49,15 +37,14 @@ static bool find_column(const table_columns *columns, const setting *entry, size
 {
     const char *wanted_by = setting_describe(entry->id).name;
     const span name = buffer_span(&entry->items[item]);
-    bool is_repeated;
-    const size_t named = name_index_find(&columns->index, name, &is_repeated);
-    *column = named != NO_NAME ? (uint32_t)named : header_position(&columns->names, name);
+    const found_column found = header_find_indexed(&columns->index, name);
+    *column = found.column;
     if (*column == NO_COLUMN)
         return refuse_name(columns, wanted_by, name, why);
-    return !is_repeated ||
+    return !found.is_repeated ||
            fail(why, columns->where,
                 "%s has %s, which names more than one column (%s); give its position from 1",
-                wanted_by, quoted(name).text, header_listing(&columns->names).text);
+                wanted_by, quoted(name).text, header_listing(&columns->index.names).text);
 }
 
 static bool bind_list(aggregate_set *set, const table_columns *columns, const setting *entry,
@@ -67,7 +54,7 @@ static bool bind_list(aggregate_set *set, const table_columns *columns, const se
         uint32_t column;
         if (!find_column(columns, entry, i, &column, why))
             return false;
-        const span name = span_trim(csv_field(&columns->names, column));
+        const span name = span_trim(csv_field(&columns->index.names, column));
         if (!aggregate_set_add(set, kind, column, name))
             return fail(why, entry->where, "%s has the column %s twice; name it once", kind->name,
                         quoted(name).text);
@@ -82,7 +69,7 @@ static bool bind_weight(aggregate_set *set, const setting *entry, const table_co
     if (entry && !find_column(columns, entry, 0, &column, why))
         return false;
     if (entry)
-        aggregate_set_add_weight(set, column, span_trim(csv_field(&columns->names, column)));
+        aggregate_set_add_weight(set, column, span_trim(csv_field(&columns->index.names, column)));
     return true;
 }
 
@@ -103,7 +90,7 @@ static bool bind_groups(aggregate_set *set, const setting *entry, const table_co
             return false;
         if (is_group(set, column))
             return fail(why, entry->where, "by has the column %s twice; name it once",
-                        quoted(csv_field(&columns->names, column)).text);
+                        quoted(csv_field(&columns->index.names, column)).text);
         set->groups = grow_by_one(set->groups, set->group_count, sizeof *set->groups);
         set->groups[set->group_count++] = (group_column){.column = column};
     }
@@ -114,8 +101,8 @@ static bool bind_groups(aggregate_set *set, const setting *entry, const table_co
 static bool check_count_is_used(const aggregate_set *set, const binding *bound,
                                 const table_columns *columns, problem *why)
 {
-    const size_t column = name_index_find(&columns->index, SPAN("count"), &(bool){false});
-    bool is_clear = column == NO_NAME || set->has_weight || is_group(set, column) ||
+    const size_t column = name_index_find(&columns->index, SPAN("count")).column;
+    bool is_clear = column == NO_COLUMN || set->has_weight || is_group(set, column) ||
                     binding_reads_column(bound, (uint32_t)column);
     for (size_t i = 0; i < set->measure_count; i++)
         is_clear |= set->measures[i].column == column;
@@ -132,10 +119,9 @@ static bool bind_color(aggregate_set *set, const setting *entry, problem *why)
     schema names = {0};
     aggregate_set_name_columns(set, &names);
     schema_add(&names, SPAN("count"), COLUMN_NUMBER);
-    table_columns columns = {names.names, name_index_make(&names.names), entry->where, "the count",
+    table_columns columns = {name_index_make(&names.names), entry->where, "the count",
                              "use one of those, or add one: --max mag gives mag_max"};
-    bool is_repeated;
-    const size_t found = name_index_find(&columns.index, setting_text(entry), &is_repeated);
+    const size_t found = name_index_find(&columns.index, setting_text(entry)).column;
     if (found < set->use_count - set->has_weight)
         set->colored = &set->uses[set->has_weight + found];
     else
@@ -150,7 +136,7 @@ bool measures_bind(aggregate_set *set, const struct step *step, const schema *na
 {
     if (!(step->op->uses & USES_AGGREGATES) || step->kind == JOB_REPORT)
         return true;
-    table_columns columns = {names->names, name_index_make(&names->names), where, "the table",
+    table_columns columns = {name_index_make(&names->names), where, "the table",
                              "give a column's name, or its position from 1"};
     set->min_count = step->min_count;
     bool ok = bind_groups(set, step->settings[SET_BY], &columns, why) &&

@@ -109,18 +109,17 @@ found_column header_find_name(const csv_record *names, span name)
     unsigned best_fit = 0;
     for (uint32_t i = 0; i < names->count; i++) {
         const span text = csv_field(names, i);
-        consider(&best, &best_fit, i,
-                 span_equals(text, name) ? 2
-                                         : span_equals_any_case(span_trim(text), span_trim(name)));
+        consider(&best, &best_fit, i, span_equals(text, name) ? 2 : names_match(text, name));
     }
     return best;
 }
 
-uint32_t header_find(const csv_record *names, span name, bool *is_repeated)
+found_column header_find_indexed(const name_index *index, span name)
 {
-    const found_column found = header_find_name(names, name);
-    *is_repeated = found.is_repeated;
-    return found.column;
+    const found_column named = name_index_find(index, name);
+    return named.column != NO_COLUMN
+               ? named
+               : (found_column){.column = header_position(&index->names, name)};
 }
 
 phrase header_listing(const csv_record *names)
@@ -133,4 +132,18 @@ phrase header_listing(const csv_record *names)
         phrase_of("%.300s%s", buffer_string(&list), listed < names->count ? ", ..." : "");
     buffer_free(&list);
     return result;
+}
+
+phrase header_advice(const csv_record *names, span typed, const char *fallback)
+{
+    phrase advice = phrase_of("%s", fallback);
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < names->count; i++) {
+        const span name = span_trim(csv_field(names, i));
+        const size_t distance = suggestion_distance(typed, name);
+        if (distance < least)
+            advice = phrase_of("did you mean %s?", quoted(name).text);
+        least = smaller(least, distance);
+    }
+    return advice;
 }

@@ -34,14 +34,9 @@ static void read_key_from(struct step *step, key which, span column)
     step->columns.text[which] = column;
 }
 
-static bool has_name(const csv_record *names, span name)
-{
-    return header_find(names, name, &(bool){false}) != NO_COLUMN;
-}
-
 static span geometry_name(const csv_record *properties)
 {
-    return has_name(properties, SPAN("geometry")) ? SPAN("feature_geometry") : SPAN("geometry");
+    return header_has(properties, SPAN("geometry")) ? SPAN("feature_geometry") : SPAN("geometry");
 }
 
 /* A feature's place is its geometry. But an operation that takes no areas cannot use a polygon, so
@@ -176,17 +171,10 @@ static bool is_json(const table_source *from)
     return from->reader->cut == json_rows_cut;
 }
 
-static void begin_columns(json_columns *self, const csv_record *names)
-{
-    json_columns_begin(self);
-    for (size_t i = 0; i < names->count; i++)
-        json_columns_add(self, csv_field(names, i));
-}
-
 /* Adds the keys of all the rows of one of the job's inputs, if it is a file with rows of this form.
  * Whatever else is wrong with it is reported when its turn comes. */
 static bool add_keys_of_file(const table_input *input, const char *path, row_form form,
-                             json_columns *all, problem *why)
+                             name_index *all, problem *why)
 {
     file_identity file = file_identify(path, STDIN_FILENO);
     file_identity_free(&file);
@@ -199,18 +187,13 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
         lseek(STDIN_FILENO, position - (off_t)open->bytes_read, SEEK_SET);
     table_source from = {0};
     table_schema found = {0};
-    json_columns known;
     problem ignored = {0};
     bool ok = true;
-    begin_columns(&known, &all->names);
     if (csv_stream_open(&from.stream, path, source_name(path), &ignored) &&
         choose_reader(&from, &input->step, &ignored) && is_json(&from) &&
-        from.reader->open(&from, &found, &ignored) && found.form == form) {
-        json_table_set_columns(&from, &known);
-        ok = json_table_add_late_keys(&from, input->options->threads, all, why);
-    }
+        from.reader->open(&from, &found, &ignored) && found.form == form)
+        ok = json_table_add_keys(&from, input->options->threads, all, why);
     close_source(&from);
-    json_columns_free(&known);
     free_schema(&found);
     problem_free(&ignored);
     if (path_is_standard(path))
@@ -223,25 +206,24 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
 static void add_keys_that_bind(const table_input *input, const char *path, row_form form,
                                json_columns *columns)
 {
-    json_columns all;
+    name_index all = name_index_make(&columns->keys.names);
     problem too_many = {0};
-    begin_columns(&all, &columns->names);
     add_keys_of_file(input, path, form, &all, &too_many);
-    for (size_t i = columns->names.count; i < all.names.count; i++)
+    for (size_t i = columns->keys.names.count; i < all.names.count; i++)
         if (name_keys(csv_field(&all.names, i)) != 0 || span_is(csv_field(&all.names, i), "bbox"))
-            json_columns_add(columns, csv_field(&all.names, i));
+            name_index_add(&columns->keys, csv_field(&all.names, i));
     problem_free(&too_many);
-    json_columns_free(&all);
+    name_index_free(&all);
 }
 
 static void await_key(json_columns *columns, span geometry, span name)
 {
     const size_t position = column_at_position(name);
-    const bool is_there = name_index_find(&columns->index, name, &(bool){false}) != NO_NAME ||
+    const bool is_there = name_index_find(&columns->keys, name).column != NO_COLUMN ||
                           position < columns->first_awaited + (geometry.size > 0) ||
                           (geometry.size > 0 && span_equals_any_case(name, geometry));
-    if (!is_there && columns->names.count + 1 < MAX_COLUMNS)
-        json_columns_add(columns, name);
+    if (!is_there && columns->keys.names.count + 1 < MAX_COLUMNS)
+        name_index_add(&columns->keys, name);
 }
 
 static void list_items(csv_record *names, const setting *entry)
@@ -271,11 +253,12 @@ static void await_named_keys(json_columns *columns, const table_input *input,
     /* A filter adds no columns, so any that the next step names must be the table's. */
     for (size_t i = 1; job && i < job->step_count && job->steps[i - 1].op->selects_rows; i++)
         list_named_columns(&named, &job->steps[i], i + 1 == job->step_count ? job->keep : NULL);
-    columns->first_awaited = columns->names.count;
+    columns->first_awaited = columns->keys.names.count;
     for (size_t i = 0; i < named.count; i++)
         await_key(columns, geometry, csv_field(&named, i));
     csv_record_free(&named);
-    columns->awaited_count = found->has_no_rows ? 0 : columns->names.count - columns->first_awaited;
+    columns->awaited_count =
+        found->has_no_rows ? 0 : columns->keys.names.count - columns->first_awaited;
     columns->has_come = allocate(columns->awaited_count + 1, sizeof *columns->has_come);
 }
 
@@ -294,18 +277,17 @@ static void add_keys_of_later_steps(const table_input *input, row_form form, jso
     }
     bool has_all = true;
     for (size_t i = 0; i < named.count; i++)
-        has_all &= has_name(&columns->names, csv_field(&named, i));
-    json_columns all;
+        has_all &= header_has(&columns->keys.names, csv_field(&named, i));
+    name_index all = name_index_make(&columns->keys.names);
     problem too_many = {0};
-    begin_columns(&all, &columns->names);
     for (size_t i = 0; !has_all && i < input->inputs->count; i++)
         add_keys_of_file(input, files_readable_path(input->files, input->inputs->items[i].data),
                          form, &all, &too_many);
-    for (size_t i = columns->names.count; i < all.names.count; i++)
-        if (has_name(&named, csv_field(&all.names, i)))
-            json_columns_add(columns, csv_field(&all.names, i));
+    for (size_t i = columns->keys.names.count; i < all.names.count; i++)
+        if (header_has(&named, csv_field(&all.names, i)))
+            name_index_add(&columns->keys, csv_field(&all.names, i));
     problem_free(&too_many);
-    json_columns_free(&all);
+    name_index_free(&all);
     csv_record_free(&named);
 }
 
@@ -349,18 +331,18 @@ static bool add_keys_of_all_files(const table_input *input, const table_schema *
     bool have_bound = false;
     for (size_t i = 0; i < inputs->count; i++) {
         const char *path = inputs->items[i].data;
-        const size_t count = columns->names.count;
-        if (!add_keys_of_file(input, files_readable_path(input->files, path), found->form, columns,
-                              why))
+        const size_t count = columns->keys.names.count;
+        if (!add_keys_of_file(input, files_readable_path(input->files, path), found->form,
+                              &columns->keys, why))
             return false;
-        if (i > 0 && columns->names.count == count)
+        if (i > 0 && columns->keys.names.count == count)
             continue;
-        const bool binds = try_columns(&input->step, found, &columns->names, &(key_set){0});
+        const bool binds = try_columns(&input->step, found, &columns->keys.names, &(key_set){0});
         if (have_bound && !binds)
             return fail(why, ((location){source_name(path), 0}),
                         "with this file's keys, the rows (%s) have more than one place; give it a "
                         "job of its own, or choose with from (--from)",
-                        header_listing(&columns->names).text);
+                        header_listing(&columns->keys.names).text);
         have_bound = binds;
     }
     return true;
@@ -370,14 +352,14 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
                          const table_schema *found, problem *why)
 {
     const struct step *step = &input->step;
-    begin_columns(columns, &found->names);
+    columns->keys = name_index_make(&found->names);
     const struct job *job = input->job;
     columns->gives_wkt = !job || !job->writer->writes_late_fields ||
                          (job->step_count > 1 && !writes_whole_features(job));
     if (found->form == ROWS_TILES)
         return true;
     /* A sheet's keep may name its answers, which no row has. */
-    const bool is_sheet = step->may_be_sheet && has_name(&found->names, SPAN("op"));
+    const bool is_sheet = step->may_be_sheet && header_has(&found->names, SPAN("op"));
     if (!is_sheet)
         await_named_keys(columns, input, found);
     if (found->has_no_rows)
@@ -387,7 +369,7 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
         return add_keys_of_all_files(input, found, columns, why);
     add_keys_of_later_steps(input, found->form, columns);
     key_set absent;
-    if (!try_columns(step, found, &columns->names, &absent) || absent != 0)
+    if (!try_columns(step, found, &columns->keys.names, &absent) || absent != 0)
         add_keys_that_bind(input, path, found->form, columns);
     columns->unread_as = is_sheet ? key_read_by_sheet : key_read_by_name;
     columns->context = step;
@@ -398,7 +380,7 @@ static bool has_place_of(const table_head *first, const csv_record *names)
 {
     key_set left = first->binding.keys & PLACE_KEYS;
     for (key each; take_key(&left, &each);)
-        if (has_name(names, csv_field(&first->names, first->binding.columns[each])))
+        if (header_has(names, csv_field(&first->names, first->binding.columns[each])))
             return true;
     return (first->binding.keys & PLACE_KEYS) == 0;
 }
@@ -408,14 +390,13 @@ static bool check_same_place(const table_input *input, const char *path, const t
                              problem *why)
 {
     const struct first_json_table *first = input->first_json_table;
-    json_columns own;
-    begin_columns(&own, &found->names);
+    name_index own = name_index_make(&found->names);
     if (found->form == ROWS_FEATURES)
-        json_columns_add(&own, csv_field(&first->head.names, first->head.column_count - 1));
+        name_index_add(&own, csv_field(&first->head.names, first->head.column_count - 1));
     if (!has_place_of(&first->head, &own.names))
         add_keys_of_file(input, path, found->form, &own, why);
     const bool is_same = found->form == first->form && has_place_of(&first->head, &own.names);
-    json_columns_free(&own);
+    name_index_free(&own);
     return is_same || fail(why, input->head.where,
                            "the rows (%s) are not placed as those of %s are (%s); give this file a "
                            "job of its own",
@@ -434,7 +415,7 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
         *own = (struct first_json_table){
             .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
         if (!find_columns(&own->columns, input, path, found, why) ||
-            !bind_columns(&own->head, step, found, &own->columns.names, why))
+            !bind_columns(&own->head, step, found, &own->columns.keys.names, why))
             return false;
     } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
         return false;
@@ -447,7 +428,7 @@ static bool bind_json(table_input *input, const char *path, const table_schema *
     from->keeps_features = shared->form == ROWS_FEATURES && writes_whole_features(input->job);
     /* A later step reads the geometry again. */
     if (!step->op->keeps_place || (from->keeps_features && input->job->step_count == 1))
-        from->hidden_count = head->column_count - shared->columns.names.count;
+        from->hidden_count = head->column_count - shared->columns.keys.names.count;
     return true;
 }
 
@@ -502,18 +483,15 @@ void table_close(table_input *input)
     csv_record_free(&input->head.names);
 }
 
+/* The keys that the job has named are no suggestions. */
 static phrase advise_on_key(const json_columns *columns, span typed)
 {
-    phrase advice = {"check its spelling, or leave it out"};
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < columns->names.count; i++) {
-        const span name = csv_field(&columns->names, i);
-        const size_t distance = suggestion_distance(typed, name);
-        if (distance < least && i - columns->first_awaited >= columns->awaited_count) {
-            advice = phrase_of("did you mean %s?", quoted(name).text);
-            least = distance;
-        }
-    }
+    csv_record seen = {0};
+    for (size_t i = 0; i < columns->keys.names.count; i++)
+        if (i - columns->first_awaited >= columns->awaited_count)
+            csv_record_add(&seen, csv_field(&columns->keys.names, i));
+    const phrase advice = header_advice(&seen, typed, "check its spelling, or leave it out");
+    csv_record_free(&seen);
     return advice;
 }
 
@@ -521,7 +499,7 @@ bool table_check_named_keys(const table_input *input, problem *why)
 {
     const struct first_json_table *shared = input->first_json_table;
     for (size_t i = 0; shared && i < shared->columns.awaited_count; i++) {
-        const span name = csv_field(&shared->columns.names, shared->columns.first_awaited + i);
+        const span name = csv_field(&shared->columns.keys.names, shared->columns.first_awaited + i);
         if (!shared->columns.has_come[i])
             return fail(why, shared->head.where, "no row has the key %s, which the job names; %s",
                         quoted(name).text, advise_on_key(&shared->columns, name).text);
@@ -532,7 +510,8 @@ bool table_check_named_keys(const table_input *input, problem *why)
 void table_forget_json(table_input *input)
 {
     if (input->first_json_table) {
-        json_columns_free(&input->first_json_table->columns);
+        name_index_free(&input->first_json_table->columns.keys);
+        free(input->first_json_table->columns.has_come);
         csv_record_free(&input->first_json_table->head.names);
     }
     free(input->first_json_table);

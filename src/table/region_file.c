@@ -11,9 +11,7 @@
 #include "text/memory.h"
 #include "text/utf8.h"
 
-#include <search.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Some of the columns of a region's table, by name.
  *
@@ -23,8 +21,8 @@
 /* A zeroed one is empty. */
 typedef struct {
     csv_record names;
-    buffer places;    /* one for each name that was chosen. The late names follow those */
-    void *late_names; /* a tree for tsearch */
+    buffer places; /* one for each name that was chosen. The late names follow those */
+    name_index late_names;
 } feature_columns;
 
 typedef struct {
@@ -46,10 +44,10 @@ static void feature_columns_add_at(feature_columns *self, span name, uint32_t co
 
 static void feature_columns_add(feature_columns *self, span name, const csv_record *header)
 {
-    bool is_repeated;
-    const uint32_t column = header_find(header, name, &is_repeated);
+    const found_column found = header_find_name(header, name);
+    const uint32_t column = found.column;
     feature_columns_add_at(self, column == NO_COLUMN ? name : csv_field(header, column), column);
-    place_of(self, self->names.count - 1)->is_repeated = is_repeated;
+    place_of(self, self->names.count - 1)->is_repeated = found.is_repeated;
 }
 
 /* How many those two have added. Only these can be read and checked. */
@@ -65,30 +63,13 @@ static size_t feature_read_late(record_block *records, size_t row, const late_fi
     return reader->read_late_fields ? reader->read_late_fields(records, row, values) : 0;
 }
 
-typedef struct {
-    span name;
-    size_t which;
-    char text[]; /* of the name */
-} late_name;
-
-static int compare_late_names(const void *first, const void *second)
-{
-    const span a = ((const late_name *)first)->name, b = ((const late_name *)second)->name;
-    return a.size != b.size ? (a.size < b.size ? -1 : 1) : memcmp(a.data, b.data, a.size);
-}
-
 /* The place of such a key among the names, to which it is added if it is new. */
 static size_t feature_columns_add_late(feature_columns *self, span name)
 {
-    late_name *const *known =
-        tfind(&(late_name){.name = name}, &self->late_names, compare_late_names);
-    if (known)
-        return (*known)->which;
-    late_name *added = allocate(1, sizeof *added + name.size);
-    added->name = (span){memcpy(added->text, name.data, name.size), name.size};
-    added->which = self->names.count;
-    if (!tsearch(added, &self->late_names, compare_late_names))
-        memory_exhausted();
+    const uint32_t known = name_index_find_exact(&self->late_names, name);
+    if (known != NO_COLUMN)
+        return feature_columns_chosen(self) + known;
+    name_index_add(&self->late_names, name);
     csv_record_add(&self->names, name);
     return self->names.count - 1;
 }
@@ -116,19 +97,6 @@ static field feature_columns_read(feature_columns *self, size_t which, record_bl
     return value;
 }
 
-static phrase advise_on_name(span name, const csv_record *header)
-{
-    phrase advice = phrase_of("it has %.290s", header_listing(header).text);
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < header->count; i++) {
-        const size_t distance = suggestion_distance(name, csv_field(header, i));
-        if (distance < least)
-            advice = phrase_of("did you mean %s?", quoted(csv_field(header, i)).text);
-        least = smaller(least, distance);
-    }
-    return advice;
-}
-
 /* After the last row: fails if the name, which came from this setting, fits no column or several.
  */
 static bool feature_columns_check(const feature_columns *self, size_t which,
@@ -143,14 +111,17 @@ static bool feature_columns_check(const feature_columns *self, size_t which,
                     key_name, quoted(name).text);
     return place_of(self, which)->is_found ||
            fail(why, from->where, "%s has %s, which is not a property of the region; %s", key_name,
-                quoted(name).text, advise_on_name(name, header).text);
+                quoted(name).text,
+                header_advice(header, name,
+                              phrase_of("it has %.290s", header_listing(header).text).text)
+                    .text);
 }
 
 static void feature_columns_free(feature_columns *self)
 {
     csv_record_free(&self->names);
     buffer_free(&self->places);
-    tdestroy(self->late_names, free);
+    name_index_free(&self->late_names);
 }
 
 /* Which of a region's features `where` picks: those that have, for every name, one of its values.

@@ -40,8 +40,7 @@ static bool check_same_columns(table_input *self, problem *why)
     }
     bool is_same = head->column_count == first->column_count;
     for (size_t i = 0; is_same && i < first->column_count; i++)
-        is_same = span_equals_any_case(span_trim(csv_field(&head->names, i)),
-                                       span_trim(csv_field(&first->names, i)));
+        is_same = names_match(csv_field(&head->names, i), csv_field(&first->names, i));
     return is_same || fail(why, head->where,
                            "the header (%s) is not that of %s (%s); give it a job of its own",
                            header_listing(&head->names).text, first->where.file,

@@ -58,8 +58,7 @@ void transcribe_json_table(span text, bool uses_flat_scanner, buffer *transcript
 {
     table_source from = {.stream.source.at_end = true};
     table_schema head = {0};
-    json_columns columns;
-    json_columns_begin(&columns);
+    json_columns columns = {0};
     problem why = {0};
     buffer_add(&from.stream.pending, text);
     buffer_add_byte(&from.stream.pending, '\n');
@@ -69,7 +68,7 @@ void transcribe_json_table(span text, bool uses_flat_scanner, buffer *transcript
         for (size_t i = 0; i < head.names.count; i++) {
             buffer_add_byte(transcript, ' ');
             buffer_add(transcript, csv_field(&head.names, i));
-            json_columns_add(&columns, csv_field(&head.names, i));
+            name_index_add(&columns.keys, csv_field(&head.names, i));
         }
         buffer_add(transcript, head.form == ROWS_FEATURES ? SPAN(" shape") : SPAN(""));
         json_table_set_columns(&from, &columns);
@@ -80,7 +79,7 @@ void transcribe_json_table(span text, bool uses_flat_scanner, buffer *transcript
         buffer_printf(transcript, "failed at %" PRIu64 ": %s\n", why.line,
                       buffer_string(&why.text));
     json_reader.close(&from);
-    json_columns_free(&columns);
+    name_index_free(&columns.keys);
     problem_free(&why);
     csv_record_free(&head.names);
     csv_record_free(&head.first_row);

@@ -181,8 +181,7 @@ static const span *find_repeated_late_key(record_block *rows)
 enum { GUESS_WORDS = 3 };
 
 /* In place of a column. */
-#define UNKNOWN_KEY ((uint32_t)NO_NAME)
-#define OBJECT_END (UNKNOWN_KEY - 1)
+#define OBJECT_END (NO_COLUMN - 1)
 
 typedef struct member_guess {
     uint64_t words[GUESS_WORDS], masks[GUESS_WORDS];
@@ -332,15 +331,14 @@ static const char *scan_object(record_block *rows, const char *at, bool may_span
             at = scan_lead(at, guess == first, may_span_lines, &name);
             if (!at)
                 return NULL;
-            column = name.data ? (uint32_t)name_index_find(&table_of(rows)->columns->index, name,
-                                                           &(bool){false})
+            column = name.data ? name_index_find(&table_of(rows)->columns->keys, name).column
                                : OBJECT_END;
-            if (column != UNKNOWN_KEY)
+            if (column != NO_COLUMN)
                 remember(guess, span_between(lead, at), column);
         }
         if (column == OBJECT_END)
             return late_count > 1 && find_repeated_late_key(rows) ? NULL : at;
-        if (column == UNKNOWN_KEY) {
+        if (column == NO_COLUMN) {
             late_field *late = buffer_push(&self->late_fields, sizeof *late);
             late->name = name;
             at = scan_value(at, &late->value);
@@ -353,7 +351,7 @@ static const char *scan_object(record_block *rows, const char *at, bool may_span
             guess->size = 0;
             return NULL;
         }
-        guess = column == UNKNOWN_KEY ? first + 1 : guesses + column;
+        guess = column == NO_COLUMN ? first + 1 : guesses + column;
     }
 }
 
@@ -390,9 +388,8 @@ static void place_in_any_case(record_block *rows, field *values)
     size_t kept = late_start(rows);
     for (size_t at = kept; at < self->late_fields.size; at += sizeof(late_field)) {
         const late_field *late = (const void *)(self->late_fields.data + at);
-        const size_t column =
-            name_index_find(&table_of(rows)->columns->index, late->name, &(bool){false});
-        if (column != NO_NAME && !values[column].text.data) {
+        const size_t column = name_index_find(&table_of(rows)->columns->keys, late->name).column;
+        if (column != NO_COLUMN && !values[column].text.data) {
             values[column] = late->value;
             if (!rows->source->keeps_features)
                 continue;
@@ -407,13 +404,13 @@ static void place_in_any_case(record_block *rows, field *values)
 static bool put_member(record_block *rows, field *values, late_field member, bool is_property)
 {
     json_rows *self = rows->splitter;
-    const name_index *index = &table_of(rows)->columns->index;
+    const name_index *index = &table_of(rows)->columns->keys;
     const bool is_kept_whole = rows->source->keeps_features;
     const size_t column = name_index_find_exact(index, member.name);
-    const bool is_free = column == NO_NAME || !values[column].text.data;
-    if (is_kept_whole ? is_property : column == NO_NAME)
+    const bool is_free = column == NO_COLUMN || !values[column].text.data;
+    if (is_kept_whole ? is_property : column == NO_COLUMN)
         *(late_field *)buffer_push(&self->late_fields, sizeof member) = member;
-    if (column != NO_NAME && is_free)
+    if (column != NO_COLUMN && is_free)
         values[column] = member.value;
     return is_free;
 }
@@ -514,7 +511,7 @@ static bool check_late_keys(record_block *rows, span record)
                                  ? columns->unread_as(columns->context, late->name)
                                  : NULL;
         if (rows->source->keeps_features &&
-            name_index_find(&columns->index, late->name, &(bool){false}) != NO_NAME)
+            name_index_find(&columns->keys, late->name).column != NO_COLUMN)
             continue;
         if (unread)
             FAULT_RECORD(rows, rows->count,

@@ -11,10 +11,9 @@
 enum { TILE_ARRAY_SIZE = 3 };
 
 /* The keys that have columns, and what becomes of the others, which are "late". One of these may
- * serve several tables, since a key can be anywhere in its object or absent. It must not move. */
+ * serve several tables, since a key can be anywhere in its object or absent. */
 typedef struct {
-    csv_record names;
-    name_index index;
+    name_index keys;
 
     /* Columns that no row is known to have. Any worker may note that one has come. */
     size_t first_awaited, awaited_count;

@@ -266,22 +266,17 @@ static phrase advice_for(const json_members *members)
     return (phrase){""};
 }
 
-static void add_name(csv_record *names, name_index *index, span name)
-{
-    csv_record_add(names, name);
-    name_index_update(index);
-}
-
 static bool take_keys(header_search *self, problem *why)
 {
     const json_members *members = &self->members;
     if (members->count > MOST_KEYS)
         return fail(why, NOWHERE,
                     "the object has more than 65,534 keys; check that this is a table");
-    name_index index = name_index_make(&self->found->names);
+    name_index index = {0};
     for (size_t i = 0; i < members->count; i++)
-        if (name_index_find_exact(&index, members->items[i].name) == NO_NAME) {
-            add_name(&self->found->names, &index, members->items[i].name);
+        if (name_index_find_exact(&index, members->items[i].name) == NO_COLUMN) {
+            name_index_add(&index, members->items[i].name);
+            csv_record_add(&self->found->names, members->items[i].name);
             csv_record_add(&self->found->first_row, members->items[i].text);
         }
     name_index_free(&index);
@@ -442,27 +437,15 @@ void json_table_set_columns(table_source *from, const json_columns *columns)
 {
     json_table *table = from->cutter;
     table->columns = columns;
-    from->column_count = columns->names.count + (table->form == ROWS_FEATURES);
-}
-
-void json_columns_add(json_columns *self, span name)
-{
-    add_name(&self->names, &self->index, name);
-}
-
-void json_columns_free(json_columns *self)
-{
-    csv_record_free(&self->names);
-    name_index_free(&self->index);
-    free(self->has_come);
-    *self = (json_columns){0};
+    from->column_count = columns->keys.names.count + (table->form == ROWS_FEATURES);
 }
 
 /* The search for late keys. Workers list them, and they get their columns in order, as each chunk
  * is committed. */
 typedef struct {
     table_source *from;
-    json_columns *all;
+    json_columns known; /* what `all` had at the start, since workers must not see it change */
+    name_index *all;
     buffer last_rows; /* of uint64_t: for each of those columns, the last row that has filled it */
     uint64_t row;
     problem ignored;
@@ -518,20 +501,19 @@ static bool fill_column(key_search *self, size_t column)
 /* As when a row is read, a key takes a column in another case only if that is free. */
 static void add_row_keys(key_search *self, const csv_record *names, size_t first, size_t end)
 {
-    const size_t known_count = ((const json_table *)self->from->cutter)->columns->names.count;
-    const name_index *index = &self->all->index;
+    const size_t known_count = self->known.keys.names.count;
     bool has_new = false;
     self->row++;
     for (size_t i = first; i < end; i++) {
-        const size_t column = name_index_find_exact(index, csv_field(names, i));
-        has_new |= column == NO_NAME || !fill_column(self, column);
+        const size_t column = name_index_find_exact(self->all, csv_field(names, i));
+        has_new |= column == NO_COLUMN || !fill_column(self, column);
     }
     for (size_t i = first; has_new && i < end; i++) {
         const span name = csv_field(names, i);
-        const size_t column = name_index_find(index, name, &(bool){false});
-        if (name_index_find_exact(index, name) == NO_NAME &&
-            (column == NO_NAME || column < known_count || !fill_column(self, column))) {
-            json_columns_add(self->all, name);
+        const size_t column = name_index_find(self->all, name).column;
+        if (name_index_find_exact(self->all, name) == NO_COLUMN &&
+            (column == NO_COLUMN || column < known_count || !fill_column(self, column))) {
+            name_index_add(self->all, name);
             fill_column(self, self->all->names.count - 1);
         }
     }
@@ -551,15 +533,14 @@ static bool add_chunk_keys(void *worker, unsigned slot)
     return self->search->all->names.count <= MOST_KEYS;
 }
 
-bool json_table_add_late_keys(table_source *from, unsigned threads, json_columns *all, problem *why)
+bool json_table_add_keys(table_source *from, unsigned threads, name_index *all, problem *why)
 {
     static const pipeline_calls steps = {cut_chunk, list_late_keys, add_chunk_keys, NULL};
-    key_search search = {.from = from, .all = all};
+    key_search search = {.from = from, .known.keys = name_index_make(&all->names), .all = all};
+    json_table_set_columns(from, &search.known);
     key_worker *workers = allocate(threads, sizeof *workers);
     for (key_worker *each = workers; each < workers + threads; each++)
-        *each = (key_worker){
-            .search = &search,
-        };
+        each->search = &search;
     pipeline_run(&steps, workers, sizeof *workers, threads);
     for (key_worker *each = workers; each < workers + threads; each++) {
         records_free(&each->rows);
@@ -570,6 +551,8 @@ bool json_table_add_late_keys(table_source *from, unsigned threads, json_columns
         }
     }
     free(workers);
+    ((json_table *)from->cutter)->columns = NULL;
+    name_index_free(&search.known.keys);
     buffer_free(&search.last_rows);
     problem_free(&search.ignored);
     return all->names.count <= MOST_KEYS ||

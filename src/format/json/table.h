@@ -18,18 +18,8 @@ bool json_table_is_title(table_source *from);
  * outlast the table. */
 void json_table_set_columns(table_source *from, const json_columns *columns);
 
-/* Reads the whole table, and adds its late keys to `all`, which starts with the table's columns.
- * Faults in the text are left for the reading of its rows to report. */
-bool json_table_add_late_keys(table_source *from, unsigned threads, json_columns *all,
-                              problem *why);
-
-static inline void json_columns_begin(json_columns *self)
-{
-    *self = (json_columns){0};
-    self->index = name_index_make(&self->names);
-}
-
-void json_columns_add(json_columns *self, span name);
-void json_columns_free(json_columns *self);
+/* After `open`: reads the whole table, and adds to `all` the keys that it lacks. Faults in the text
+ * are left for the reading of its rows to report. */
+bool json_table_add_keys(table_source *from, unsigned threads, name_index *all, problem *why);
 
 #endif

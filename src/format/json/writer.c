@@ -53,8 +53,8 @@ static void make_labels(row_encoder *self)
     for (size_t i = 0; i < schema_count(columns); i++) {
         name.size = label.size = 0;
         buffer_add(&name, schema_name(columns, i));
-        for (size_t other;
-             (other = name_index_find_exact(&index, buffer_span(&name))) != i && other != NO_NAME;)
+        for (size_t other; (other = name_index_find_exact(&index, buffer_span(&name))) != i &&
+                           other != NO_COLUMN;)
             buffer_printf(&name, "_%zu", i + 1);
         buffer_add_byte(&label, ',');
         json_add_string(&label, buffer_span(&name));
