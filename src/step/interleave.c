@@ -313,7 +313,8 @@ static const notation point_of_coords = {
 static const input_kind point_input = {
     "point", (const notation *const[]){&point_of_coords, &point_of_xyz, NULL}, KEY_X,
     .preferred = &point_of_xyz,
-    .column_advice = "name 2 to 8 columns with axes (--axes NAME,NAME)"};
+    .column_advice = "name 2 to 8 columns with axes (--axes NAME,NAME), or with no header by "
+                     "position (--no-header --axes 1,2,3)"};
 
 /* interleave */
 

@@ -53,7 +53,8 @@ static void fill_missing_depths(batch *rows)
 static void advise_on_fractions(batch *rows, const binding *bound, const csv_record *names,
                                 key across, key down)
 {
-    if (!rows->explains || !has_key(bound->keys, across) || !has_key(bound->keys, down))
+    if (!rows->explains || rows->plan->op->reads->column_advice || !has_key(bound->keys, across) ||
+        !has_key(bound->keys, down))
         return;
     const span lon = span_trim(csv_field(names, bound->columns[across]));
     const span lat = span_trim(csv_field(names, bound->columns[down]));

@@ -106,6 +106,17 @@ test_groups_before_and_after_other_steps() {
     refuses 'needs a cell'
 }
 
+test_advice_for_a_point_cloud_fits_interleave() {
+    table 'x,y,z 1.5,2,3' interleave
+    exits 1
+    says 'drop the fraction'
+    lacks err lon=
+    table '1,0,0 0,0,1' interleave
+    refuses '--no-header --axes 1,2,3'
+    run interleave --no-header --axes 1,2,3 t.csv
+    gives 1,0,0,1 0,0,1,4
+}
+
 test_groups_from_json_keep_their_kind_and_stay_text() {
     need_library yajl
     lines '{"quadkey":"0"}' '{"quadkey":"0","g":7}' '{"quadkey":"0","g":"=A1()"}' \
