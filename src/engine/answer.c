@@ -139,9 +139,20 @@ void add_without_values(buffer *out, span message)
             break;
     }
     buffer_add(out, (span){message.data, size});
-    if (size < message.size)
-        buffer_add(out, SPAN("'...' cannot be used; min_count hides the values of bad rows, so to "
-                             "see why, run without it"));
+    if (size == message.size)
+        return;
+    buffer_add(out, SPAN("'...' cannot be used"));
+    /* The advice comes last, and is safe if it has no number and is not inside quotes. */
+    for (size_t at = message.size - 1; at > size; at--) {
+        if (is_digit(message.data[at]) || span_has(SPAN("'\""), message.data[at]))
+            break;
+        if (message.data[at] == ';') {
+            buffer_add(out, (span){message.data + at, message.size - at});
+            break;
+        }
+    }
+    buffer_add(out,
+               SPAN("; min_count hides the values of bad rows, so to see why, run without it"));
 }
 
 static span explain_error(answerer *self, const stage *cause, size_t row)

@@ -45,10 +45,13 @@ static shape_point read_only_point(batch *rows, size_t row)
         return found->points[0];
     if (found && rows->columns[KEY_CENTROID].low[row])
         return centroid_of(rows, row, found);
+    /* A count that leaves out its cells has no use for the place. */
+    if (found && rows->plan->op->uses & USES_AGGREGATES && rows->plan->op->gives_no_cells)
+        return (shape_point){0};
     REFUSE_ROW(rows, row, KEY_SHAPE,
                "the shape %s is not a single point, which %s needs; set centroid (--centroid) to "
                "take its centre, or use cover for its cells, or enclose for the one that holds it, "
-               "or if another column has the row's cell, name its notation, as in --from quadkey "
+               "or if another column has the cell, name its notation, as in --from quadkey "
                "or --from tile",
                batch_quote(rows, row, KEY_SHAPE).text, rows->plan->op->name);
     return (shape_point){0};

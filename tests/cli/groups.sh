@@ -106,6 +106,21 @@ test_groups_before_and_after_other_steps() {
     refuses 'needs a cell'
 }
 
+test_shapes_need_a_centroid_only_for_cells() {
+    lines kind,wkt 'a,"POLYGON((1 1,2 1,2 2,1 1))"' 'a,"LINESTRING(3 3,4 4)"' >t.csv
+    run count --by kind t.csv
+    gives kind,count a,2
+    run count --depth 1 --min-count 2 t.csv
+    exits 1
+    says --centroid
+    lacks err POLYGON
+    run count --depth 1 --min-count 2 --centroid t.csv
+    gives quadkey,count 1,2
+    table 'quadkey x;secret' count --min-count 2 --delimiter ,
+    exits 1
+    lacks err secret
+}
+
 test_advice_for_a_point_cloud_fits_interleave() {
     table 'x,y,z 1.5,2,3' interleave
     exits 1
