@@ -325,7 +325,8 @@ bool plan_make(struct plan *self, const plan_request *request, problem *why)
         (!self->from && !choose_notation(self, request, why)) ||
         !check_uses(self->op, self->from, request, why))
         return false;
-    if (self->extras->points_need_no_depth && self->op->without_cells && self->from->is_degrees &&
+    if (self->extras->points_need_no_depth && self->op->without_cells &&
+        (self->from->is_degrees || self->from == &no_place_notation) &&
         !has_key(request->varying, KEY_DEPTH))
         self->op = self->op->without_cells;
     if (self->from == &tile_notation && self->extras->pattern)

@@ -113,11 +113,14 @@ static bool bind_columns(bound_step *self, const bound_step *before, key_set spe
     const csv_record *names = &self->columns.names;
     if (!step_names_place(step) && !step->extras.pattern) {
         inherit_place(self, before);
+        if (!self->binding.from && step->op->without_cells && step->extras.points_need_no_depth)
+            self->binding = (binding){.from = &no_place_notation};
         if (!self->binding.from && step->op->reads == &cell_input)
             return fail(why, NOWHERE,
                         "it needs a cell, but %s gives none; to read one from the columns (%s), "
-                        "set from (--from) or columns (--column)",
-                        before->plan.op->name, header_listing(names).text);
+                        "set from (--from) or columns (--column)%s",
+                        before->plan.op->name, header_listing(names).text,
+                        step->op->without_cells ? NO_CELL_ADVICE : "");
     }
     const key_set offsets = step->op->header_keys;
     if ((offsets & spent) != 0 && (offsets & (step->values.given | step->columns.given)) == 0)
@@ -129,6 +132,33 @@ static bool bind_columns(bound_step *self, const bound_step *before, key_set spe
         self->binding = (binding){0};
     return binding_after_step(&self->binding, step, names, spent, why) &&
            binding_check_operation(&self->binding, step, names, NOWHERE, why);
+}
+
+/* A result whose name was taken has new_ before it, so the plain name may be meant for either. The
+ * columns from `first_result` on are results. */
+static bool check_names_are_clear(const bound_step *self, size_t first_result, problem *why)
+{
+    const csv_record *names = &self->columns.names;
+    for (setting_id id = 0; self->step->op->uses & USES_AGGREGATES && id < SETTING_COUNT; id++) {
+        const setting *list = setting_describe(id).names_columns ? self->step->settings[id] : NULL;
+        for (size_t i = 0; list && i < list->count; i++) {
+            const span name = buffer_span(&list->items[i]);
+            const phrase renamed = phrase_of("new_%.*s", (int)name.size, name.data);
+            const uint32_t older = header_find_name(names, name).column;
+            for (size_t at = first_result; older != NO_COLUMN && at < names->count; at++)
+                if (span_equals_any_case(csv_field(names, at), span_of(renamed.text)) &&
+                    (span_equals(csv_field(names, at), span_of(renamed.text)) ||
+                     !span_equals(csv_field(names, older), name)))
+                    return fail(why, NOWHERE,
+                                "%s has %s, which may be the column %s or an earlier step's "
+                                "result; for the result write %s, and for the column its "
+                                "position, %u",
+                                setting_describe(id).name, quoted(name).text,
+                                quoted(csv_field(names, older)).text,
+                                quoted(csv_field(names, at)).text, older + 1);
+        }
+    }
+    return true;
 }
 
 static bool bind_later_step(bound_step *self, const bound_step *before, key_set spent, problem *why)
@@ -173,9 +203,11 @@ static void describe_groups(const bound_step *self, const struct job *job)
 bool steps_bind(bound_step *steps, const struct job *job, location where, problem *why)
 {
     key_set spent = 0;
+    size_t first_result = SIZE_MAX;
     for (bound_step *each = steps; each < steps + job->step_count; each++) {
         problem wrong = {0};
-        if (each > steps && !bind_later_step(each, each - 1, spent, &wrong))
+        if (each > steps && (!bind_later_step(each, each - 1, spent, &wrong) ||
+                             !check_names_are_clear(each, first_result, &wrong)))
             problem_set(why, each->step->where, "%s", buffer_string(&wrong.text));
         problem_free(&wrong);
         if (problem_is_set(why) ||
@@ -184,6 +216,8 @@ bool steps_bind(bound_step *steps, const struct job *job, location where, proble
             return step_blame(each->step, why);
         describe_groups(each, job);
         spent = each->plan.op->fold ? 0 : spent | keys_spent_by(each);
+        first_result =
+            each->plan.op->fold ? SIZE_MAX : smaller(first_result, step_passed_count(each));
     }
     return true;
 }

@@ -253,10 +253,10 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
     const char *axis = advise_on_axes(step, names);
     return fail(why, where,
                 "the header (%s) has no %s: it needs %s; %sname the columns with columns "
-                "(--column %s=NAME), or use --no-header --from NOTATION%s%s",
+                "(--column %s=NAME), or use --no-header --from NOTATION%s%s%s",
                 header_listing(names).text, step->op->reads->noun, needed.text,
                 advise_on_near_name(step, names).text, key_table[example].name, axis ? "; " : "",
-                axis ? axis : "");
+                axis ? axis : "", step->op->without_cells ? NO_CELL_ADVICE : "");
 }
 
 bool binding_add_mapped(binding *self, const struct step *step, const csv_record *names,

@@ -7,6 +7,8 @@
 #include "output/observer.h"
 #include "table/names.h"
 
+#define NO_CELL_ADVICE "; to count with no cell, make to empty (--to '')"
+
 /* For a table in which a pattern has no column to search. */
 #define PATTERN_ADVICE                                                                             \
     "name it (--column tile=NAME) or, for a log, search whole lines (--input-format lines)"

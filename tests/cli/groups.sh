@@ -106,6 +106,36 @@ test_groups_before_and_after_other_steps() {
     refuses 'needs a cell'
 }
 
+test_a_name_that_a_result_shares_is_not_guessed() {
+    lines NAME,quadkey East,1 West,0 >lands.csv
+    local locate=(locate --region lands.csv --properties NAME 'then' count)
+    table "$POINTS" "${locate[@]}" --by NAME
+    refuses "write 'new_NAME'" 'position, 1'
+    table "$POINTS" "${locate[@]}" --by new_NAME
+    gives new_NAME,count East,2 West,1
+    for column in 1 name; do
+        table "$POINTS" "${locate[@]}" --by $column
+        gives name,count x,2 y,1
+    done
+    table 'quadkey,dx 0,5' offset --target 1 'then' count --to '' --sum dx
+    refuses "write 'new_dx'"
+    table 'quadkey,v,new_v 0,1,2' parent 'then' count --to '' --sum v
+    gives count,v_sum 1,1
+}
+
+test_groups_need_no_cell_after_a_step_that_gives_none() {
+    table 'quadkey,target 0,1 2,3 0,2' offset 'then' count --by dx,dy
+    gives dx,dy,count 0,-1,1 1,0,2
+    table 'x,y,z 1,0,0 0,0,1 1,0,0' interleave 'then' count --by zorder
+    gives zorder,count 1,2 4,1
+    run interleave t.csv 'then' count
+    refuses "--to ''"
+    run interleave t.csv 'then' count --to ''
+    gives count 3
+    table 'shop,v a,1' count --by shop
+    refuses "--to ''"
+}
+
 test_shapes_need_a_centroid_only_for_cells() {
     lines kind,wkt 'a,"POLYGON((1 1,2 1,2 2,1 1))"' 'a,"LINESTRING(3 3,4 4)"' >t.csv
     run count --by kind t.csv
