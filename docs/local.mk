@@ -17,6 +17,7 @@ manual_pages = \
 	docs/operations.md \
 	docs/pipelines.md \
 	docs/plots.md \
+	docs/recipes.md \
 	docs/roll-ups.md \
 	docs/shapes.md \
 	docs/sheets.md \
@@ -50,6 +51,7 @@ sample_files = \
 	samples/bad_rows.expected.csv \
 	samples/compact.expected.csv \
 	samples/counts.expected.csv \
+	samples/footprints.csv \
 	samples/formats.yaml \
 	samples/lookups.csv \
 	samples/lookups.expected.csv \
@@ -62,6 +64,7 @@ sample_files = \
 	samples/points.csv \
 	samples/points.expected.csv \
 	samples/published.yaml \
+	samples/quarters.csv \
 	samples/regions.yaml \
 	samples/requests.expected.csv \
 	samples/requests.log \
@@ -77,7 +80,9 @@ sample_files = \
 	samples/steps.expected.csv \
 	samples/steps.yaml \
 	samples/tables.yaml \
+	samples/tile_index.csv \
 	samples/track.wkt \
 	samples/tree.yaml \
+	samples/trips.csv \
 	samples/zones.expected.csv \
 	samples/zones.geojson
