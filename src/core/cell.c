@@ -30,19 +30,14 @@ qb_status qb_cell_move_wrapped(qb_cell cell, qb_offset dx, qb_offset dy, qb_cell
     return move(cell, dx, dy, true, moved);
 }
 
-static qb_offset difference(uint64_t to, uint64_t from)
-{
-    return (qb_offset){to < from ? from - to : to - from, to < from};
-}
-
 qb_status qb_cell_offset(qb_cell cell, qb_cell target, qb_offset *dx, qb_offset *dy)
 {
     if (cell.depth != target.depth || cell.depth > QB_MAX_DEPTH)
         return QB_BAD_DEPTH;
     if ((cell.row | cell.col | target.row | target.col) > last_index(cell.depth))
         return QB_OUT_OF_RANGE;
-    *dx = difference(target.col, cell.col);
-    *dy = difference(cell.row, target.row);
+    *dx = offset_difference(target.col, cell.col);
+    *dy = offset_difference(cell.row, target.row);
     return QB_OK;
 }
 

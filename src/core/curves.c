@@ -12,9 +12,8 @@ static qb_status index_check(qb_index index, unsigned depth)
 qb_status qb_cell_from_zorder(qb_index index, unsigned depth, qb_cell *cell)
 {
     const qb_status status = index_check(index, depth);
-    const uint128 value = index_value(index);
     if (status == QB_OK)
-        *cell = (qb_cell){odd_bits(value), even_bits(value), (uint8_t)depth};
+        *cell = cell_of_index(index_value(index), depth);
     return status;
 }
 

@@ -49,11 +49,6 @@ qb_status qb_neighbors_begin(qb_neighbors *neighbors, qb_cell cell, uint64_t rad
     return QB_OK;
 }
 
-static qb_offset difference(uint64_t a, uint64_t b)
-{
-    return (qb_offset){.magnitude = a < b ? b - a : a - b, .negative = a < b};
-}
-
 bool qb_neighbors_next(qb_neighbors *neighbors, qb_cell *neighbor, qb_offset *dx, qb_offset *dy)
 {
     const qb_cell centre = neighbors->centre;
@@ -68,8 +63,8 @@ bool qb_neighbors_next(qb_neighbors *neighbors, qb_cell *neighbor, qb_offset *dx
             continue;
         const uint64_t col = (centre.col - neighbors->west + step) & last_index(centre.depth);
         *neighbor = (qb_cell){row, col, centre.depth};
-        *dx = difference(step, neighbors->west);
-        *dy = difference(centre.row, row);
+        *dx = offset_difference(step, neighbors->west);
+        *dy = offset_difference(centre.row, row);
         return true;
     }
     return false;

@@ -207,10 +207,9 @@ static phrase cell_name(const plot *scene, qb_cell cell, const notation *in)
     }
     if (!scene->op || !scene->has_runs)
         return plot_print_cell(scene, in, cell);
-    const unsigned levels = scene->deepest - cell.depth;
-    const uint128 first = interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
-    return phrase_of(levels > 0 ? "%s-%s" : "%s", index_phrase(first).text,
-                     index_phrase(first + last_curve_index(levels)).text);
+    const index_run run = run_under(cell, scene->deepest);
+    return phrase_of(run.first < run.last ? "%s-%s" : "%s", index_phrase(run.first).text,
+                     index_phrase(run.last).text);
 }
 
 static void add_tooltip(const plot *scene, const plot_cell *item, buffer *out)

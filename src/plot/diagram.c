@@ -114,7 +114,7 @@ static void draw_quarters(const canvas *page, qb_cell quadrant)
 {
     const plot *scene = page->scene;
     for (unsigned i = 0; i < 4 && quadrant.depth < scene->deepest; i++) {
-        const qb_cell quarter = plot_cell_quarter(quadrant, i);
+        const qb_cell quarter = cell_quarter(quadrant, i);
         const page_area place = view_cell(&page->view, quarter);
         page_area part;
         const unsigned end = deepest_end_in(scene, quarter);
@@ -221,7 +221,7 @@ static void draw_level(const canvas *page, page_point corner, double side, qb_ce
                        const char *fill)
 {
     for (unsigned i = 0; i < 4; i++) {
-        const qb_cell quarter = plot_cell_quarter(cell_ancestor(chosen, chosen.depth - 1U), i);
+        const qb_cell quarter = cell_quarter(cell_ancestor(chosen, chosen.depth - 1U), i);
         const bool is_chosen = plot_cell_holds(quarter, chosen);
         const page_area place = {corner.x + side * (double)(quarter.col % 2),
                                  corner.y + side * (double)(quarter.row % 2), side, side};

@@ -199,17 +199,11 @@ static plot_cell *cell_table_get(cell_table *self, qb_cell cell)
     return &self->items[self->count - 1];
 }
 
-static uint128 corner_index(qb_cell cell)
-{
-    const unsigned levels = QB_MAX_DEPTH - cell.depth;
-    return interleave(shift_up(cell.row, levels), shift_up(cell.col, levels));
-}
-
 /* Z order, with each cell before those that it holds. */
 static int compare_cells(const void *left, const void *right)
 {
     const qb_cell a = ((const plot_cell *)left)->cell, b = ((const plot_cell *)right)->cell;
-    const uint128 at_a = corner_index(a), at_b = corner_index(b);
+    const uint128 at_a = run_under(a, QB_MAX_DEPTH).first, at_b = run_under(b, QB_MAX_DEPTH).first;
     return at_a == at_b ? a.depth - b.depth : at_a < at_b ? -1 : 1;
 }
 
@@ -358,20 +352,16 @@ static void add_run(plot *self, const plot_mark *mark)
 {
     const unsigned depth = (unsigned)smaller(mark->cell.depth, self->depth_limit);
     const qb_cell from = cell_ancestor(mark->cell, depth), to = cell_ancestor(mark->other, depth);
-    const uint128 last = interleave(to.row, to.col);
     const bool is_even = ++self->runs % 2 == 0;
     self->deepest = (unsigned)larger(self->deepest, mark->cell.depth);
-    for (uint128 first = interleave(from.row, from.col);; first++) {
-        unsigned levels = 0;
-        while (levels < depth && (first & last_curve_index(levels + 1)) == 0 &&
-               last - first >= last_curve_index(levels + 1))
-            levels++;
-        const qb_cell corner = {odd_bits(first), even_bits(first), (uint8_t)depth};
-        add_cell(self, (plot_cell){.cell = cell_ancestor(corner, depth - levels),
-                                   .labelled_in = mark->labelled_in,
-                                   .is_in_even_run = is_even});
-        first += last_curve_index(levels);
-        if (first == last)
+    for (index_run run = {interleave(from.row, from.col), interleave(to.row, to.col)};;
+         run.first++) {
+        const qb_cell cell = cell_starting_run(run, depth);
+        add_cell(
+            self,
+            (plot_cell){.cell = cell, .labelled_in = mark->labelled_in, .is_in_even_run = is_even});
+        run.first += last_curve_index(depth - cell.depth);
+        if (run.first == run.last)
             return;
     }
 }

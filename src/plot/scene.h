@@ -35,12 +35,6 @@ static inline bool plot_cell_holds(qb_cell outer, qb_cell inner)
     return above.row == outer.row && above.col == outer.col;
 }
 
-/* A child, from 0 to 3 in Z order. */
-static inline qb_cell plot_cell_quarter(qb_cell cell, unsigned which)
-{
-    return (qb_cell){2 * cell.row + which / 2, 2 * cell.col + which % 2, (uint8_t)(cell.depth + 1)};
-}
-
 /* Once the kept shapes have this many points, no more shapes are kept. */
 enum { MAX_PLOT_POINTS = 250000 };
 

@@ -1,6 +1,5 @@
 #include "region/area_cover.h"
 
-#include "core/cell.h"
 #include "core/mercator.h"
 #include "text/memory.h"
 
@@ -374,16 +373,11 @@ size_t area_cover_next_cells(area_cover *self, cell_columns *cells, size_t count
     return count;
 }
 
-/* The largest cell that starts the current run. */
 static qb_cell take_largest_cell(area_cover *self)
 {
-    const index_run run = self->current;
-    unsigned levels = 0;
-    while (levels < self->area.depth && (run.first & last_curve_index(levels + 1)) == 0 &&
-           run.last - run.first >= last_curve_index(levels + 1))
-        levels++;
-    take_from_current(self, last_curve_index(levels));
-    return cell_of_index(index_above(run.first, levels), self->area.depth - levels);
+    const qb_cell cell = cell_starting_run(self->current, self->area.depth);
+    take_from_current(self, last_curve_index(self->area.depth - cell.depth));
+    return cell;
 }
 
 size_t area_cover_next_compact(area_cover *self, cell_columns *cells, size_t count)
@@ -421,17 +415,12 @@ uint64_t area_count(area_cover *self, area what, bool compact, uint64_t limit)
     return size.wrapped || size.count > limit ? UINT64_MAX : (uint64_t)size.count;
 }
 
-static uint128 cells_in_box(qb_box box)
-{
-    return (uint128)(box.row_max - box.row_min + 1) * (box.col_max - box.col_min + 1);
-}
-
 /* Under any rule, a cell of the cover lies in a larger one that the area overlaps. */
 uint64_t area_count_roughly(area_cover *self, area what, uint64_t limit)
 {
     enum { LEVELS_SKIPPED = 5 };
     const uint128 in_bounds =
-        what.outline ? cells_in_box(outline_box(what.outline, what.depth)) : UINT128_MAX;
+        what.outline ? box_size(outline_box(what.outline, what.depth)) : UINT128_MAX;
     if (in_bounds <= limit)
         return (uint64_t)in_bounds;
     const unsigned levels = (unsigned)smaller(what.depth, LEVELS_SKIPPED);
@@ -448,10 +437,7 @@ bool area_enclose(area_cover *self, area what, qb_cell *cell)
     self->narrowest_gap = UINT128_MAX;
     if (!area_cover_next_range(self, &all))
         return false;
-    unsigned levels = 0;
-    while (index_above(all.first ^ all.last, levels) != 0)
-        levels++;
-    *cell = cell_of_index(index_above(all.first, levels), what.depth - levels);
+    *cell = cell_around_run(all, what.depth);
     return true;
 }
 

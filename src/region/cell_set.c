@@ -1,6 +1,5 @@
 #include "region/cell_set.h"
 
-#include "core/cell.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -62,12 +61,6 @@ static void flatten(const cell_set *sorted, cell_set *flat)
     }
 }
 
-static qb_cell cell_of_run(index_run run)
-{
-    const qb_cell first = {odd_bits(run.first), even_bits(run.first), QB_MAX_DEPTH};
-    return cell_ancestor(first, QB_MAX_DEPTH - bit_length(even_bits(run.last - run.first)));
-}
-
 /* If any cell is inside another, hands the sorted cells to the flat set. Comparing neighbours is
  * enough, as a cell sorts just before those inside it.
  */
@@ -76,8 +69,8 @@ static void keep_if_nested(cell_set *sorted, cell_set *flat)
     for (size_t i = 1; i < sorted->count; i++) {
         const index_run outer = sorted->pieces[i - 1].run, inner = sorted->pieces[i].run;
         if (inner.first <= outer.last && inner.last - inner.first < outer.last - outer.first) {
-            flat->outer = cell_of_run(outer);
-            flat->inner = cell_of_run(inner);
+            flat->outer = cell_around_run(outer, QB_MAX_DEPTH);
+            flat->inner = cell_around_run(inner, QB_MAX_DEPTH);
             flat->nested_cells = sorted->pieces;
             flat->nested_count = sorted->count;
             sorted->pieces = NULL;

@@ -94,13 +94,6 @@ uint32_t outline_first_taking(const outline *self, edge_list list, const qb_boun
 /* The points that belong to a cell: its bounds, and in the edge rows on to the pole. */
 qb_bounds cell_reach(qb_cell cell);
 
-/* The smallest cell that holds a box, which does not cross the 180th meridian. */
-static inline qb_cell cell_around_box(qb_box box)
-{
-    const unsigned levels = bit_length((box.row_min ^ box.row_max) | (box.col_min ^ box.col_max));
-    return cell_ancestor((qb_cell){box.row_min, box.col_min, box.depth}, box.depth - levels);
-}
-
 /* Quarters are numbered in Z order. */
 static inline qb_bounds reach_of_quarter(const qb_bounds *reach, lon_lat centre, unsigned quarter)
 {
@@ -108,12 +101,6 @@ static inline qb_bounds reach_of_quarter(const qb_bounds *reach, lon_lat centre,
                        .south = quarter & 2 ? reach->south : centre.y,
                        .east = quarter & 1 ? reach->east : centre.x,
                        .north = quarter & 2 ? centre.y : reach->north};
-}
-
-static inline qb_cell cell_quarter(qb_cell cell, unsigned quarter)
-{
-    return (qb_cell){2 * cell.row + quarter / 2, 2 * cell.col + quarter % 2,
-                     (uint8_t)(cell.depth + 1)};
 }
 
 #endif

@@ -115,12 +115,8 @@ static bool next_within_radius(expand_walk *self, qb_cell *block)
             return true;
         }
         if (node->box_count > 0 && node->next_child < 4) {
-            const unsigned child = node->next_child++;
-            self->path[++self->level] =
-                (expand_node){{2 * node->cell.row + child / 2, 2 * node->cell.col + child % 2,
-                               (uint8_t)(node->cell.depth + 1)},
-                              node->box_count,
-                              0};
+            const qb_cell child = cell_quarter(node->cell, node->next_child++);
+            self->path[++self->level] = (expand_node){child, node->box_count, 0};
         } else if (self->level > 0) {
             self->level--;
         } else {

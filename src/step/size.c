@@ -29,13 +29,6 @@ static forecast begin_size(batch *rows, size_t row, void *cursor)
     return (forecast){self->deepest - self->depth + 1, self->deepest};
 }
 
-static cover_size size_of_box(qb_box box)
-{
-    const uint64_t last_col = (box.col_max - box.col_min) & last_index(box.depth);
-    const uint128 count = ((uint128)(box.row_max - box.row_min) + 1) * ((uint128)last_col + 1);
-    return (cover_size){count, count == 0};
-}
-
 static void next_size(void *cursor, results *out)
 {
     size_cursor *self = cursor;
@@ -43,8 +36,9 @@ static void next_size(void *cursor, results *out)
     for (; out->count < BATCH_ROWS && self->depth <= self->deepest; self->depth++, out->count++) {
         row_area place;
         batch_area(self->rows, self->row, self->depth, &place);
-        const cover_size size =
-            place.is_box ? size_of_box(place.box) : area_size(&self->of_area, place.area);
+        const cover_size size = place.is_box
+                                    ? (cover_size){box_size(place.box), box_size(place.box) == 0}
+                                    : area_size(&self->of_area, place.area);
         cell_put(&out->cells, out->count, (qb_cell){.depth = (uint8_t)self->depth});
         number_put(&out->numbers[CELLS], out->count, index_of(size.count));
         out->numbers[HAS_WRAPPED].low[out->count] = size.wrapped;
