@@ -50,9 +50,8 @@ static void include_shape(grid_extent *self, const shape *whole)
         if (bounds.east - bounds.west >= 360)
             bounds = (qb_bounds){
                 .west = -180, .south = bounds.south, .east = 180, .north = bounds.north};
-        if (whole->paths[i].count > 0)
-            include_cells(self, cell_at_unrolled(bounds.west, bounds.north),
-                          cell_at_unrolled(fmax(bounds.west, bounds.east - hair), bounds.south));
+        include_cells(self, cell_at_unrolled(bounds.west, bounds.north),
+                      cell_at_unrolled(fmax(bounds.west, bounds.east - hair), bounds.south));
     }
 }
 

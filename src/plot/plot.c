@@ -210,21 +210,6 @@ static int compare_cells(const void *left, const void *right)
 /* As a share of a shape's size. The view holds the whole shape, so this is well under a pixel. */
 static const double finest_detail = 1.0 / 4000;
 
-qb_bounds path_bounds(const shape *whole, const shape_path *path)
-{
-    qb_bounds bounds = {.west = HUGE_VAL, .south = HUGE_VAL, .east = -HUGE_VAL, .north = -HUGE_VAL};
-    for (size_t i = 0; i < path->count; i++) {
-        const shape_point at = whole->points[path->first + i];
-        const double lon = shape_point_unrolled(at);
-        /* With fmin and fmax here, GCC 12 for Arm crashes. */
-        bounds.west = lon < bounds.west ? lon : bounds.west;
-        bounds.east = lon > bounds.east ? lon : bounds.east;
-        bounds.south = at.lat < bounds.south ? at.lat : bounds.south;
-        bounds.north = at.lat > bounds.north ? at.lat : bounds.north;
-    }
-    return bounds;
-}
-
 static void keep_path(shape *into, const shape *whole, const shape_path *path, double detail)
 {
     shape_add_path(into, path->kind);
@@ -252,8 +237,7 @@ static void kept_shapes_offer(kept_shapes *self, const shape *whole)
         size = fmax(size, fmax(fmin(bounds.east - bounds.west, 360), bounds.north - bounds.south));
     }
     for (size_t i = 0; i < whole->path_count; i++)
-        if (whole->paths[i].count > 0)
-            keep_path(&self->paths, whole, &whole->paths[i], size * finest_detail);
+        keep_path(&self->paths, whole, &whole->paths[i], size * finest_detail);
 }
 
 /* The curve is drawn through a whole grid that is this shallow, and otherwise through a block of

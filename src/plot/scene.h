@@ -44,9 +44,6 @@ typedef struct {
     uint64_t kept, offered;
 } kept_shapes;
 
-/* With unrolled longitudes, so that west is never above east. */
-qb_bounds path_bounds(const shape *whole, const shape_path *path);
-
 enum { MAX_PLOT_QUERIES = 500 };
 
 struct plot {

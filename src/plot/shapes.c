@@ -204,7 +204,7 @@ static void add_path(pen *self, const shape *whole, const shape_path *path, qb_b
 static void add_copies(pen *self, const shape *whole, const shape_path *path)
 {
     const qb_bounds bounds = path_bounds(whole, path), *window = &self->window;
-    if (path->count == 0 || bounds.south > window->north || bounds.north < window->south)
+    if (bounds.south > window->north || bounds.north < window->south)
         return;
     for (int turns = (int)ceil((window->west - bounds.east) / 360);
          bounds.west + 360.0 * turns <= window->east; turns++)

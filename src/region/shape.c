@@ -63,6 +63,21 @@ void shape_add_box(shape *self, qb_bounds bounds)
     add_point(self, (shape_point){bounds.west, bounds.south, 0});
 }
 
+qb_bounds path_bounds(const shape *whole, const shape_path *path)
+{
+    qb_bounds bounds = {.west = HUGE_VAL, .south = HUGE_VAL, .east = -HUGE_VAL, .north = -HUGE_VAL};
+    for (size_t i = 0; i < path->count; i++) {
+        const shape_point at = whole->points[path->first + i];
+        const double lon = shape_point_unrolled(at);
+        /* With fmin and fmax here, GCC 12 for Arm crashes. */
+        bounds.west = lon < bounds.west ? lon : bounds.west;
+        bounds.east = lon > bounds.east ? lon : bounds.east;
+        bounds.south = at.lat < bounds.south ? at.lat : bounds.south;
+        bounds.north = at.lat > bounds.north ? at.lat : bounds.north;
+    }
+    return bounds;
+}
+
 /* Checks a shape as it was written, and puts it on the map. */
 
 static const double past_limit = 1e-6, snap_distance = 1e-11;
@@ -288,16 +303,6 @@ static void add_triangles(moments *to, shape_point base, const shape_point *ring
     }
 }
 
-static double middle_longitude(const shape_point *ring, size_t count)
-{
-    double west = INFINITY, east = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        west = fmin(west, shape_point_unrolled(ring[i]));
-        east = fmax(east, shape_point_unrolled(ring[i]));
-    }
-    return (west + east) / 2;
-}
-
 /* Whichever way a ring runs, a polygon's first adds its area, and the others take theirs away. Past
  * the 180th meridian, a hole may be written a turn of the world away from its polygon. */
 static moments area_moments(const shape *self)
@@ -310,7 +315,8 @@ static moments area_moments(const shape *self)
             continue;
         const shape_point *ring = self->points + path->first;
         const bool is_hole = path->kind == PATH_OTHER_RING;
-        const double own_middle = middle_longitude(ring, path->count);
+        const qb_bounds bounds = path_bounds(self, path);
+        const double own_middle = (bounds.west + bounds.east) / 2;
         if (!is_hole) {
             base = ring[0];
             middle = own_middle;

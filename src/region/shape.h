@@ -45,7 +45,7 @@ typedef struct {
 void shape_clear(shape *self);
 void shape_free(shape *self);
 
-/* A point joins the last path. */
+/* A point joins the last path. Every path must get at least one. */
 void shape_add_path(shape *self, path_kind kind);
 void shape_add_point(shape *self, double lon, double lat);
 
@@ -55,6 +55,9 @@ void shape_append(shape *self, const shape *other, uint32_t feature);
 /* Adds the normalized polygon of bounds that are in range. West above east crosses the 180th
  * meridian. */
 void shape_add_box(shape *self, qb_bounds bounds);
+
+/* With unrolled longitudes, so that west is never above east. */
+qb_bounds path_bounds(const shape *whole, const shape_path *path);
 
 /* Applies the limits and the options. The problem says which point is wrong, and has no place. */
 bool shape_normalize(shape *self, shape_options options, problem *why);
