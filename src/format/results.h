@@ -28,6 +28,11 @@ static inline void number_put(number_column *numbers, size_t i, qb_index number)
     numbers->high[i] = number.high;
 }
 
+static inline void number_put_offset(number_column *numbers, size_t i, qb_offset offset)
+{
+    number_put(numbers, i, (qb_index){.high = offset.negative, .low = offset.magnitude});
+}
+
 /* What stands for each result on a map. */
 typedef enum {
     GEOMETRY_CELL,

@@ -64,6 +64,27 @@ static void read_quadbin(batch *rows)
              "depths 0 to 26");
 }
 
+void write_numbers(results *out, const struct kernel *kernel, const number_column *numbers,
+                   bool are_offsets, char separator)
+{
+    uint64_t any_high = 0;
+    for (size_t i = 0; i < out->count; i++)
+        any_high |= numbers->high[i];
+    if (any_high == 0)
+        kernel->print_integers(numbers->low, out->count, separator, out->ends);
+    for (size_t i = 0; any_high != 0 && i < out->count; i++) {
+        const qb_index number = number_at(numbers, i);
+        char *end = are_offsets ? print_offset(out->ends[i], (qb_offset){number.low, number.high})
+                                : print_index(out->ends[i], index_value(number));
+        results_end_column(out, i, end, separator);
+    }
+}
+
+void write_first_numbers(results *out, const struct kernel *kernel, char separator)
+{
+    write_numbers(out, kernel, &out->numbers[0], false, separator);
+}
+
 static void write_interleaved(results *out, const struct kernel *kernel, const cell_columns *cells,
                               char separator)
 {

@@ -88,7 +88,15 @@ size_t notation_column_count(const notation *self);
 void notations_print(const notation *const *in, size_t count, size_t width, char separator,
                      const struct kernel *kernel, results *out);
 
-/* Such room, for one notation. */
+/* For the printers of an operation's own columns: appends numbers that are offsets, or else
+ * indexes. */
+void write_numbers(results *out, const struct kernel *kernel, const number_column *numbers,
+                   bool are_offsets, char separator);
+
+/* The printer of the results' first numbers, as indexes. */
+void write_first_numbers(results *out, const struct kernel *kernel, char separator);
+
+/* The room that one notation takes. */
 size_t notation_width(const notation *self);
 
 /* Whether the root's text is empty. */

@@ -5,6 +5,7 @@
 #include "step/interleave.h"
 
 #include "batch/batch.h"
+#include "core/cell.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
@@ -16,22 +17,10 @@ enum { NO_SUCH_AXIS = 2 };
 
 /* Printing */
 
-static char *print_axis(char *to, const number_column *values, size_t i)
-{
-    return print_offset(to, (qb_offset){values->low[i], values->high[i]});
-}
-
 /* The axes are the only columns, so the count of those that are printed says which is next. */
 static void write_axis(results *out, const struct kernel *kernel, char separator)
 {
-    const number_column *values = &out->numbers[out->column_count];
-    uint64_t any_sign = 0;
-    for (size_t i = 0; i < out->count; i++)
-        any_sign |= values->high[i];
-    if (any_sign == 0)
-        kernel->print_integers(values->low, out->count, separator, out->ends);
-    for (size_t i = 0; any_sign != 0 && i < out->count; i++)
-        results_end_column(out, i, print_axis(out->ends[i], values, i), separator);
+    write_numbers(out, kernel, &out->numbers[out->column_count], true, separator);
 }
 
 static void write_coords(results *out, const struct kernel *kernel, char separator)
@@ -41,7 +30,8 @@ static void write_coords(results *out, const struct kernel *kernel, char separat
         char *end = out->ends[i];
         for (size_t axis = 0; axis < QB_MAX_AXES && out->numbers[axis].high[i] != NO_SUCH_AXIS;
              axis++) {
-            end = print_axis(end, &out->numbers[axis], i);
+            end = print_offset(end,
+                               (qb_offset){out->numbers[axis].low[i], out->numbers[axis].high[i]});
             *end++ = ' ';
         }
         results_end_column(out, i, end - 1, separator);
@@ -486,12 +476,9 @@ static void split_key(batch *rows, size_t row)
                    "zorder %s is out of range; for %zu axes at depth %u use 0 to %s",
                    batch_quote(rows, row, KEY_ZORDER).text, axes, range.depth,
                    index_phrase(last_key(axes * range.depth)).text);
-    for (size_t axis = 0; axis < axes; axis++) {
-        const bool is_negative = coords[axis] < range.bias;
-        number_put(&rows->results.numbers[axis], row,
-                   (qb_index){is_negative,
-                              is_negative ? range.bias - coords[axis] : coords[axis] - range.bias});
-    }
+    for (size_t axis = 0; axis < axes; axis++)
+        number_put_offset(&rows->results.numbers[axis], row,
+                          offset_difference(coords[axis], range.bias));
     if (axes < QB_MAX_AXES)
         rows->results.numbers[axes].high[row] = NO_SUCH_AXIS;
 }

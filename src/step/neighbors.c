@@ -34,41 +34,25 @@ static bool next_in_square(square *self, qb_cell *cell, qb_offset *dx, qb_offset
 
 enum { OFFSET_DX, OFFSET_DY };
 
-static void put_offset(number_column *into, size_t i, qb_offset offset)
-{
-    into->low[i] = offset.magnitude;
-    into->high[i] = offset.negative;
-}
-
 static void next_neighbors(void *cursor, results *out)
 {
     qb_cell cell;
     qb_offset dx, dy;
     for (; out->count < BATCH_ROWS && next_in_square(cursor, &cell, &dx, &dy); out->count++) {
         cell_put(&out->cells, out->count, cell);
-        put_offset(&out->numbers[OFFSET_DX], out->count, dx);
-        put_offset(&out->numbers[OFFSET_DY], out->count, dy);
-    }
-}
-
-static void write_offsets(results *out, const number_column *offsets, char separator)
-{
-    for (size_t i = 0; i < out->count; i++) {
-        const qb_offset offset = {offsets->low[i], offsets->high[i]};
-        results_end_column(out, i, print_offset(out->ends[i], offset), separator);
+        number_put_offset(&out->numbers[OFFSET_DX], out->count, dx);
+        number_put_offset(&out->numbers[OFFSET_DY], out->count, dy);
     }
 }
 
 static void write_dx(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_offsets(out, &out->numbers[OFFSET_DX], separator);
+    write_numbers(out, kernel, &out->numbers[OFFSET_DX], true, separator);
 }
 
 static void write_dy(results *out, const struct kernel *kernel, char separator)
 {
-    (void)kernel;
-    write_offsets(out, &out->numbers[OFFSET_DY], separator);
+    write_numbers(out, kernel, &out->numbers[OFFSET_DY], true, separator);
 }
 
 const notation offset_notation = {

@@ -108,8 +108,7 @@ static void refuse_target(batch *rows, size_t row, const batch *targets)
 /* A plot finds a move's step among its keys. */
 static void put_step(batch *rows, size_t row, key which, qb_offset step)
 {
-    number_put(&rows->results.numbers[which == KEY_DY], row,
-               (qb_index){.high = step.negative, .low = step.magnitude});
+    number_put_offset(&rows->results.numbers[which == KEY_DY], row, step);
     rows->columns[which].low[row] = step.magnitude;
     rows->columns[which].forms[row] = step.negative ? FORM_NEGATIVE : FORM_PLAIN;
 }

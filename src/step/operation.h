@@ -159,9 +159,6 @@ static inline key_set operation_keys_with(const operation *self, bool centroid)
            (centroid ? operation_keys(self, &box_centroid_notation) : 0);
 }
 
-/* The printer of the results' first numbers, as indexes. */
-void write_first_numbers(results *out, const struct kernel *kernel, char separator);
-
 /* The map of an operation that leaves cells as they are. */
 void map_unchanged(batch *rows);
 

@@ -57,27 +57,9 @@ static void next_ranges(void *cursor, results *out)
     }
 }
 
-static void write_indexes(results *out, const struct kernel *kernel, const number_column *indexes,
-                          char separator)
-{
-    uint64_t any_high = 0;
-    for (size_t i = 0; i < out->count; i++)
-        any_high |= indexes->high[i];
-    if (any_high == 0)
-        kernel->print_integers(indexes->low, out->count, separator, out->ends);
-    for (size_t i = 0; any_high != 0 && i < out->count; i++)
-        results_end_column(out, i, print_index(out->ends[i], index_value(number_at(indexes, i))),
-                           separator);
-}
-
-void write_first_numbers(results *out, const struct kernel *kernel, char separator)
-{
-    write_indexes(out, kernel, &out->numbers[0], separator);
-}
-
 static void write_lasts(results *out, const struct kernel *kernel, char separator)
 {
-    write_indexes(out, kernel, &out->numbers[1], separator);
+    write_numbers(out, kernel, &out->numbers[1], false, separator);
 }
 
 static const notation range_notation = {
