@@ -164,6 +164,12 @@ typedef struct {
     span text[KEY_COUNT];
 } key_texts;
 
+static inline void key_texts_set(key_texts *self, key which, span text)
+{
+    self->given |= KEY_BIT(which);
+    self->text[which] = text;
+}
+
 typedef struct {
     uint64_t low, high; /* a magnitude, or 1 for true */
     double degrees;

@@ -67,9 +67,8 @@ void held_row_set(held_row *self, record_block *from, size_t row, const row_layo
     self->echo = (span){buffer_string(&self->csv), self->csv.size - (layout->kept_count > 0)};
 
     const late_field *found = NULL;
-    const size_t late_count = layout->keeps_late_fields && reader->read_late_fields
-                                  ? reader->read_late_fields(from, row, &found)
-                                  : 0;
+    const size_t late_count =
+        layout->keeps_late_fields ? records_late_fields(from, row, &found) : 0;
     self->records.has_late_fields = late_count > 0;
     late_field *late = buffer_push(&self->late, late_count * sizeof *late);
     for (size_t i = 0; i < late_count; i++) {

@@ -107,9 +107,7 @@ static size_t read_late_fields(record_block *rows, size_t row, const late_field 
 {
     const stage *self = stage_of(rows);
     record_block *input = self->input;
-    return input && input->reader->read_late_fields
-               ? input->reader->read_late_fields(input, self->output.sources[row], values)
-               : 0;
+    return input ? records_late_fields(input, self->output.sources[row], values) : 0;
 }
 
 static bool read_feature(record_block *rows, size_t row, span *before, span *after)

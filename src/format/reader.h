@@ -12,6 +12,16 @@
 #include "format/schema.h"
 #include "kernel/kernel.h"
 
+/* How a table is read. */
+typedef struct {
+    const struct reader *reader; /* NULL to choose by content */
+    bool header;
+    bool may_lack_header; /* nothing says that it has one, so a first line may prove to be a row */
+    uint64_t header_line; /* 0 to find it */
+    size_t width;         /* 0 to count the columns */
+    char delimiter;       /* 0 to detect it */
+} table_settings;
+
 /* One table that is being read. While workers run, `stream` and `cutter` belong to `cut`, and the
  * rest does not change. */
 typedef struct {
@@ -179,6 +189,12 @@ bool records_next(record_block *self);
 static inline const span *records_echo(record_block *self, const echo_request *wanted, size_t *size)
 {
     return self->reader->echo_csv ? self->reader->echo_csv(self, wanted, size) : NULL;
+}
+
+/* The row's values beyond its table's columns, and how many there are. */
+static inline size_t records_late_fields(record_block *self, size_t row, const late_field **values)
+{
+    return self->reader->read_late_fields ? self->reader->read_late_fields(self, row, values) : 0;
 }
 
 /* Frees what it holds, and leaves it ready for another table. */

@@ -6,16 +6,6 @@
 #include "format/reader.h"
 #include "job/settings.h"
 
-/* How a table is read. */
-typedef struct {
-    const struct reader *reader; /* NULL to choose by content */
-    bool header;
-    bool may_lack_header; /* nothing says that it has one, so a first line may prove to be a row */
-    uint64_t header_line; /* 0 to find it */
-    size_t width;         /* 0 to count the columns */
-    char delimiter;       /* 0 to detect it */
-} table_settings;
-
 struct step {
     /* The setting that counts for each name, or NULL; and whether it stands beside `jobs`. The
      * first step also has those of the job as a whole. */

@@ -21,14 +21,6 @@ typedef struct {
     key_set keys; /* of all the notations that are offered, and that the first row may be in */
 } offers;
 
-static bool is_column_bound(const binding *self, key_set among, uint32_t column)
-{
-    for (key each; take_key(&among, &each);)
-        if (self->columns[each] == column)
-            return true;
-    return false;
-}
-
 bool looks_like_shape(span text)
 {
     enum { HEX_POINT_SIZE = 42 };
@@ -132,15 +124,28 @@ static key_set named_keys(const struct step *step, const notation *from)
            operation_keys(step->op, from) & ~step->values.given;
 }
 
-/* For a total, these are all that can tell its header from a title. */
-static bool has_named_columns(const struct step *step, const csv_record *names)
+bool step_named_column(const struct step *step, size_t nth, span *name)
 {
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        const setting *list = setting_describe(id).names_columns ? step->settings[id] : NULL;
-        for (size_t i = 0; list && i < list->count; i++)
-            if (header_find_name(names, buffer_span(&list->items[i])).column == NO_COLUMN)
-                return false;
+        const setting *list = step->settings[id];
+        if (!list || !setting_describe(id).names_columns)
+            continue;
+        if (nth < list->count) {
+            *name = buffer_span(&list->items[nth]);
+            return true;
+        }
+        nth -= list->count;
     }
+    return false;
+}
+
+/* A total reads no place, so only the columns that it names can tell its header from a title. */
+static bool has_named_columns(const struct step *step, const csv_record *names)
+{
+    span name;
+    for (size_t i = 0; step_named_column(step, i, &name); i++)
+        if (!header_has(names, name))
+            return false;
     return true;
 }
 
@@ -239,7 +244,8 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
 {
     if (step->extras.pattern && !step->from)
         return fail(why, where,
-                    "the header (%s) has no column tile or line for the pattern; " PATTERN_ADVICE,
+                    "the header (%s) has no column tile or line for the pattern; name it (--column "
+                    "tile=NAME) or, for a log, search whole lines (--input-format lines)",
                     header_listing(names).text);
     const phrase needed = step->from ? key_list(notation_own_keys(step->from))
                                      : notation_key_lists(operation_inputs(step->op));
@@ -357,11 +363,9 @@ static void bind_depth_of_quadrant(binding *self, const struct step *step, const
 static bool reads_result_of_report(const binding *self, const csv_record *names)
 {
     key_set left = self->keys & PLACE_KEYS;
-    for (key each; take_key(&left, &each);) {
-        const span name = csv_field(names, self->columns[each]);
-        if (names_result_of_report(name))
+    for (key each; take_key(&left, &each);)
+        if (names_result_of_report(csv_field(names, self->columns[each])))
             return true;
-    }
     return false;
 }
 
@@ -372,7 +376,7 @@ static void bind_compared(binding *self, key_set offered, const csv_record *name
     for (key each; take_key(&left, &each);) {
         const found_column found = header_find_key(names, each, false);
         if (found.column != NO_COLUMN && !found.is_repeated &&
-            !is_column_bound(self, self->keys & ~KEY_BIT(KEY_DEPTH), found.column)) {
+            (binding_keys_at(self, found.column) & ~KEY_BIT(KEY_DEPTH)) == 0) {
             self->compared |= KEY_BIT(each);
             self->columns[each] = found.column;
         }
@@ -393,6 +397,14 @@ static bool check_both_offsets(const binding *self, const struct step *step,
                 name, names ? "NAME" : "POSITION", name);
 }
 
+phrase advise_on_from(const operation *op, const notation *one, const notation *other)
+{
+    const char *flag = op->reads->is_region ? "--region-from" : "--from";
+    return phrase_of("choose with %s (%s %s, or %s %s)",
+                     op->reads->is_region ? "region_from" : "from", flag, one->name, flag,
+                     other->name);
+}
+
 static bool bind_place(binding *self, const struct step *step, const csv_record *names,
                        offers offered, location where, problem *why)
 {
@@ -402,12 +414,10 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
     if (!offered.best)
         return refuse_no_notation(step, names, where, why);
     const bool is_region = step->op->reads->is_region;
-    const char *flag = is_region ? "--region-from" : "--from";
     if (offered.tied)
-        return fail(
-            why, where, "the header (%s) offers both %s and %s; choose with %s (%s %s, or %s %s)",
-            header_listing(names).text, offered.best->name, offered.tied->name,
-            is_region ? "region_from" : "from", flag, offered.best->name, flag, offered.tied->name);
+        return fail(why, where, "the header (%s) offers both %s and %s; %s",
+                    header_listing(names).text, offered.best->name, offered.tied->name,
+                    advise_on_from(step->op, offered.best, offered.tied).text);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
         header_has(names, SPAN("id")))
         return fail(
@@ -417,7 +427,7 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
             header_listing(names).text,
             is_region ? "rename zoom_level, tile_column and tile_row to z, x and y"
                       : "use --column z=zoom_level --column x=tile_column --column y=tile_row",
-            flag);
+            is_region ? "--region-from" : "--from");
     return true;
 }
 
@@ -536,28 +546,24 @@ void binding_add_trailing(binding *self, const struct step *step, size_t width)
         binding_add(self, each, column++);
 }
 
-static bool has_operation(const binding *self, const struct step *step)
-{
-    return has_key(step->values.given | self->compared, KEY_OP) || step->op != &convert_operation;
-}
-
 bool binding_check_operation(const binding *self, const struct step *step, const csv_record *names,
                              location where, problem *why)
 {
     const key_set offsets = move_operation.header_keys;
+    const char *column = names->count > 0 ? "NAME" : "POSITION";
     const bool is_xyz = self->from ? self->from == &xyz_notation : has_key(self->keys, KEY_X);
     if (has_key(step->op->header_keys & ~(self->keys | step->values.given), KEY_TARGET))
         return fail(why, where,
                     "%s has no target; name its column (--column target=%s), or set it (--target)",
-                    table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION");
+                    table_phrase(names).text, column);
     if ((step->op->header_keys & offsets) != 0 &&
         (step->op->header_keys & (self->keys | step->values.given)) == 0)
         return fail(why, where,
                     "%s has no dx and no dy; name their columns (--column dx=%s --column dy=%s), "
                     "or set them (--dx 1 --dy 0)",
-                    table_phrase(names).text, names->count > 0 ? "NAME" : "POSITION",
-                    names->count > 0 ? "NAME" : "POSITION");
-    if (!has_operation(self, step) && (offsets & ~header_keys(names)) == 0)
+                    table_phrase(names).text, column, column);
+    if (step->op == &convert_operation && !has_key(step->values.given | self->compared, KEY_OP) &&
+        (offsets & ~header_keys(names)) == 0)
         return fail(why, where,
                     "the table has dx and dy, but the job has no op; set op to move, or to convert "
                     "if the cells are not to move");
@@ -584,9 +590,12 @@ void binding_tell_overrides(const binding *self, const struct step *step, const 
     }
 }
 
-bool binding_reads_column(const binding *self, uint32_t column)
+key_set binding_keys_at(const binding *self, uint32_t column)
 {
-    return is_column_bound(self, self->keys, column);
+    key_set found = 0, left = self->keys;
+    for (key each; take_key(&left, &each);)
+        found |= self->columns[each] == column ? KEY_BIT(each) : 0;
+    return found;
 }
 
 bool binding_equals(const binding *a, const binding *b)
@@ -612,6 +621,6 @@ size_t binding_column_count(const binding *self)
     size_t count = 0;
     key_set left = self->keys;
     for (key each; take_key(&left, &each);)
-        count += !is_column_bound(self, left, self->columns[each]);
+        count += (binding_keys_at(self, self->columns[each]) & left) == 0;
     return count;
 }

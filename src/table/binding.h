@@ -9,10 +9,6 @@
 
 #define NO_CELL_ADVICE "; to count with no cell, make to empty (--to '')"
 
-/* For a table in which a pattern has no column to search. */
-#define PATTERN_ADVICE                                                                             \
-    "name it (--column tile=NAME) or, for a log, search whole lines (--input-format lines)"
-
 typedef struct {
     const notation *from;
     bool is_sheet;             /* so it has no notation, and no key but op: see engine/sheet.h */
@@ -61,13 +57,27 @@ bool binding_check_operation(const binding *self, const struct step *step, const
 void binding_tell_overrides(const binding *self, const struct step *step, const csv_record *names,
                             location where, const observer *to);
 
+/* Gives the nth of the columns that a step names beside its keys, as in `by` and `sum`. False past
+ * the last. */
+bool step_named_column(const struct step *step, size_t nth, span *name);
+
+/* Advice to choose between two notations, by `from` or, for a region, by `region_from`. */
+phrase advise_on_from(const operation *op, const notation *one, const notation *other);
+
 /* Whether a field starts as WKT, hex WKB or GeoJSON does, and as no cell or number can. */
 bool looks_like_shape(span text);
 
 /* Starts a batch on these rows, with their faults and the columns of its keys. */
 void binding_fill_batch(const binding *self, record_block *records, batch *rows);
 
-bool binding_reads_column(const binding *self, uint32_t column);
+/* The keys that are read from a column. */
+key_set binding_keys_at(const binding *self, uint32_t column);
+
+static inline bool binding_reads_column(const binding *self, uint32_t column)
+{
+    return binding_keys_at(self, column) != 0;
+}
+
 bool binding_equals(const binding *a, const binding *b);
 
 /* How many columns it takes to hold them all. */

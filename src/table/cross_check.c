@@ -244,12 +244,10 @@ static void compare_places(batch *rows, record_block *records, const binding *bo
         return;
     rows->count = row;
     problem_free(&records->failure);
-    const bool is_region = plan.op->reads->is_region;
-    const char *flag = is_region ? "--region-from" : "--from";
     problem_set(&records->failure, (location){NULL, reader->row_line(records, row)},
-                "this row's %s and its %s are not the same place; choose with %s (%s %s, or %s %s)",
+                "this row's %s and its %s are not the same place; %s",
                 key_list(notation_own_keys(bound->from)).text, key_list(plan.varying).text,
-                is_region ? "region_from" : "from", flag, bound->from->name, flag, other->name);
+                advise_on_from(plan.op, bound->from, other).text);
 }
 
 void evaluate_and_cross_check(batch *rows, record_block *records, const binding *bound,

@@ -22,10 +22,8 @@ static binding *binding_of(const line_judge *self, size_t id)
 /* A job that does not say how rows are placed reads them as tiles. */
 static void assume_tiles(struct step *step)
 {
-    if (step_names_place(step))
-        return;
-    step->columns.given |= KEY_BIT(KEY_TILE);
-    step->columns.text[KEY_TILE] = SPAN("1");
+    if (!step_names_place(step))
+        key_texts_set(&step->columns, KEY_TILE, SPAN("1"));
 }
 
 static bool bind_with_no_header(binding *bound, const struct step *step, problem *why)
@@ -97,8 +95,7 @@ static row_state read_row(line_judge *self, const binding *bound, const csv_reco
     key_texts values = self->step->values;
     static const char deepest_for_degrees[BUFFER_SLACK] = "32";
     if (!has_key(values.given, KEY_DEPTH))
-        values.text[KEY_DEPTH] = span_of(deepest_for_degrees);
-    values.given |= KEY_BIT(KEY_DEPTH);
+        key_texts_set(&values, KEY_DEPTH, span_of(deepest_for_degrees));
 
     const plan_request request = {.origin = ORIGIN_TABLE,
                                   .extras = &self->step->extras,
@@ -155,12 +152,7 @@ static csv_row_kind judge_row(void *context, size_t binding_id, const csv_record
 bool table_head_open(table_source *from, const struct step *step, table_schema *found, problem *why)
 {
     line_judge judge = {.step = step};
-    from->judge =
-        &(csv_judge){{step->table.delimiter, step->table.header, step->table.may_lack_header,
-                      step->table.header_line, step->table.width},
-                     &judge,
-                     bind_line,
-                     judge_row};
+    from->judge = &(csv_judge){&step->table, &judge, bind_line, judge_row};
     const bool ok = from->reader->open(from, found, why);
     from->judge = NULL;
     buffer_free(&judge.bindings);
@@ -237,21 +229,18 @@ static bool is_header(const table_head *self, const struct step *step, const csv
         has_other_name |=
             (name_keys(csv_field(line, self->binding.columns[each])) & PLACE_KEYS) != 0;
     }
-    for (size_t i = 0; has_other_name && i < line->count; i++)
-        has_other_name = !csv_is_numeric(csv_field(line, i));
-    return (names_all && names_any) || (has_other_name && !step_names_place(step) &&
-                                        has_needed_columns(&(binding){0}, step, line));
+
+    return (names_all && names_any) ||
+           (has_other_name && !csv_has_number(line) && !step_names_place(step) &&
+            has_needed_columns(&(binding){0}, step, line));
 }
 
 static bool is_named_in_setting(const table_head *self, const struct step *step, uint32_t column)
 {
-    for (setting_id id = 0; id < SETTING_COUNT; id++)
-        for (size_t i = 0; step->settings[id] && setting_describe(id).names_columns &&
-                           i < step->settings[id]->count;
-             i++)
-            if (header_find_name(&self->names, buffer_span(&step->settings[id]->items[i])).column ==
-                column)
-                return true;
+    span name;
+    for (size_t i = 0; step_named_column(step, i, &name); i++)
+        if (header_find_name(&self->names, name).column == column)
+            return true;
     return false;
 }
 

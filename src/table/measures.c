@@ -66,10 +66,9 @@ static bool bind_weight(aggregate_set *set, const setting *entry, const table_co
                         problem *why)
 {
     uint32_t column;
-    if (entry && !find_column(columns, entry, 0, &column, why))
+    if (!find_column(columns, entry, 0, &column, why))
         return false;
-    if (entry)
-        aggregate_set_add_weight(set, column, span_trim(csv_field(&columns->index.names, column)));
+    aggregate_set_add_weight(set, column, span_trim(csv_field(&columns->index.names, column)));
     return true;
 }
 
@@ -140,7 +139,8 @@ bool measures_bind(aggregate_set *set, const struct step *step, const schema *na
                              "give a column's name, or its position from 1"};
     set->min_count = step->min_count;
     bool ok = bind_groups(set, step->settings[SET_BY], &columns, why) &&
-              bind_weight(set, step->settings[SET_WEIGHT], &columns, why);
+              (!step->settings[SET_WEIGHT] ||
+               bind_weight(set, step->settings[SET_WEIGHT], &columns, why));
     for (size_t i = 0; ok && i < COUNT_OF(aggregate_settings); i++)
         ok = bind_list(set, &columns, step->settings[aggregate_settings[i].setting],
                        aggregate_settings[i].kind, why);
@@ -202,9 +202,7 @@ static const char *fault_of(parse_status status)
 static void refuse_value(batch *rows, size_t row, const measure *column, span text,
                          const char *fault)
 {
-    if (rows->states[row] == ROW_MISSING)
-        rows->states[row] = ROW_OK;
-    REFUSE_ROW(rows, row, NO_KEY, "%s %s %s", column->name, quoted(text).text, fault);
+    REFUSE_JUNK(rows, row, NO_KEY, "%s %s %s", column->name, quoted(text).text, fault);
 }
 
 /* A number in JSON has a decimal point, whatever the job says of the numbers in text. */

@@ -18,21 +18,8 @@
 struct first_json_table {
     json_columns columns;
     row_form form;
-    bool has_rows;
     table_head head;
 };
-
-static void copy_names(csv_record *to, const csv_record *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        csv_record_add(to, csv_field(from, i));
-}
-
-static void read_key_from(struct step *step, key which, span column)
-{
-    step->columns.given |= KEY_BIT(which);
-    step->columns.text[which] = column;
-}
 
 static span geometry_name(const csv_record *properties)
 {
@@ -61,7 +48,7 @@ static void invent_names(csv_record *names, struct step *told)
     key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
     needed &= ~(told->values.given | told->columns.given);
     for (key each; take_key(&needed, &each);) {
-        read_key_from(told, each, span_of(key_table[each].name));
+        key_texts_set(&told->columns, each, span_of(key_table[each].name));
         csv_record_add(names, told->columns.text[each]);
     }
 }
@@ -75,7 +62,7 @@ static bool bind_line(struct step *told, location where, problem *why)
                     "and set header to false (--no-header)",
                     told->from->name, key_list(needed).text);
     if ((told->columns.given & PLACE_KEYS) == 0 && needed != 0)
-        read_key_from(told, first_key(needed), SPAN("line"));
+        key_texts_set(&told->columns, first_key(needed), SPAN("line"));
     return true;
 }
 
@@ -85,14 +72,14 @@ static bool bind_columns(table_head *head, const struct step *step, const table_
 {
     struct step told = *step;
     const phrase last = phrase_of("%zu", names->count + 1);
-    copy_names(&head->names, names);
+    csv_record_add_all(&head->names, names);
     if (found->form == ROWS_FEATURES) {
         csv_record_add(&head->names, geometry_name(names));
         /* By position, since a property may be named `shape` too. */
         if (is_placed_by_geometry(step, found))
-            read_key_from(&told, KEY_SHAPE, span_of(last.text));
+            key_texts_set(&told.columns, KEY_SHAPE, span_of(last.text));
     } else if (found->form == ROWS_WKT) {
-        read_key_from(&told, KEY_SHAPE, SPAN("wkt"));
+        key_texts_set(&told.columns, KEY_SHAPE, SPAN("wkt"));
     } else if (found->form == ROWS_TILES && !step_names_place(step)) {
         told.from = &xyz_notation;
     } else if (found->form == ROWS_LINES && !bind_line(&told, head->where, why)) {
@@ -173,9 +160,10 @@ static bool is_json(const table_source *from)
 
 /* Adds the keys of all the rows of one of the job's inputs, if it is a file with rows of this form.
  * Whatever else is wrong with it is reported when its turn comes. */
-static bool add_keys_of_file(const table_input *input, const char *path, row_form form,
-                             name_index *all, problem *why)
+static bool add_keys_of_file(const table_input *input, size_t nth, row_form form, name_index *all,
+                             problem *why)
 {
+    const char *path = table_path(input, nth);
     file_identity file = file_identify(path, STDIN_FILENO);
     file_identity_free(&file);
     /* Standard input has one position, which the table that is open may be using. */
@@ -203,12 +191,11 @@ static bool add_keys_of_file(const table_input *input, const char *path, row_for
 
 /* Adds those of a file's late keys that could be bound. The rest stay late, so that sparse rows are
  * not written with a null for each. */
-static void add_keys_that_bind(const table_input *input, const char *path, row_form form,
-                               json_columns *columns)
+static void add_keys_that_bind(const table_input *input, row_form form, json_columns *columns)
 {
     name_index all = name_index_make(&columns->keys.names);
     problem too_many = {0};
-    add_keys_of_file(input, path, form, &all, &too_many);
+    add_keys_of_file(input, input->opened - 1, form, &all, &too_many);
     for (size_t i = columns->keys.names.count; i < all.names.count; i++)
         if (name_keys(csv_field(&all.names, i)) != 0 || span_is(csv_field(&all.names, i), "bbox"))
             name_index_add(&columns->keys, csv_field(&all.names, i));
@@ -226,21 +213,16 @@ static void await_key(json_columns *columns, span geometry, span name)
         name_index_add(&columns->keys, name);
 }
 
-static void list_items(csv_record *names, const setting *entry)
-{
-    for (size_t i = 0; entry && i < entry->count; i++)
-        csv_record_add(names, buffer_span(&entry->items[i]));
-}
-
 static void list_named_columns(csv_record *names, const struct step *step, const setting *keep)
 {
     key_set mapped = step->columns.given;
     for (key each; take_key(&mapped, &each);)
         csv_record_add(names, step->columns.text[each]);
-    list_items(names, keep);
-    for (setting_id id = 0; id < SETTING_COUNT; id++)
-        if (setting_describe(id).names_columns)
-            list_items(names, step->settings[id]);
+    for (size_t i = 0; keep && i < keep->count; i++)
+        csv_record_add(names, buffer_span(&keep->items[i]));
+    span name;
+    for (size_t i = 0; step_named_column(step, i, &name); i++)
+        csv_record_add(names, name);
 }
 
 static void await_named_keys(json_columns *columns, const table_input *input,
@@ -281,8 +263,7 @@ static void add_keys_of_later_steps(const table_input *input, row_form form, jso
     name_index all = name_index_make(&columns->keys.names);
     problem too_many = {0};
     for (size_t i = 0; !has_all && i < input->inputs->count; i++)
-        add_keys_of_file(input, files_readable_path(input->files, input->inputs->items[i].data),
-                         form, &all, &too_many);
+        add_keys_of_file(input, i, form, &all, &too_many);
     for (size_t i = columns->keys.names.count; i < all.names.count; i++)
         if (header_has(&named, csv_field(&all.names, i)))
             name_index_add(&columns->keys, csv_field(&all.names, i));
@@ -330,16 +311,14 @@ static bool add_keys_of_all_files(const table_input *input, const table_schema *
     const setting *inputs = input->inputs;
     bool have_bound = false;
     for (size_t i = 0; i < inputs->count; i++) {
-        const char *path = inputs->items[i].data;
         const size_t count = columns->keys.names.count;
-        if (!add_keys_of_file(input, files_readable_path(input->files, path), found->form,
-                              &columns->keys, why))
+        if (!add_keys_of_file(input, i, found->form, &columns->keys, why))
             return false;
         if (i > 0 && columns->keys.names.count == count)
             continue;
         const bool binds = try_columns(&input->step, found, &columns->keys.names, &(key_set){0});
         if (have_bound && !binds)
-            return fail(why, ((location){source_name(path), 0}),
+            return fail(why, ((location){source_name(inputs->items[i].data), 0}),
                         "with this file's keys, the rows (%s) have more than one place; give it a "
                         "job of its own, or choose with from (--from)",
                         header_listing(&columns->keys.names).text);
@@ -348,8 +327,8 @@ static bool add_keys_of_all_files(const table_input *input, const table_schema *
     return true;
 }
 
-static bool find_columns(json_columns *columns, const table_input *input, const char *path,
-                         const table_schema *found, problem *why)
+static bool find_columns(json_columns *columns, const table_input *input, const table_schema *found,
+                         problem *why)
 {
     const struct step *step = &input->step;
     columns->keys = name_index_make(&found->names);
@@ -370,7 +349,7 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
     add_keys_of_later_steps(input, found->form, columns);
     key_set absent;
     if (!try_columns(step, found, &columns->keys.names, &absent) || absent != 0)
-        add_keys_that_bind(input, path, found->form, columns);
+        add_keys_that_bind(input, found->form, columns);
     columns->unread_as = is_sheet ? key_read_by_sheet : key_read_by_name;
     columns->context = step;
     return true;
@@ -386,15 +365,14 @@ static bool has_place_of(const table_head *first, const csv_record *names)
 }
 
 /* Otherwise all its rows would pass for missing. */
-static bool check_same_place(const table_input *input, const char *path, const table_schema *found,
-                             problem *why)
+static bool check_same_place(const table_input *input, const table_schema *found, problem *why)
 {
     const struct first_json_table *first = input->first_json_table;
     name_index own = name_index_make(&found->names);
     if (found->form == ROWS_FEATURES)
         name_index_add(&own, csv_field(&first->head.names, first->head.column_count - 1));
     if (!has_place_of(&first->head, &own.names))
-        add_keys_of_file(input, path, found->form, &own, why);
+        add_keys_of_file(input, input->opened - 1, found->form, &own, why);
     const bool is_same = found->form == first->form && has_place_of(&first->head, &own.names);
     name_index_free(&own);
     return is_same || fail(why, input->head.where,
@@ -404,25 +382,24 @@ static bool check_same_place(const table_input *input, const char *path, const t
                            header_listing(&first->head.names).text);
 }
 
-static bool bind_json(table_input *input, const char *path, const table_schema *found, problem *why)
+static bool bind_json(table_input *input, const table_schema *found, problem *why)
 {
     const struct step *step = &input->step;
     table_source *from = &input->source;
     table_head *head = &input->head;
-    if (!input->first_json_table || !input->first_json_table->has_rows) {
+    if (!input->first_json_table || input->first_json_table->head.has_no_rows) {
         table_forget_json(input);
         struct first_json_table *own = input->first_json_table = allocate(1, sizeof *own);
-        *own = (struct first_json_table){
-            .form = found->form, .has_rows = !found->has_no_rows, .head = *head};
-        if (!find_columns(&own->columns, input, path, found, why) ||
+        *own = (struct first_json_table){.form = found->form, .head = *head};
+        if (!find_columns(&own->columns, input, found, why) ||
             !bind_columns(&own->head, step, found, &own->columns.keys.names, why))
             return false;
-    } else if (!found->has_no_rows && !check_same_place(input, path, found, why)) {
+    } else if (!found->has_no_rows && !check_same_place(input, found, why)) {
         return false;
     }
     const struct first_json_table *shared = input->first_json_table;
     json_table_set_columns(from, &shared->columns);
-    copy_names(&head->names, &shared->head.names);
+    csv_record_add_all(&head->names, &shared->head.names);
     head->column_count = shared->head.column_count;
     head->binding = shared->head.binding;
     from->keeps_features = shared->form == ROWS_FEATURES && writes_whole_features(input->job);
@@ -440,22 +417,22 @@ static bool is_title_of_csv(table_input *input, const table_schema *found, bool 
            json_table_is_title(&input->source);
 }
 
-bool table_open(table_input *input, const char *path, const char *name, const observer *to,
-                problem *why)
+bool table_open(table_input *input, const observer *to, problem *why)
 {
     const struct step *step = &input->step;
     table_source *from = &input->source;
     table_head *head = &input->head;
     *from = (table_source){.kernel = from->kernel};
     *head = (table_head){0};
-    if (!csv_stream_open(&from->stream, path, name, why) || !choose_reader(from, step, why))
+    const char *name = source_name(input->inputs->items[input->opened].data);
+    if (!csv_stream_open(&from->stream, table_path(input, input->opened++), name, why) ||
+        !choose_reader(from, step, why))
         return false;
     table_schema found = {0};
     bool ok = table_head_open(from, step, &found, why);
     if (is_title_of_csv(input, &found, ok)) {
         problem_free(why);
         from->reader->close(from);
-        from->cutter = NULL;
         from->reader = &csv_reader;
         free_schema(&found);
         ok = table_head_open(from, step, &found, why);
@@ -470,7 +447,7 @@ bool table_open(table_input *input, const char *path, const char *name, const ob
     /* A cover would otherwise repeat its shape for every cell. */
     from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
     ok = ok && (found.lacks_header ? table_head_bind_rows(head, step, to, why)
-                : is_json(from)    ? bind_json(input, path, &found, why)
+                : is_json(from)    ? bind_json(input, &found, why)
                                    : bind_columns(head, step, &found, &found.names, why));
     free_schema(&found);
     return ok;

@@ -4,10 +4,9 @@
 
 #include "table/table.h"
 
-/* Sets the input's source and head, and leaves its stream at the first row. `name` is for messages,
- * and warnings go to `to`, which may be NULL. Close it even if this fails. */
-bool table_open(table_input *input, const char *path, const char *name, const observer *to,
-                problem *why);
+/* Opens the next input, and leaves its stream at the first row. Warnings go to `to`, which may be
+ * NULL. Close it even if this fails. */
+bool table_open(table_input *input, const observer *to, problem *why);
 
 void table_close(table_input *input);
 

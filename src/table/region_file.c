@@ -2,11 +2,8 @@
  * to the region, in order and on one thread. */
 #include "table/region_file.h"
 
-#include "format/reader.h"
 #include "io/path.h"
-#include "job/settings.h"
 #include "notation/row_area.h"
-#include "table/binding.h"
 #include "table/table.h"
 #include "text/memory.h"
 #include "text/utf8.h"
@@ -16,9 +13,7 @@
 /* Some of the columns of a region's table, by name.
  *
  * The header of a JSON table has only its first row's keys. So a name that is not there is looked
- * for in each row, and is unknown only if no row has had it. */
-
-/* A zeroed one is empty. */
+ * for in each row, and is unknown only if no row has had it. A zeroed one is empty. */
 typedef struct {
     csv_record names;
     buffer places; /* one for each name that was chosen. The late names follow those */
@@ -56,13 +51,6 @@ static size_t feature_columns_chosen(const feature_columns *self)
     return self->places.size / sizeof(column_place);
 }
 
-/* A row's values whose keys are not in the header, and their count. */
-static size_t feature_read_late(record_block *records, size_t row, const late_field **values)
-{
-    const struct reader *reader = records->reader;
-    return reader->read_late_fields ? reader->read_late_fields(records, row, values) : 0;
-}
-
 /* The place of such a key among the names, to which it is added if it is new. */
 static size_t feature_columns_add_late(feature_columns *self, span name)
 {
@@ -85,7 +73,7 @@ static field feature_columns_read(feature_columns *self, size_t which, record_bl
         return value;
     }
     const late_field *late = NULL;
-    for (size_t i = 0, count = feature_read_late(records, row, &late); i < count; i++) {
+    for (size_t i = 0, count = records_late_fields(records, row, &late); i < count; i++) {
         const span name = csv_field(&self->names, which);
         if (!span_equals_any_case(late[i].name, name))
             continue;
@@ -124,10 +112,8 @@ static void feature_columns_free(feature_columns *self)
     name_index_free(&self->late_names);
 }
 
-/* Which of a region's features `where` picks: those that have, for every name, one of its values.
- */
-
-/* A zeroed one picks them all. */
+/* Which of a region's features `where` picks: those that have, for every name, one of its values. A
+ * zeroed one picks them all. */
 typedef struct {
     const setting *where;
     feature_columns columns; /* one for each pair of a name and a value */
@@ -207,20 +193,21 @@ static bool feature_choice_takes(feature_choice *self, record_block *records, si
 }
 
 /* Values that are not near at all are shown only if none is. */
-static void describe_unseen(const feature_choice *self, size_t pair, buffer *out)
+static bool refuse_unseen(const feature_choice *self, size_t pair, problem *why)
 {
     const struct wanted_value *wanted = &self->values[pair];
     const bool has_near = wanted->nearest_count > 0 && wanted->nearest[0].distance != SIZE_MAX;
-    buffer_printf(out, "no feature of the region has %s equal to %s; %s",
-                  quoted(csv_field(&self->columns.names, pair)).text,
-                  quoted(value_of(self, pair)).text,
-                  has_near                    ? "did you mean "
-                  : wanted->nearest_count > 0 ? "give one of its values, such as "
-                                              : "it is empty in them all");
+    problem_set(why, self->where->where, "no feature of the region has %s equal to %s; %s",
+                quoted(csv_field(&self->columns.names, pair)).text,
+                quoted(value_of(self, pair)).text,
+                has_near                    ? "did you mean "
+                : wanted->nearest_count > 0 ? "give one of its values, such as "
+                                            : "it is empty in them all");
     for (size_t i = 0; i < wanted->nearest_count; i++)
         if (!has_near || wanted->nearest[i].distance != SIZE_MAX)
-            buffer_printf(out, "%s%s", i > 0 ? " or " : "", wanted->nearest[i].text.text);
-    buffer_add(out, (span){"?", has_near});
+            buffer_printf(&why->text, "%s%s", i > 0 ? " or " : "", wanted->nearest[i].text.text);
+    buffer_add(&why->text, (span){"?", has_near});
+    return false;
 }
 
 /* After the last row: fails if no row has one of the values, or none was picked. */
@@ -230,15 +217,9 @@ static bool feature_choice_check(const feature_choice *self, const csv_record *h
     for (size_t i = 0; i < count; i++)
         if (!feature_columns_check(&self->columns, i, header, self->where, why))
             return false;
-    for (size_t i = 0; i < count; i++) {
-        if (self->values[i].is_seen)
-            continue;
-        buffer text = {0};
-        describe_unseen(self, i, &text);
-        problem_set(why, self->where->where, "%s", buffer_string(&text));
-        buffer_free(&text);
-        return false;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!self->values[i].is_seen)
+            return refuse_unseen(self, i, why);
     return count == 0 || self->taken > 0 ||
            fail(why, self->where->where,
                 "no one feature of the region has a value of where for every name; leave one of "
@@ -268,15 +249,11 @@ static void want_all_properties(region_loader *self, const table_input *input)
     const binding *bound = &input->head.binding;
     const bool is_degrees = input->plan.from->is_degrees;
     const bool wants_place = binding_column_count(bound) == input->head.column_count && !is_degrees;
-    for (uint32_t column = 0; column < self->columns.names.count; column++) {
-        bool is_place = false;
-        key_set left = is_degrees ? bound->keys & PLACE_KEYS : bound->keys;
-        for (key each; take_key(&left, &each);)
-            is_place |= bound->columns[each] == column;
-        if (!is_place || wants_place)
+    const key_set placing = is_degrees ? PLACE_KEYS : bound->keys;
+    for (uint32_t column = 0; column < self->columns.names.count; column++)
+        if (wants_place || (binding_keys_at(bound, column) & placing) == 0)
             feature_columns_add_at(&self->properties, csv_field(&self->columns.names, column),
                                    column);
-    }
 }
 
 static void choose_columns(region_loader *self, const table_input *input)
@@ -306,7 +283,7 @@ static void take_properties(region_loader *self, record_block *records, batch *r
     for (size_t i = 0; i < feature_columns_chosen(columns); i++)
         take_property(self, rows, row, i, feature_columns_read(columns, i, records, row));
     const late_field *late = NULL;
-    const size_t count = self->request->properties ? 0 : feature_read_late(records, row, &late);
+    const size_t count = self->request->properties ? 0 : records_late_fields(records, row, &late);
     for (size_t i = 0; i < count; i++)
         take_property(self, rows, row, feature_columns_add_late(columns, late[i].name),
                       late[i].value);
@@ -389,12 +366,6 @@ static void list_notations(const notation *list[MAX_CELL_NOTATIONS + 3])
     *list = NULL;
 }
 
-static void give_value(struct step *to, key which, span text)
-{
-    to->values.given |= KEY_BIT(which);
-    to->values.text[which] = text;
-}
-
 static const char *noun_of(const region_loader *self)
 {
     return setting_describe(self->request->file->id).name;
@@ -460,8 +431,8 @@ static bool read_rows(region_loader *self)
                          .options = &self->asker->options,
                          .files = self->asker->files};
     if (self->request->wrap)
-        give_value(&input.step, KEY_WRAP, setting_text(self->request->wrap));
-    give_value(&input.step, KEY_SNAP, SPAN("false")); /* the region snaps itself */
+        key_texts_set(&input.step.values, KEY_WRAP, setting_text(self->request->wrap));
+    key_texts_set(&input.step.values, KEY_SNAP, SPAN("false")); /* the region snaps itself */
     problem wrong = {0};
     if (table_open_next(&input, &wrong))
         read_table(self, &input, &wrong);
@@ -470,16 +441,6 @@ static bool read_rows(region_loader *self)
     problem_free(&wrong);
     table_input_free(&input);
     return !problem_is_set(self->asker->why);
-}
-
-static bool check_properties(const region_loader *self)
-{
-    const setting *named = self->request->properties;
-    for (size_t i = 0; named && i < named->count; i++)
-        if (!feature_columns_check(&self->properties, i, &self->columns.names, named,
-                                   self->asker->why))
-            return false;
-    return true;
 }
 
 static void warn(const region_loader *self)
@@ -496,9 +457,11 @@ static void warn(const region_loader *self)
 bool region_read_file(region *into, const region_request *request, const delivery *asker)
 {
     region_loader self = {.into = into, .request = request, .asker = asker};
-    const bool ok = read_rows(&self) &&
-                    feature_choice_check(&self.choice, &self.columns.names, asker->why) &&
-                    check_properties(&self);
+    bool ok =
+        read_rows(&self) && feature_choice_check(&self.choice, &self.columns.names, asker->why);
+    for (size_t i = 0; ok && request->properties && i < request->properties->count; i++)
+        ok = feature_columns_check(&self.properties, i, &self.columns.names, request->properties,
+                                   asker->why);
     if (ok)
         warn(&self);
     into->properties.names = self.properties.names;

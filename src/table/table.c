@@ -1,6 +1,5 @@
 #include "table/table.h"
 
-#include "format/csv/head.h"
 #include "table/cross_check.h"
 #include "table/open.h"
 
@@ -55,15 +54,11 @@ static bool check_header_is_no_row(const table_input *self, problem *why)
     if (step->from != &no_place_notation || self->source.reader != &csv_reader ||
         step->settings[SET_HEADER] || step->settings[SET_HEADER_LINE])
         return true;
-    bool is_named = false, has_number = false;
-    for (setting_id id = 0; id < SETTING_COUNT; id++) {
-        const setting *list = setting_describe(id).names_columns ? step->settings[id] : NULL;
-        for (size_t i = 0; list && i < list->count; i++)
-            is_named |= !csv_is_numeric(buffer_span(&list->items[i]));
-    }
-    for (size_t i = 0; i < head->names.count; i++)
-        has_number |= csv_is_numeric(csv_field(&head->names, i));
-    return is_named || !has_number ||
+    span name;
+    for (size_t i = 0; step_named_column(step, i, &name); i++)
+        if (!csv_is_numeric(name))
+            return true;
+    return !csv_has_number(&head->names) ||
            fail(why, head->where,
                 "the line (%s) could be the header or a row; say which with header (--header or "
                 "--no-header)",
@@ -105,8 +100,7 @@ static bool check_first_table(table_input *self, problem *why)
         observer_tell(to, NOTICE_WARNING, head->where, "%s", step->op->reads->same_for_all);
     self->first = *head;
     self->first.names = (csv_record){0};
-    for (size_t i = 0; i < head->names.count; i++)
-        csv_record_add(&self->first.names, csv_field(&head->names, i));
+    csv_record_add_all(&self->first.names, &head->names);
     return true;
 }
 
@@ -125,12 +119,10 @@ static bool refuse_plain_table(const table_input *self, problem *why)
 
 static bool open_table(table_input *self, bool is_first, problem *why)
 {
-    const char *path = self->inputs->items[self->opened++].data;
     const table_head *head = &self->head;
     self->step.extras = *self->extras;
     self->source.kernel = self->options->kernel;
-    const bool is_open = table_open(self, files_readable_path(self->files, path), source_name(path),
-                                    is_first ? self->options->observer : NULL, why);
+    const bool is_open = table_open(self, is_first ? self->options->observer : NULL, why);
     if (self->job && self->job->kind == JOB_REPORT && head->where.file && !head->binding.is_sheet &&
         (is_open || head->names.count > 0))
         return refuse_plain_table(self, why);
@@ -170,14 +162,11 @@ void table_name_columns(const table_input *self, schema *names)
     const table_head *head = &self->head;
     const bool has_header = self->step.table.header;
     for (uint32_t column = 0; column < head->column_count; column++) {
-        key_set left = has_header ? 0 : head->binding.keys;
-        key named = NO_KEY;
-        for (key each; take_key(&left, &each);)
-            named = head->binding.columns[each] == column ? each : named;
+        const key_set keys = binding_keys_at(&head->binding, column);
         schema_add(names,
-                   has_header        ? csv_field(&head->names, column)
-                   : named != NO_KEY ? span_of(key_table[named].name)
-                                     : span_of(phrase_of("column%u", column + 1).text),
+                   has_header  ? csv_field(&head->names, column)
+                   : keys != 0 ? span_of(key_table[bit_length(keys) - 1].name)
+                               : span_of(phrase_of("column%u", column + 1).text),
                    COLUMN_TEXT);
     }
 }
@@ -213,8 +202,7 @@ uint64_t table_total_size(const table_input *self)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < self->inputs->count; i++) {
-        file_identity file = file_identify(
-            files_readable_path(self->files, self->inputs->items[i].data), STDIN_FILENO);
+        file_identity file = file_identify(table_path(self, i), STDIN_FILENO);
         file_identity_free(&file);
         if (file.size == 0)
             return 0;

@@ -28,6 +28,12 @@ typedef struct {
     uint64_t title_lines, blank_lines;         /* that were passed over before any row */
 } table_input;
 
+/* Where one of the inputs can be read. */
+static inline const char *table_path(const table_input *self, size_t nth)
+{
+    return files_readable_path(self->files, self->inputs->items[nth].data);
+}
+
 /* Closes the table that is open, and leaves the next at its first row. False after the last, or if
  * it sets `why`. */
 bool table_open_next(table_input *self, problem *why);
@@ -39,8 +45,8 @@ void table_name_columns(const table_input *self, schema *names);
  * in doubt ends it: the batch is cut short before that row, and the records get the failure. */
 void table_evaluate(const table_input *self, record_block *records, batch *rows);
 
-/* Refuses what only the whole of the tables can show. They have both marks if they have a decimal
- * comma, and a whole number like 1.000. */
+/* Refuses what shows only after the last row of the last table. `has_both_marks` says that there
+ * was a decimal comma, and also a whole number like 1.000. */
 bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, bool has_both_marks,
                      problem *why);
 

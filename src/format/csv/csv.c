@@ -32,6 +32,12 @@ void csv_record_add(csv_record *record, span field)
     end_field(record, start);
 }
 
+void csv_record_add_all(csv_record *record, const csv_record *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        csv_record_add(record, csv_field(more, i));
+}
+
 static const char *skip_spaces(const char *at, const char *end)
 {
     while (at < end && *at == ' ')
@@ -164,6 +170,14 @@ bool csv_is_numeric(span text)
     return has_digit;
 }
 
+bool csv_has_number(const csv_record *record)
+{
+    for (size_t i = 0; i < record->count; i++)
+        if (csv_is_numeric(csv_field(record, i)))
+            return true;
+    return false;
+}
+
 bool csv_is_blank(const csv_record *record)
 {
     return span_trim(buffer_span(&record->text)).size == 0;
@@ -242,7 +256,8 @@ size_t csv_whole_records(span text, char delimiter)
     }
 }
 
-bool csv_is_formula(span text)
+/* Whether a spreadsheet would run this text. */
+static bool is_formula(span text)
 {
     double number;
     if (text.size == 0 || !csv_may_be_formula(text.data[0]))
@@ -252,7 +267,7 @@ bool csv_is_formula(span text)
 
 void csv_add_field(buffer *out, span text, char delimiter, bool escape_formulas)
 {
-    const bool escape = escape_formulas && csv_is_formula(text);
+    const bool escape = escape_formulas && is_formula(text);
     /* As bytes and with no branch, this loop becomes vector code. */
     uint8_t quote = escape && delimiter == '\'', has_quote = 0;
     for (size_t i = 0; i < text.size; i++) {

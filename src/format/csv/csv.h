@@ -38,12 +38,14 @@ void csv_drop_padding(buffer *records, char delimiter);
 bool csv_has_width(const csv_record *record, size_t width);
 
 void csv_record_add(csv_record *record, span field);
+void csv_record_add_all(csv_record *record, const csv_record *more);
 
 /* Empty past the last field. */
 span csv_field(const csv_record *record, size_t column);
 
 /* Whether a field is a number, a tile or the like, and so is no column's name. */
 bool csv_is_numeric(span text);
+bool csv_has_number(const csv_record *record);
 
 /* Whether a blank record can hold this byte. */
 static inline bool csv_may_be_blank(char byte, char delimiter)
@@ -66,9 +68,6 @@ static inline bool csv_may_be_formula(char first)
     return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
            first == '\r';
 }
-
-/* Whether a spreadsheet would run this text. */
-bool csv_is_formula(span text);
 
 /* Appends a field, quoted if it needs to be, and a delimiter. */
 void csv_add_field(buffer *out, span text, char delimiter, bool escape_formulas);
@@ -93,7 +92,6 @@ static inline void csv_end_row(buffer *out, size_t start)
 }
 
 /* Which text gets a ' in CSV, so that no spreadsheet runs it. */
-
 typedef enum {
     ESCAPE_NOTHING,
     ESCAPE_FORMULAS, /* text that computes something, unless it came from a CSV as it is */

@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     table_source *from;
-    const csv_settings *settings;
+    const table_settings *settings;
     const csv_judge *judge;
     problem *why;
     uint64_t first_line; /* of the stream */
@@ -148,14 +148,6 @@ static bool is_sentence(const csv_record *line)
                             : span_starts_with(csv_field(line, 1), SPAN(" "));
 }
 
-static bool has_number(const csv_record *line)
-{
-    for (size_t i = 0; i < line->count; i++)
-        if (csv_is_numeric(csv_field(line, i)))
-            return true;
-    return false;
-}
-
 /* As pandas names columns that have no names: 0,1,2 or 1,2,3, perhaps after its index's. */
 static bool is_numbering(const csv_record *line)
 {
@@ -201,8 +193,7 @@ static void read_names(search *self, const candidate *header, csv_record *names)
         return;
     csv_record shifted = {.size = names->size};
     csv_record_add(&shifted, SPAN(""));
-    for (size_t i = 0; i < names->count; i++)
-        csv_record_add(&shifted, csv_field(names, i));
+    csv_record_add_all(&shifted, names);
     csv_record_free(names);
     *names = shifted;
 }
@@ -359,7 +350,7 @@ static candidate *try_as_row(search *self, size_t at, size_t *end, csv_row_kind 
             const csv_row_kind kind = judge_row(self, &each->bound, each->line.width, row);
             /* A comment that has words below it describes the header, and is not the header. */
             if (each->is_comment && !each->has_seen_row && !is_comment(row))
-                each->is_ruled_out = kind == CSV_ROW_BAD && row->count > 1 && !has_number(row);
+                each->is_ruled_out = kind == CSV_ROW_BAD && row->count > 1 && !csv_has_number(row);
             each->has_seen_row |= !is_comment(row);
             each->has_fitting_row |= csv_has_width(row, each->line.width);
             if (kind <= CSV_ROW_MISSING && replaces(self, each, best)) {
@@ -587,7 +578,7 @@ static size_t count_titles(search *self, char delimiter, bool *are_comments)
         if (is_read && is_comment(line))
             continue;
         if (is_read &&
-            (has_number(line) || judge_row(self, &self->headless, 0, line) <= CSV_ROW_EMPTY))
+            (csv_has_number(line) || judge_row(self, &self->headless, 0, line) <= CSV_ROW_EMPTY))
             return i;
         *are_comments = false;
     }
@@ -768,14 +759,14 @@ static void choose_delimiters(search *self)
 bool csv_open(table_source *from, table_schema *head, problem *why)
 {
     const csv_judge *judge = from->judge;
-    const csv_settings *settings = &judge->settings;
+    const table_settings *settings = judge->settings;
     search self = {.from = from, .settings = settings, .judge = judge, .why = why, .first_line = 1};
     choose_delimiters(&self);
-    self.has_headless_binding = (!settings->has_header || settings->may_lack_header) &&
+    self.has_headless_binding = (!settings->header || settings->may_lack_header) &&
                                 judge->bind(judge->context, NULL, &self.headless);
-    if (!settings->has_header && !self.has_headless_binding)
+    if (!settings->header && !self.has_headless_binding)
         head->lacks_header = true; /* the caller says why its columns are not clear */
-    else if (!settings->has_header)
+    else if (!settings->header)
         take_rows(&self, head, 0);
     else if (settings->header_line != 0)
         find_header_on_line(&self, head, settings->header_line);

@@ -7,14 +7,6 @@
 /* The delimiters that are tried, in order of preference. */
 #define CSV_DELIMITERS ",;\t| "
 
-typedef struct {
-    char delimiter;       /* or 0 to detect it */
-    bool has_header;      /* false only if the job says that there is none */
-    bool may_lack_header; /* the job does not say */
-    uint64_t header_line; /* or 0 */
-    size_t width;         /* or 0 */
-} csv_settings;
-
 /* How the job would read a table under some names, or with no header. */
 typedef struct {
     size_t id;          /* the judge's own, and the same where the same columns are read */
@@ -37,7 +29,7 @@ typedef enum {
 
 /* All that the search asks of the rest of the program. */
 typedef struct csv_judge {
-    csv_settings settings;
+    const table_settings *settings;
     void *context;
     /* Whether the names have the columns that the job needs. NULL stands for no header.
      * `known_names` is set either way. */
