@@ -7,16 +7,41 @@
 
 #include <stdlib.h>
 
+/* What a pattern's token matches. Those from TOKEN_QUADKEY on each place a tile alone. */
+typedef enum {
+    TOKEN_TEXT,
+    TOKEN_Z,
+    TOKEN_X,
+    TOKEN_Y,
+    TOKEN_Y_FROM_BOTTOM,
+    TOKEN_QUADKEY,
+    TOKEN_QUADRANT,
+    TOKEN_PMTILES,
+    TOKEN_QUADBIN,
+    TOKEN_ZORDER,
+    TOKEN_HILBERT,
+    TOKEN_KINDS
+} token_kind;
+
+/* The column that each stands for, and its short name if it has one. */
 static const struct {
-    const char *name;
     const notation *notation;
     size_t column;
-} short_names[] = {
-    {"z", &depth_notation, 0},    {"x", &xyz_notation, 1},     {"y", &xyz_notation, 2},
-    {"-y", &mbtiles_notation, 2}, {"q", &quadkey_notation, 0},
+    const char *name;
+} token_columns[TOKEN_KINDS] = {
+    [TOKEN_Z] = {&depth_notation, 0, "z"},
+    [TOKEN_X] = {&xyz_notation, 1, "x"},
+    [TOKEN_Y] = {&xyz_notation, 2, "y"},
+    [TOKEN_Y_FROM_BOTTOM] = {&mbtiles_notation, 2, "-y"},
+    [TOKEN_QUADKEY] = {&quadkey_notation, 0, "q"},
+    [TOKEN_QUADRANT] = {.notation = &quadrant_notation},
+    [TOKEN_PMTILES] = {.notation = &pmtiles_notation},
+    [TOKEN_QUADBIN] = {.notation = &quadbin_notation},
+    [TOKEN_ZORDER] = {.notation = &zorder_notation},
+    [TOKEN_HILBERT] = {.notation = &hilbert_notation},
 };
 
-/* A notation with no writer of its own, such as `path`, has nothing to put in a path. */
+/* A placeholder is one value, so its notation must have exactly one column. */
 static bool can_be_placeholder(const notation *each)
 {
     return each && notation_column_count(each) == 1;
@@ -24,10 +49,10 @@ static bool can_be_placeholder(const notation *each)
 
 static bool find_placeholder(span name, path_part *part)
 {
-    for (size_t i = 0; i < COUNT_OF(short_names); i++) {
-        if (span_is(name, short_names[i].name)) {
-            part->column = short_names[i].column;
-            part->notation = short_names[i].notation;
+    for (token_kind kind = TOKEN_Z; kind <= TOKEN_QUADKEY; kind++) {
+        if (span_is(name, token_columns[kind].name)) {
+            part->column = token_columns[kind].column;
+            part->notation = token_columns[kind].notation;
             return true;
         }
     }
@@ -145,7 +170,22 @@ static void describe_part(notation *path, const path_part *part)
 
 static void print_paths(results *out, const struct kernel *kernel, char separator)
 {
-    path_template_write(out->template, out, kernel, separator);
+    const path_template *self = out->template;
+    const size_t count = out->count;
+    for (const path_part *part = self->form.parts; part < self->form.parts + self->form.count;
+         part++) {
+        if (!part->notation) {
+            for (size_t i = 0; i < count; i++)
+                out->ends[i] = copy_padded(out->ends[i], part->text);
+        } else {
+            /* A column is printed with a separator after it, which is then taken back. */
+            part->notation->columns[part->column].print(out, kernel, ' ');
+            for (size_t i = 0; i < count; i++)
+                out->ends[i]--;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        results_end_column(out, i, out->ends[i], separator);
 }
 
 path_template *path_template_new(span text, problem *why)
@@ -175,45 +215,9 @@ void path_template_free(path_template *self)
     free(self);
 }
 
-void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
-                         char separator)
-{
-    const size_t count = out->count;
-    for (const path_part *part = self->form.parts; part < self->form.parts + self->form.count;
-         part++) {
-        if (!part->notation) {
-            for (size_t i = 0; i < count; i++)
-                out->ends[i] = copy_padded(out->ends[i], part->text);
-        } else {
-            /* A column is printed with a separator after it, which is then taken back. */
-            part->notation->columns[part->column].print(out, kernel, ' ');
-            for (size_t i = 0; i < count; i++)
-                out->ends[i]--;
-        }
-    }
-    for (size_t i = 0; i < count; i++)
-        results_end_column(out, i, out->ends[i], separator);
-}
-
 /* A pattern is a run of tokens, each literal text or a number. A number takes a whole run of digits
  * and never gives any back, so a try at one place has only one way to go, and each run of digits is
  * read at most once for each token. */
-
-/* What a token matches. Those from TOKEN_QUADKEY on each place a tile alone. */
-typedef enum {
-    TOKEN_TEXT,
-    TOKEN_Z,
-    TOKEN_X,
-    TOKEN_Y,
-    TOKEN_Y_FROM_BOTTOM,
-    TOKEN_QUADKEY,
-    TOKEN_QUADRANT,
-    TOKEN_PMTILES,
-    TOKEN_QUADBIN,
-    TOKEN_ZORDER,
-    TOKEN_HILBERT,
-    TOKEN_KINDS
-} token_kind;
 
 typedef struct {
     token_kind kind;
@@ -240,19 +244,7 @@ static void add_token(path_pattern *self, token_kind kind, span text)
 
 static bool add_tokens_of_part(path_pattern *self, const path_part *part, problem *why)
 {
-    static const path_part parts[TOKEN_KINDS] = {
-        [TOKEN_TEXT] = {.notation = NULL},
-        [TOKEN_Z] = {.notation = &depth_notation},
-        [TOKEN_X] = {.notation = &xyz_notation, .column = 1},
-        [TOKEN_Y] = {.notation = &xyz_notation, .column = 2},
-        [TOKEN_Y_FROM_BOTTOM] = {.notation = &mbtiles_notation, .column = 2},
-        [TOKEN_QUADKEY] = {.notation = &quadkey_notation},
-        [TOKEN_QUADRANT] = {.notation = &quadrant_notation},
-        [TOKEN_PMTILES] = {.notation = &pmtiles_notation},
-        [TOKEN_QUADBIN] = {.notation = &quadbin_notation},
-        [TOKEN_ZORDER] = {.notation = &zorder_notation},
-        [TOKEN_HILBERT] = {.notation = &hilbert_notation},
-    };
+
     if (part->notation == &tile_notation || part->notation == &tms_notation) {
         add_token(self, TOKEN_Z, part->text);
         add_token(self, TOKEN_TEXT, SPAN("/"));
@@ -263,7 +255,8 @@ static bool add_tokens_of_part(path_pattern *self, const path_part *part, proble
         return true;
     }
     for (token_kind kind = TOKEN_TEXT; kind < TOKEN_KINDS; kind++) {
-        if (parts[kind].notation == part->notation && parts[kind].column == part->column) {
+        if (token_columns[kind].notation == part->notation &&
+            token_columns[kind].column == part->column) {
             add_token(self, kind, part->text);
             return true;
         }

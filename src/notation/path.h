@@ -32,10 +32,6 @@ typedef struct path_template {
 path_template *path_template_new(span text, problem *why);
 void path_template_free(path_template *self);
 
-/* As a column's `print`. */
-void path_template_write(const path_template *self, results *out, const struct kernel *kernel,
-                         char separator);
-
 /* Finds a tile inside text, such as a URL or a log's line. A pattern is made once for a job, and
  * then only read. */
 

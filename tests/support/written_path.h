@@ -11,7 +11,8 @@ static inline span written_path(const path_template *form, const struct kernel *
     static results out = {.count = 1};
     out.ends[0] = buffer_reserve(&out.text, notation_width(&form->notation));
     cell_put(&out.cells, 0, cell);
-    path_template_write(form, &out, kernel, '\n');
+    out.template = form;
+    form->notation.columns[0].print(&out, kernel, '\n');
     return span_between(out.text.data, out.ends[0] - 1);
 }
 
