@@ -26,21 +26,21 @@ static void add_size_fault(json_framer *framer, input_chunk *chunk)
 }
 
 /* Returns the size of the chunk's whole records. */
-static size_t frame_lines(json_table *table, input_chunk *chunk, bool is_last)
+static size_t frame_lines(json_framer *framer, csv_stream *stream, input_chunk *chunk)
 {
-    if (table->is_after_return && chunk->text.size > 0) {
+    if (stream->after_return && chunk->text.size > 0) {
         buffer_drop(&chunk->text, chunk->text.data[0] == '\n');
         buffer_string(&chunk->text);
-        table->is_after_return = false;
+        stream->after_return = false;
     }
     const span text = buffer_span(&chunk->text);
-    const size_t size = is_last ? text.size : json_frame_lines(text);
+    const size_t size = stream->source.at_end ? text.size : json_frame_lines(text);
     if (text.size > MAX_RECORD_SIZE && (size == 0 || json_line_size(text) > MAX_RECORD_SIZE)) {
-        add_size_fault(&table->framer, chunk);
+        add_size_fault(framer, chunk);
         return 0;
     }
     if (size > 0)
-        table->is_after_return = text.data[size - 1] == '\r';
+        stream->after_return = text.data[size - 1] == '\r';
     return size;
 }
 
@@ -59,7 +59,7 @@ bool json_rows_cut(table_source *from, input_chunk *chunk, problem *why)
     while (framer->state != FRAME_STOPPED) {
         const bool is_last = stream->source.at_end;
         cut = table->has_lines
-                  ? frame_lines(table, chunk, is_last)
+                  ? frame_lines(framer, stream, chunk)
                   : json_frame(framer, buffer_span(&chunk->text), is_last, &chunk->marks);
         if (cut > 0 || is_last || framer->state == FRAME_STOPPED)
             break;

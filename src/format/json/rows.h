@@ -34,9 +34,9 @@ typedef struct {
     bool has_lines; /* it starts as JSON Lines, so workers find the records, and not the framer */
     bool uses_flat_scanner;
 
-    /* These belong to `cut`. A worker reads the `fault` only after it has stopped for good. */
+    /* It belongs to `cut`. A worker reads its `fault` only after it has stopped for good. */
     json_framer framer;
-    bool is_after_return; /* the last chunk ended in CR, so an LF that follows belongs to it */
+
 } json_table;
 
 /* A record_block's `splitter`. The row that is being read is number `count` of the block. */
