@@ -1,6 +1,5 @@
 #include "batch/evaluate.h"
 
-#include "batch/batch.h"
 #include "notation/path.h"
 
 static void check_stated_depth(batch *self)
@@ -84,7 +83,7 @@ void batch_print(batch *self, const uint8_t *states)
         set_text_without_result(self, i, states[i] == ROW_OFF_GRID);
 }
 
-/* The box is then read as if it had been written. */
+/* Puts each cell's bounds in the columns of a box, which are then read as a user's would be. */
 static void give_boxes_of_cells(batch *self)
 {
     for (size_t row = 0; row < self->count; row++) {

@@ -120,7 +120,7 @@ typedef struct {
     key_type type;
     bool takes_range;       /* A-B, in an operation that has it among its ranged_keys */
     bool is_list;           /* kept as one text, with commas */
-    const char *value_name; /* for help */
+    const char *value_name; /* for help; NULL for a boolean */
     const char *summary;
     const char *fallback;
     uint64_t least, most;

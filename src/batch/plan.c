@@ -56,7 +56,7 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
     return true;
 }
 
-/* What else the first of these keys that is z, x or y may have been meant as. */
+/* If z, x or y is among the keys: advice on what else the first of them may have meant. */
 static phrase advise_on_axis(key_set keys)
 {
     keys &= xyz_notation.keys;

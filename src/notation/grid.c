@@ -78,7 +78,7 @@ static void read_grid_box(batch *rows)
     }
 }
 
-/* Every rule takes just these cells. */
+/* A box of whole cells is the same under every rule. */
 static bool find_grid_box(batch *rows, size_t row, row_area *found)
 {
     found->is_box = true;

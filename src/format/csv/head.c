@@ -216,7 +216,7 @@ typedef struct {
     bool are_numbered, has_last_field, is_good_as_is, is_good_shifted;
 } long_rows;
 
-/* Two rows are enough, unless they are numbered and their last fields are empty. */
+/* Reads two rows, or up to ROW_LINES while they are numbered and their last fields are empty. */
 static long_rows read_long_rows(search *self, const candidate *header, const candidate *shifted,
                                 size_t at)
 {
@@ -254,7 +254,8 @@ static bool has_row_names(search *self, const candidate *header, const candidate
         return false;
     if (is_as_r_quotes && span_is(csv_field(row, 0), "1"))
         return true;
-    /* A pipe is not held up for a mere delimiter at the end of id,lon,lat. */
+    /* A row of id,lon,lat that only ends with a delimiter is clear, so a pipe need not wait for
+     * more. */
     if (csv_has_width(row, width) && shifted_kind != CSV_ROW_GOOD && !header->bound.reads_first)
         return false;
     const long_rows rows = read_long_rows(self, header, shifted, at);
@@ -376,7 +377,7 @@ static bool is_likelier(const candidate *line, const candidate *than)
                : line->line.width > than->line.width;
 }
 
-/* A header's repeat is a bad row. */
+/* Whether the line repeats an earlier candidate. It is then a bad row, and no new candidate. */
 static bool is_repeat(search *self, const candidate *line)
 {
     const span text = {text_from(self, line->line.at).data, line->next_row - line->line.at};
@@ -540,7 +541,8 @@ static csv_row_kind try_with_no_header(search *self, size_t at, split_line *best
     return best_kind;
 }
 
-/* The first good row from a place on sets the delimiter and the width. With none, the best does. */
+/* The first good row from `at` on sets the delimiter and the width. If there is none, the least bad
+ * row does. */
 static void take_rows(search *self, table_schema *head, size_t at)
 {
     split_line first = {.delimiter = self->delimiters[0]}, row;
@@ -645,7 +647,8 @@ static void refuse_other_format(search *self)
     }
 }
 
-/* With no row to show it, a line of plain words is the header only at the top of its table. */
+/* Whether a candidate may be the header though no good row is under it. If it has only one of the
+ * job's names, it must be at the top of its table. */
 static bool can_stand_alone(const search *self, const candidate *line)
 {
     if (is_guessed_space(self, line->line.delimiter))
@@ -707,7 +710,7 @@ static bool find_header(search *self, table_schema *head, size_t header_lines)
         header = try_as_row(self, at, &end, &kind);
         if (!header && try_as_first_row(self, head, at))
             return true;
-        /* Only good values outweigh a line's own names. */
+        /* A line that has the job's names is a header itself, unless it is also a good row. */
         const bool is_decided = header && kind == CSV_ROW_GOOD && header->bound.reads_values;
         if (!is_decided && self->line_count < header_lines && try_as_header(self, at, &end) &&
             header && header->bound.read_names < 2)

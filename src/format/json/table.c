@@ -144,7 +144,8 @@ static void note_key(first_record *self, span name)
         span_equals(name, SPAN("coordinates")) || span_equals(name, SPAN("geometries"));
 }
 
-/* Members come in any order, so a collection's features may have to speak for it. */
+/* Members come in any order, so a collection may have to be recognised by its features, before its
+ * type has come. */
 static bool note_event(void *context, const json_event *event)
 {
     first_record *self = context;
@@ -172,7 +173,7 @@ static bool note_event(void *context, const json_event *event)
     return !ends_record && !has_seen_enough;
 }
 
-/* A line that was cut short before it showed what it is leaves that to the next. */
+/* If a line is broken before it shows whether it is GeoJSON, the next line is tried. */
 static bool look_at_first_record(csv_stream *stream, first_record *found, problem *why)
 {
     for (size_t at = 0, tried = 0;;) {
