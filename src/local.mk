@@ -237,8 +237,6 @@ program_sources = \
 	src/region/edge.c \
 	src/region/edge.h \
 	src/region/geojson_shape.c \
-	src/region/geos.c \
-	src/region/geos.h \
 	src/region/outline.c \
 	src/region/outline.h \
 	src/region/properties.c \

@@ -18,17 +18,21 @@
 
 #ifdef HAVE_GEOS
 #include "core/mercator.h"
-#include "region/geos.h"
 #include "text/memory.h"
 
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
 #include <stdlib.h>
 
 // clang-format off
 #define FUNCTIONS(F)                                                                               \
+    F(GEOS_init_r) F(GEOS_finish_r) F(GEOSContext_setErrorMessageHandler_r)                        \
     F(GEOSCoordSeq_copyFromArrays_r) F(GEOSGeom_createLineString_r) F(GEOSPolygonize_r)            \
-    F(GEOSNormalize_r) F(GEOSGeom_destroy_r)
+    F(GEOSNormalize_r) F(GEOSGeom_destroy_r) F(GEOSGetNumGeometries_r) F(GEOSGetGeometryN_r)       \
+    F(GEOSGetExteriorRing_r) F(GEOSGetNumInteriorRings_r) F(GEOSGetInteriorRingN_r)                \
+    F(GEOSGeom_getCoordSeq_r) F(GEOSCoordSeq_getSize_r) F(GEOSCoordSeq_getXY_r)
 // clang-format on
-GEOS_LIBRARY(geos, FUNCTIONS);
+SHARED_LIBRARY(geos, FUNCTIONS, "libgeos_c.so.1", "libgeos-c1v5");
 
 enum { GRID_DEPTH = QB_MAX_DEGREES_DEPTH };
 
@@ -110,11 +114,15 @@ static GEOSGeometry *find_faces(GEOSContextHandle_t context, const area_fold *ar
     return faces;
 }
 
-/* Whether the area has the smallest cell that is south-east of a point of the grid. */
-static bool is_filled(const area_fold *area, shape_point point)
+/* A normalised ring starts at the northern end of its westernmost edge. So a face is filled if the
+ * area has the smallest cell that is south-east of that point. */
+static bool is_filled(GEOSContextHandle_t context, const GEOSGeometry *outer_ring,
+                      const area_fold *area)
 {
-    const tally_entry cell =
-        entry_of((qb_cell){(uint64_t)point.lat, (uint64_t)point.lon, GRID_DEPTH}, 0);
+    double col, row;
+    geos.GEOSCoordSeq_getXY_r(context, geos.GEOSGeom_getCoordSeq_r(context, outer_ring), 0, &col,
+                              &row);
+    const tally_entry cell = entry_of((qb_cell){(uint64_t)row, (uint64_t)col, GRID_DEPTH}, 0);
     const tally_entry *last = area->cells;
     for (size_t left = area->count, half; (half = left / 2) > 0; left -= half)
         last += entry_comes_before(&cell, last + half) ? 0 : half;
@@ -123,43 +131,57 @@ static bool is_filled(const area_fold *area, shape_point point)
 
 /* Rows run southwards, so in degrees a ring turns the other way. An edge of over 180 degrees could
  * be taken to go the short way round, so it is cut in two. */
-static void add_in_degrees(const shape *grid, const shape_path *ring, shape *out)
+static void add_in_degrees(GEOSContextHandle_t context, const GEOSGeometry *ring, path_kind kind,
+                           shape *out)
 {
-    const shape_point *points = grid->points + ring->first;
-    shape_add_path(out, ring->kind);
-    for (size_t i = 0; i < ring->count; i++) {
-        const double lat = latitude_at(points[i].lat, GRID_DEPTH);
-        if (i > 0 && fabs(points[i].lon - points[i - 1].lon) > side_of(GRID_DEPTH) / 2)
+    const GEOSCoordSequence *points = geos.GEOSGeom_getCoordSeq_r(context, ring);
+    unsigned count = 0;
+    geos.GEOSCoordSeq_getSize_r(context, points, &count);
+    shape_add_path(out, kind);
+    double col = 0, row;
+    for (unsigned i = 0; i < count; i++) {
+        const double last_col = col;
+        geos.GEOSCoordSeq_getXY_r(context, points, i, &col, &row);
+        const double lat = latitude_at(row, GRID_DEPTH);
+        if (i > 0 && fabs(col - last_col) > side_of(GRID_DEPTH) / 2)
             shape_add_point(out, 0, lat);
-        shape_add_point(out, longitude_at(points[i].lon, GRID_DEPTH), lat);
+        shape_add_point(out, longitude_at(col, GRID_DEPTH), lat);
     }
 }
 
+static void add_if_filled(GEOSContextHandle_t context, const GEOSGeometry *face,
+                          const area_fold *area, shape *out)
+{
+    const GEOSGeometry *outer_ring = geos.GEOSGetExteriorRing_r(context, face);
+    if (!is_filled(context, outer_ring, area))
+        return;
+    add_in_degrees(context, outer_ring, PATH_FIRST_RING, out);
+    for (int i = 0; i < geos.GEOSGetNumInteriorRings_r(context, face); i++)
+        add_in_degrees(context, geos.GEOSGetInteriorRingN_r(context, face, i), PATH_OTHER_RING,
+                       out);
+}
+
+static void keep_error(const char *message, void *error)
+{
+    if (strstr(message, "bad_alloc"))
+        memory_exhausted();
+    *(phrase *)error = phrase_of("%s", message);
+}
+
 /* Adds valid polygons, in degrees, with their outer rings counter-clockwise and their holes
- * clockwise. No cell is deeper than QB_MAX_DEGREES_DEPTH. */
+ * clockwise. GEOS is loaded, and no cell is deeper than QB_MAX_DEGREES_DEPTH. */
 static bool union_of_cells(const area_fold *area, shape *out, problem *why)
 {
-    geos_session session = {0};
-    if (!geos_open(&session, &geos_library, "dissolve", why))
-        return false;
-    GEOSGeometry *faces = find_faces(session.context, area);
-    shape grid = {0};
-    const bool ok = (faces && geos.GEOSNormalize_r(session.context, faces) == 0) ||
-                    fail(why, NOWHERE, "GEOS could not join the cells: %s", session.error.text);
-    if (ok)
-        geos_add_polygons(&session, faces, &grid);
-    /* A normalised ring starts at the northern end of its westernmost edge. */
-    bool is_kept = false;
-    for (size_t r = 0; r < grid.path_count; r++) {
-        const shape_path *ring = &grid.paths[r];
-        if (ring->kind == PATH_FIRST_RING)
-            is_kept = is_filled(area, grid.points[ring->first]);
-        if (is_kept)
-            add_in_degrees(&grid, ring, out);
-    }
-    shape_free(&grid);
-    geos.GEOSGeom_destroy_r(session.context, faces);
-    geos_close(&session);
+    phrase error = {""};
+    GEOSContextHandle_t context = geos.GEOS_init_r();
+    geos.GEOSContext_setErrorMessageHandler_r(context, keep_error, &error);
+    GEOSGeometry *faces = find_faces(context, area);
+    const bool ok = (faces && geos.GEOSNormalize_r(context, faces) == 0) ||
+                    fail(why, NOWHERE, "GEOS could not join the cells: %s", error.text);
+    for (int i = 0; ok && i < geos.GEOSGetNumGeometries_r(context, faces); i++)
+        add_if_filled(context, geos.GEOSGetGeometryN_r(context, faces, i), area, out);
+    geos.GEOSGeom_destroy_r(context, faces);
+    geos.GEOS_finish_r(context);
     return ok;
 }
 #else

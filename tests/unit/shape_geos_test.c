@@ -10,7 +10,10 @@
 #include <stdio.h>
 
 #ifdef HAVE_GEOS
-#include "region/geos.h"
+#include "io/shared_library.h"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
 
 // clang-format off
 #define FUNCTIONS(F)                                                                               \
@@ -18,16 +21,22 @@
     F(GEOSGeom_createLinearRing_r) F(GEOSGeom_createPolygon_r) F(GEOSGeom_createPointFromXY_r)     \
     F(GEOSGeom_createRectangle_r) F(GEOSGeom_destroy_r) F(GEOSisValid_r) F(GEOSIntersects_r)       \
     F(GEOSRelatePattern_r) F(GEOSOrientationIndex_r) F(GEOSGetCentroid_r)                       \
-    F(GEOSGeomGetX_r) F(GEOSGeomGetY_r)
+    F(GEOSGeomGetX_r) F(GEOSGeomGetY_r) F(GEOS_init_r) F(GEOSContext_setErrorMessageHandler_r)
 // clang-format on
-GEOS_LIBRARY(geos, FUNCTIONS);
-static geos_session session;
+SHARED_LIBRARY(geos, FUNCTIONS, "libgeos_c.so.1", "libgeos-c1v5");
+static GEOSContextHandle_t context;
+static phrase last_error;
+
+static void keep_error(const char *message, void *error)
+{
+    *(phrase *)error = phrase_of("%s", message);
+}
 
 static GEOSCoordSequence *sequence_of(const shape_point *points, size_t count)
 {
-    GEOSCoordSequence *sequence = geos.GEOSCoordSeq_create_r(session.context, (unsigned)count, 2);
+    GEOSCoordSequence *sequence = geos.GEOSCoordSeq_create_r(context, (unsigned)count, 2);
     for (unsigned i = 0; i < count; i++)
-        geos.GEOSCoordSeq_setXY_r(session.context, sequence, i, points[i].lon, points[i].lat);
+        geos.GEOSCoordSeq_setXY_r(context, sequence, i, points[i].lon, points[i].lat);
     return sequence;
 }
 
@@ -36,13 +45,12 @@ static GEOSGeometry *geometry_of(const shape *from)
 {
     GEOSGeometry *rings[2] = {NULL, NULL};
     if (from->paths->kind == PATH_LINE)
-        return geos.GEOSGeom_createLineString_r(session.context,
+        return geos.GEOSGeom_createLineString_r(context,
                                                 sequence_of(from->points, from->point_count));
     for (size_t i = 0; i < from->path_count; i++)
         rings[i] = geos.GEOSGeom_createLinearRing_r(
-            session.context,
-            sequence_of(from->points + from->paths[i].first, from->paths[i].count));
-    return geos.GEOSGeom_createPolygon_r(session.context, rings[0], rings + 1,
+            context, sequence_of(from->points + from->paths[i].first, from->paths[i].count));
+    return geos.GEOSGeom_createPolygon_r(context, rings[0], rings + 1,
                                          (unsigned)from->path_count - 1);
 }
 
@@ -56,17 +64,17 @@ static GEOSGeometry *valid_random_shape(random_state *random, qb_box window, boo
         if (kind == 1 && tries < 60)
             add_random_path(out, random, window, PATH_OTHER_RING, nudges);
         GEOSGeometry *geometry = geometry_of(out);
-        if (geos.GEOSisValid_r(session.context, geometry) == 1)
+        if (geos.GEOSisValid_r(context, geometry) == 1)
             return geometry;
-        geos.GEOSGeom_destroy_r(session.context, geometry);
+        geos.GEOSGeom_destroy_r(context, geometry);
     }
 }
 
 static bool holds_point(const GEOSGeometry *geometry, double lon, double lat)
 {
-    GEOSGeometry *point = geos.GEOSGeom_createPointFromXY_r(session.context, lon, lat);
-    const bool holds = geos.GEOSIntersects_r(session.context, geometry, point) == 1;
-    geos.GEOSGeom_destroy_r(session.context, point);
+    GEOSGeometry *point = geos.GEOSGeom_createPointFromXY_r(context, lon, lat);
+    const bool holds = geos.GEOSIntersects_r(context, geometry, point) == 1;
+    geos.GEOSGeom_destroy_r(context, point);
     return holds;
 }
 
@@ -87,8 +95,7 @@ static GEOSGeometry *owned_edges(qb_bounds box)
                                    {box.west, box.north, 0},
                                    {box.east, box.north, 0},
                                    {box.east, box.south, 0}};
-    return geos.GEOSGeom_createLineString_r(session.context,
-                                            sequence_of(corners, box.east == 180 ? 4 : 3));
+    return geos.GEOSGeom_createLineString_r(context, sequence_of(corners, box.east == 180 ? 4 : 3));
 }
 
 /* GEOS gives up on a few valid shapes, where it has rounded a crossing to the wrong side. */
@@ -96,9 +103,9 @@ static unsigned relations_refused;
 
 static bool relates(const GEOSGeometry *a, const GEOSGeometry *b, const char *pattern)
 {
-    const char answer = geos.GEOSRelatePattern_r(session.context, a, b, pattern);
+    const char answer = geos.GEOSRelatePattern_r(context, a, b, pattern);
     relations_refused += answer == 2;
-    CHECK_CASE(relations_refused < 100, "GEOS says %s", session.error.text);
+    CHECK_CASE(relations_refused < 100, "GEOS says %s", last_error.text);
     return answer == 1;
 }
 
@@ -112,13 +119,13 @@ static bool taken_by_relation(const GEOSGeometry *geometry, bool is_line, qb_cel
 {
     const qb_bounds box = bounds_of(cell, rule == RULE_OVERLAP);
     GEOSGeometry *square =
-        geos.GEOSGeom_createRectangle_r(session.context, box.west, box.south, box.east, box.north);
+        geos.GEOSGeom_createRectangle_r(context, box.west, box.south, box.east, box.north);
     GEOSGeometry *edges = owned_edges(box);
     const bool taken = rule == RULE_INSIDE ? relates(geometry, square, "T*****FF*")
                                            : meets_interior_of(geometry, square) ||
                                                  (is_line && meets_interior_of(geometry, edges));
-    geos.GEOSGeom_destroy_r(session.context, square);
-    geos.GEOSGeom_destroy_r(session.context, edges);
+    geos.GEOSGeom_destroy_r(context, square);
+    geos.GEOSGeom_destroy_r(context, edges);
     return taken;
 }
 
@@ -130,8 +137,8 @@ static bool edge_enters(const shape_point *a, const shape_point *b, qb_bounds bo
         return false;
     unsigned sides = 0;
     for (unsigned corner = 0; corner < 4; corner++)
-        sides |= 1U << (1 + geos.GEOSOrientationIndex_r(session.context, a->lon, a->lat, b->lon,
-                                                        b->lat, corner & 1 ? box.east : box.west,
+        sides |= 1U << (1 + geos.GEOSOrientationIndex_r(context, a->lon, a->lat, b->lon, b->lat,
+                                                        corner & 1 ? box.east : box.west,
                                                         corner & 2 ? box.south : box.north));
     return (sides & 5) == 5 || (a->lon == b->lon && a->lat == b->lat);
 }
@@ -206,7 +213,7 @@ static void check_covers(random_state random, unsigned rounds, bool nudges)
             }
             CHECK_EQUAL(found, count);
         }
-        geos.GEOSGeom_destroy_r(session.context, geometry);
+        geos.GEOSGeom_destroy_r(context, geometry);
     }
     shape_free(&each);
     outline_free(&edges);
@@ -272,7 +279,7 @@ static void a_region_gives_the_first_feature_that_geos_does(void)
         region_finish(&all, true);
         check_region(&random, window, &all, shapes, geometries);
         for (size_t i = 0; i < FEATURES; i++) {
-            geos.GEOSGeom_destroy_r(session.context, geometries[i]);
+            geos.GEOSGeom_destroy_r(context, geometries[i]);
             shape_free(&shapes[i]);
         }
         region_free(&all);
@@ -286,15 +293,15 @@ static void centroids_are_where_geos_finds_them(void)
     for (unsigned i = 0; i < 2000; i++) {
         const qb_box window = random_window(&random, 2 + i % 24);
         GEOSGeometry *geometry = valid_random_shape(&random, window, false, &made);
-        GEOSGeometry *centre = geos.GEOSGetCentroid_r(session.context, geometry);
+        GEOSGeometry *centre = geos.GEOSGetCentroid_r(context, geometry);
         const shape_point ours = shape_centroid(&made);
         double lon = 0, lat = 0;
-        geos.GEOSGeomGetX_r(session.context, centre, &lon);
-        geos.GEOSGeomGetY_r(session.context, centre, &lat);
+        geos.GEOSGeomGetX_r(context, centre, &lon);
+        geos.GEOSGeomGetY_r(context, centre, &lat);
         CHECK_CASE(fabs(ours.lon - lon) < 1e-10 && fabs(ours.lat - lat) < 1e-10,
                    "shape %u: %.17g %.17g, not %.17g %.17g", i, ours.lon, ours.lat, lon, lat);
-        geos.GEOSGeom_destroy_r(session.context, centre);
-        geos.GEOSGeom_destroy_r(session.context, geometry);
+        geos.GEOSGeom_destroy_r(context, centre);
+        geos.GEOSGeom_destroy_r(context, geometry);
     }
     shape_free(&made);
 }
@@ -306,10 +313,13 @@ int main(void)
                                TEST(covers_agree_one_double_to_either_side),
                                TEST(a_region_gives_the_first_feature_that_geos_does)};
     static problem why;
-    if (geos_open(&session, &geos_library, "this test", &why))
-        return run_tests(tests, COUNT_OF(tests));
-    printf("1..0 # SKIP %s\n", buffer_string(&why.text));
-    return 0;
+    if (!shared_library_load(&geos_library, "this test", NOWHERE, &why)) {
+        printf("1..0 # SKIP %s\n", buffer_string(&why.text));
+        return 0;
+    }
+    context = geos.GEOS_init_r();
+    geos.GEOSContext_setErrorMessageHandler_r(context, keep_error, &last_error);
+    return run_tests(tests, COUNT_OF(tests));
 }
 
 #else
