@@ -294,12 +294,10 @@ program_sources = \
 	src/tally/decimal.c \
 	src/tally/decimal.h \
 	src/tally/entry.h \
-	src/tally/extreme.h \
+	src/tally/extremes.c \
 	src/tally/groups.c \
 	src/tally/groups.h \
-	src/tally/max.c \
 	src/tally/mean.c \
-	src/tally/min.c \
 	src/tally/partition.c \
 	src/tally/partition.h \
 	src/tally/sum.c \
