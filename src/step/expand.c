@@ -12,28 +12,32 @@ typedef struct {
     unsigned next_child;
 } expand_node;
 
-/* Set the first three members and zero the rest. It may be begun many times. */
 typedef struct {
-    const area_fold *area;
-    uint64_t radius;
+    area_fold area;
+    unsigned shallowest, deepest;
+    uint64_t radius, max_cells;
     bool wrap;
 
+    /* The walk at one depth */
     unsigned depth;
     size_t next_cell; /* of the area */
     buffer boxes;
     expand_node path[QB_MAX_DEPTH + 1];
-    size_t level; /* of the node that is being visited */
-} expand_walk;
+    size_t level;      /* of the node that is being visited */
+    qb_children block; /* that is being cut into pieces */
+} expansion;
 
-/* With no radius, the blocks are the area's own cells, or their ancestors at the depth.
+/* A walk gives the answer in Z order as blocks, each of which stands for all its descendants at the
+ * walk's depth. With no radius, the blocks are the area's own cells, or their ancestors at the
+ * depth.
  *
  * With one, each of those grows into a box, and the tree is walked with the boxes that meet each
  * node. A node that one box holds is a block, and one that none meets is passed over. So the time
  * follows the outline of the answer, and no memory is needed for the answer itself. */
 
-static bool next_overlapping(expand_walk *self, qb_cell *block)
+static bool next_overlapping(expansion *self, qb_cell *block)
 {
-    const area_fold *area = self->area;
+    const area_fold *area = &self->area;
     if (self->next_cell == area->count)
         return false;
     const tally_entry *first = &area->cells[self->next_cell++];
@@ -51,14 +55,14 @@ static qb_box box_of(qb_cell cell, unsigned depth)
     return (qb_box){row, col, row | last_index(levels), col | last_index(levels), (uint8_t)depth};
 }
 
-static void add_box(expand_walk *self, qb_box rows, uint64_t col_min, uint64_t col_max)
+static void add_box(expansion *self, qb_box rows, uint64_t col_min, uint64_t col_max)
 {
     *(qb_box *)buffer_push(&self->boxes, sizeof rows) =
         (qb_box){rows.row_min, col_min, rows.row_max, col_max, rows.depth};
 }
 
 /* What passes the east or west edge is a box of its own, at the other edge. */
-static void add_grown_boxes(expand_walk *self, qb_cell cell)
+static void add_grown_boxes(expansion *self, qb_cell cell)
 {
     const uint64_t last = last_index(self->depth), radius = smaller(self->radius, last);
     qb_box box = box_of(cell, self->depth);
@@ -72,7 +76,7 @@ static void add_grown_boxes(expand_walk *self, qb_cell cell)
         add_box(self, box, 0, radius - east - 1);
 }
 
-static void expand_walk_begin(expand_walk *self, unsigned depth)
+static void begin_depth(expansion *self, unsigned depth)
 {
     self->depth = depth;
     self->next_cell = 0;
@@ -85,7 +89,7 @@ static void expand_walk_begin(expand_walk *self, unsigned depth)
 
 /* Moves those of the node's boxes that meet it to the front, and keeps only them. Returns true as
  * soon as one holds it. */
-static bool sift_boxes(const expand_walk *self, expand_node *node)
+static bool sift_boxes(const expansion *self, expand_node *node)
 {
     qb_box *boxes = (void *)self->boxes.data;
     const qb_box own = box_of(node->cell, self->depth);
@@ -105,7 +109,7 @@ static bool sift_boxes(const expand_walk *self, expand_node *node)
     return false;
 }
 
-static bool next_within_radius(expand_walk *self, qb_cell *block)
+static bool next_within_radius(expansion *self, qb_cell *block)
 {
     for (;;) {
         expand_node *node = &self->path[self->level];
@@ -125,9 +129,7 @@ static bool next_within_radius(expand_walk *self, qb_cell *block)
     }
 }
 
-/* Gives the answer in Z order as blocks, each of which stands for all its descendants at the
- * walk's depth. */
-static bool expand_walk_next(expand_walk *self, qb_cell *block)
+static bool next_block(expansion *self, qb_cell *block)
 {
     return self->radius == 0 ? next_overlapping(self, block) : next_within_radius(self, block);
 }
@@ -142,14 +144,6 @@ static void map_to_deepest(batch *rows)
                  cell_ancestor(cell, (unsigned)smaller(cell.depth, deepest)));
     }
 }
-
-typedef struct {
-    area_fold area;
-    unsigned shallowest, deepest;
-    uint64_t max_cells;
-    expand_walk walk;
-    qb_children block; /* that is being cut */
-} expansion;
 
 static bool check_plan(const struct plan *plan, problem *why)
 {
@@ -179,8 +173,8 @@ static void *begin(const struct plan *plan, unsigned workers, problem *why)
     self->deepest = (unsigned)depths->low;
     self->shallowest = depths->is_range ? (unsigned)depths->high : self->deepest;
     self->max_cells = values[KEY_MAX_CELLS].low;
-    self->walk = (expand_walk){
-        .area = &self->area, .radius = values[KEY_RADIUS].low, .wrap = values[KEY_WRAP].low};
+    self->radius = values[KEY_RADIUS].low;
+    self->wrap = values[KEY_WRAP].low;
     return self;
 }
 
@@ -189,32 +183,32 @@ static bool finish(void *state, problem *why)
 {
     expansion *self = state;
     area_fold_finish(&self->area);
-    const uint64_t enough = self->walk.radius == 0 ? UINT64_MAX : self->max_cells;
+    const uint64_t enough = self->radius == 0 ? UINT64_MAX : self->max_cells;
     uint64_t total = 0;
     for (unsigned depth = self->shallowest; depth <= self->deepest && total <= enough; depth++) {
-        expand_walk_begin(&self->walk, depth);
-        for (qb_cell block; total <= enough && expand_walk_next(&self->walk, &block);)
+        begin_depth(self, depth);
+        for (qb_cell block; total <= enough && next_block(self, &block);)
             total = add_saturating(total, area_saturating(last_index(depth - block.depth),
                                                           last_index(depth - block.depth)));
     }
-    expand_walk_begin(&self->walk, self->shallowest);
+    begin_depth(self, self->shallowest);
     self->block.done = true;
     return total <= self->max_cells ||
            fail(why, NOWHERE,
                 "expand would give %s%s rows, but max_cells is %s; lower to_depth%s, or raise "
                 "max_cells",
                 total > enough || total == UINT64_MAX ? "at least " : "", grouped(total).text,
-                grouped(self->max_cells).text, self->walk.radius > 0 ? " or radius" : "");
+                grouped(self->max_cells).text, self->radius > 0 ? " or radius" : "");
 }
 
 static bool next_cell(expansion *self, qb_cell *cell)
 {
     while (!qb_children_next(&self->block, cell)) {
         qb_cell block;
-        if (expand_walk_next(&self->walk, &block))
-            qb_children_begin(&self->block, block, self->walk.depth);
-        else if (self->walk.depth < self->deepest)
-            expand_walk_begin(&self->walk, self->walk.depth + 1);
+        if (next_block(self, &block))
+            qb_children_begin(&self->block, block, self->depth);
+        else if (self->depth < self->deepest)
+            begin_depth(self, self->depth + 1);
         else
             return false;
     }
@@ -244,7 +238,7 @@ static void next(void *piece, results *out)
 
 static void end(void *state)
 {
-    buffer_free(&((expansion *)state)->walk.boxes);
+    buffer_free(&((expansion *)state)->boxes);
     area_fold_end(state);
 }
 
