@@ -215,7 +215,9 @@ static double fewest_overlapped(const outline *edges, unsigned depth)
     return ldexp(longest / 361, (int)depth);
 }
 
-/* In sides of the map. Unless it `is_exact`, heights are stretched as much as they are anywhere. */
+/* The length that a walk follows, in sides of the map. Unless it `is_exact`, heights are stretched
+ * as much as they are anywhere. A count does not follow the edges that run along a row or a column.
+ */
 static double length_of(const outline *edges, bool is_counting, bool is_exact)
 {
     const double most_stretch = 11.6, top = 85.06;
@@ -229,18 +231,6 @@ static double length_of(const outline *edges, bool is_counting, bool is_exact)
                            : fabs(each->end.y - each->start.y) * (most_stretch / 360);
     }
     return length;
-}
-
-/* About how many cells the edges pass through, if that is above the limit, and otherwise 0. A count
- * does not follow the edges that run along a row or a column. */
-static uint64_t shape_walk_excess_length(const outline *edges, unsigned depth, bool is_counting,
-                                         uint64_t limit)
-{
-    if (2 * (double)edges->edge_count * side_of(depth) <= (double)limit ||
-        length_of(edges, is_counting, false) * side_of(depth) <= (double)limit)
-        return 0;
-    const double cells = ceil(length_of(edges, is_counting, true) * side_of(depth));
-    return cells > (double)limit ? (uint64_t)cells : 0;
 }
 
 /* The number of cells in the cover, or some number above the limit. The walk must be begun again
@@ -269,15 +259,19 @@ void area_cover_free(area_cover *self)
  * ranges that max_ranges allows. */
 enum { LEAST_WORK = 1 << 23, WORK_FOR_AN_EDGE = 1 << 7, WORK_FOR_A_GAP = 1 << 15 };
 
+/* The first two bounds on the length are quick, and spare most outlines the exact one. */
 bool area_limit_walks(area_cover *self, area what, bool is_counting, uint64_t most_cells)
 {
-    self->long_walk =
-        what.outline ? shape_walk_excess_length(what.outline, what.depth, is_counting, most_cells)
-                     : 0;
-    self->walk.is_limited = self->long_walk > 0;
-    if (self->walk.is_limited)
-        self->walk.work_left = (int64_t)(LEAST_WORK + what.outline->edge_count * WORK_FOR_AN_EDGE);
-    return self->walk.is_limited;
+    const outline *edges = what.outline;
+    const double most = edges ? (double)most_cells / side_of(what.depth) : 0;
+    self->walk.is_limited = edges && 2 * (double)edges->edge_count > most &&
+                            length_of(edges, is_counting, false) > most &&
+                            length_of(edges, is_counting, true) > most;
+    if (!self->walk.is_limited)
+        return false;
+    self->long_walk = (uint64_t)ceil(length_of(edges, is_counting, true) * side_of(what.depth));
+    self->walk.work_left = (int64_t)(LEAST_WORK + edges->edge_count * WORK_FOR_AN_EDGE);
+    return true;
 }
 
 uint64_t area_unlimit_walks(area_cover *self)
