@@ -22,9 +22,7 @@ static const notation *label_notation(const struct plan *plan)
             return plan->outputs[i];
     if (plan->op->plot == PLOT_MOVES)
         return plan->cell_notation;
-    return plan->op == &offset_operation   ? plan->cell_notation
-           : plan->op->plot == PLOT_RANGES ? &zorder_notation
-                                           : &quadkey_notation;
+    return plan->op->plot == PLOT_RANGES ? &zorder_notation : &quadkey_notation;
 }
 
 static plot_mark *add_mark(buffer *marks, const struct plan *plan, mark_kind kind, qb_cell cell)

@@ -10,11 +10,10 @@ struct plan;
 
 typedef enum {
     PLOT_CELLS,
-    PLOT_MOVES,  /* arrows from each cell to its result */
-    PLOT_FAMILY, /* the results, with the query's cell outlined */
-    PLOT_COVER,  /* the results, with the box */
-    PLOT_RANGES, /* runs, from a result's first number to its second, with the box */
-    PLOT_COUNTS, /* a heat map of each result's first number */
+    PLOT_MOVES,      /* arrows from each cell to its result */
+    PLOT_WITH_QUERY, /* the results, with the query's cell or box outlined */
+    PLOT_RANGES,     /* runs, from a result's first number to its second, with the box */
+    PLOT_COUNTS,     /* a heat map of the counts, or of an aggregate */
 } plot_style;
 
 /* Groups of a job's settings that only some operations have a use for. */
