@@ -301,8 +301,8 @@ static bool draw_inside(const canvas *page, page_area place, phrase text, phrase
     return draw_label(page, kind, part, size, is_long ? short_form : text);
 }
 
-/* Over or under a cell. The side away from the frame's middle is first, as arrows seldom go there.
- */
+/* Writes a text over or under a cell. The side away from the frame's middle is tried first, as
+ * arrows seldom go there. */
 static void draw_beside(const canvas *page, page_area place, phrase text)
 {
     enum { SIZE = 12, PITCH = 15, TRIES = 6 };

@@ -2,7 +2,6 @@
  * lookups, and the panels. */
 #include "plot/canvas.h"
 
-#include "core/cell.h"
 #include "text/print.h"
 #include "text/utf8.h"
 

@@ -1,5 +1,4 @@
-/* What a query and its results put on a plot. Workers make marks, and the plot takes them in order.
- */
+/* What queries and results put on a plot. Workers make marks, and the plot takes them in order. */
 #ifndef PLOT_MARKS_H
 #define PLOT_MARKS_H
 

@@ -1,12 +1,10 @@
 /* Makes marks of queries and results, and gathers them into a scene. */
 #include "plot/scene.h"
 
-#include "core/cell.h"
 #include "core/mercator.h"
 #include "io/path.h"
 #include "notation/row_area.h"
 #include "region/region.h"
-#include "tally/aggregate.h"
 #include "text/memory.h"
 #include "text/parse.h"
 

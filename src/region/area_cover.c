@@ -7,7 +7,8 @@
 
 enum { NORTH_QUARTERS = 3, WEST_QUARTERS = 5 };
 
-/* A latitude costs more than all else that is done for a cell, and neighbours share theirs. */
+/* Latitudes are remembered, as one costs more than all else that is done for a cell, and the cells
+ * of a row share it. */
 static lon_lat centre_of(shape_walk *self, qb_cell cell, const qb_bounds *reach)
 {
     const uint64_t row = UINT64_C(1) << cell.depth | cell.row;

@@ -8,10 +8,7 @@
 #include "region/cell_set.h"
 #include "region/outline.h"
 
-/* A depth-first walk over the cells that an outline passes through, which gives a cover as runs of
- * Z-order indexes. It holds a list of edges for each depth, and no cells.
- *
- * A cell that is partly covered, or at the bottom of the stack the one to start from. */
+/* A partly covered cell on the stack of a shape_walk. The bottom one is the cell to start from. */
 typedef struct {
     qb_cell cell;
     qb_bounds reach;
@@ -29,7 +26,10 @@ enum { REMEMBERED_LATITUDES = 512 };
 /* The work of splitting a cell is this, and one for each word of its list. */
 enum { WORK_OF_A_SPLIT = 8 };
 
-/* A zeroed walk is ready to begin, and keeps its memory from one shape to the next. */
+/* A depth-first walk over the cells that an outline passes through, which gives a cover as runs of
+ * Z-order indexes. It holds a list of edges for each depth, and no cells.
+ *
+ * A zeroed walk is ready to begin, and keeps its memory from one shape to the next. */
 typedef struct {
     const outline *outline;
     unsigned depth, grain;

@@ -62,8 +62,7 @@ static void flatten(const cell_set *sorted, cell_set *flat)
 }
 
 /* If any cell is inside another, hands the sorted cells to the flat set. Comparing neighbours is
- * enough, as a cell sorts just before those inside it.
- */
+ * enough, as a cell sorts just before those inside it. */
 static void keep_if_nested(cell_set *sorted, cell_set *flat)
 {
     for (size_t i = 1; i < sorted->count; i++) {

@@ -16,8 +16,7 @@ typedef struct {
     cell_piece *pieces;
     size_t count;
     uint32_t *first_features; /* a binary tree over the pieces: node i is above 2i and 2i + 1 */
-    /* If one cell is inside another, the pieces do not show the cells, so those are kept, sorted.
-     */
+    /* The cells as given, sorted. They are kept only if one is inside another. */
     cell_piece *nested_cells;
     size_t nested_count;
     qb_cell outer, inner; /* the first such pair */

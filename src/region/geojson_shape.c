@@ -81,8 +81,8 @@ typedef struct {
     const char *value_start; /* of a position or a crs */
     double position[2];
     size_t numbers;
-    unsigned
-        outermost_opened; /* the least nesting of an array that began since the last position */
+    /* The least nesting of an array that began since the last position. */
+    unsigned outermost_opened;
 } geojson_reader;
 
 static bool refuse_at(const geojson_reader *self, const char *place, const char *fault)

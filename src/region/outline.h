@@ -19,7 +19,7 @@ typedef enum {
     RULE_EXACT,   /* it is itself one of a region's cells; no cover takes this rule */
 } cover_rule;
 
-/* Of those that a cover takes. */
+/* The number of rules that a cover can have. */
 enum { RULE_COUNT = RULE_INSIDE + 1 };
 
 /* Above every feature, so that the first of two is always the lesser. */
@@ -50,8 +50,7 @@ typedef struct {
 void outline_set(outline *self, const shape *from);
 void outline_free(outline *self);
 
-/* From the cell that owns the north-west corner of its bounds to the one that owns the south-east.
- */
+/* From the cell that owns its north-west corner to the one that owns its south-east corner. */
 qb_box outline_box(const outline *self, unsigned depth);
 
 /* The list from which any cell's can be made. Its corner is north of the pole. */

@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* It is built when a cell is first asked about, so a table of points does not pay for it. */
+/* The index of the snapped shapes. It is built when a cell is first asked about, so a table of
+ * points does not pay for it. */
 struct snapped_index {
     pthread_mutex_t lock;
     _Atomic(const shape_index *) ready; /* the region's own, if snapping moves nothing */

@@ -15,8 +15,8 @@ typedef struct region {
     cell_set cells;
     outline outline;
     shape_index index;
-    /* Set before it is finished. Covers and cells then meet its shapes snapped. Points meet them as
-     * they were written, so that one on the boundary stays on it. */
+    /* Set this before the region is finished, to snap its shapes for covers and for tests of cells.
+     * Points are tested against the shapes as written, so that one on the boundary stays on it. */
     bool snaps;
     struct snapped_index *snapped;
     property_table properties; /* finished apart, by whoever needs them */

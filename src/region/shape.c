@@ -78,7 +78,7 @@ qb_bounds path_bounds(const shape *whole, const shape_path *path)
     return bounds;
 }
 
-/* Checks a shape as it was written, and puts it on the map. */
+/* Normalizing: checking a shape as it was written, and putting it on the map */
 
 static const double past_limit = 1e-6, snap_distance = 1e-11;
 
@@ -175,7 +175,8 @@ static bool refuse_point(const shape *self, const shape_path *path, size_t index
                 place.text);
 }
 
-/* Folding is exact, because the two numbers are within a factor of two of each other. */
+/* Brings the longitude within 180 degrees. Taking 360 from a number of 180 to 360 rounds nothing.
+ */
 static bool place_point(shape_point *point)
 {
     const double lon = degrees_within(point->lon, 180), lat = degrees_within(point->lat, 90);

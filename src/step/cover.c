@@ -10,8 +10,8 @@ typedef struct {
     box_cover of_box;
 } cover_cursor;
 
-/* Of all the depths. Unless it `is_exact`, an area's part may be too high. It is UINT64_MAX for an
- * area that is past the limit. */
+/* The cells at all the depths together. Unless it `is_exact`, the count of a shape or region may be
+ * too high. Once that passes the limit, counting stops and gives UINT64_MAX. */
 static uint64_t count_cells(cover_cursor *self, bool is_exact, uint64_t limit)
 {
     uint64_t total = 0;
@@ -69,8 +69,8 @@ static forecast begin_cover(batch *rows, size_t row, void *cursor)
         !place.is_box && batch_limit_walks(rows, row, &self->of_area, place.area, false);
     if (total > limit)
         total = count_cells(self, true, limit);
-    /* Listing follows edges that counting skips, and a row cannot be refused once it has results.
-     */
+    /* A row cannot be refused once it has results, and listing follows edges that counting skips.
+     * So a long outline is walked once here, to see whether it takes too long. */
     if (is_long && total <= limit) {
         area_cover_begin(&self->of_area, place.area);
         for (index_run run; area_cover_next_range(&self->of_area, &run);)

@@ -140,7 +140,7 @@ static bool check_range(const struct plan *plan, size_t axes, key_set must_use, 
            fail(why, NOWHERE, "%s", complain_of_depth(axes, depth).text);
 }
 
-/* There are no cells, but a stated depth is compared with theirs. */
+/* There are no cells, but a stated depth is checked against the cells' depths, so those are set. */
 static void note_depths(batch *rows)
 {
     for (size_t row = 0; plan_has(rows->plan, KEY_DEPTH) && row < rows->count; row++)

@@ -1,5 +1,4 @@
-/* The names in `axes`, which are a table's columns for interleave and the results of deinterleave.
- */
+/* The names in `axes`: the columns that interleave reads, and that deinterleave writes. */
 #ifndef STEP_INTERLEAVE_H
 #define STEP_INTERLEAVE_H
 

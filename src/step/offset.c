@@ -105,7 +105,7 @@ static void refuse_target(batch *rows, size_t row, const batch *targets)
                    rows->cells.depth[row]);
 }
 
-/* A plot finds a move's step among its keys. */
+/* The step is also stored as the row's dx or dy, where a plot looks for it. */
 static void put_step(batch *rows, size_t row, key which, qb_offset step)
 {
     number_put_offset(&rows->results.numbers[which == KEY_DY], row, step);

@@ -1,18 +1,15 @@
 #include "tally/total.h"
 
-#include "tally/decimal.h"
 #include "text/memory.h"
 
 #include <float.h>
 #include <stdlib.h>
 
-/* A sum with any number of digits, for the totals that outgrow a decimal.
+/* A long_sum has any number of digits, for the totals that outgrow a decimal. NULL is 0. It moves
+ * as it grows, and is released with free.
  *
- * NULL is 0. It moves as it grows, and is released with free. */
-typedef struct long_sum long_sum;
-
-/* The sum is a run of limbs of nine decimal digits, from its lowest, and spans only the places that
- * its terms have used. Each limb has its own sign, so adding never needs to compare or borrow. The
+ * It is a run of limbs of nine decimal digits, from its lowest, and spans only the places that its
+ * terms have used. Each limb has its own sign, so adding never needs to compare or borrow. The
  * signs are reconciled once, when the sum is spelt out as digits. */
 
 enum { LIMB_DIGITS = 9, LIMB = 1000000000 };
@@ -28,11 +25,11 @@ enum {
     MOST_DIGITS = MOST_LIMBS * LIMB_DIGITS
 };
 
-struct long_sum {
+typedef struct {
     int first; /* limbs[0] counts units of LIMB^first */
     int count;
     int32_t limbs[];
-};
+} long_sum;
 
 static void make_room(long_sum **self, int first, int end)
 {
@@ -153,7 +150,7 @@ static bool has_any(const uint8_t *digits, int count)
     return found;
 }
 
-/* More than DECIMAL_DIGITS of them, if it has so many. */
+/* The first DECIMAL_DIGITS + 1 digits, or all of them if there are fewer. */
 static leading_digits long_sum_leading(const long_sum *self)
 {
     spelt_sum sum;
@@ -183,9 +180,8 @@ static bool subtract(uint8_t *remainder, const spelt_sum *divisor)
     return true;
 }
 
-/* False if the divisor is 0. It is not negative.
- *
- * Long division, as on paper, until there is a digit to round by. */
+/* Long division, as on paper, until there is a digit to round by. The divisor is not negative.
+ * Returns false if it is 0. */
 static bool long_sum_divide(const long_sum *self, const long_sum *divisor, leading_digits *quotient)
 {
     spelt_sum above, below;
@@ -208,7 +204,7 @@ static bool long_sum_divide(const long_sum *self, const long_sum *divisor, leadi
     return true;
 }
 
-/* No decimal has this power of ten. The pointer is in the upper half. */
+/* A total with this tag, which no decimal has, holds a pointer to a long_sum in its upper half. */
 enum { LONG_TAG = 1 };
 
 static bool is_long(const total *self)
@@ -235,7 +231,7 @@ static void add_to_long(long_sum **sum, const total *terms)
         long_sum_add(sum, terms->bits);
 }
 
-/* The caller adds to it, and hands it to set_long_part. */
+/* The total as a long_sum. The caller adds to that, and hands it to set_long_part. */
 static long_sum *lengthen(const total *self)
 {
     long_sum *sum = is_long(self) ? long_part(self) : NULL;
