@@ -162,9 +162,8 @@ static bool operands_are_sheets(const options *chosen)
     bool are_sheets = !settings_get(&chosen->flags, SET_INPUT);
     for (size_t i = 0; are_sheets && i < chosen->operand_count; i++) {
         const char *path = chosen->operands[i];
-        are_sheets = path_is_standard(path) || span_starts_with(span_of(path), SPAN("/dev/"))
-                         ? is_csv
-                         : file_is_sheet(path);
+        are_sheets =
+            path_is_standard(path) || path_names_descriptor(path) ? is_csv : file_is_sheet(path);
     }
     return are_sheets;
 }

@@ -50,6 +50,10 @@ test_a_sheet_is_known_by_its_name_its_header_or_its_format() {
     refuses '--input-format csv'
     run --input-format csv - <s.csv
     is_answered
+    run --input-format csv <(cat s.csv)
+    is_answered
+    run /dev/.."$PWD"/s.csv # as a file in /dev/shm is named
+    is_answered
     job 'input: s.csv'
     is_answered
     lines $HEAD $ANN >a.csv
