@@ -43,7 +43,7 @@ static bool check_empty_keys(const struct plan *plan, const key_texts *defaults,
                                 plan->op == &move_operation ? ", which may be 0" : "");
 }
 
-static void bind_kind(dealer *self, query_kind *kind, const query *asked, span op, span to)
+static void bind_kind(dealer *self, query_kind *kind, const query_form *asked, span op, span to)
 {
     const struct job *job = self->job;
     const key_set keys = asked->keys & ~label_keys;
@@ -93,34 +93,60 @@ static query_kind *spare_kind(dealer *self)
 }
 
 /* NULL if it is new and all the others are in use. */
-static inline query_kind *find_kind(dealer *self, const query_list *list, const query *asked)
+static query_kind *find_kind(dealer *self, const query_list *list, const query *asked)
 {
-    const key_set keys = asked->keys & ~label_keys;
-    const span op = query_label(list, asked, KEY_OP), to = query_label(list, asked, KEY_TO);
+    const query_form *form = query_form_of(list, asked);
+    const key_set keys = form->keys & ~label_keys;
+    const span op = buffer_part(&list->labels, form->op);
+    const span to = has_key(keys, KEY_TO) ? query_text(list, asked, KEY_TO) : SPAN("");
 #pragma GCC unroll 1
     for (size_t i = 0; i < self->count; i++) {
         query_kind *known = self->kinds[i];
-        if (known->keys == keys && known->empty_keys == asked->empty_keys &&
+        if (known->keys == keys && known->empty_keys == form->empty_keys &&
             is_same_name(&known->op, op) &&
             (!has_key(keys, KEY_TO) || is_same_name(&known->to, to)))
             return known;
     }
     query_kind *added = spare_kind(self);
     if (added)
-        bind_kind(self, added, asked, op, to);
+        bind_kind(self, added, form, op, to);
     return added;
 }
 
-static inline size_t add_row(batch *rows, const query_list *list, const query *asked)
+/* Where the queries of a form go. */
+typedef struct {
+    uint32_t form_after; /* its number plus 1, or 0 if this is for no other query */
+    uint32_t slot_count;
+    const query_slot *slots;
+    query_kind *kind;
+    batch *rows; /* NULL if they cannot be asked */
+} form_route;
+
+/* False if find_kind finds none. */
+static bool find_route(dealer *self, const query_list *list, const query *asked, form_route *route)
 {
-    const query_value *values = query_values(list, asked);
-    const char *echoes = list->echoes.data;
+    const query_form *form = query_form_of(list, asked);
+    query_kind *kind = find_kind(self, list, asked);
+    if (!kind)
+        return false;
+    const bool can_ask = form->fault.size == 0 && !problem_is_set(&kind->fault);
+    kind->is_in_use = true;
+    /* The queries of a form may differ in `to`, and so in kind. */
+    *route = (form_route){has_key(form->keys, KEY_TO) ? 0 : asked->form + 1, form->slot_count,
+                          query_slots(list, form), kind, can_ask ? kind->stages->rows : NULL};
+    return true;
+}
+
+static inline size_t add_row(const form_route *route, const char *echoes, const extent *values)
+{
+    batch *rows = route->rows;
+    const query_slot *slots = route->slots;
     const size_t row = rows->count++;
-    /* The fields of op, id and expect are set wrongly and never read, which spares a branch. */
+    /* The fields of id and expect are set wrongly and never read, which spares a branch. */
 #pragma GCC unroll 1
-    for (size_t i = 0, count = asked->value_count; i < count; i++)
-        rows->columns[values[i].key].fields[row] = (span){
-            echoes + (values[i].key < KEY_TO ? values[i].text.start : 0), values[i].text.size};
+    for (size_t i = 0, count = route->slot_count; i < count; i++)
+        rows->columns[slots[i].key].fields[row] =
+            (span){echoes + (slots[i].key < KEY_TO ? values[i].start : 0), values[i].size};
     return row;
 }
 
@@ -144,15 +170,16 @@ size_t dealer_evaluate(dealer *self, const query_list *list, size_t first, size_
             batch_clear(each->stages->rows);
         each->is_in_use = false;
     }
+    form_route routes[16] = {0};
+    const query *asked = query_at(list, first);
+    const char *echoes = list->echoes.data;
     size_t taken = 0;
-    for (; taken < most; taken++) {
-        const query *asked = query_at(list, first + taken);
-        query_kind *found = find_kind(self, list, asked);
-        if (!found)
+    for (; taken < most; taken++, asked++) {
+        form_route *route = &routes[asked->form % COUNT_OF(routes)];
+        if (route->form_after != asked->form + 1 && !find_route(self, list, asked, route))
             break;
-        found->is_in_use = true;
-        const bool can_ask = asked->fault.size == 0 && !problem_is_set(&found->fault);
-        places[taken] = (placement){found, can_ask ? add_row(found->stages->rows, list, asked) : 0};
+        places[taken] = (placement){
+            route->kind, route->rows ? add_row(route, echoes, query_values(list, asked)) : 0};
     }
     for (size_t i = 0; i < self->count; i++)
         if (self->kinds[i]->stages && self->kinds[i]->stages->rows->count > 0)

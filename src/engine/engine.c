@@ -132,10 +132,11 @@ static void answer_dealt_query(worker *self, size_t origin, placement place)
     answerer *answers = &self->answers;
     const query_block *block = self->report.queries;
     const query *asked = query_at(block->list, block->first + origin);
-    const span fault = asked->fault.size > 0 ? buffer_part(&block->list->labels, asked->fault)
-                                             : buffer_span(&place.kind->fault.text);
-    answers->has_expects = has_key(asked->keys, KEY_EXPECT);
-    answers->expects[origin] = query_label(block->list, asked, KEY_EXPECT);
+    const query_form *form = query_form_of(block->list, asked);
+    const span fault = form->fault.size > 0 ? buffer_part(&block->list->labels, form->fault)
+                                            : buffer_span(&place.kind->fault.text);
+    answers->has_expects = has_key(form->keys, KEY_EXPECT);
+    answers->expects[origin] = query_text(block->list, asked, KEY_EXPECT);
     /* pandas writes the quadrant 424 as 424.0, in a column that has gaps. */
     span digits;
     if (answers->has_expects && parse_cell_digits(answers->expects[origin], &digits) == PARSE_OK &&
@@ -148,8 +149,7 @@ static void answer_dealt_query(worker *self, size_t origin, placement place)
         sheet_refuse_second_header(&self->engine->sheet, &self->records, origin))
         answers->emitter.is_stopped = true;
     else if (fault.size > 0)
-        answer_with_fault(answers, origin, fault,
-                          asked->has_bad_key || !place.kind->steps->plan.op);
+        answer_with_fault(answers, origin, fault, form->has_bad_key || !place.kind->steps->plan.op);
     else
         answer_rows(answers, place.kind->reached, place.row, place.row + 1);
 }
@@ -168,7 +168,7 @@ static void answer_dealt_block(worker *self)
                        &emitter->chunk->counts.quadkeys);
     answer_begin_block(&self->answers, &self->records, NULL);
     for (size_t row = 0; self->engine->out->options.is_strict && row < count; row++)
-        if (!has_key(query_at(block->list, block->first + row)->keys, KEY_EXPECT))
+        if (!query_has(block->list, query_at(block->list, block->first + row), KEY_EXPECT))
             answer_note_lacking_expect(&self->answers, row);
     for (size_t row = 0; row < count && !emitter->is_stopped;) {
         const size_t end = row + dealer_evaluate(&self->dealer, block->list, block->first + row,
@@ -586,6 +586,5 @@ bool engine_run(delivery *out, const query_feed *feed)
     steps_free(self.steps, job->step_count);
     row_layout_free(&self.layout);
     buffer_free(&self.report_columns);
-    sheet_free(&self.sheet);
     return ok;
 }

@@ -48,8 +48,8 @@ void report_writer_free(report_writer *self)
 static span id_of(report_writer *self, size_t item)
 {
     const query *asked = query_at(self->queries->list, self->queries->first + item);
-    if (has_key(asked->keys, KEY_ID))
-        return query_label(self->queries->list, asked, KEY_ID);
+    if (query_has(self->queries->list, asked, KEY_ID))
+        return query_text(self->queries->list, asked, KEY_ID);
     char *number = buffer_reserve(&self->id, INTEGER_WIDTH);
     return span_between(self->id.data, print_integer(number, self->queries->numbered +
                                                                  self->queries->first + item + 1));
@@ -71,7 +71,7 @@ static field key_field(const report_writer *self, const query *asked, key which)
 {
     const key_texts *defaults = &self->kind->steps->step->values;
     const struct plan *plan = &self->kind->steps->plan;
-    if (has_key(asked->keys, which))
+    if (query_has(self->queries->list, asked, which))
         return (field){query_text(self->queries->list, asked, which), FIELD_TEXT};
     const key_set used = plan->op ? plan->fixed | (plan->op->keys & KEY_BIT(KEY_TO)) : 0;
     return has_key(used & defaults->given, which) ? (field){defaults->text[which], FIELD_TEXT}
@@ -147,71 +147,104 @@ static inline char *add_mark(char *to, char mark, bool is_wanted)
 typedef struct {
     query_list list;
     span job_id;
+    const struct kernel *kernel;
     buffer *out;
     uint64_t expected;
+    size_t digits; /* in the last number */
 } plain_writer;
 
-/* For a full report's row that has one result, nothing to note, and nothing to quote but its input.
- * False if this is not one. */
-static inline bool write_plain_row(plain_writer *self, const query *asked, uint64_t number,
-                                   placement place)
+/* The numbers only rise. Their length is kept, so that the rest of a row need not wait for them. */
+WRITER_STEP char *add_number(plain_writer *self, char *to, uint64_t number)
+{
+    while (number >= powers_of_ten[self->digits])
+        self->digits++;
+    print_integer(to, number);
+    return to + self->digits;
+}
+
+/* Gives a query's result if it has just one, and nothing to note. Otherwise the text has no data.
+ */
+WRITER_STEP span plain_result(const plain_writer *self, const query *asked, const query_form *form,
+                              placement place)
 {
     const batch *rows = place.kind->plain_batch;
-    if (!rows || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
-        return false;
-    const row_state state = rows->states[place.row];
+    if (!rows || form->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
+        return (span){0};
     const span result = results_text(&rows->results, place.row);
+    const bool is_unmet = has_key(form->keys, KEY_EXPECT) &&
+                          !span_equals(query_label(&self->list, asked, form->expect_slot), result);
+    return result.data[0] == ' ' || is_unmet ? (span){0} : result;
+}
+
+/* Adds the result, the status and an empty message. */
+WRITER_STEP void end_plain_row(plain_writer *self, char *to, const query_form *form, span result,
+                               placement place, char delimiter)
+{
+    const span status = status_name(place.kind->plain_batch->states[place.row]);
+    to = add_mark(copy_padded(add_mark(to, delimiter, true), result), delimiter, true);
+    memcpy(to, status.data, STATUS_WIDTH - 1);
+    buffer_set_end(self->out, add_mark(add_mark(to + status.size, delimiter, true), '\n', true));
+    self->expected += has_key(form->keys, KEY_EXPECT);
+}
+
+/* For a full report's row that has nothing to quote but its input. False if this is not one. */
+WRITER_STEP bool write_plain_row(plain_writer *self, const query *asked, uint64_t number,
+                                 placement place)
+{
+    const query_form *form = query_form_of(&self->list, asked);
+    const span result = plain_result(self, asked, form, place);
     const span input = buffer_part(&self->list.echoes, asked->echo);
-    const bool has_id = has_key(asked->keys, KEY_ID), expects = has_key(asked->keys, KEY_EXPECT);
-    const span id = has_id ? query_label(&self->list, asked, KEY_ID) : self->job_id;
-    const bool is_quoted = !asked->has_only_words && rows->kernel->needs_quotes(input, ',');
-    if (result.data[0] == ' ' || (is_quoted && span_has(input, '"')) ||
-        (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)) ||
+    const bool has_id = has_key(form->keys, KEY_ID);
+    const span id = has_id ? query_label(&self->list, asked, form->id_slot) : self->job_id;
+    const bool is_quoted = !form->has_only_words && self->kernel->needs_quotes(input, ',');
+    if (!result.data || (is_quoted && span_has(input, '"')) ||
         (has_id && (csv_may_be_formula(id.data[0]) ||
-                    (!asked->has_only_words && rows->kernel->needs_quotes(id, ',')))))
+                    (!form->has_only_words && self->kernel->needs_quotes(id, ',')))))
         return false;
 
     const span op = {place.kind->op_name.data, place.kind->op_name.size};
     char *to = copy_padded(
         buffer_reserve(self->out, id.size + input.size + result.size + PLAIN_ROW_ROOM), id);
     if (!has_id)
-        to = print_integer(to, number);
+        to = add_number(self, to, number);
     to = copy_padded(add_mark(to, ',', true), op);
     to = add_mark(add_mark(to, ',', true), '"', is_quoted);
-    to = add_mark(add_mark(copy_padded(to, input), '"', is_quoted), ',', true);
-    to = add_mark(copy_padded(to, result), ',', true);
-    to = add_mark(add_mark(copy_padded(to, status_name(state)), ',', true), '\n', true);
-    buffer_set_end(self->out, to);
-    self->expected += expects;
+    end_plain_row(self, add_mark(copy_padded(to, input), '"', is_quoted), form, result, place, ',');
     return true;
 }
 
 /* The same for a sheet's row, whose own columns are copied as they were read. */
-static inline bool write_plain_sheet_row(plain_writer *self, const query *asked, span echo,
-                                         char delimiter, placement place)
+WRITER_STEP bool write_plain_sheet_row(plain_writer *self, const query *asked, span echo,
+                                       char delimiter, placement place)
 {
-    const batch *rows = place.kind->plain_batch;
-    if (!rows || asked->fault.size > 0 || rows->states[place.row] > ROW_OFF_GRID)
-        return false;
-    const span result = results_text(&rows->results, place.row);
-    const bool expects = has_key(asked->keys, KEY_EXPECT);
-    if (result.data[0] == ' ' ||
-        (expects && !span_equals(query_label(&self->list, asked, KEY_EXPECT), result)))
+    const query_form *form = query_form_of(&self->list, asked);
+    const span result = plain_result(self, asked, form, place);
+    if (!result.data)
         return false;
     char *to = buffer_reserve(self->out, echo.size + result.size + PLAIN_ROW_ROOM);
-    to = add_mark(copy_padded(to, echo), delimiter, true);
-    to = add_mark(copy_padded(to, result), delimiter, true);
-    to = add_mark(copy_padded(to, status_name(rows->states[place.row])), delimiter, true);
-    buffer_set_end(self->out, add_mark(to, '\n', true));
-    self->expected += expects;
+    end_plain_row(self, copy_padded(to, echo), form, result, place, delimiter);
     return true;
 }
 
-/* Not inlined, as that would slow a list's loop. */
-static __attribute__((noinline)) size_t write_plain_sheet_rows(const report_writer *self,
-                                                               plain_writer writer, size_t item,
-                                                               const placement *places,
-                                                               size_t count)
+/* Each loop is a function of its own, so that it has the registers to itself. */
+#define ROW_LOOP static __attribute__((noinline, flatten))
+
+ROW_LOOP size_t write_plain_list_rows(const report_writer *self, plain_writer writer, size_t item,
+                                      const placement *places, size_t count)
+{
+    const size_t first = self->queries->first + item;
+    const query *queries = query_at(&writer.list, first);
+    const uint64_t first_number = self->queries->numbered + first + 1;
+    size_t done = 0;
+    while (done < count &&
+           write_plain_row(&writer, &queries[done], first_number + done, places[done]))
+        done++;
+    self->emitter->chunk->counts.expected += writer.expected;
+    return done;
+}
+
+ROW_LOOP size_t write_plain_sheet_rows(const report_writer *self, plain_writer writer, size_t item,
+                                       const placement *places, size_t count)
 {
     const row_layout *layout = self->emitter->delivery->layout;
     const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
@@ -236,19 +269,13 @@ size_t report_write_plain_rows(report_writer *self, size_t item, const placement
     const delivery *to = self->emitter->delivery;
     chunk_output *chunk = self->emitter->chunk;
     buffer *out = delivery_compares_apart(to) ? &chunk->compared : &chunk->output;
-    plain_writer writer = {
-        .list = *self->queries->list, .job_id = buffer_span(&self->id), .out = out};
-    const query *queries = query_at(self->queries->list, self->queries->first + item);
-    const uint64_t first_number = self->queries->numbered + self->queries->first + item + 1;
-    size_t done = 0;
-    if (self->sheet_rows)
-        done = write_plain_sheet_rows(self, writer, item, places, count);
-    else
-        while (done < count &&
-               write_plain_row(&writer, &queries[done], first_number + done, places[done]))
-            done++;
+    const plain_writer writer = {.list = *self->queries->list,
+                                 .job_id = buffer_span(&self->id),
+                                 .kernel = to->options.kernel,
+                                 .out = out};
+    const size_t done = (self->sheet_rows ? write_plain_sheet_rows : write_plain_list_rows)(
+        self, writer, item, places, count);
     chunk->counts.written += done;
-    chunk->counts.expected += writer.expected;
     for (size_t i = 0; to->baseline_needs_sources && i < done; i++)
         row_emitter_note_source(self->emitter, last_plan(self, places[i].kind));
     return done;

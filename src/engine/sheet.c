@@ -52,7 +52,6 @@ static key key_named(span name)
 static void add_bound(sheet *self, key which, uint32_t column)
 {
     self->bound[self->count++] = (struct sheet_column){which, column};
-    csv_record_add(&self->key_names, span_of(which == NO_KEY ? "bbox" : key_table[which].name));
 }
 
 static bool bind_keys(sheet *self, const table_head *head, const struct step *step, problem *why)
@@ -213,30 +212,36 @@ bool sheet_bind(sheet *self, const table_input *input, const struct job *job, ro
                 buffer *report_columns, problem *why)
 {
     *self = (sheet){.layout = layout, .needs_utf8 = job->writer->needs_utf8};
+    /* Most fields are told from a missing value by their first byte. */
+    for (size_t first = 0; first <= UINT8_MAX; first++)
+        self->is_doubtful[first] =
+            first <= '#' || (first | 0x20) == 'n' || first == '\\' || first >= 0x80;
     return bind_keys(self, &input->head, job->steps, why) &&
            make_layout(layout, report_columns, input, job, why);
 }
 
 /* Rows */
 
-/* Most fields are told from a missing value by their first byte. */
-static inline bool is_empty(span text)
-{
-    const uint8_t first = (uint8_t)text.data[0];
-    return text.size == 0 ||
-           ((first <= '#' || (first | 0x20) == 'n' || first == '\\' || first >= 0x80) &&
-            is_missing_value(text));
-}
+/* A bit for each bound column. */
+typedef uint64_t column_set;
 
-/* Reads the bound columns, one after another. Returns the room that their queries need. */
-static size_t read_fields(const sheet *self, record_block *records, span *fields)
+/* Reads the bound columns, one after another, and notes which have a value in each row. Returns the
+ * room that their queries need. */
+static size_t read_fields(const sheet *self, record_block *records, span *fields,
+                          column_set *filled)
 {
-    size_t room = 0;
+    const size_t count = records->count;
+    size_t room = 2 * count * self->count;
     for (size_t i = 0; i < self->count; i++, fields += BATCH_ROWS) {
         records->reader->read_column(records, self->bound[i].column, true, fields);
-        room += records->count * (csv_field(&self->key_names, i).size + 2);
-        for (size_t row = 0; row < records->count; row++)
-            room += fields[row].size;
+        for (size_t row = 0; row < count; row++) {
+            const span text = fields[row];
+            bool has_value = text.size > 0;
+            if (__builtin_expect(has_value & self->is_doubtful[(uint8_t)text.data[0]], 0))
+                has_value = !is_missing_value(text);
+            filled[row] |= (column_set)has_value << i;
+            room += text.size;
+        }
     }
     return room;
 }
@@ -257,56 +262,100 @@ static void refuse_text_that_is_not_utf8(const sheet *self, record_block *record
     }
 }
 
-/* `fields` has the row's value of the first column, and the others BATCH_ROWS apart. */
-static key_set add_root(const sheet *self, query_writer *writer, const span *fields, key_set empty)
+/* Adds a row as a query with a form of its own. `fields` has its value of the first column, and the
+ * others BATCH_ROWS apart. A sheet's report has no input column, so no names are echoed. Returns
+ * whether other rows that fill the same columns can share the form. */
+static bool add_row(const sheet *self, query_writer *writer, const span *fields, column_set filled,
+                    csv_record *box_faults)
 {
-    const key root = query_possible_root(writer->keys, empty);
+    const span nothing = padded_empty_span();
+    const bool has_box = self->bound[self->count - 1].key == NO_KEY;
+    phrase box_fault;
+    box_fault.text[0] = '\0';
+    for (size_t i; filled != 0; filled &= filled - 1) {
+        const key which = self->bound[i = lowest_bit(filled)].key;
+        if (which == NO_KEY)
+            box_fault = query_add_box(writer, nothing, fields[i * BATCH_ROWS], 0);
+        else
+            query_add(writer, which, nothing, fields[i * BATCH_ROWS], 0);
+    }
+    if (has_box)
+        csv_record_add(box_faults, span_of(box_fault.text));
+    const key_set keys = writer->form->keys;
+    const key_set named = self->binding.keys | self->lacking | (has_box ? BBOX_KEYS : 0);
+    const key root = query_possible_root(keys, named & ~keys);
     /* The keys are bound in their order, and depth is the first. */
-    if (root == NO_KEY || !has_key(writer->keys, KEY_DEPTH) || !is_depth_zero(fields[0]))
-        return empty;
-    size_t place = 0;
-    while (self->bound[place].key != root)
-        place++;
-    query_add(writer, root, csv_field(&self->key_names, place), padded_empty_span(), 0);
-    return empty & ~KEY_BIT(root);
+    if (root != NO_KEY && has_key(keys, KEY_DEPTH) && is_depth_zero(fields[0]))
+        query_add(writer, root, nothing, nothing, 0);
+    query_end(writer, 0, named & ~writer->form->keys);
+    return !has_box && root == NO_KEY;
+}
+
+/* A form that an earlier row of the block has. */
+typedef struct {
+    column_set filled;
+    uint64_t op_start, op_end; /* its first and last 8 bytes, which may overlap */
+    size_t op_size;
+    uint32_t form;
+} known_form;
+
+static inline known_form form_wanted(column_set filled, span op)
+{
+    const uint64_t mask = last_index(8 * (unsigned)smaller(op.size, 8));
+    return (known_form){filled, load_word(op.data) & mask,
+                        op.size > 8 ? load_word(op.data + op.size - 8) : 0, op.size, 0};
+}
+
+static void add_rows(const sheet *self, record_block *records, span *fields, query_list *list,
+                     csv_record *box_faults)
+{
+    enum { KNOWN_BITS = 5, LONGEST_KNOWN_OP = 16 };
+    known_form known[1 << KNOWN_BITS] = {0};
+    column_set filled[BATCH_ROWS] = {0}, labels = 0, echoed = 0;
+    size_t op = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        labels |= (column_set)(self->bound[i].key > KEY_OP) << i;
+        echoed |= (column_set)(self->bound[i].key < KEY_OP) << i;
+        op = self->bound[i].key == KEY_OP ? i : op;
+    }
+    query_writer writer =
+        query_writer_open(list, records->count, read_fields(self, records, fields, filled));
+    for (size_t row = 0, count = records->count; row < count; row++) {
+        const span *values = fields + row;
+        const known_form wanted = form_wanted(filled[row], values[op * BATCH_ROWS]);
+        known_form *found =
+            &known[(wanted.filled + wanted.op_start) * UINT64_C(0x9e3779b97f4a7c15) >>
+                   (64 - KNOWN_BITS)];
+        if (wanted.filled != 0 && found->filled == wanted.filled &&
+            found->op_start == wanted.op_start && found->op_end == wanted.op_end &&
+            found->op_size == wanted.op_size) {
+            for (column_set left = wanted.filled & echoed; left != 0; left &= left - 1)
+                query_put_echoed(&writer.echo, values[lowest_bit(left) * (size_t)BATCH_ROWS]);
+            for (column_set left = wanted.filled & labels; left != 0; left &= left - 1)
+                *writer.echo.next_value++ =
+                    query_put_label(&writer, values[lowest_bit(left) * (size_t)BATCH_ROWS]);
+            query_end_like(&writer, found->form, 0);
+            continue;
+        }
+        /* A copy, so that the writer can stay in registers. */
+        query_writer odd = writer;
+        if (add_row(self, &odd, values, wanted.filled, box_faults) &&
+            wanted.op_size <= LONGEST_KNOWN_OP) {
+            *found = wanted;
+            found->form = odd.query[-1].form;
+        }
+        writer = odd;
+    }
+    query_writer_close(&writer, list);
 }
 
 const query_block *sheet_read(const sheet *self, sheet_reader *reader, record_block *records)
 {
     query_list *list = &reader->list;
     span *fields = (void *)buffer_reserve(&reader->fields, self->count * BATCH_ROWS * sizeof(span));
-    const bool has_box = self->bound[self->count - 1].key == NO_KEY;
-    const size_t key_count = self->count - has_box;
-    span names[KEY_COUNT + 1];
-    for (size_t i = 0; i < self->count; i++)
-        names[i] = csv_field(&self->key_names, i);
-    const key_set named = self->binding.keys | self->lacking | (has_box ? BBOX_KEYS : 0);
     csv_record box_faults = {0};
-
     query_list_clear(list);
-    query_writer writer =
-        query_writer_open(list, records->count, read_fields(self, records, fields));
-    for (size_t row = 0; row < records->count; row++) {
-        const span *value = fields + row;
-        for (size_t i = 0; i < key_count; i++, value += BATCH_ROWS)
-            if (value->size > 0 && !is_empty(*value))
-                query_add(&writer, self->bound[i].key, names[i], *value, 0);
-        key_set empty = named & ~writer.keys;
-        if (has_box || (writer.keys & PLACE_KEYS) == 0) {
-            /* A copy, so that the writer can stay in registers. */
-            query_writer odd = writer;
-            if (has_box)
-                csv_record_add(
-                    &box_faults,
-                    is_empty(*value)
-                        ? SPAN("")
-                        : span_of(query_add_box(&odd, names[key_count], *value, 0).text));
-            empty = add_root(self, &odd, fields + row, named & ~odd.keys);
-            writer = odd;
-        }
-        query_end(&writer, 0, empty, false);
-    }
-    query_writer_close(&writer, list);
+    add_rows(self, records, fields, list, &box_faults);
 
     size_t fault_count;
     for (const record_fault *each = records_faults(records, &fault_count); fault_count-- > 0;
@@ -333,7 +382,7 @@ void sheet_add_quadkeys(const sheet *self, const sheet_reader *reader, const str
         const query *asked = query_at(&reader->list, row);
         span digits;
         qb_cell cell;
-        if ((asked->keys & telling) == KEY_BIT(KEY_QUADKEY) &&
+        if ((query_form_of(&reader->list, asked)->keys & telling) == KEY_BIT(KEY_QUADKEY) &&
             parse_cell_digits(query_text(&reader->list, asked, KEY_QUADKEY), &digits) == PARSE_OK &&
             qb_cell_from_quadkey(digits.data, digits.size, &cell) == QB_OK)
             cell_put(&cells, count++, cell);
@@ -368,11 +417,6 @@ bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t
                 "are joined; give each a job of its own",
                 quoted(text).text);
     return true;
-}
-
-void sheet_free(sheet *self)
-{
-    csv_record_free(&self->key_names);
 }
 
 void sheet_reader_free(sheet_reader *self)

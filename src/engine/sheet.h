@@ -13,11 +13,11 @@ typedef struct {
         uint32_t column;
     } bound[KEY_COUNT + 1];
     size_t count;
-    csv_record key_names; /* of each that is bound */
-    binding binding;      /* the same, by key */
-    key_set lacking;      /* keys with no column that count as empty in every row */
+    binding binding; /* the same, by key */
+    key_set lacking; /* keys with no column that count as empty in every row */
     const row_layout *layout;
     bool needs_utf8, may_lose_zeros;
+    bool is_doubtful[UINT8_MAX + 1]; /* a missing value may start with this byte */
 } sheet;
 
 /* It belongs to one worker. A zeroed one is ready. */
@@ -45,7 +45,6 @@ void sheet_add_quadkeys(const sheet *self, const sheet_reader *reader, const str
 /* For a row that cannot be asked. If it is another header, the records get a failure. */
 bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t row);
 
-void sheet_free(sheet *self);
 void sheet_reader_free(sheet_reader *self);
 
 #endif

@@ -69,29 +69,11 @@ struct job_file_reader {
 
 /* Holding queries */
 
-static void store_part(buffer *store, const buffer *part)
-{
-    buffer_add(store, (span){(const char *)&part->size, sizeof part->size});
-    buffer_add(store, buffer_span(part));
-}
-
 static void store_list(buffer *store, const query_list *list)
 {
     if (store->size > SMALL_STORE && store->capacity < LARGE_STORE)
         prefer_huge_pages(buffer_reserve(store, LARGE_STORE), LARGE_STORE);
-    store_part(store, &list->queries);
-    store_part(store, &list->values);
-    store_part(store, &list->echoes);
-    store_part(store, &list->labels);
-}
-
-static void take_held_part(held_job *job, buffer *part)
-{
-    const char *at = job->store->data + job->held_from;
-    size_t size;
-    memcpy(&size, at, sizeof size);
-    buffer_add(part, (span){at + sizeof size, size});
-    job->held_from += sizeof size + size;
+    query_list_pack(list, store);
 }
 
 static bool fill_from_job(void *held, query_list *list, problem *why)
@@ -99,10 +81,7 @@ static bool fill_from_job(void *held, query_list *list, problem *why)
     held_job *job = held;
     if (job->held_from == job->held_to)
         return !job->rest || query_reader_fill_or_lend(job->rest, list, why);
-    take_held_part(job, &list->queries);
-    take_held_part(job, &list->values);
-    take_held_part(job, &list->echoes);
-    take_held_part(job, &list->labels);
+    job->held_from = query_list_unpack(list, job->store, job->held_from);
     return true;
 }
 

@@ -118,9 +118,9 @@ static span row_text(const record_block *rows, size_t row)
     buffer *out = &self->row_text;
     out->size = 0;
     for (key each = KEY_OP; each <= KEY_EXPECT; each++) {
-        if (has_key(asked->keys, each)) {
+        if (query_has(self->list, asked, each)) {
             buffer_printf(out, "%s=", key_table[each].name);
-            buffer_add(out, query_label(self->list, asked, each));
+            buffer_add(out, query_text(self->list, asked, each));
             buffer_add_byte(out, ' ');
         }
     }
@@ -131,11 +131,7 @@ static span row_text(const record_block *rows, size_t row)
 
 static uint64_t value_line(const record_block *rows, size_t row, size_t column)
 {
-    const query *asked = query_of(rows, row);
-    const query_value *value = query_find(list_block(rows)->list, asked, (key)column);
-    const int32_t offset = value ? value->line : asked->fault_line;
-    /* A value from an earlier line came through an alias, which many queries may share. */
-    return asked->line + (uint64_t)(offset > 0 ? offset : 0);
+    return query_line(list_block(rows)->list, query_of(rows, row), (key)column);
 }
 
 static uint64_t row_line(const record_block *rows, size_t row)

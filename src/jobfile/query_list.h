@@ -1,31 +1,37 @@
-/* A chunk of queries, as keys and texts. Job files, flags and the judge formats all fill these.
+/* A chunk of queries, as keys and texts. Job files, sheets, flags and the judge formats fill these.
  *
- * Most values are kept only inside their query's echo, the "key=value key=value" that a report
- * gives as its input, so a query's text is copied once. */
+ * Queries that differ only in their values share a form, so what follows from their keys and their
+ * operation is worked out once. Most values are kept only inside their query's echo, the
+ * "key=value key=value" that a report gives as its input, so a query's text is copied once. */
 #ifndef JOBFILE_QUERY_LIST_H
 #define JOBFILE_QUERY_LIST_H
 
 #include "batch/key.h"
 #include "io/source.h"
 
+/* What one of a query's values is. */
 typedef struct {
-    extent text;
-    int32_t line; /* from the query's */
     key key;
-} query_value;
+    int32_t line; /* from the query's */
+} query_slot;
 
 typedef struct {
-    uint64_t line;
     key_set keys;
     key_set empty_keys; /* that it names with no value. They are not among its keys */
-    uint32_t first_value;
-    uint8_t value_count;
-    uint8_t places[KEY_COUNT - KEY_TO]; /* among its values, of to, op, id and expect */
-    bool has_only_words;                /* for sure, so that none of its values needs quotes */
-    bool has_bad_key;                   /* one that is unknown or repeated */
-    extent echo;
-    extent fault; /* why it cannot be asked, or empty */
+    uint32_t first_slot;
+    uint8_t slot_count;           /* one for each key but op */
+    uint8_t id_slot, expect_slot; /* if it has those keys */
+    bool has_only_words;          /* for sure, so that none of its values needs quotes */
+    bool has_bad_key;             /* one that is unknown or repeated */
+    extent op;                    /* in the labels */
+    extent fault;                 /* why it cannot be asked, or empty */
     int32_t fault_line;
+} query_form;
+
+typedef struct {
+    uint64_t line; /* after the list's lines_before */
+    uint32_t form, first_value;
+    extent echo;
     uint32_t last_note; /* where that starts in the labels, plus 1; or 0 if it has none */
 } query;
 
@@ -38,9 +44,11 @@ typedef struct {
 
 /* A zeroed one is empty and ready. */
 typedef struct {
-    buffer queries, values;
+    buffer queries, forms, slots;
+    buffer values; /* an extent for each slot of each query */
     buffer echoes; /* "key=value " for the keys up to `to`, which is a report's input column */
     buffer labels; /* the other values, notes and faults */
+    uint64_t lines_before;
     struct text_chunk *unscanned; /* the feed's text that its queries are yet to be read from */
 } query_list;
 
@@ -68,10 +76,27 @@ static inline const query *query_at(const query_list *self, size_t i)
     return (const query *)(const void *)self->queries.data + i;
 }
 
-static inline const query_value *query_values(const query_list *self, const query *of)
+static inline const query_form *query_form_of(const query_list *self, const query *of)
 {
-    return (const query_value *)(const void *)self->values.data + of->first_value;
+    return (const query_form *)(const void *)self->forms.data + of->form;
 }
+
+static inline bool query_has(const query_list *self, const query *of, key which)
+{
+    return has_key(query_form_of(self, of)->keys, which);
+}
+
+static inline const query_slot *query_slots(const query_list *self, const query_form *of)
+{
+    return (const query_slot *)(const void *)self->slots.data + of->first_slot;
+}
+
+static inline const extent *query_values(const query_list *self, const query *of)
+{
+    return (const extent *)(const void *)self->values.data + of->first_value;
+}
+
+enum { FULL_LIST_QUERIES = 1024, FULL_LIST_TEXT = 256 << 10 };
 
 static inline size_t query_list_text_size(const query_list *self)
 {
@@ -80,20 +105,17 @@ static inline size_t query_list_text_size(const query_list *self)
 
 static inline bool query_list_is_full(const query_list *self)
 {
-    return query_count(self) >= 1024 || query_list_text_size(self) >= 256 << 10;
+    return query_count(self) >= FULL_LIST_QUERIES || query_list_text_size(self) >= FULL_LIST_TEXT;
 }
 
-/* The value of to, op, id or expect; empty if the query has none. */
-static inline span query_label(const query_list *self, const query *of, key which)
+/* The value in a form's id_slot or expect_slot. */
+static inline span query_label(const query_list *self, const query *of, size_t slot)
 {
-    if (!has_key(of->keys, which))
-        return (span){self->labels.data, 0};
-    return buffer_part(which == KEY_TO ? &self->echoes : &self->labels,
-                       query_values(self, of)[of->places[which - KEY_TO]].text);
+    return buffer_part(&self->labels, query_values(self, of)[slot]);
 }
 
-/* NULL if the query has no such key. */
-const query_value *query_find(const query_list *self, const query *of, key which);
+/* The line of a key's value. For a key that the query lacks, that of its fault or its start. */
+uint64_t query_line(const query_list *self, const query *of, key which);
 
 /* The value of any key; empty if the query has none. */
 span query_text(const query_list *self, const query *of, key which);
@@ -101,65 +123,77 @@ span query_text(const query_list *self, const query *of, key which);
 /* The value of a note; with no data if the query has none of that name. */
 span query_note_text(const query_list *self, const query *of, span name);
 
+/* The part of a query_writer that most values need, for a loop to keep in registers. */
+typedef struct {
+    const char *echoes;
+    char *end;
+    extent *next_value;
+} query_echo;
+
 /* Writes queries past a list's end. They join the list only if it is closed. */
 typedef struct {
-    query *query;
-    const query_value *values;
-    const char *echoes, *labels;
-    query_value *first_value, *next_value;
-    char *echo_start, *echo_end, *label_end;
-    key_set keys;
+    const query_list *list;
+    query *query;     /* the one being written. Its first_value and its echo's start are set */
+    query_form *form; /* the next new one */
+    query_echo echo;
+    char *label_end;
 } query_writer;
 
 #define WRITER_STEP static inline __attribute__((always_inline))
+
+WRITER_STEP void query_begin(const query_writer *self)
+{
+    const extent *values = (const void *)self->list->values.data;
+    self->query->first_value = (uint32_t)(self->echo.next_value - values);
+    self->query->echo.start = (uint32_t)(self->echo.end - self->echo.echoes);
+    self->query->last_note = 0;
+}
 
 /* The room is for all the queries' names and values, with two bytes more for each pair. A note has
  * four bytes or more of that, so five times the room also holds the notes' heads. */
 WRITER_STEP query_writer query_writer_open(query_list *list, size_t count, size_t room)
 {
     query_writer self = {
+        .list = list,
         .query = (void *)buffer_reserve(&list->queries, (count + 1) * sizeof(query)),
-        .first_value =
-            (void *)buffer_reserve(&list->values, count * KEY_COUNT * sizeof(query_value)),
-        .echo_start = buffer_reserve(&list->echoes, room),
+        .form = (void *)buffer_reserve(&list->forms, (count + 1) * sizeof(query_form)),
+        .echo.next_value =
+            (void *)buffer_reserve(&list->values, count * KEY_COUNT * sizeof(extent)),
+        .echo.end = buffer_reserve(&list->echoes, room),
         .label_end = buffer_reserve(&list->labels, 5 * room)};
-    self.next_value = self.first_value;
-    self.echo_end = self.echo_start;
-    self.values = (const void *)list->values.data;
-    self.echoes = list->echoes.data;
-    self.labels = list->labels.data;
-    self.query->last_note = 0;
+    buffer_reserve(&list->slots, count * KEY_COUNT * sizeof(query_slot));
+    self.echo.echoes = list->echoes.data;
+    query_begin(&self);
+    *self.form = (query_form){.first_slot = (uint32_t)(list->slots.size / sizeof(query_slot))};
     return self;
 }
 
-/* Adds a key that the query does not have yet; with NO_KEY it is only echoed. The texts are padded.
- */
-WRITER_STEP void query_add(query_writer *self, key which, span name, span value, int32_t line)
+/* Adds the value of a form's next slot. The text is padded. */
+WRITER_STEP void query_put_echoed(query_echo *self, span value)
 {
-    size_t start;
-    if (which <= KEY_TO || which == NO_KEY) {
-        char *end = copy_padded(self->echo_end, name);
-        *end++ = '=';
-        start = (size_t)(end - self->echoes);
-        self->echo_end = copy_padded(end, value);
-        *self->echo_end++ = ' ';
-    } else {
-        start = (size_t)(self->label_end - self->labels);
-        self->label_end = copy_padded(self->label_end, value);
-    }
-    if (which == NO_KEY)
-        return;
-    if (which >= KEY_TO)
-        self->query->places[which - KEY_TO] = (uint8_t)(self->next_value - self->first_value);
-    self->keys |= KEY_BIT(which);
-    *self->next_value++ = (query_value){{(uint32_t)start, (uint32_t)value.size}, line, which};
+    *self->next_value++ = (extent){(uint32_t)(self->end - self->echoes), (uint32_t)value.size};
+    self->end = copy_padded(self->end, value);
+    *self->end++ = ' ';
 }
+
+/* Copies a value that is not echoed, and returns where it is. */
+WRITER_STEP extent query_put_label(query_writer *self, span value)
+{
+    const extent place = {(uint32_t)(self->label_end - self->list->labels.data),
+                          (uint32_t)value.size};
+    self->label_end = copy_padded(self->label_end, value);
+    return place;
+}
+
+/* Adds a key that the query does not have yet, for a query with a form of its own. The texts are
+ * padded. */
+void query_add(query_writer *self, key which, span name, span value, int32_t line);
 
 WRITER_STEP void query_add_note(query_writer *self, span name, span value, uint32_t rank)
 {
     const query_note note = {self->query->last_note, (uint32_t)name.size, (uint32_t)value.size,
                              rank};
-    self->query->last_note = (uint32_t)(self->label_end - self->labels) + 1;
+    self->query->last_note = (uint32_t)(self->label_end - self->list->labels.data) + 1;
     memcpy(self->label_end, &note, sizeof note);
     self->label_end = copy_padded(copy_padded(self->label_end + sizeof note, name), value);
 }
@@ -177,34 +211,28 @@ static inline key query_possible_root(key_set keys, key_set empty_keys)
 
 bool is_depth_zero(span text);
 
-WRITER_STEP void query_end(query_writer *self, uint64_t line, key_set empty_keys,
-                           bool has_only_words)
+/* Ends a query whose values were put in the slots of one of the list's forms. */
+WRITER_STEP void query_end_like(query_writer *self, uint32_t form, uint64_t line)
 {
     query *added = self->query++;
-    self->query->last_note = 0;
-    const size_t echo_size = (size_t)(self->echo_end - self->echo_start);
+    const uint32_t echo_size = (uint32_t)(self->echo.end - self->echo.echoes) - added->echo.start;
     added->line = line;
-    added->has_only_words = has_only_words;
-    added->has_bad_key = false;
-    added->keys = self->keys;
-    added->empty_keys = empty_keys;
-    added->first_value = (uint32_t)(self->first_value - self->values);
-    added->value_count = (uint8_t)(self->next_value - self->first_value);
-    added->echo = (extent){(uint32_t)(self->echo_start - self->echoes),
-                           (uint32_t)(echo_size - (echo_size > 0))};
-    added->fault = (extent){0};
-    added->fault_line = 0;
-    self->first_value = self->next_value;
-    self->echo_start = self->echo_end;
-    self->keys = 0;
+    added->form = form;
+    added->echo.size = echo_size - (echo_size > 0);
+    query_begin(self);
 }
 
-/* After a query's end. */
+/* Ends a query with a form of its own, and returns that form's number. */
+uint32_t query_end(query_writer *self, uint64_t line, key_set empty_keys);
+
+/* Leaves out a query that was begun and not ended. */
 WRITER_STEP void query_writer_close(const query_writer *self, query_list *list)
 {
     buffer_set_end(&list->queries, (const char *)self->query);
-    buffer_set_end(&list->values, (const char *)self->first_value);
-    buffer_set_end(&list->echoes, self->echo_start);
+    buffer_set_end(&list->forms, (const char *)self->form);
+    list->slots.size = self->form->first_slot * sizeof(query_slot);
+    list->values.size = self->query->first_value * sizeof(extent);
+    list->echoes.size = self->query->echo.start;
     buffer_set_end(&list->labels, self->label_end);
 }
 
@@ -215,14 +243,16 @@ void query_list_add(query_list *self, const key *keys, const span *values, size_
 /* Adds a query that has no keys, only the reason why it could not be read. */
 void query_list_add_faulty(query_list *self, span message, uint64_t line);
 
-/* For queries whose lines were counted from a chunk's start. */
-void query_list_add_to_lines(query_list *self, uint64_t lines);
-
 /* A query keeps its first fault. */
 void query_list_set_fault(query_list *self, size_t i, span message, int32_t line);
 
 /* Drops the queries after this many. */
 void query_list_keep_first(query_list *self, size_t count);
+
+/* Packs a list at the end of a store, and takes one from there into an empty list. The second
+ * returns where the next one starts. */
+void query_list_pack(const query_list *self, buffer *store);
+size_t query_list_unpack(query_list *self, const buffer *store, size_t at);
 
 void query_list_clear(query_list *self);
 void query_list_free(query_list *self);

@@ -245,8 +245,8 @@ static void add_query(const query_parser *self, query_list *list, uint64_t line)
         box_fault =
             query_add_box(&writer, buffer_part(&self->text, box->name),
                           buffer_part(&self->text, box->value), (int32_t)(box->line - line));
-    query_end(&writer, line, empty & ~writer.keys, false);
-    writer.query[-1].has_bad_key = self->has_bad_key;
+    writer.form->has_bad_key = self->has_bad_key;
+    query_end(&writer, line, empty & ~writer.form->keys);
     query_writer_close(&writer, list);
     if (faulty)
         query_list_set_fault(list, query_count(list) - 1, buffer_part(&self->text, faulty->fault),

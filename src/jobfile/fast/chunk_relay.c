@@ -114,7 +114,7 @@ uint64_t chunk_relay_confirm(chunk_relay *self, query_list *list, uint64_t *numb
     self->confirmed++;
     pthread_cond_broadcast(&self->one_is_confirmed);
     pthread_mutex_unlock(&self->lock);
-    query_list_add_to_lines(list, lines_before);
+    list->lines_before = lines_before;
     return queries_before;
 }
 

@@ -143,6 +143,14 @@ ITEM_STEP bool may_end_item(const char *at, item_layout layout)
     return layout.style == ITEMS_ON_LINES || starts_item(at, layout);
 }
 
+/* How many bytes that looks at. */
+ITEM_STEP size_t item_lookahead(item_layout layout)
+{
+    return layout.style == ITEMS_ON_LINES      ? 0
+           : layout.style == ITEMS_IN_BRACKETS ? 3
+                                               : (size_t)layout.indent + 4;
+}
+
 /* The first bytes of a text, kept so that padded text is compared with them in two steps. */
 
 enum { TEXT_START_SIZE = 16 };
@@ -250,34 +258,42 @@ static inline const key_text *fast_keys_read(fast_keys *self, const char *at, ke
  *
  * A long list has few forms of item. A form is the text around an item's values:
  *
- *     - {op: move, dx: 2}     is     `- {op: `  word  `, dx: `  word  `}\n`
+ *     - {op: move, dx: 2, dy: 1}     is     `- {op: move, dx: `  word  `, dy: `  word  `}\n`
  *
  * Once the item scanner has accepted an item whose values are all single words, it would accept the
  * same text around any other words, with the same keys and lines. So such an item needs only its
- * pieces compared. A key with a null is part of the text. The forms are kept as a tree of pieces,
- * and those that start alike share them.
+ * pieces compared, and shares the first one's query_form. The operation, and a key with a null, are
+ * part of the text. The forms are kept as a tree of pieces, and those that start alike share them.
  */
 
-enum { MAX_FORM_PAIRS = 16, MAX_FORM_PIECES = 64, MAX_PIECE_SIZE = 64 };
+enum { MAX_FORM_PAIRS = 16, MAX_FORM_PIECES = 256, ECHOED_NAME_ROOM = 16 };
+enum { MAX_PIECE_SIZE = 120, MAX_WORD_SIZE = 120 };
 
 _Static_assert((int)MAX_PIECE_SIZE <= BUFFER_SLACK, "a piece is compared past the end of the text");
+_Static_assert((MAX_FORM_PAIRS + 1) * (MAX_PIECE_SIZE + MAX_WORD_SIZE) <= MAX_ITEM_SIZE,
+               "an item of a known form is never too long");
 
-/* The text before a value, or after an item's last. */
+/* The text before a value; or that after an item's last, with the start of the next item. */
 typedef struct form_piece {
     text_start start;
     struct form_piece *next;  /* the first to try after its value; NULL at an item's end */
     struct form_piece *other; /* to try if this one does not fit */
-    uint8_t size;
-    uint8_t name_back, name_size; /* the key starts this far before the value */
-    key key;                      /* NO_KEY for one that is ignored */
-    int32_t line;                 /* of the key, or of the next item; from this item's */
-    key_set empty_keys;           /* of the item, in its last piece */
+    size_t size;
+
+    /* Of the pair whose value follows */
+    char echoed_name[ECHOED_NAME_ROOM]; /* with its = */
+    size_t name_size;
+    size_t name_back; /* the name starts this far before the value */
+    key key;          /* NO_KEY for one that is ignored */
+
+    /* Of the item, in its last piece */
+    uint32_t form, lines, op_size, lookahead;
+
     char text[MAX_PIECE_SIZE];
 } form_piece;
 
-/* A zeroed one is empty and ready. It must not move. */
+/* Those of one scan, as their numbers are one list's. It must not move. */
 typedef struct item_forms {
-    item_layout layout; /* of the items that it knows */
     form_piece *first;
     size_t count;
     form_piece pieces[MAX_FORM_PIECES];
@@ -286,13 +302,12 @@ typedef struct item_forms {
 typedef struct {
     span name, value;
     key key;
-    int32_t line;
 } scanned_pair;
 
 /* An item that the scanner has accepted. */
 typedef struct {
     span text;
-    int32_t lines;
+    size_t lookahead; /* the bytes after it that may_end_item has accepted */
     bool has_list;
     key_set empty_keys;
     size_t count; /* which may be more than are kept */
@@ -302,29 +317,13 @@ typedef struct {
 /* The list's room is reserved for this much at a time. */
 enum { ITEMS_AT_ONCE = 64, TEXT_AT_ONCE = 8 << 10 };
 
-static bool has_room(const item_forms *self)
-{
-    return self->count + MAX_FORM_PAIRS + 1 <= MAX_FORM_PIECES;
-}
-
-/* Before a scan. Forgets the forms if they are another layout's, or leave no room for a new one. */
-static void item_forms_prepare(item_forms *self, item_layout layout)
-{
-    if (has_room(self) && self->layout.style == layout.style &&
-        self->layout.indent == layout.indent)
-        return;
-    self->layout = layout;
-    self->first = NULL;
-    self->count = 0;
-}
-
 /* Piece i is before value i, and the last is after them all. */
 static span piece_text(const scanned_item *item, size_t i)
 {
     const span before = i > 0 ? item->pairs[i - 1].value : (span){item->text.data, 0};
-    return span_between(before.data + before.size, i < item->count
-                                                       ? item->pairs[i].value.data
-                                                       : item->text.data + item->text.size);
+    return span_between(before.data + before.size,
+                        i < item->count ? item->pairs[i].value.data
+                                        : item->text.data + item->text.size + item->lookahead);
 }
 
 static bool can_learn(marked_text marked, const scanned_item *item)
@@ -332,7 +331,8 @@ static bool can_learn(marked_text marked, const scanned_item *item)
     if (item->has_list || item->count > MAX_FORM_PAIRS)
         return false;
     for (const scanned_pair *pair = item->pairs; pair < item->pairs + item->count; pair++)
-        if (skip_word(marked, pair->value.data) != pair->value.data + pair->value.size)
+        if (skip_word(marked, pair->value.data) != pair->value.data + pair->value.size ||
+            (pair->key != NO_KEY && pair->name.size >= ECHOED_NAME_ROOM))
             return false;
     /* A form with a comment in it would seldom match again. */
     for (size_t i = 0; i <= item->count; i++)
@@ -346,31 +346,32 @@ static form_piece *add_piece(item_forms *self, const scanned_item *item, size_t 
 {
     const span text = piece_text(item, i);
     form_piece *piece = &self->pieces[self->count++];
-    *piece = (form_piece){.start = text_start_of(text),
-                          .size = (uint8_t)text.size,
-                          .line = item->lines,
-                          .empty_keys = item->empty_keys};
+    *piece = (form_piece){.start = text_start_of(text), .size = text.size};
     memcpy(piece->text, text.data, text.size);
     if (i < item->count) {
         const scanned_pair *pair = &item->pairs[i];
-        piece->name_back = (uint8_t)(pair->value.data - pair->name.data);
-        piece->name_size = (uint8_t)pair->name.size;
+        memcpy(piece->echoed_name, pair->name.data, ECHOED_NAME_ROOM);
+        piece->echoed_name[pair->name.size % ECHOED_NAME_ROOM] = '=';
+        piece->name_size = pair->name.size;
+        piece->name_back = (size_t)(pair->value.data - pair->name.data);
         piece->key = pair->key;
-        piece->line = pair->line;
     }
     return piece;
 }
 
-static void item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item)
+/* Returns the last piece of the item's form, or NULL if it cannot be learnt. */
+static form_piece *item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item)
 {
-    if (!has_room(self) || !can_learn(marked, item))
-        return;
+    if (self->count + MAX_FORM_PAIRS >= MAX_FORM_PIECES || !can_learn(marked, item))
+        return NULL;
     form_piece **link = &self->first;
-    for (size_t i = 0; i <= item->count; i++, link = &(*link)->next) {
+    for (size_t i = 0;; i++, link = &(*link)->next) {
         while (*link && !span_equals((span){(*link)->text, (*link)->size}, piece_text(item, i)))
             link = &(*link)->other;
         if (!*link)
             *link = add_piece(self, item, i);
+        if (i == item->count)
+            return *link;
     }
 }
 
@@ -391,36 +392,47 @@ ITEM_STEP bool is_surely_a_value(span word)
 {
     const uint32_t unshared = 0xff202020 | ('u' ^ 'n') | ('l' ^ 'a') << 8 | ('l' ^ 'n') << 16;
     const uint32_t end = (uint32_t)load_word(word.data + word.size - 3) | unshared;
-    return word.size > (word.data[0] == '-') && end != ((uint32_t)load_word("nan     ") | unshared);
+    if (__builtin_expect(word.size - 2 > MAX_WORD_SIZE - 2, 0))
+        return word.size == 1 && word.data[0] != '-';
+    return end != ((uint32_t)load_word("nan     ") | unshared);
 }
 
-typedef struct {
-    const form_piece *piece;
-    span value; /* after the item's last piece, empty */
-} piece_found;
-
-/* Fills `found` with the item's pieces and values. Returns the last, or NULL if no form fits. */
-ITEM_STEP const piece_found *match_item(const form_piece *piece, marked_text marked,
-                                        item_layout layout, const char *at, piece_found *found)
+/* Puts an item's values, and moves `start` past it. Returns its last piece, or NULL if no form
+ * fits. It is not inlined, so that its loop has the registers to itself. */
+static __attribute__((noinline)) const form_piece *put_known_item(const form_piece *piece,
+                                                                  marked_text marked,
+                                                                  const char **start,
+                                                                  query_writer *writer)
 {
-    while (piece) {
+    const char *at = *start;
+    query_echo echo = writer->echo;
+    for (;;) {
         const char *after = at + piece->size;
-        if (is_written_at(piece, at)) {
-            if (!piece->next && may_end_item(after, layout)) {
-                *found = (piece_found){piece, {after, 0}};
-                return found;
-            }
-            const span value = span_between(after, skip_word(marked, after));
-            if (piece->next && is_surely_a_value(value)) {
-                *found++ = (piece_found){piece, value};
-                at = after + value.size;
-                piece = piece->next;
-                continue;
-            }
+        const bool fits = is_written_at(piece, at);
+        if (fits && !piece->next) {
+            *start = after - piece->lookahead;
+            writer->echo = echo;
+            return piece;
         }
-        piece = piece->other;
+        const span value = span_between(after, fits ? skip_word(marked, after) : after);
+        if (!fits || !is_surely_a_value(value)) {
+            piece = piece->other;
+            if (!piece)
+                return NULL;
+            continue;
+        }
+        if (__builtin_expect(piece->key <= KEY_TO, 1)) {
+            memcpy(echo.end, piece->echoed_name, ECHOED_NAME_ROOM);
+            echo.end += piece->name_size + 1;
+            query_put_echoed(&echo, value);
+        } else if (piece->key != NO_KEY) {
+            *echo.next_value++ = query_put_label(writer, value);
+        } else {
+            query_add_note(writer, (span){after - piece->name_back, piece->name_size}, value, 0);
+        }
+        at = after + value.size;
+        piece = piece->next;
     }
-    return NULL;
 }
 
 /* Takes up to `count` items. Returns false if it stopped at an item of no known form. */
@@ -433,22 +445,16 @@ static bool take_known_items(const item_forms *self, marked_text marked, item_sc
     /* No query is longer than its item. */
     query_writer writer = query_writer_open(list, count, TEXT_AT_ONCE + MAX_ITEM_SIZE);
     for (; count > 0 && at < stop; count--) {
-        piece_found found[MAX_FORM_PAIRS + 1];
-        const piece_found *last = match_item(self->first, marked, self->layout, at, found);
-        if (!last || last->value.data - at > MAX_ITEM_SIZE)
+        char *const label_start = writer.label_end;
+        const form_piece *last = put_known_item(self->first, marked, &at, &writer);
+        if (!last) {
+            writer.label_end = label_start;
             break;
-#pragma GCC unroll 1
-        for (const piece_found *each = found; each < last; each++) {
-            const form_piece *piece = each->piece;
-            const span name = {each->value.data - piece->name_back, piece->name_size};
-            if (__builtin_expect(piece->key != NO_KEY, 1))
-                query_add(&writer, piece->key, name, each->value, piece->line);
-            else
-                query_add_note(&writer, name, each->value, 0);
         }
-        query_end(&writer, line, last->piece->empty_keys, true);
-        at = last->value.data;
-        line += (uint64_t)last->piece->line;
+        /* The list fills up as if each query had its own op, as it has when libyaml reads it. */
+        writer.label_end += last->op_size;
+        query_end_like(&writer, last->form, line);
+        line += last->lines;
     }
     query_writer_close(&writer, list);
     scan->at = (size_t)(at - marked.text);
@@ -456,14 +462,23 @@ static bool take_known_items(const item_forms *self, marked_text marked, item_sc
     return count == 0 || at >= stop;
 }
 
+/* As many as cannot overfill the list, so that it ends at the same query as under libyaml. */
+static size_t count_items_at_once(const item_scan *scan, const query_list *list)
+{
+    if (!scan->stops_when_full)
+        return ITEMS_AT_ONCE;
+    const size_t most_text = 5 * (size_t)(TEXT_AT_ONCE + MAX_ITEM_SIZE);
+    return query_list_text_size(list) + most_text > FULL_LIST_TEXT
+               ? 1
+               : smaller(ITEMS_AT_ONCE, FULL_LIST_QUERIES - query_count(list));
+}
+
 /* Adds queries and moves the scan past them, up to the first item of another form. */
 static void item_forms_take(const item_forms *self, marked_text marked, item_scan *scan,
                             query_list *list)
 {
-    /* One at a time, so that a list ends at the same query as when libyaml reads it. */
-    const size_t count = scan->stops_when_full ? 1 : ITEMS_AT_ONCE;
     while (self->first && item_scan_goes_on(scan, list) &&
-           take_known_items(self, marked, scan, count, list))
+           take_known_items(self, marked, scan, count_items_at_once(scan, list), list))
         continue;
 }
 
@@ -573,7 +588,7 @@ static const char *read_list(item_reader self, const char *at, char separator, i
 ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_braces)
 {
     const key_text *found = fast_keys_read(self->scanner->keys, at, self->last_key, is_in_braces);
-    if (!found || has_key(self->query.keys | self->item->empty_keys, found->key))
+    if (!found || has_key(self->query.form->keys | self->item->empty_keys, found->key))
         return NULL;
     const key which = found->key;
     const span name = {at + found->name_start, found->name_size};
@@ -602,8 +617,9 @@ ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
         self->item->empty_keys |= KEY_BIT(which) & ~KEY_BIT(NO_KEY);
         return at;
     }
-    self->item->pairs[self->item->count++ % MAX_FORM_PAIRS] =
-        (scanned_pair){name, value, which, line};
+    if (which != KEY_OP)
+        self->item->pairs[self->item->count++ % MAX_FORM_PAIRS] =
+            (scanned_pair){name, value, which};
     if (which != NO_KEY)
         query_add(&self->query, which, name, value, line);
     else
@@ -669,7 +685,7 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
                           item_style style)
 {
     const item_layout layout = {style, scan->layout.indent};
-    scanned_item item;
+    scanned_item item = {.lookahead = item_lookahead(layout)};
     item_reader self = {.scanner = scanner,
                         .item = &item,
                         .marked = {scanner->text.data, (const uint8_t *)scanner->word_ends.data},
@@ -690,21 +706,29 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
                           : style == ITEMS_IN_BRACKETS ? read_item_in_brackets(&self, start)
                                                        : read_item_on_line(&self, start);
         if (!end || end > self.limit || !may_end_item(end, layout) ||
-            query_possible_root(self.query.keys, item.empty_keys) != NO_KEY)
+            query_possible_root(self.query.form->keys, item.empty_keys) != NO_KEY)
             return false;
-        query_end(&self.query, scan->line, item.empty_keys, false);
+        item.text = span_between(start, end);
+        form_piece *last = item_forms_learn(scanner->forms, self.marked, &item);
+        const uint32_t op_size = self.query.form->op.size;
+        self.query.form->has_only_words = last != NULL;
+        const uint32_t form = query_end(&self.query, scan->line, item.empty_keys);
         query_writer_close(&self.query, list);
         scan->at = (size_t)(end - self.marked.text);
         scan->line += (uint64_t)self.lines;
-        item.text = span_between(start, end);
-        item.lines = self.lines;
-        item_forms_learn(scanner->forms, self.marked, &item);
+        if (last) {
+            last->form = form;
+            last->lines = (uint32_t)self.lines;
+            last->op_size = op_size;
+            last->lookahead = (uint32_t)item.lookahead;
+        }
     }
 }
 
 bool item_scanner_take(item_scanner *self, item_scan *scan, query_list *list)
 {
-    item_forms_prepare(self->forms, scan->layout);
+    self->forms->first = NULL;
+    self->forms->count = 0;
     switch (scan->layout.style) {
     case ITEMS_AFTER_DASHES:
         return take_items(self, scan, list, ITEMS_AFTER_DASHES);
