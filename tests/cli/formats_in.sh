@@ -185,7 +185,8 @@ test_a_geometry_collection_may_have_a_part_on_each_line() {
 test_wkt_may_have_any_layout() {
     need_library geos
     for text in 'POLYGON|((1 1,2 1,2 2,1 1))' 'SRID=4326;|POLYGON||Z|(|(1 1 0,2 1 0,2 2 0,1 1 0)|)' \
-        'GEOMETRYCOLLECTION|(POINT|EMPTY,|POLYGON|((1 1,2 1,2 2,1 1)))'; do
+        'GEOMETRYCOLLECTION|(POINT|EMPTY,|POLYGON|((1 1,2 1,2 2,1 1)))' \
+        'MULTIPOINT(EMPTY,(1 1))' 'MULTIPOLYGON|(|EMPTY,|((1 1,2 1,2 2,1 1)))'; do
         tr '|' '\n' <<<"$text|$text" | run cover --depth 3 --to zorder
         gives zorder 26 26
     done

@@ -52,7 +52,7 @@ static bool starts_with_shape(opening *self)
             return true;
         if (!skip_word(self, "("))
             return false;
-        if (self->rest.size > 0 && !is_letter(self->rest.data[0]))
+        if ((self->rest.size > 0 && !is_letter(self->rest.data[0])) || skip_word(self, "empty"))
             return true;
     }
     return false;
