@@ -290,6 +290,55 @@ static bool is_late_header(const struct step *step, span text, csv_record *line)
     return false;
 }
 
+/* Whether the line has just the header's names, in any order. One word, or numbers alone, may be
+ * a row's own text. */
+static bool has_same_names(const table_head *self, const csv_record *line)
+{
+    bool has_all = line->count > 1 && line->count == self->names.count, has_word = false;
+    for (size_t i = 0; has_all && i < line->count; i++) {
+        has_word |= !csv_is_numeric(csv_field(line, i));
+        has_all = false;
+        for (size_t at = 0; !has_all && at < line->count; at++)
+            has_all = names_match(csv_field(line, at), csv_field(&self->names, i));
+    }
+    return has_all && has_word;
+}
+
+/* A total reads no place, so a second header is not a bad row until this makes it one. */
+static void mark_headers_as_bad(const table_head *self, record_block *records, batch *rows)
+{
+    bool starts_name[UINT8_MAX + 1] = {false};
+    for (size_t i = 0; i < self->names.count; i++) {
+        const span name = csv_field(&self->names, i);
+        starts_name[name.size > 0 ? (uint8_t)name.data[0] : 0] = true;
+    }
+    span firsts[BATCH_ROWS];
+    records->reader->read_column(records, 0, true, firsts);
+    csv_record line = {0};
+    for (size_t row = 0; row < rows->count; row++) {
+        const span first = firsts[row];
+        const bool may_be_name = starts_name[first.size > 0 ? (uint8_t)first.data[0] : 0];
+        bool is_name = false;
+        for (size_t i = 0; may_be_name && !is_name && i < self->names.count; i++)
+            is_name = span_equals(first, csv_field(&self->names, i));
+        if (is_name && csv_read(line_of(records, row), self->delimiter, &line) == CSV_OK &&
+            has_same_names(self, &line))
+            REFUSE_ROW(rows, row, NO_KEY, "the line repeats the header");
+    }
+    csv_record_free(&line);
+}
+
+/* Whether a key's name in a bad row shows a header. A position is the way to say that one such
+ * word is the row's own text. */
+static bool can_tell_header_by_keys(const table_head *self, const struct step *step)
+{
+    const key_set read = self->binding.keys & VALUE_KEYS;
+    const bool is_one_position =
+        __builtin_popcountll(read) == 1 && (read & step->columns.given) &&
+        column_at_position(step->columns.text[first_key(read)]) != NO_COLUMN;
+    return read != 0 && !is_one_position;
+}
+
 /* If it is, `line` has its fields. */
 static bool is_second_header(const table_head *self, const struct step *step,
                              const record_block *records, const batch *rows, size_t row,
@@ -298,8 +347,10 @@ static bool is_second_header(const table_head *self, const struct step *step,
     /* A header is a missing row only if it has no name over a column that is read, as over pandas'
      * index. Missing rows are common, so they get the cheapest tests first. */
     if (rows->states[row] == ROW_MISSING) {
+        if (self->lacks_header || (self->binding.keys & VALUE_KEYS) == 0)
+            return false;
         const key first = first_key(self->binding.keys);
-        if (self->lacks_header || rows->columns[first].fields[row].size > 0)
+        if (rows->columns[first].fields[row].size > 0)
             return false;
         const span name = csv_field(&self->names, self->binding.columns[first]);
         const span text = records->reader->row_text(records, row);
@@ -307,24 +358,15 @@ static bool is_second_header(const table_head *self, const struct step *step,
             return false;
     }
     const span text = line_of(records, row);
-    return self->lacks_header
-               ? is_late_header(step, text, line)
-               : csv_read(text, self->delimiter, line) == CSV_OK && is_header(self, step, line);
-}
-
-static bool may_have_second_header(const table_head *self, const struct step *step)
-{
-    const key_set read = self->binding.keys & VALUE_KEYS;
     if (self->lacks_header)
-        return !step->settings[SET_HEADER];
-    /* One word may be a row's own text. A position is then the way to say so. */
-    const bool is_one_position =
-        __builtin_popcountll(read) == 1 && (read & step->columns.given) &&
-        column_at_position(step->columns.text[first_key(read)]) != NO_COLUMN;
-    return read != 0 && !is_one_position;
+        return !step->settings[SET_HEADER] && is_late_header(step, text, line);
+    return csv_read(text, self->delimiter, line) == CSV_OK &&
+           (has_same_names(self, line) ||
+            (can_tell_header_by_keys(self, step) && is_header(self, step, line)));
 }
 
-static void refuse_second_header(const table_head *self, record_block *records, size_t row)
+static void refuse_second_header(const table_head *self, record_block *records, size_t row,
+                                 const csv_record *line)
 {
     const location where = {NULL, records->reader->row_line(records, row)};
     const phrase text = quoted(records->reader->row_text(records, row));
@@ -340,7 +382,8 @@ static void refuse_second_header(const table_head *self, record_block *records, 
                     "the line %s is a second header, with names in other columns, as where two "
                     "tables are joined; give each table a job of its own%s",
                     text.text,
-                    __builtin_popcountll(self->binding.keys & VALUE_KEYS) == 1
+                    __builtin_popcountll(self->binding.keys & VALUE_KEYS) == 1 &&
+                            !has_same_names(self, line)
                         ? "; if it is a row, give the column by position (--column KEY=N)"
                         : "");
 }
@@ -368,18 +411,21 @@ static void advise_on_xyz(batch *rows, size_t row)
 void table_head_check_rows(const table_head *self, const struct step *step, record_block *records,
                            batch *rows)
 {
-    size_t row = batch_find_state(rows, 0, ROW_MISSING);
-    if (row == rows->count || records->reader != &csv_reader)
+    if (records->reader != &csv_reader)
         return;
-    const bool looks_for_header = may_have_second_header(self, step);
+    if (step->from == &no_place_notation && self->names.count > 1)
+        mark_headers_as_bad(self, records, rows);
+    size_t row = batch_find_state(rows, 0, ROW_MISSING);
+    if (row == rows->count)
+        return;
     const bool is_bare_xyz = self->lacks_header && self->binding.from == &xyz_notation &&
                              (step->columns.given & PLACE_KEYS) == 0 &&
                              (xyz_notation.keys & ~self->binding.keys) == 0;
     csv_record line = {0};
     for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
-        if (looks_for_header && is_second_header(self, step, records, rows, row, &line)) {
+        if (is_second_header(self, step, records, rows, row, &line)) {
             if (self->lacks_header || changes_columns(self, step, &line)) {
-                refuse_second_header(self, records, row);
+                refuse_second_header(self, records, row, &line);
                 rows->count = row;
             } else if (rows->explains && rows->states[row] == ROW_ERROR) {
                 batch_explain(rows, row,

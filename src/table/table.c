@@ -65,24 +65,6 @@ static bool check_header_is_no_row(const table_input *self, problem *why)
                 header_listing(&head->names).text);
 }
 
-/* Nor is a repeat of the header a bad row by itself, as where two files were joined. */
-static void refuse_repeated_headers(const csv_record *names, record_block *records, batch *rows)
-{
-    span firsts[BATCH_ROWS];
-    records->reader->read_column(records, 0, true, firsts);
-    const span first_name = csv_field(names, 0);
-    for (size_t row = 0; row < rows->count; row++) {
-        bool is_same = span_equals(firsts[row], first_name);
-        for (uint32_t column = 1; is_same && column < names->count; column++) {
-            field value;
-            records->reader->read_row(records, row, &column, 1, &value);
-            is_same = span_equals(value.text, csv_field(names, column));
-        }
-        if (is_same)
-            REFUSE_ROW(rows, row, NO_KEY, "the row repeats the header; remove it");
-    }
-}
-
 /* The first table's head is kept, for the others to be held to. */
 static bool check_first_table(table_input *self, problem *why)
 {
@@ -174,9 +156,6 @@ void table_name_columns(const table_input *self, schema *names)
 void table_evaluate(const table_input *self, record_block *records, batch *rows)
 {
     evaluate_and_cross_check(rows, records, &self->head.binding, &self->head.names);
-    if (self->step.from == &no_place_notation && records->reader == &csv_reader &&
-        self->head.names.count > 1)
-        refuse_repeated_headers(&self->head.names, records, rows);
     table_head_check_rows(&self->head, &self->step, records, rows);
 }
 

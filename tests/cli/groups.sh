@@ -80,6 +80,12 @@ test_a_total_loses_no_row_to_a_header_and_counts_no_header() {
     exits 1
     holds out count 2
     says t.csv:3 'repeats the header'
+    for use in --sum=v --by=shop; do
+        table 'shop,v a,1 v,shop 2,b' count --to '' $use --on-error skip --no-output-header
+        refuses t.csv:3 'a second header'
+    done
+    table 'shop,v v,1 shop,2' count --to '' --by shop
+    gives shop,count shop,1 v,1
 }
 
 test_points_with_no_depth_have_no_cell() {
