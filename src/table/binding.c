@@ -265,6 +265,29 @@ static bool refuse_no_notation(const struct step *step, const csv_record *names,
                 axis ? axis : "", step->op->without_cells ? NO_CELL_ADVICE : "");
 }
 
+/* A name wins over a position, but not while another number can only be a position. */
+static bool check_numbers_are_alike(const binding *self, const struct step *step,
+                                    const csv_record *names, location where, problem *why)
+{
+    key named = NO_KEY, placed = NO_KEY;
+    key_set mapped = step->columns.given;
+    for (key each; take_key(&mapped, &each);) {
+        const span text = step->columns.text[each];
+        const uint32_t position = header_position(names, text);
+        if (position != NO_COLUMN && position != self->columns[each])
+            named = each;
+        else if (position != NO_COLUMN && !names_match(csv_field(names, position), text))
+            placed = each;
+    }
+    return named == NO_KEY || placed == NO_KEY ||
+           fail(why, where,
+                "in the header (%s), %s for %s is a name or a position, and %s for %s is only a "
+                "position; give each column by its name in the header",
+                header_listing(names).text, quoted(step->columns.text[named]).text,
+                key_table[named].name, quoted(step->columns.text[placed]).text,
+                key_table[placed].name);
+}
+
 bool binding_add_mapped(binding *self, const struct step *step, const csv_record *names,
                         location where, problem *why)
 {
@@ -282,7 +305,7 @@ bool binding_add_mapped(binding *self, const struct step *step, const csv_record
                         key_table[has_key(mapped_by_axes, each) ? KEY_AXES : each].name);
         binding_add(self, each, found.column);
     }
-    return true;
+    return check_numbers_are_alike(self, step, names, where, why);
 }
 
 /* An earlier run's result stands beside its input, in a table's output and in a report. This is the

@@ -212,6 +212,13 @@ test_a_first_line_of_numbers_that_may_be_names_is_refused() {
     gives 1,2,quadkey a,3/3/6,231
 }
 
+test_numbers_in_columns_are_all_names_or_all_positions() {
+    given 0,1,2 a,2.3,48.8 -- convert --header --column lon=2 --column lat=3 --depth 5 --to tile
+    refuses t.csv:1: "'2' for lon" 'by its name'
+    run convert -q --header --column lon=1 --column lat=2 --depth 5 --to tile t.csv
+    gives 0,1,2,tile a,2.3,48.8,5/16/11
+}
+
 test_no_row_is_dropped_as_a_title() {
     given 0,1 1,2 quadkey,n 0,2 -- count -q
     refuses t.csv:1: '--header-line 3'
@@ -258,6 +265,9 @@ test_a_later_line_that_names_the_keys_in_other_columns_is_refused() {
     refuses t.csv:3: 'by position'
     run count -q --column tile=1 t.csv
     gives tile,count 3/3/6,1
+    given a,tile,b 1,3/3/6,10 b,tile,a 10,3/3/6,1 -- count --column tile=2 --sum 1 --no-output-header
+    refuses t.csv:3: 'in other columns'
+    lacks err 'by position'
 }
 
 test_xyz_with_no_header_is_z_x_y_and_the_error_gives_the_other_order() {
