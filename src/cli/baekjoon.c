@@ -214,13 +214,8 @@ static void place_in_file(const judge_reader *self, problem *why)
         return;
     while (file > 0 && self->first_lines[file] > where.line)
         file--;
-    problem placed = {0};
-    problem_set(
-        &placed,
-        (location){source_name(self->paths[file]), where.line + 1 - self->first_lines[file]}, "%s",
-        buffer_string(&why->text));
-    problem_free(why);
-    *why = placed;
+    problem_place(
+        why, (location){source_name(self->paths[file]), where.line + 1 - self->first_lines[file]});
 }
 
 static bool answer_cases(struct run *run, judge_reader *reader, const settings *flags)

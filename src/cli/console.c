@@ -112,9 +112,10 @@ static void show_notice(notice_level level, location where, span text)
     buffer_free(&line);
 }
 
+static const observer console = {show_notice, progress_show};
+
 const observer *console_open(notice_level most)
 {
-    static const observer console = {show_notice, progress_show};
     most_shown = most;
     if (most > NOTICE_ERROR)
         progress_enable();
@@ -123,10 +124,7 @@ const observer *console_open(notice_level most)
 
 bool console_close(void)
 {
-    const bool ok = !problem_is_set(&print_failure);
-    if (!ok)
-        show_notice(NOTICE_ERROR, problem_location(&print_failure),
-                    buffer_span(&print_failure.text));
+    const bool ok = !observer_tell_problem(&console, &print_failure);
     problem_free(&print_failure);
     return ok;
 }

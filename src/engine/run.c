@@ -144,10 +144,7 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 bool run_end(struct run *self)
 {
     verdicts_check_feeders(&self->verdicts, &self->finished, &self->why);
-    const bool is_done = !problem_is_set(&self->why);
-    if (!is_done)
-        self->options.observer->notice(NOTICE_ERROR, problem_location(&self->why),
-                                       buffer_span(&self->why.text));
+    const bool is_done = !observer_tell_problem(self->options.observer, &self->why);
     const bool ok =
         files_keep(&self->files, is_done ? SIZE_MAX : self->finished, self->options.observer) &&
         is_done;

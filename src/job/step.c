@@ -25,18 +25,14 @@ static bool compile_texts(struct step *self, problem *why)
 {
     const setting *template = self->settings[SET_TEMPLATE], *pattern = self->settings[SET_PATTERN];
     const setting *axes = self->settings[KEY_AXES];
-    problem wrong = {0};
-    self->extras.template = template ? path_template_new(setting_text(template), &wrong) : NULL;
-    self->extras.pattern = pattern ? path_pattern_new(setting_text(pattern), &wrong) : NULL;
-    self->extras.axes = axes ? axis_names_new(setting_text(axes), &wrong) : NULL;
-    const setting *blamed = template && !self->extras.template ? template
-                            : pattern && !self->extras.pattern ? pattern
-                            : axes && !self->extras.axes       ? axes
-                                                               : NULL;
-    if (blamed)
-        problem_set(why, blamed->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
-    return !blamed;
+    plan_extras *made = &self->extras;
+    if (template && !(made->template = path_template_new(setting_text(template), why)))
+        return problem_place(why, template->where);
+    if (pattern && !(made->pattern = path_pattern_new(setting_text(pattern), why)))
+        return problem_place(why, pattern->where);
+    if (axes && !(made->axes = axis_names_new(setting_text(axes), why)))
+        return problem_place(why, axes->where);
+    return true;
 }
 
 static void ignore_keys(struct step *self, key_set keys)
@@ -66,12 +62,8 @@ bool step_read_values(struct step *self, bool has_own_query, bool has_one_op, pr
     self->prefix = setting_string(self->settings[SET_PREFIX], "");
     if (!compile_texts(self, why))
         return false;
-    problem wrong = {0};
-    const key blamed = plan_check_defaults(&self->values, &self->extras, has_one_op, &wrong);
-    if (blamed != NO_KEY)
-        problem_set(why, self->settings[blamed]->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
-    return blamed == NO_KEY;
+    const key blamed = plan_check_defaults(&self->values, &self->extras, has_one_op, why);
+    return blamed == NO_KEY || problem_place(why, self->settings[blamed]->where);
 }
 
 void step_free(struct step *self)
@@ -267,15 +259,11 @@ bool step_check_columns(struct step *self, problem *why)
         self->must_use | operation_keys_with(self->op, step_takes_centroid(self));
     self->values.given &= ~self->columns.given;
 
-    problem wrong = {0};
     if (self->op->name_columns_to_read &&
         !self->op->name_columns_to_read(self->extras.axes, self->values.given | self->columns.given,
                                         self->table.header || self->number > 1, &self->columns,
-                                        &wrong))
-        problem_set(why, self->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
-    if (problem_is_set(why))
-        return false;
+                                        why))
+        return problem_place(why, self->where);
 
     const notation *const *inputs = operation_inputs_with(self->op, step_takes_centroid(self));
     self->from = named ? notation_find(inputs, setting_text(named)) : NULL;

@@ -324,10 +324,8 @@ bool files_keep(run_files *self, size_t first_failed, const observer *to)
     put_in_place(self, first_failed);
     bool ok = true;
     for (const run_file *file = self->first; file; file = file->next) {
-        if (problem_is_set(&file->failure)) {
+        if (observer_tell_problem(to, &file->failure)) {
             ok = false;
-            to->notice(NOTICE_ERROR, problem_location(&file->failure),
-                       buffer_span(&file->failure.text));
             tell_of_draft_left(file, "", NOTICE_ERROR, to);
         } else if (is_to_be_kept(self, file, first_failed)) {
             if (file->announcement.size > 0)

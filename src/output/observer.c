@@ -11,3 +11,10 @@ void observer_tell(const observer *self, notice_level level, location where, con
     self->notice(level, where, buffer_span(&text));
     buffer_free(&text);
 }
+
+bool observer_tell_problem(const observer *self, const problem *why)
+{
+    if (problem_is_set(why))
+        self->notice(NOTICE_ERROR, problem_location(why), buffer_span(&why->text));
+    return problem_is_set(why);
+}

@@ -28,6 +28,9 @@ typedef struct {
 void observer_tell(const observer *self, notice_level level, location where, const char *format,
                    ...) __attribute__((format(printf, 4, 5)));
 
+/* Tells of a problem as an error, if it is set, and returns whether it is. */
+bool observer_tell_problem(const observer *self, const problem *why);
+
 typedef enum { MODE_WRITE, MODE_CHECK, MODE_UPDATE } run_mode;
 
 /* They are set before the first job, and any thread may read them. */

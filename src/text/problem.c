@@ -10,19 +10,31 @@ void problem_set(problem *self, location where, const char *format, ...)
 {
     if (problem_is_set(self))
         return;
-    if (where.file)
-        buffer_printf(&self->file, "%s", where.file);
-    self->line = where.line;
+    problem_place(self, where);
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&self->text, format, arguments);
     va_end(arguments);
 }
 
-void problem_pass_on(problem *self, problem *to)
+bool problem_place(problem *self, location where)
+{
+    buffer_free(&self->file);
+    if (where.file)
+        buffer_printf(&self->file, "%s", where.file);
+    self->line = where.line;
+    return false;
+}
+
+void problem_copy(const problem *self, problem *to)
 {
     if (problem_is_set(self))
-        problem_set(to, problem_location(self), "%s", buffer_string(&self->text));
+        problem_set(to, problem_location(self), "%.*s", (int)self->text.size, self->text.data);
+}
+
+void problem_pass_on(problem *self, problem *to)
+{
+    problem_copy(self, to);
     problem_free(self);
 }
 

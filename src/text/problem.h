@@ -30,7 +30,11 @@ static inline bool problem_is_set(const problem *self)
     return self->text.size > 0;
 }
 
-/* Records one problem, if it is set, in another, and frees it. */
+/* Says where a problem is, for code that found it without knowing that. Always false. */
+bool problem_place(problem *self, location where);
+
+/* Both record one problem, if it is set, in another. The second then frees it. */
+void problem_copy(const problem *self, problem *to);
 void problem_pass_on(problem *self, problem *to);
 
 location problem_location(const problem *self);
@@ -55,9 +59,8 @@ phrase grouped(uint64_t count);
 /* "1 row", "2 rows". */
 phrase counted(uint64_t count, const char *noun);
 
-/* Finds the name that a misspelt word most likely stands for. */
-
-/* Set `typed`, offer every valid name, and read `best`, which stays NULL if none is close. */
+/* Finds the name that a misspelt word most likely stands for. Set `typed`, offer every valid name,
+ * and read `best`, which stays NULL if none is close. */
 typedef struct {
     span typed;
     const char *best;
