@@ -18,11 +18,6 @@ static void lay_over(struct step *self, const settings *layer, bool is_shared)
     }
 }
 
-static const setting *setting_in(const settings *layer, setting_id id)
-{
-    return layer ? settings_get(layer, id) : NULL;
-}
-
 static void choose_settings(struct step *self, const job_sources *from)
 {
     lay_over(self, from->shared, true);
@@ -36,9 +31,9 @@ static void choose_settings(struct step *self, const job_sources *from)
 /* The steps that flags give follow the job's own. Returns how many there are in all. */
 static size_t list_later_steps(const job_sources *from, const settings *later[2 * MAX_LATER_STEPS])
 {
-    const setting *own = setting_in(from->own, SET_THEN);
-    const setting *const lists[] = {own ? own : setting_in(from->shared, SET_THEN),
-                                    setting_in(from->flags, SET_THEN)};
+    const setting *own = settings_get(from->own, SET_THEN);
+    const setting *const lists[] = {own ? own : settings_get(from->shared, SET_THEN),
+                                    settings_get(from->flags, SET_THEN)};
     size_t count = 0;
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t i = 0; lists[list] && i < lists[list]->count; i++)
@@ -145,33 +140,6 @@ static bool check_uses(const struct job *self, struct step *step, problem *why)
     return step_read_region(step, why) || step_blame(step, why);
 }
 
-static bool check_paths(const struct step *self, problem *why)
-{
-    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++) {
-        const setting_info info = setting_describe(id);
-        const setting *entry = self->settings[id];
-        if (!entry || (info.type != SETTING_PATH && info.type != SETTING_PATHS))
-            continue;
-        bool is_valid = entry->count > 0;
-        for (size_t i = 0; i < entry->count; i++)
-            is_valid &= entry->items[i].size > 0 && !span_has(buffer_span(&entry->items[i]), '\0');
-        if (!is_valid || (id == SET_BASELINE && path_is_standard(entry->items[0].data)))
-            return fail(why, entry->where, "%s does not name a file; give it a path", info.name);
-    }
-    return true;
-}
-
-static bool resolve_paths(struct step *step, const job_sources *from, problem *why)
-{
-    const resolve_context context = {
-        {{setting_in(from->flags, SET_VARS), setting_in(from->own, SET_VARS),
-          setting_in(from->shared, SET_VARS)},
-         from->used_variables},
-        from->folders};
-    return (!from->folders || resolve_settings(step->settings, &context, &step->resolved, why)) &&
-           check_paths(step, why);
-}
-
 /* The job's own settings */
 
 static bool read_policy(const setting *entry, error_policy *policy, problem *why)
@@ -255,7 +223,7 @@ static bool read_decimal_mark(struct step *self, problem *why)
 
 static bool read_table_settings(struct step *first, const job_sources *from, problem *why)
 {
-    const bool has_own_columns = setting_in(from->own, SET_COLUMNS);
+    const bool has_own_columns = settings_get(from->own, SET_COLUMNS);
     return choose_reader(first, why) && read_header_settings(first, why) &&
            read_decimal_mark(first, why) &&
            setting_read_delimiter(first->settings[SET_DELIMITER], 0, &first->table.delimiter,
@@ -319,7 +287,7 @@ static bool prepare(struct job *self, const job_sources *from, problem *why)
         return fail(why, from->where, TOO_MANY_STEPS, MAX_LATER_STEPS);
     bool ok = read_steps(self, from, later, why);
     for (size_t i = 0; ok && i < count; i++)
-        ok = check_uses(self, &steps[i], why) && resolve_paths(&steps[i], from, why);
+        ok = check_uses(self, &steps[i], why) && step_resolve_paths(&steps[i], from, why);
     ok = ok && read_common(self, from, why) && job_read_output_settings(self, why) &&
          (!self->inputs || read_table_settings(steps, from, why));
     for (size_t i = 1; ok && i < count; i++)

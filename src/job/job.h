@@ -21,7 +21,7 @@ typedef struct {
     bool is_one_of_several; /* so the flag for output only replaces standard output */
 
     folder_cache *folders;  /* for patterns. With NULL, names and paths are taken as written */
-    buffer *used_variables; /* added to, for engine/run.h; or NULL */
+    buffer *used_variables; /* gets each name that is filled in, with its terminator */
 } job_sources;
 
 struct job {

@@ -1,41 +1,39 @@
 #include "job/paths.h"
 
-#include "io/folders.h"
 #include "io/path.h"
-#include "job/settings.h"
 #include "text/memory.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* Variables */
+
 /* A short text could otherwise name a long value any number of times. */
 enum { MAX_FILLED_SIZE = 1 << 20 };
 
-/* The pairs are searched from the end, so that the last --set of a name counts. */
-static const buffer *find_value(const variables *self, span name)
+/* NULL if the name is not set. Pairs are searched from the end, so that the last --set counts. */
+static const buffer *find_value(const job_sources *from, const setting *owner, span name,
+                                problem *why)
 {
-    for (size_t i = 0; i < VARIABLE_SOURCES; i++) {
-        const setting *pairs = self->sources[i];
-        for (size_t end = pairs ? pairs->count : 0; end >= 2; end -= 2)
-            if (span_equals(buffer_span(&pairs->items[end - 2]), name))
-                return &pairs->items[end - 1];
-    }
-    return NULL;
-}
-
-static bool refuse_unset(const variables *self, const setting *owner, span name, problem *why)
-{
+    const setting *const layers[] = {settings_get(from->flags, SET_VARS),
+                                     settings_get(from->own, SET_VARS),
+                                     settings_get(from->shared, SET_VARS)};
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        for (size_t end = layers[i] ? layers[i]->count : 0; end >= 2; end -= 2)
+            if (span_equals(buffer_span(&layers[i]->items[end - 2]), name))
+                return &layers[i]->items[end - 1];
     suggestion likely = {.typed = name};
-    for (size_t i = 0; i < VARIABLE_SOURCES; i++)
-        for (size_t at = 0; self->sources[i] && at < self->sources[i]->count; at += 2)
-            suggestion_offer(&likely, self->sources[i]->items[at].data);
-    return fail(why, owner->where,
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        for (size_t at = 0; layers[i] && at < layers[i]->count; at += 2)
+            suggestion_offer(&likely, layers[i]->items[at].data);
+    problem_set(why, owner->where,
                 "%s has the variable %s, which is not set; give it a value with --set NAME=VALUE "
                 "or under vars%s",
                 setting_describe(owner->id).name, quoted(name).text,
                 likely.best ? phrase_of(", or write %s", quoted(span_of(likely.best)).text).text
                             : "");
+    return NULL;
 }
 
 bool variable_is_listed(const buffer *used, span name)
@@ -47,17 +45,17 @@ bool variable_is_listed(const buffer *used, span name)
     return false;
 }
 
-static void note_use(const variables *self, span name)
+/* The list only serves to find a --set that no job has used, so without one it is not kept. */
+static void note_use(const job_sources *from, span name)
 {
-    /* The list is only for judging the flags, and is searched at each use. */
-    if (!self->used || !self->sources[0] || variable_is_listed(self->used, name))
+    if (!settings_get(from->flags, SET_VARS) || variable_is_listed(from->used_variables, name))
         return;
-    buffer_add(self->used, name);
-    buffer_add_byte(self->used, '\0');
+    buffer_add(from->used_variables, name);
+    buffer_add_byte(from->used_variables, '\0');
 }
 
-bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
-                    problem *why)
+static bool fill_variables(const job_sources *from, const setting *owner, span text, buffer *out,
+                           problem *why)
 {
     const char *const key_name = setting_describe(owner->id).name;
     span rest = text;
@@ -68,10 +66,10 @@ bool variables_fill(const variables *self, const setting *owner, span text, buff
         if (!span_has(rest, '}') || !span_split(&rest, '}', &name))
             return fail(why, owner->where, "%s %s has a ${ that is not closed; add }", key_name,
                         quoted(text).text);
-        const buffer *value = find_value(self, name);
+        const buffer *value = find_value(from, owner, name, why);
         if (!value)
-            return refuse_unset(self, owner, name, why);
-        note_use(self, name);
+            return false;
+        note_use(from, name);
         buffer_add(out, buffer_span(value));
         if (out->size > MAX_FILLED_SIZE)
             return fail(why, owner->where,
@@ -82,25 +80,13 @@ bool variables_fill(const variables *self, const setting *owner, span text, buff
     return true;
 }
 
-/* Inputs such as logs/day-*.csv. */
-
-typedef struct {
-    const char *path;
-    size_t folder_size; /* of its start, which is the job file's folder and never a pattern */
-    folder_cache *folders;
-} input_path;
+/* Patterns, such as logs/day-*.csv */
 
 typedef struct {
     folder_cache *folders;
-    buffer path; /* that has been matched so far */
-    char **found;
-    size_t count;
+    buffer path;    /* that has been matched so far */
+    setting *found; /* the files are added to it */
 } pattern_search;
-
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool is_there(folder_cache *folders, const char *path)
 {
@@ -112,16 +98,13 @@ static void add_if_file(pattern_search *self)
 {
     const char *path = buffer_string(&self->path);
     struct stat status;
-    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !is_there(self->folders, path))
-        return;
-    self->found = grow_by_one(self->found, self->count, sizeof *self->found);
-    self->found[self->count++] = span_copy(span_of(path));
+    if (stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : is_there(self->folders, path))
+        setting_add(self->found, span_of(path));
 }
 
 static bool search(pattern_search *self, const char *pattern);
 
-/* Goes on below one name. `rest` is what follows it in the pattern: nothing, or a slash and more.
- */
+/* Adds a name to the path, and matches the rest of the pattern: nothing, or a slash and more. */
 static bool search_from(pattern_search *self, span name, const char *rest)
 {
     const size_t size = self->path.size;
@@ -184,37 +167,49 @@ static bool search(pattern_search *self, const char *pattern)
                                                   : search_names(self, pattern);
 }
 
-/* Adds the path itself, or if it is a pattern the files that match, in byte order. */
-static bool input_patterns_add(setting *inputs, const input_path *input, problem *why)
+static int compare_paths(const void *a, const void *b)
 {
-    const span path = span_of(input->path);
-    const char *pattern = input->path + input->folder_size;
-    if (!strpbrk(pattern, "*?[") || is_there(input->folders, input->path)) {
-        setting_add(inputs, path);
-        return true;
+    return strcmp(((const buffer *)a)->data, ((const buffer *)b)->data);
+}
+
+/* A pattern with several ** can reach one file in more than one way. Returns the new count. */
+static size_t sort_without_repeats(buffer *paths, size_t count)
+{
+    qsort(paths, count, sizeof *paths, compare_paths);
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (compare_paths(&paths[kept - 1], &paths[i]) != 0)
+            paths[kept++] = paths[i];
+        else
+            buffer_free(&paths[i]);
     }
-    pattern_search matches = {.folders = input->folders};
-    buffer_add(&matches.path, span_between(input->path, pattern));
-    const bool is_searched = search(&matches, pattern), is_matched = matches.count > 0;
-    if (is_matched)
-        qsort(matches.found, matches.count, sizeof *matches.found, compare_paths);
-    for (size_t i = 0; i < matches.count; i++)
-        if (i == 0 || strcmp(matches.found[i - 1], matches.found[i]) != 0)
-            setting_add(inputs, span_of(matches.found[i]));
-    for (size_t i = 0; i < matches.count; i++)
-        free(matches.found[i]);
-    free(matches.found);
+    return kept;
+}
+
+/* Adds the files that match, in byte order. The path starts with the job file's folder, which is
+ * never a pattern. */
+static bool add_matches(setting *inputs, const char *path, span folder, folder_cache *folders,
+                        problem *why)
+{
+    const size_t first = inputs->count;
+    pattern_search matches = {.folders = folders, .found = inputs};
+    buffer_add(&matches.path, folder);
+    const bool is_searched = search(&matches, path + folder.size);
     buffer_free(&matches.path);
     if (!is_searched)
         return fail(why, inputs->where,
                     "the input %s leads through a folder that cannot be listed; check its "
                     "permissions, or narrow the pattern",
-                    quoted(path).text);
-    return is_matched ||
-           fail(why, inputs->where, "no file matches the input %s; check the pattern%s",
-                quoted(path).text,
-                input->folder_size > 0 ? ", which starts from the job file's folder" : "");
+                    quoted(span_of(path)).text);
+    if (inputs->count == first)
+        return fail(why, inputs->where, "no file matches the input %s; check the pattern%s",
+                    quoted(span_of(path)).text,
+                    folder.size > 0 ? ", which starts from the job file's folder" : "");
+    inputs->count = first + sort_without_repeats(inputs->items + first, inputs->count - first);
+    return true;
 }
+
+/* Settings */
 
 static bool is_path(setting_id id)
 {
@@ -229,47 +224,60 @@ static span folder_for(span path, const char *job_file)
                                                                        : SPAN("");
 }
 
-static bool add_item(setting *to, span text, const resolve_context *context, problem *why)
+static bool add_item(setting *to, span text, folder_cache *folders, problem *why)
 {
     const span folder = is_path(to->id) ? folder_for(text, to->where.file) : SPAN("");
     buffer whole = {0};
     buffer_add(&whole, folder);
     buffer_add(&whole, text);
-    const input_path input = {buffer_string(&whole), folder.size, context->folders};
-    bool ok = true;
-    /* A path with a NUL in it is kept whole, for the job to refuse. */
-    if (to->id != SET_INPUT || span_has(text, '\0'))
+    const char *path = buffer_string(&whole);
+    /* A path with a NUL in it is kept whole, for check_path to refuse. */
+    const bool is_pattern = to->id == SET_INPUT && !span_has(text, '\0') &&
+                            strpbrk(path + folder.size, "*?[") && !is_there(folders, path);
+    if (!is_pattern)
         setting_add(to, buffer_span(&whole));
-    else
-        ok = input_patterns_add(to, &input, why);
+    const bool ok = !is_pattern || add_matches(to, path, folder, folders, why);
     buffer_free(&whole);
     return ok;
 }
 
-static bool resolve_setting(const setting *written, const resolve_context *context,
-                            settings *resolved, problem *why)
+static bool resolve_setting(const setting *written, const job_sources *from, settings *resolved,
+                            problem *why)
 {
     setting *to = settings_open(resolved, written->id, written->where, false);
     buffer filled = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < written->count; i++) {
         filled.size = 0;
-        ok = variables_fill(&context->variables, written, buffer_span(&written->items[i]), &filled,
-                            why) &&
-             add_item(to, buffer_span(&filled), context, why);
+        ok = fill_variables(from, written, buffer_span(&written->items[i]), &filled, why) &&
+             add_item(to, buffer_span(&filled), from->folders, why);
     }
     buffer_free(&filled);
     return ok;
 }
 
-bool resolve_settings(const setting *chosen[SETTING_COUNT], const resolve_context *context,
-                      settings *resolved, problem *why)
+static bool check_path(const setting *entry, problem *why)
 {
-    for (setting_id id = 0; id < SETTING_COUNT; id++)
+    bool is_valid = entry->count > 0;
+    for (size_t i = 0; i < entry->count; i++)
+        is_valid &= entry->items[i].size > 0 && !span_has(buffer_span(&entry->items[i]), '\0');
+    if (!is_valid || (entry->id == SET_BASELINE && path_is_standard(entry->items[0].data)))
+        return fail(why, entry->where, "%s does not name a file; give it a path",
+                    setting_describe(entry->id).name);
+    return true;
+}
+
+bool step_resolve_paths(struct step *self, const job_sources *from, problem *why)
+{
+    const setting **chosen = self->settings;
+    for (setting_id id = KEY_COUNT; from->folders && id < SETTING_COUNT; id++)
         if (chosen[id] && (id == SET_NAME || is_path(id)) &&
-            !resolve_setting(chosen[id], context, resolved, why))
+            !resolve_setting(chosen[id], from, &self->resolved, why))
             return false;
-    for (size_t i = 0; i < resolved->count; i++)
-        chosen[resolved->entries[i].id] = &resolved->entries[i];
+    for (size_t i = 0; i < self->resolved.count; i++)
+        chosen[self->resolved.entries[i].id] = &self->resolved.entries[i];
+    for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
+        if (chosen[id] && is_path(id) && !check_path(chosen[id], why))
+            return false;
     return true;
 }

@@ -4,34 +4,12 @@
 #ifndef JOB_PATHS_H
 #define JOB_PATHS_H
 
-#include "io/folders.h"
-#include "job/settings.h"
+#include "job/job.h"
 
-/* Fills ${NAME} in a text from a job's vars and --set. */
+/* Points the step's name and paths at settings in its `resolved`, and checks the paths. */
+bool step_resolve_paths(struct step *self, const job_sources *from, problem *why);
 
-enum { VARIABLE_SOURCES = 3 };
-
-/* The `vars` settings of the flags, the job and its file, strongest first. Any may be NULL. */
-typedef struct {
-    const setting *sources[VARIABLE_SOURCES];
-    buffer
-        *used; /* the names that have been filled in, each once and with its terminator; or NULL */
-} variables;
-
+/* Whether a name is among a job_sources' used_variables. */
 bool variable_is_listed(const buffer *used, span name);
-
-/* Appends a text from this setting. */
-bool variables_fill(const variables *self, const setting *owner, span text, buffer *out,
-                    problem *why);
-
-typedef struct {
-    variables variables;
-    folder_cache *folders;
-} resolve_context;
-
-/* `chosen` has the setting that counts for each key, or NULL. Its name and paths are pointed at
- * settings in `resolved`. */
-bool resolve_settings(const setting *chosen[SETTING_COUNT], const resolve_context *context,
-                      settings *resolved, problem *why);
 
 #endif

@@ -151,10 +151,19 @@ void setting_offer_all(suggestion *to)
 
 const setting *settings_get(const settings *self, setting_id id)
 {
-    for (size_t i = 0; i < self->count; i++)
+    for (size_t i = 0; self && i < self->count; i++)
         if (self->entries[i].id == id)
             return &self->entries[i];
     return NULL;
+}
+
+key_set settings_keys(const settings *self)
+{
+    key_set keys = 0;
+    for (size_t i = 0; i < self->count; i++)
+        if (self->entries[i].id < KEY_COUNT)
+            keys |= KEY_BIT(self->entries[i].id);
+    return keys;
 }
 
 static void free_items(setting *self)

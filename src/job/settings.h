@@ -104,7 +104,11 @@ typedef struct settings {
     location where; /* of a step */
 } settings;
 
+/* NULL if it is not set, or if `self` is NULL. */
 const setting *settings_get(const settings *self, setting_id id);
+
+/* The query's keys that are among them. */
+key_set settings_keys(const settings *self);
 
 /* The setting, with no items unless `keep_items`. It moves when another is added. */
 setting *settings_open(settings *self, setting_id id, location where, bool keep_items);

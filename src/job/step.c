@@ -205,9 +205,7 @@ bool step_read_columns(struct step *self, const settings *layer, bool insists, p
     if (!layer)
         return true;
     const setting *entry = settings_get(layer, SET_COLUMNS);
-    key_set valued = 0;
-    for (size_t i = 0; i < layer->count; i++)
-        valued |= layer->entries[i].id < KEY_COUNT ? KEY_BIT(layer->entries[i].id) : 0;
+    const key_set valued = settings_keys(layer);
     self->columns.given &= ~valued;
     if (!read_columns(self, entry, insists, why))
         return false;
