@@ -237,142 +237,132 @@ void case_generator_free(case_generator *self)
     buffer_free(&self->chosen);
 }
 
+/* As text */
+
+const char *const case_kind_names[CASE_KIND_COUNT] = {
+    [CASES_MOVE] = "move", [CASES_ZORDER] = "zorder", [CASES_INTERLEAVE] = "interleave"};
+
 const char *const case_format_names[CASE_FORMAT_COUNT] = {
     [CASES_CSV] = "csv", [CASES_JSONL] = "jsonl", [CASES_YAML] = "yaml", [CASES_JUDGE] = "judge"};
-
-/* The id, three inputs and the answer. */
-enum { CASE_COLUMNS = 5, ANSWER_COLUMN = CASE_COLUMNS - 1 };
 
 /* Readers of JSON and YAML may hold a number in a double, which is exact to 2^53. */
 enum { DEEPEST_AS_NUMBERS = 53 };
 
-static const char *const column_names[][CASE_COLUMNS] = {
-    [CASES_MOVE] = {"id", "quadrant", "dx", "dy", "expect"},
-    [CASES_ZORDER] = {"id", "depth", "row", "col", "expect"},
-};
-
 typedef struct {
-    char text[CASE_COLUMNS][QB_DIGITS_SIZE];
+    char inputs[QB_MAX_AXES][QB_DIGITS_SIZE], answer[QB_DIGITS_SIZE];
 } case_fields;
+
+static size_t count_inputs(const case_request *request)
+{
+    return request->kind == CASES_INTERLEAVE ? request->axes : 3;
+}
+
+static span input_name(const case_request *request, size_t i)
+{
+    static const char *const names[][3] = {
+        [CASES_MOVE] = {"quadrant", "dx", "dy"}, [CASES_ZORDER] = {"depth", "row", "col"}};
+    return request->kind == CASES_INTERLEAVE ? request->axis_names[i]
+                                             : span_of(names[request->kind][i]);
+}
 
 static void print_move(case_fields *fields, generated_case move)
 {
     qb_cell moved;
-    qb_cell_to_quadrant(move.cell, fields->text[1]);
-    *print_offset(fields->text[2], move.dx) = '\0';
-    *print_offset(fields->text[3], move.dy) = '\0';
+    qb_cell_to_quadrant(move.cell, fields->inputs[0]);
+    *print_offset(fields->inputs[1], move.dx) = '\0';
+    *print_offset(fields->inputs[2], move.dy) = '\0';
     if (qb_cell_move(move.cell, move.dx, move.dy, &moved) == QB_OK)
-        qb_cell_to_quadrant(moved, fields->text[ANSWER_COLUMN]);
+        qb_cell_to_quadrant(moved, fields->answer);
     else
-        memcpy(fields->text[ANSWER_COLUMN], "-1", sizeof "-1");
+        memcpy(fields->answer, "-1", sizeof "-1");
 }
 
 static void print_lookup(case_fields *fields, qb_cell cell)
 {
-    *print_integer(fields->text[1], cell.depth) = '\0';
-    *print_integer(fields->text[2], cell.row) = '\0';
-    *print_integer(fields->text[3], cell.col) = '\0';
-    *print_index(fields->text[ANSWER_COLUMN], interleave(cell.row, cell.col)) = '\0';
+    *print_integer(fields->inputs[0], cell.depth) = '\0';
+    *print_integer(fields->inputs[1], cell.row) = '\0';
+    *print_integer(fields->inputs[2], cell.col) = '\0';
+    *print_index(fields->answer, interleave(cell.row, cell.col)) = '\0';
+}
+
+static void print_point(case_fields *fields, const case_request *request, const uint64_t *coords)
+{
+    qb_index index = {0};
+    qb_interleave(coords, request->axes, request->most_depth, &index);
+    for (size_t axis = 0; axis < request->axes; axis++)
+        *print_integer(fields->inputs[axis], coords[axis]) = '\0';
+    *print_index(fields->answer, index_value(index)) = '\0';
 }
 
 /* A column has one type throughout a file, so it goes by the request and not by the value. */
-static bool is_string(const case_request *request, size_t column)
+static bool is_string(const case_request *request, size_t input)
 {
-    return column == ANSWER_COLUMN || (column == 1 && request->kind == CASES_MOVE) ||
-           (column > 1 && request->most_depth > DEEPEST_AS_NUMBERS);
+    if (input == 0 && request->kind != CASES_INTERLEAVE)
+        return request->kind == CASES_MOVE;
+    return request->most_depth > DEEPEST_AS_NUMBERS;
 }
 
-static void add_mapping(buffer *out, bool is_json, const case_request *request,
+/* A table has a column for each axis, but a job file has the one key coords. */
+static void add_mapping(buffer *out, bool is_json, const case_request *request, uint64_t id,
                         const case_fields *fields)
 {
-    buffer_add(out, is_json ? SPAN("{") : SPAN("  - {"));
-    for (size_t i = 0; i < CASE_COLUMNS; i++) {
-        const char *quote = is_string(request, i) ? "\"" : "";
-        if (i > 0)
-            buffer_add(out, is_json ? SPAN(",") : SPAN(", "));
-        buffer_printf(out, is_json ? "\"%s\":%s%s%s" : "%s: %s%s%s", column_names[request->kind][i],
-                      quote, fields->text[i], quote);
+    const bool has_coords = !is_json && request->kind == CASES_INTERLEAVE;
+    buffer_printf(out, is_json ? "{\"id\":%ju" : "  - {id: %ju", (uintmax_t)id);
+    for (size_t i = 0; i < count_inputs(request); i++) {
+        const span name = input_name(request, i);
+        if (has_coords)
+            buffer_add(out, i == 0 ? SPAN(", coords: [") : SPAN(", "));
+        else
+            buffer_printf(out, is_json ? ",\"%.*s\":" : ", %.*s: ", (int)name.size, name.data);
+        buffer_printf(out, is_string(request, i) ? "\"%s\"" : "%s", fields->inputs[i]);
     }
-    buffer_add(out, SPAN("}\n"));
+    buffer_add(out, (span){"]", has_coords});
+    buffer_printf(out, is_json ? ",\"expect\":\"%s\"}\n" : ", expect: \"%s\"}\n", fields->answer);
 }
 
-static void add_csv_field(buffer *out, size_t column, const char *text)
+static void add_csv_row(buffer *out, const case_request *request, uint64_t id,
+                        const case_fields *fields)
 {
-    buffer_add(out, span_of(text));
-    buffer_add_byte(out, column == ANSWER_COLUMN ? '\n' : ',');
-}
-
-/* A table has a column for each axis, and a job file has coords. */
-static void add_point(buffer *out, case_format format, const case_request *request, uint64_t id,
-                      const uint64_t *coords)
-{
-    const bool is_csv = format == CASES_CSV, is_json = format == CASES_JSONL;
-    const char *quote = !is_csv && request->most_depth > DEEPEST_AS_NUMBERS ? "\"" : "";
-    qb_index index = {0};
-    qb_interleave(coords, request->axes, request->most_depth, &index);
-    buffer_printf(out,
-                  is_csv    ? "%ju,"
-                  : is_json ? "{\"id\":%ju,"
-                            : "  - {id: %ju, coords: [",
-                  (uintmax_t)id);
-    for (size_t axis = 0; axis < request->axes; axis++) {
-        if (is_json)
-            buffer_printf(out, "\"%.*s\":", (int)request->axis_names[axis].size,
-                          request->axis_names[axis].data);
-        buffer_printf(out, "%s%ju%s%s", quote, (uintmax_t)coords[axis], quote,
-                      is_csv || is_json          ? ","
-                      : axis + 1 < request->axes ? ", "
-                                                 : "], ");
+    buffer_set_end(out, print_integer(buffer_reserve(out, INTEGER_WIDTH), id));
+    for (size_t i = 0; i <= count_inputs(request); i++) {
+        buffer_add_byte(out, ',');
+        buffer_add(out, span_of(i < count_inputs(request) ? fields->inputs[i] : fields->answer));
     }
-    buffer_printf(out,
-                  is_csv    ? "%s\n"
-                  : is_json ? "\"expect\":\"%s\"}\n"
-                            : "expect: \"%s\"}\n",
-                  index_phrase(index_value(index)).text);
+    buffer_add_byte(out, '\n');
 }
 
 void case_text_begin(buffer *out, case_format format, const case_request *request)
 {
-    static const char *const op_names[] = {"move", "zorder", "interleave"};
-    const case_kind kind = request->kind;
     if (format == CASES_YAML)
-        buffer_printf(out, "op: %s\nqueries:\n", op_names[kind]);
+        buffer_printf(out, "op: %s\nqueries:\n", case_kind_names[request->kind]);
     if (format != CASES_CSV)
         return;
-    if (kind == CASES_INTERLEAVE) {
-        buffer_add(out, SPAN("id,"));
-        for (size_t axis = 0; axis < request->axes; axis++)
-            buffer_printf(out, "%.*s,", (int)request->axis_names[axis].size,
-                          request->axis_names[axis].data);
-        buffer_add(out, SPAN("expect\n"));
-        return;
+    buffer_add(out, SPAN("id,"));
+    for (size_t i = 0; i < count_inputs(request); i++) {
+        buffer_add(out, input_name(request, i));
+        buffer_add_byte(out, ',');
     }
-    for (size_t i = 0; i < CASE_COLUMNS; i++)
-        add_csv_field(out, i, column_names[kind][i]);
+    buffer_add(out, SPAN("expect\n"));
 }
 
 void case_text_add(buffer *out, case_format format, const case_request *request, uint64_t id,
                    generated_case next)
 {
-    if (request->kind == CASES_INTERLEAVE) {
-        add_point(out, format, request, id, next.coords);
-        return;
-    }
     case_fields fields;
-    *print_integer(fields.text[0], id) = '\0';
     if (request->kind == CASES_MOVE)
         print_move(&fields, next);
-    else
+    else if (request->kind == CASES_ZORDER)
         print_lookup(&fields, next.cell);
+    else
+        print_point(&fields, request, next.coords);
 
     if (format == CASES_CSV)
-        for (size_t i = 0; i < CASE_COLUMNS; i++)
-            add_csv_field(out, i, fields.text[i]);
+        add_csv_row(out, request, id, &fields);
     else if (format != CASES_JUDGE)
-        add_mapping(out, format == CASES_JSONL, request, &fields);
+        add_mapping(out, format == CASES_JSONL, request, id, &fields);
     else if (request->kind == CASES_MOVE)
-        buffer_printf(out, "%u %s\n%s %s\n", next.cell.depth, fields.text[1], fields.text[2],
-                      fields.text[3]);
+        buffer_printf(out, "%u %s\n%s %s\n", next.cell.depth, fields.inputs[0], fields.inputs[1],
+                      fields.inputs[2]);
     else
-        buffer_printf(out, "%s %s %s\n", fields.text[1], fields.text[2], fields.text[3]);
+        buffer_printf(out, "%s %s %s\n", fields.inputs[0], fields.inputs[1], fields.inputs[2]);
 }

@@ -5,7 +5,9 @@
 #include "quadbatch.h"
 #include "text/buffer.h"
 
-typedef enum { CASES_MOVE, CASES_ZORDER, CASES_INTERLEAVE } case_kind;
+typedef enum { CASES_MOVE, CASES_ZORDER, CASES_INTERLEAVE, CASE_KIND_COUNT } case_kind;
+
+extern const char *const case_kind_names[CASE_KIND_COUNT];
 
 /* A lookup's offsets are zero. A case of interleave has only coords. */
 typedef struct {

@@ -39,12 +39,8 @@ const char generate_help[] =
     "  quadbatch generate zorder --depth 1-32 --count 1000\n";
 
 /* The default depths are the limits of the judge's problems. */
-static const struct {
-    const char *name;
-    unsigned most_depth;
-} kinds[] = {[CASES_MOVE] = {"move", 50},
-             [CASES_ZORDER] = {"zorder", 15},
-             [CASES_INTERLEAVE] = {"interleave", QB_MAX_DEPTH}};
+static const unsigned usual_depths[CASE_KIND_COUNT] = {
+    [CASES_MOVE] = 50, [CASES_ZORDER] = 15, [CASES_INTERLEAVE] = QB_MAX_DEPTH};
 
 static bool read_kind(const options *chosen, case_request *request, problem *why)
 {
@@ -52,9 +48,9 @@ static bool read_kind(const options *chosen, case_request *request, problem *why
         return fail(why, NOWHERE,
                     "generate needs a kind of case; use generate move, zorder or interleave");
     const span name = span_of(chosen->operands[0]);
-    for (case_kind kind = 0; kind < COUNT_OF(kinds); kind++)
-        if (span_is(name, kinds[kind].name))
-            *request = (case_request){kind, 1, kinds[kind].most_depth, .seed = DEFAULT_SEED};
+    for (case_kind kind = 0; kind < CASE_KIND_COUNT; kind++)
+        if (span_is(name, case_kind_names[kind]))
+            *request = (case_request){kind, 1, usual_depths[kind], .seed = DEFAULT_SEED};
     if (request->most_depth == 0)
         return fail(why, NOWHERE, "generate has no cases for %s; use move, zorder or interleave",
                     quoted(name).text);
