@@ -95,12 +95,17 @@ static uint64_t cpu_quota(void)
 /* A shell reports a death by a signal as this plus the signal's number. */
 enum { EXIT_BY_SIGNAL = 128 };
 
-/* Dies by the same signal, so that the parent can tell what happened. */
-static void end_by_signal(int number)
+static void clean_up(void)
 {
     program_end_all();
     temporaries_remove_all();
     progress_show(NULL);
+}
+
+/* Dies by the same signal, so that the parent can tell what happened. */
+static void end_by_signal(int number)
+{
+    clean_up();
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
@@ -116,9 +121,7 @@ static void end_without_memory(void)
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&is_ending))
         pause();
-    program_end_all();
-    temporaries_remove_all();
-    progress_show(NULL);
+    clean_up();
     descriptor_write(STDERR_FILENO, SPAN("quadbatch: out of memory; allow it more, use fewer "
                                          "--threads, or count at a lesser depth\n"));
     _exit(EXIT_NOT_DONE);
@@ -181,11 +184,9 @@ void process_prepare(void)
 
 static unsigned allowed_cpu_count(void)
 {
-#ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return (unsigned)CPU_COUNT(&allowed);
-#endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
 }

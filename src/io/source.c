@@ -99,11 +99,9 @@ bool source_open(source *self, const char *path, const char *name, problem *why)
     }
     if (S_ISREG(status.st_mode))
         self->size = (uint64_t)status.st_size;
-#ifdef F_SETPIPE_SZ
     /* A larger pipe gives larger chunks. If it is refused, the run is only slower. */
     if (S_ISFIFO(status.st_mode))
         fcntl(self->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
-#endif
     return true;
 }
 

@@ -177,7 +177,8 @@ bool file_write(run_file *self, span rows, problem *why)
     return ok;
 }
 
-bool file_write_closing(run_file *self, problem *why)
+/* Writes the text that ends the file's format, unless that has been done. */
+static bool write_closing(run_file *self, problem *why)
 {
     const bool is_due = self->writer && !self->is_ended;
     self->is_ended = true;
@@ -216,7 +217,7 @@ bool file_begin_rows(run_file *self, const struct writer *writer, span header, b
         return resume_rows(self, why);
     if (!is_first && !path_is_standard(self->path))
         return refuse_other_rows(self, writer, header, where, why);
-    if (!file_write_closing(self, why))
+    if (!write_closing(self, why))
         return false;
     self->writer = writer;
     self->has_rows = self->is_ended = false;
@@ -246,11 +247,11 @@ bool file_end_rows(run_file *self, problem *why)
         if (stat(self->output.draft.file->path, &status) != 0)
             return cannot_write(self->path, why);
         self->open_size = (uint64_t)status.st_size;
-        if (!file_write_closing(self, why))
+        if (!write_closing(self, why))
             return false;
     }
     /* Each job opens a device for itself, so no later one will add to these rows. */
-    if (file_is_device(&self->identity) && !file_write_closing(self, why))
+    if (file_is_device(&self->identity) && !write_closing(self, why))
         return false;
     return output_pause(&self->output, why);
 }
@@ -301,7 +302,7 @@ static void put_in_place(run_files *self, size_t first_failed)
     const bool syncs = !self->skips_sync;
     for (run_file *file = self->first; file; file = file->next)
         if (is_to_be_kept(self, file, first_failed) && !file->is_unchanged &&
-            file_write_closing(file, &file->failure))
+            write_closing(file, &file->failure))
             output_finish(&file->output, syncs, &file->failure);
     const sigset_t before = signals_hold();
     for (run_file *file = self->first; file; file = file->next)
@@ -339,13 +340,4 @@ bool files_keep(run_files *self, size_t first_failed, const observer *to)
         }
     }
     return ok;
-}
-
-bool files_close(run_files *self, size_t first_failed, problem *why)
-{
-    put_in_place(self, first_failed);
-    for (run_file *file = self->first; file; file = file->next)
-        problem_pass_on(&file->failure, why);
-    files_free(self);
-    return !problem_is_set(why);
 }

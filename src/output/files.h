@@ -79,16 +79,8 @@ bool file_add_rows(run_file *self, span rows, problem *why);
 /* Ends a job's rows. A draft is then whole, so a later job can read it. */
 bool file_end_rows(run_file *self, problem *why);
 
-/* Writes the text that ends the file's format, unless that has been done. */
-bool file_write_closing(run_file *self, problem *why);
-
 /* Discards any draft that has not been kept. */
 void files_free(run_files *self);
-
-/* The same as files_keep and files_free, telling of only the first failure. */
-bool files_close(run_files *self, size_t first_failed, problem *why);
-
-/* The end of a run: which drafts take their places, and what the user is told of them. */
 
 /* Puts in place the files that no job from `first_failed` on was to write. Then it announces those,
  * and names each that a finished job wrote in vain. False if one could not be put in place. */

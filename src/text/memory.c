@@ -29,14 +29,9 @@ void *allocate(size_t count, size_t size)
 /* If the system refuses, the run is only slower. */
 void prefer_huge_pages(void *block, size_t size)
 {
-#ifdef MADV_HUGEPAGE
     const size_t huge = 2 << 20, lead = -(uintptr_t)block % huge;
     if (size >= 4 * huge)
         madvise((char *)block + lead, (size - lead) / huge * huge, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)size;
-#endif
 }
 
 void *allocate_scattered(size_t count, size_t size)
