@@ -4,7 +4,8 @@
 
 #include "text/buffer.h"
 
-/* A run is so many rows in a row. One that both sides have is taken to be no accident. */
+/* A run is RUN_ROWS neighbouring rows. If both sides have the same run, they are taken to agree
+ * there. */
 enum { WINDOW_ROWS = 1 << 14, RUN_ROWS = 8 };
 
 typedef struct {
@@ -37,9 +38,7 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 }
 
 /* A sample of the places in a whole baseline, in fixed memory. It tells where the output goes on
- * after more rows were removed than a window holds. */
-
-/* A zeroed one is empty and ready. */
+ * after more rows were removed than a window holds. A zeroed one is empty and ready. */
 typedef struct {
     buffer marks;
     unsigned sample_bits;        /* one run in 2^sample_bits is kept */

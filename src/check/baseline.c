@@ -3,8 +3,8 @@
  * a window of the baseline (align.c), and the plain comparison goes on from there.
  *
  * Windows with nothing in common mean that more rows were added or removed than one holds. The
- * baseline is then read once more for landmarks. If the output's rows are
- * further down in it, the rows before them were removed; if not, the output's were added. */
+ * baseline is then read once more for landmarks. If the output's rows are further down in it, the
+ * rows before them were removed; if not, the output's were added. */
 #include "check/baseline.h"
 
 #include "check/align.h"

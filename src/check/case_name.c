@@ -60,7 +60,8 @@ void case_name_of_row(buffer *out, span id, const batch *rows, size_t row)
 }
 
 /* Packed cases are their case_keys, each row's id, the fixed values, and then a column for each
- * varying key. A value is its size in one byte and then its text: a name shows less than that. */
+ * varying key. A value is its size in one byte and then its text. It may be cut to that size, as a
+ * name shows less. */
 enum { LONGEST_PACKED = UINT8_MAX };
 
 static void pack_value(buffer *out, span value)

@@ -92,7 +92,8 @@ static void mark_answer(marker *self, const waiting_case *of, span right, findin
                         found);
 }
 
-/* It comes first, and always, since it may explain all the other differences. */
+/* A wrong number of answers may explain all the other differences, so it is listed first, even if
+ * the findings are full. */
 bool marker_finish(marker *self, findings *found, problem *why)
 {
     if (self->program.command)

@@ -70,7 +70,7 @@ static location place_of(judge_reader *self, span value)
     return (location){source_name(self->paths[0]), advance_to(self, value.data)};
 }
 
-/* It spares nearly every case a second parse of its depth. */
+/* A quick test of a depth against its number's length, so that few depths are parsed twice. */
 static bool spells_small_number(span text, size_t number)
 {
     const char digits[] = {(char)('0' + number / 10 % 10), (char)('0' + number % 10)};

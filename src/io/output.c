@@ -64,11 +64,12 @@ static bool copy_attributes(int descriptor, const char *path)
     return ok;
 }
 
-/* Only root may give a file away, and some file systems have no modes, so neither is an error. */
 /* Gives a new file, open and private, the owner, group, mode, ACL and extended attributes of the
  * old one at `path`, as far as this user may. It never lets in anyone whom the old file kept out.
  * False if the old file has an ACL that would not mean the same on the new one, or a user's
- * attribute that cannot be copied. The new file then stays private. */
+ * attribute that cannot be copied. The new file then stays private.
+ *
+ * Only root may give a file away, and some file systems have no modes, so neither is an error. */
 static bool rights_copy(int descriptor, const char *path, const struct stat *old)
 {
     if (!copy_attributes(descriptor, path))
@@ -141,7 +142,7 @@ static bool create_in_tmpdir(draft_file *self, int *descriptor, problem *why)
                               "cannot make a temporary file: %s; set TMPDIR", strerror(errno));
 }
 
-/* `old` is the file at the path, or NULL. Both open the draft for writing. */
+/* Opens the draft for writing. `old` is the file at the path, or NULL. */
 static bool draft_create(draft_file *self, const char *path, const struct stat *old,
                          int *descriptor, problem *why)
 {

@@ -23,7 +23,8 @@
         bytes, sizeof(bytes) - 1                                                                   \
     }
 
-/* A question mark stands for any byte. The first row that matches counts. */
+/* Files that are not text, known by their first bytes so that a message can say what to do. A
+ * question mark stands for any byte. The first row that matches counts. */
 static const struct {
     size_t offset;
     span signature;

@@ -46,8 +46,6 @@ void source_cancel(const source *self);
 
 void source_close(source *self);
 
-/* Files that are not text, known by their first bytes so that a message can say what to do. */
-
 /* This much of a file's start tells every format but tar, whose mark is within TAR_BLOCK_SIZE. */
 enum { SIGNATURE_SIZE = 8, TAR_BLOCK_SIZE = 512 };
 
