@@ -392,9 +392,8 @@ ITEM_STEP bool is_surely_a_value(span word)
 {
     const uint32_t unshared = 0xff202020 | ('u' ^ 'n') | ('l' ^ 'a') << 8 | ('l' ^ 'n') << 16;
     const uint32_t end = (uint32_t)load_word(word.data + word.size - 3) | unshared;
-    if (__builtin_expect(word.size - 2 > MAX_WORD_SIZE - 2, 0))
-        return word.size == 1 && word.data[0] != '-';
-    return end != ((uint32_t)load_word("nan     ") | unshared);
+    return word.size - (word.data[0] == '-') - 1 < MAX_WORD_SIZE - 1 &&
+           end != ((uint32_t)load_word("nan     ") | unshared);
 }
 
 /* Puts an item's values, and moves `start` past it. Returns its last piece, or NULL if no form
