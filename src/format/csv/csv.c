@@ -2,6 +2,7 @@
 
 #include "kernel/kernel.h"
 #include "text/parse.h"
+#include "text/print.h"
 
 /* Reads from just after an opening quote. Returns NULL if it never closes. */
 static const char *read_quoted(const char *at, const char *end, buffer *field)
@@ -176,6 +177,26 @@ bool csv_has_number(const csv_record *record)
         if (csv_is_numeric(csv_field(record, i)))
             return true;
     return false;
+}
+
+bool csv_is_numbering(const csv_record *line)
+{
+    const size_t first = line->count > 1 && span_trim(csv_field(line, 0)).size == 0;
+    const size_t base = span_is(span_trim(csv_field(line, first)), "1");
+    for (size_t i = first; i < line->count; i++)
+        if (!span_is(span_trim(csv_field(line, i)), index_phrase(base + i - first).text))
+            return false;
+    return true;
+}
+
+bool csv_is_grouped_number(const csv_record *line)
+{
+    for (size_t i = 0; i < line->count; i++) {
+        const span group = csv_field(line, i);
+        if (!csv_is_numeric(group) || group.size > 3 || (i > 0 && group.size < 3))
+            return false;
+    }
+    return line->count > 1;
 }
 
 bool csv_is_blank(const csv_record *record)

@@ -47,6 +47,12 @@ span csv_field(const csv_record *record, size_t column);
 bool csv_is_numeric(span text);
 bool csv_has_number(const csv_record *record);
 
+/* As pandas names columns that have no names: 0,1,2 or 1,2,3, perhaps after its index's. */
+bool csv_is_numbering(const csv_record *line);
+
+/* As in 1 000 000. */
+bool csv_is_grouped_number(const csv_record *line);
+
 /* Whether a blank record can hold this byte. */
 static inline bool csv_may_be_blank(char byte, char delimiter)
 {

@@ -148,28 +148,6 @@ static bool is_sentence(const csv_record *line)
                             : span_starts_with(csv_field(line, 1), SPAN(" "));
 }
 
-/* As pandas names columns that have no names: 0,1,2 or 1,2,3, perhaps after its index's. */
-static bool is_numbering(const csv_record *line)
-{
-    const size_t first = line->count > 1 && span_trim(csv_field(line, 0)).size == 0;
-    const size_t base = span_is(span_trim(csv_field(line, first)), "1");
-    for (size_t i = first; i < line->count; i++)
-        if (!span_is(span_trim(csv_field(line, i)), index_phrase(base + i - first).text))
-            return false;
-    return true;
-}
-
-/* As in 1 000 000. */
-static bool is_grouped_number(const csv_record *line)
-{
-    for (size_t i = 0; i < line->count; i++) {
-        const span group = csv_field(line, i);
-        if (!csv_is_numeric(group) || group.size > 3 || (i > 0 && group.size < 3))
-            return false;
-    }
-    return line->count > 1;
-}
-
 /* A width of 0 takes any row. */
 static csv_row_kind judge_row(const search *self, const csv_binding *bound, size_t width,
                               const csv_record *row)
@@ -418,7 +396,7 @@ static bool add_candidate(search *self, size_t at, size_t nth_delimiter, bool is
     if (line.lines_alike > 0 && line.starts_with_number && line.bound.read_names < 2)
         return false;
     if (has_positions(self) && judge_row(self, &self->headless, 0, names) <= CSV_ROW_EMPTY &&
-        !is_numbering(names))
+        !csv_is_numbering(names))
         return false;
     self->candidates[self->candidate_count++] = line;
     return line.bound.read_names > 0;
@@ -499,7 +477,7 @@ static void refuse_header_or_row(search *self, size_t at)
 static void take_header(search *self, table_schema *head, const candidate *header)
 {
     read_names(self, header, &head->names);
-    if (has_positions(self) && header->bound.read_names == 0 && !is_numbering(&head->names) &&
+    if (has_positions(self) && header->bound.read_names == 0 && !csv_is_numbering(&head->names) &&
         judge_row(self, &self->headless, 0, &head->names) == CSV_ROW_BAD_NUMBER)
         refuse_header_or_row(self, header->line.at);
     const size_t width = self->settings->width;
@@ -531,7 +509,7 @@ static csv_row_kind try_with_no_header(search *self, size_t at, split_line *best
         const csv_row_kind kind = judge_row(self, &self->headless, self->settings->width, row);
         if (is_guessed_space(self, *each) &&
             (best_kind <= CSV_ROW_MISSING || kind > CSV_ROW_MISSING ||
-             (self->headless.least_width == 1 && is_grouped_number(row))))
+             (self->headless.least_width == 1 && csv_is_grouped_number(row))))
             continue;
         if (kind < best_kind || (kind == best_kind && row->count > best->width)) {
             best_kind = kind;
@@ -606,7 +584,7 @@ static bool try_as_first_row(search *self, table_schema *head, size_t at)
     if (!are_comments && self->headless.is_assumed)
         return false;
     read_record(self, at, row.delimiter, &self->record);
-    if (is_numbering(&self->record))
+    if (csv_is_numbering(&self->record))
         refuse_header_or_row(self, at);
     const uint64_t top = self->first_line;
     if (titles > 0)
