@@ -321,6 +321,8 @@ test_the_delimiter_is_the_one_that_gives_values() {
     polygon='POLYGON ((12.5354 52.4778, 12.5381 52.4778, 12.5381 52.4794, 12.5354 52.4778))'
     given $'p1\t17/70100/43010\t'"$polygon" -- convert --to quadkey --no-header --column tile=2
     gives "p1,17/70100/43010,\"$polygon\",12021200111010120"
+    given '2,3;a;48,8' '2,4;;48,9' -- convert --depth 5 --to tile --no-header --column lon=1 --column lat=3
+    gives '"2,3",a,"48,8",5/16/11' '"2,4",,"48,9",5/16/11'
 }
 
 test_spaces_split_a_table_that_nothing_else_does() {

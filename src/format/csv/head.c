@@ -511,7 +511,11 @@ static csv_row_kind try_with_no_header(search *self, size_t at, split_line *best
             (best_kind <= CSV_ROW_MISSING || kind > CSV_ROW_MISSING ||
              (self->headless.least_width == 1 && csv_is_grouped_number(row))))
             continue;
-        if (kind < best_kind || (kind == best_kind && row->count > best->width)) {
+        /* 10,5;a;50,5 may be a good row between commas too, but those are decimal marks. */
+        const bool has_decimal_commas =
+            kind == CSV_ROW_GOOD && best->delimiter == ',' && row->count > 1;
+        if (kind < best_kind ||
+            (kind == best_kind && (row->count > best->width || has_decimal_commas))) {
             best_kind = kind;
             *best = (split_line){at, *each, row->count};
         }
