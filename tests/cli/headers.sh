@@ -464,6 +464,10 @@ test_rs_row_names_are_a_first_column() {
     given lon,lat 1,2.3,48.8 2,2.3,48.8 lon,lat -- "${point[@]}" --on-error skip
     exits 0
     holds out ,lon,lat,tile 1,2.3,48.8,5/16/11 2,2.3,48.8,5/16/11
+    for delimiter in ' ' ';' $'\t'; do
+        given '"quadkey"' "\"1\"$delimiter\"231\"" -- convert --to tile
+        gives ,quadkey,tile 1,231,3/3/6
+    done
     given 'lon lat' 'Paris 2.3 48.8' 'Ivry 2.3 48.8' -- "${point[@]}"
     gives ,lon,lat,tile Paris,2.3,48.8,5/16/11 Ivry,2.3,48.8,5/16/11
 }

@@ -305,12 +305,26 @@ static void refuse_rivals(search *self, const candidate *upper, const candidate 
                 index_phrase(where.line).text, number.text, number.text);
 }
 
+/* A header of one name shows no delimiter, but R's first row has one after its number. */
+static void take_delimiter_of_row_name(search *self, size_t at)
+{
+    const span row = read_line(self, &at);
+    if (row.size < 4 || !span_starts_with(row, SPAN("\"1\"")) ||
+        !span_has(span_of(self->delimiters), row.data[3]))
+        return;
+    for (size_t i = 0; i < self->candidate_count; i++)
+        if (self->candidates[i].line.width == 1 && !self->candidates[i].has_seen_row &&
+            text_from(self, self->candidates[i].line.at).data[0] == '"')
+            self->candidates[i].line.delimiter = row.data[3];
+}
+
 /* Tries a line as a row under each candidate, and returns the header if that decides it. Moves *end
  * past a row that has line ends in its quotes. */
 static candidate *try_as_row(search *self, size_t at, size_t *end, csv_row_kind *best_kind)
 {
     candidate *best = NULL, *rival = NULL;
     const csv_record *row = &self->record;
+    take_delimiter_of_row_name(self, at);
     for (const char *delimiter = self->delimiters; *delimiter; delimiter++) {
         bool is_read = false;
         for (size_t i = 0; i < self->candidate_count; i++) {
