@@ -484,7 +484,7 @@ static void refuse_header_or_row(search *self, size_t at)
     const span line = read_line(self, &at);
     problem_set(self->why, locate(self, at),
                 "the line %s could be the header or a row; say which with header (--header or "
-                "--no-header)",
+                "--no-header). In columns, a number that a header has is a name, not a position",
                 quoted((span){line.data, line.size - 1}).text);
 }
 
