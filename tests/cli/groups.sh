@@ -84,6 +84,12 @@ test_a_total_loses_no_row_to_a_header_and_counts_no_header() {
         table 'shop,v a,1 v,shop 2,b' count --to '' $use --on-error skip --no-output-header
         refuses t.csv:3 'a second header'
     done
+    for use in --sum=v --by=shop; do
+        table 'a,1 shop,v z,2' count --to '' $use
+        refuses t.csv:1 '--header-line 2'
+    done
+    table 'Sales Shops, #by,hand shop,v z,2' count -q --to '' --sum v
+    gives count,v_sum 1,2
     table 'shop,v v,1 shop,2' count --to '' --by shop
     gives shop,count shop,1 v,1
 }

@@ -229,6 +229,8 @@ test_no_row_is_dropped_as_a_title() {
         refuses t.csv:2: 'move the header to the top' header_line
         lacks err --header-line
     done
+    given '"1" 10 50' '"2" 10 50' '"lon" "lat"' -- convert --depth 5
+    refuses t.csv:1: 'move the header to the top'
     { seq 60 | sed 's/.*/0,&/' && lines quadkey,n; } | run count
     refuses header_line
 }

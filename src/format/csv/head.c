@@ -455,14 +455,28 @@ static bool try_as_header(search *self, size_t at, size_t *end)
     return is_named;
 }
 
-static void refuse_rows_above(search *self, const candidate *header)
+static bool is_row_above(search *self, const candidate *header, size_t at)
 {
     const csv_record *row = &self->record;
+    const size_t width = header->line.width;
+    if (read_record(self, at, header->line.delimiter, &self->record) != CSV_OK)
+        return false;
+    /* R's quoted row numbers sort above its header, so no row is left below to show them. */
+    if (row->count == width + 1 && text_from(self, at).data[0] == '"' &&
+        csv_is_numeric(csv_field(row, 0)))
+        return true;
+    if (header->bound.reads_values)
+        return judge_row(self, &header->bound, width, row) <= CSV_ROW_MISSING;
+    /* A total takes any values, so only a line's form can show that it is a title. */
+    return row->count == width && !is_comment(row) && !csv_has_width(row, width / 2) &&
+           is_sentence(row) == header->is_sentence;
+}
+
+static void refuse_rows_above(search *self, const candidate *header)
+{
     for (size_t i = 0; i < self->line_count && self->lines[i].at < header->line.at; i++) {
         const size_t at = self->lines[i].at;
-        if (!header->bound.reads_values ||
-            read_record(self, at, header->line.delimiter, &self->record) != CSV_OK ||
-            judge_row(self, &header->bound, header->line.width, row) > CSV_ROW_MISSING)
+        if (!is_row_above(self, header, at))
             continue;
         const phrase number = index_phrase(locate(self, header->line.at).line);
         problem_set(
