@@ -223,4 +223,14 @@ test_a_build_without_a_library_says_so() {
     only_files t.csv
 }
 
+count_a_log() {
+    lines 'GET /osm/12/656/1430.png' 'GET /robots.txt' 'GET /osm/12/657/1430.png' | "$tool" >log
+    run count --input-format lines --pattern '/osm/{z}/{x}/{y}' --to-depth 8 --on-error skip -q log
+    gives tile,count 8/41/89,2
+}
+
+test_plain_lines_are_unpacked() {
+    with_each_codec count_a_log
+}
+
 run_tests

@@ -87,4 +87,16 @@ test_gnu_parallel_gives_the_rows_of_a_single_run() {
     exits 1
 }
 
+test_make_can_remove_an_output_that_has_a_bad_row() {
+    need make
+    lines quadrant 341 >good.csv
+    lines quadrant 345 >bad.csv
+    lines .DELETE_ON_ERROR: '%.out: %.csv; quadbatch zorder $< -o $@' >Makefile
+    try make -k good.out bad.out
+    exits 2
+    says "Deleting file 'bad.out'"
+    holds good.out quadrant,zorder 341,45
+    [ ! -e bad.out ] || fail "the output with a bad row is still there"
+}
+
 run_tests
