@@ -26,7 +26,9 @@ def roff(text: str) -> str:
 
 
 def man_entry(heading: str, summary: str) -> str:
-    return f".TP\n{heading}\n{roff(summary[0].upper() + summary[1:])}.\n"
+    """A summary that lists values, such as "csv, jsonl or json", keeps the case in which they are typed."""
+    sentence = summary if re.match(r"\w+( \(default\))?, \w+,", summary) else summary[0].upper() + summary[1:]
+    return f".TP\n{heading}\n{roff(sentence)}.\n"
 
 
 def negations(name: str, value: str, group: str) -> list[str]:
