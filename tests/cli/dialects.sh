@@ -81,7 +81,7 @@ test_numbers_as_pandas_and_r_write_them() {
 }
 
 test_doubtful_numbers_are_row_errors() {
-    table 'quadrant;dx;dy 1;1.000;0 1;1,000;0 1;inf;0 1;0x1;0 1.2E+11;0;0' move
+    table 'quadrant;dx;dy 1;1.000;0 1;1,000;0 1;inf;0 1;0xG;0 1.2E+11;0;0' move
     exits 1
     says t.csv:{2,3,4,5,6}: spreadsheet
 }
