@@ -65,6 +65,8 @@ static void open_case(junit_report *self, const junit_case *next)
 
 void junit_add(junit_report *self, const junit_case *next)
 {
+    if (!self->is_open)
+        return;
     buffer *out = &self->cases;
     const char *element = outcome_elements[next->outcome];
     self->counts[next->outcome]++;
@@ -117,7 +119,7 @@ static bool may_replace(const char *path)
     return is_xml;
 }
 
-bool junit_file_open(junit_file *self, const char *path, problem *why)
+bool junit_open(junit_report *self, const char *path, problem *why)
 {
     if (path_is_standard(path) || !path[0])
         return fail(why, NOWHERE,
@@ -132,15 +134,15 @@ bool junit_file_open(junit_file *self, const char *path, problem *why)
     return self->is_open;
 }
 
-bool junit_file_close(junit_file *self, bool syncs, problem *why)
+bool junit_close(junit_report *self, bool syncs, problem *why)
 {
     if (!self->is_open)
         return true;
     buffer text = {0};
-    junit_write(&self->report, &text);
+    junit_write(self, &text);
     output_write(&self->file, buffer_span(&text), why);
     buffer_free(&text);
-    buffer_free(&self->report.cases);
-    tdestroy(self->report.names, free);
+    buffer_free(&self->cases);
+    tdestroy(self->names, free);
     return lone_output_close(&self->file, syncs, why);
 }

@@ -22,26 +22,20 @@ typedef struct {
     span details; /* lines */
 } junit_case;
 
-/* A zeroed one is empty and ready. */
+/* The file that --junit names. It is written even if the run fails, so that an earlier run's report
+ * is never taken for this one's. A zeroed one is not open, and then ignores its cases. */
 typedef struct {
+    bool is_open;
+    output file;
     buffer cases;
     void *names; /* a tree for tsearch */
     size_t counts[JUNIT_OUTCOMES];
 } junit_report;
 
+bool junit_open(junit_report *self, const char *path, problem *why);
 void junit_add(junit_report *self, const junit_case *next);
 
-/* The file that --junit names. It is written even if the run fails, so that an earlier run's report
- * is never taken for this one's. A zeroed one is not open. */
-typedef struct {
-    junit_report report;
-    output file;
-    bool is_open;
-} junit_file;
-
-bool junit_file_open(junit_file *self, const char *path, problem *why);
-
-/* Writes the report and frees it, if it is open. */
-bool junit_file_close(junit_file *self, bool syncs, problem *why);
+/* Writes the report and frees it. */
+bool junit_close(junit_report *self, bool syncs, problem *why);
 
 #endif

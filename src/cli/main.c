@@ -1,6 +1,5 @@
 #include <config.h>
 
-#include "check/junit.h"
 #include "cli/baekjoon.h"
 #include "cli/console.h"
 #include "cli/generate.h"
@@ -12,17 +11,6 @@
 
 #include <unistd.h>
 
-/* The one job that flags alone describe: a table if there is an input, else a single query. */
-
-static key_set keys_of(const settings *flags)
-{
-    key_set keys = 0;
-    for (size_t i = 0; i < flags->count; i++)
-        if (flags->entries[i].id < KEY_COUNT)
-            keys |= KEY_BIT(flags->entries[i].id);
-    return keys;
-}
-
 /* Whether the flags hold a query: a cell, a box, a shape or a region. */
 static bool flags_have_place(const settings *flags)
 {
@@ -31,10 +19,11 @@ static bool flags_have_place(const settings *flags)
     /* The box of an operation that needs a table is its region, and not a query. */
     if (op && op->needs_table && op->uses & USES_REGION)
         return false;
-    return (keys_of(flags) & PLACE_KEYS) != 0 ||
+    return (settings_keys(flags) & PLACE_KEYS) != 0 ||
            (settings_get(flags, SET_REGION) && operation_can_ask_of_region(op));
 }
 
+/* The one job that flags alone describe: a table if there is an input, else a single query. */
 static bool flag_job_run(struct run *run, const settings *flags, bool is_sheet)
 {
     const job_sources sources = {.flags = flags,
@@ -204,7 +193,7 @@ static bool choose_mode(struct run *run, const options *chosen)
                 "--update-baseline to write it");
 }
 
-static bool dispatch(struct run *run, options *chosen, junit_file *junit)
+static bool dispatch(struct run *run, options *chosen)
 {
     const char *const *given = chosen->given;
     if (given[OPTION_HELP] || given[OPTION_HELP_ALL] || given[OPTION_VERSION])
@@ -212,10 +201,8 @@ static bool dispatch(struct run *run, options *chosen, junit_file *junit)
     if (chosen->generates)
         return generate_run(chosen, &run->why);
     if (!choose_mode(run, chosen) ||
-        (given[OPTION_JUNIT] && !junit_file_open(junit, given[OPTION_JUNIT], &run->why)))
+        (given[OPTION_JUNIT] && !junit_open(&run->verdicts.junit, given[OPTION_JUNIT], &run->why)))
         return false;
-    if (junit->is_open)
-        run->verdicts.junit = &junit->report;
     if (given[OPTION_JUDGE])
         return baekjoon_run(run, chosen);
     if (!chosen->op && chosen->operand_count > 0)
@@ -227,32 +214,20 @@ static bool dispatch(struct run *run, options *chosen, junit_file *junit)
                 "there is nothing to do; name a job file or an operation, or see quadbatch --help");
 }
 
-static bool close_report(junit_file *junit, const struct run *run)
-{
-    problem why = {0};
-    const bool ok = junit_file_close(junit, !run->files.skips_sync, &why);
-    if (!ok)
-        run->options.observer->notice(NOTICE_ERROR, problem_location(&why), buffer_span(&why.text));
-    problem_free(&why);
-    return ok;
-}
-
 int main(int argc, char **argv)
 {
     process_prepare();
     struct run run = {0};
-    junit_file junit = {0};
     options chosen;
     const bool is_parsed = options_parse(&chosen, argc, argv, &run.why);
     run.options.observer = console_open(chosen.given[OPTION_QUIET]     ? NOTICE_ERROR
                                         : chosen.given[OPTION_VERBOSE] ? NOTICE_DETAIL
                                                                        : NOTICE_WARNING);
-    if (is_parsed && configure(&run, &chosen) && dispatch(&run, &chosen, &junit))
+    if (is_parsed && configure(&run, &chosen) && dispatch(&run, &chosen))
         run_check_unused_variables(&run, &chosen.flags);
     const bool is_done = run_end(&run);
-    const bool is_reported = close_report(&junit, &run);
     settings_free(&chosen.flags);
-    if (!console_close() || !is_done || !is_reported)
+    if (!console_close() || !is_done)
         return EXIT_NOT_DONE;
     return run.failed > 0 ? EXIT_DONE_WITH_FAULTS : EXIT_DONE;
 }

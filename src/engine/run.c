@@ -80,9 +80,10 @@ static bool check_is_sheet(struct run *self, const struct job *next)
         return true;
     file_identity file = file_identify(path, STDIN_FILENO);
     file_identity_free(&file);
-    if (!file.exists)
-        return fail(&self->why, problem_location(fault), "%.*s", (int)fault->text.size,
-                    fault->text.data);
+    if (!file.exists) {
+        problem_copy(fault, &self->why);
+        return false;
+    }
     table_input input = {.step = *next->steps,
                          .extras = &next->steps->extras,
                          .inputs = next->inputs,
@@ -156,7 +157,11 @@ bool run_end(struct run *self)
                       self->passed, self->failed);
     verdicts_end(&self->verdicts, &self->why);
     problem_free(&self->why);
-    return ok;
+    const bool is_reported =
+        junit_close(&self->verdicts.junit, !self->files.skips_sync, &self->why);
+    observer_tell_problem(self->options.observer, &self->why);
+    problem_free(&self->why);
+    return ok && is_reported;
 }
 
 /* Each job is admitted before the next is prepared, since a pattern may match an earlier output. */

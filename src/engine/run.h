@@ -1,5 +1,5 @@
-/* Jobs, in order. Admit a group of them, so that all are checked before any writes; then run each.
- */
+/* A run is all the jobs of one command. Admit a group of them, so that all are checked before any
+ * writes; then run each in order. */
 #ifndef ENGINE_RUN_H
 #define ENGINE_RUN_H
 
@@ -10,7 +10,8 @@
 #include "output/files.h"
 #include "output/observer.h"
 
-/* Set `options`, and perhaps `verdicts.junit` and `files.skips_sync`. Zero the rest. */
+/* Set `options`, and perhaps `files.skips_sync`. Zero the rest. `verdicts.junit` may then be
+ * opened. */
 struct run {
     run_options options;
     run_files files;
@@ -18,7 +19,7 @@ struct run {
     marker *marker; /* of another program's answers, or NULL */
     size_t admitted;
     folder_cache folders;
-    buffer used_variables; /* for engine/run.h */
+    buffer used_variables; /* see job_sources */
     size_t finished;       /* files that the jobs after these were to write are left as they were */
     size_t passed, failed; /* a job fails if it has a bad row or a difference */
     bool ended_in_a_job;   /* and not while jobs were being read or admitted */
@@ -35,14 +36,12 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed);
  */
 bool run_end(struct run *self);
 
-/* Runs the jobs of a job file. */
-
+/* Admits and runs the jobs of a job file. */
 bool job_file_run(struct run *run, const char *path, const job_file_options *options);
 
-/* A --set that no job has used. */
-
-/* After the last job. If the name looks like one that a job took from its vars, the job may have
- * run on the wrong files, so the run fails and keeps none. Any other gets a note. */
+/* After the last job, looks for a --set that none has used. If its name looks like one that a job
+ * took from its vars, the job may have run on the wrong files, so the run fails and keeps none. Any
+ * other gets a note. */
 void run_check_unused_variables(struct run *run, const settings *flags);
 
 #endif

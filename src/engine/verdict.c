@@ -281,8 +281,7 @@ bool verdict_give(run_verdicts *self, const delivery *done, job_verdict *verdict
     summarise(done, *verdict, compared, differences, &summary);
     if (!done->new_baseline || *verdict == JOB_FAILED)
         tell_verdict(done, *verdict, buffer_span(&summary));
-    if (self->junit)
-        add_test_case(self->junit, done, *verdict, buffer_span(&summary));
+    add_test_case(&self->junit, done, *verdict, buffer_span(&summary));
     buffer_free(&summary);
     return true;
 }
@@ -307,9 +306,9 @@ void verdicts_check_feeders(run_verdicts *self, size_t *finished, problem *why)
 void verdicts_end(run_verdicts *self, const problem *why)
 {
     feeder *feeders = (void *)self->feeders.data;
-    if (self->junit && problem_is_set(why))
-        junit_add(self->junit, &(junit_case){JUNIT_ERROR, problem_location(why), "the run",
-                                             buffer_span(&why->text), buffer_span(&why->text)});
+    if (problem_is_set(why))
+        junit_add(&self->junit, &(junit_case){JUNIT_ERROR, problem_location(why), "the run",
+                                              buffer_span(&why->text), buffer_span(&why->text)});
     for (size_t i = 0; i < count_feeders(self); i++)
         problem_free(&feeders[i].complaint);
     buffer_free(&self->feeders);

@@ -18,7 +18,7 @@ typedef enum { JOB_PASSED, JOB_FAILED, JOB_IS_FEEDER } job_verdict;
 /* A zeroed one is empty and ready. */
 typedef struct {
     buffer feeders;
-    junit_report *junit; /* or NULL */
+    junit_report junit;
 } run_verdicts;
 
 /* False if the job had nothing to compare and cannot be a feeder. */
@@ -31,7 +31,7 @@ void verdicts_note_read(const run_verdicts *self, run_file *file);
  * feeder. Call it while the run's files are open. */
 void verdicts_check_feeders(run_verdicts *self, size_t *finished, problem *why);
 
-/* Records what ended the run, if anything did, and frees it. */
+/* Records what ended the run, if anything did, and frees all but the JUnit report. */
 void verdicts_end(run_verdicts *self, const problem *why);
 
 #endif
