@@ -79,10 +79,8 @@ static bool spells_small_number(span text, size_t number)
 
 static bool has_only_digits(span text)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!is_digit(text.data[i]))
-            return false;
-    return true;
+    span_take_digits(&text);
+    return text.size == 0;
 }
 
 /* A query's usual advice for these two faults, to leave out the depth or to call the digits a

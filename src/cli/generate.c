@@ -108,17 +108,10 @@ static bool read_depths(const setting *flag, case_request *request, problem *why
 /* Without the flag, the format is the one that the output's name has as an extension. */
 static bool read_format(const setting *flag, const char *path, case_format *format, problem *why)
 {
-    static const struct {
-        const char *extension;
-        case_format format;
-    } by_name[] = {{".jsonl", CASES_JSONL},
-                   {".ndjson", CASES_JSONL},
-                   {".yaml", CASES_YAML},
-                   {".yml", CASES_YAML}};
     if (!flag) {
-        for (size_t i = 0; i < COUNT_OF(by_name); i++)
-            if (path_has_format_suffix(path, by_name[i].extension))
-                *format = by_name[i].format;
+        *format = path_has_format_suffix(path, ".jsonl .ndjson") ? CASES_JSONL
+                  : path_has_format_suffix(path, ".yaml .yml")   ? CASES_YAML
+                                                                 : CASES_CSV;
         const struct writer *named = writer_for_path(path);
         const bool is_other = named ? named != &csv_writer : output_name_is_foreign(path);
         return *format != CASES_CSV || !is_other ||

@@ -45,12 +45,12 @@ const struct writer *writer_find(span name)
     return *each;
 }
 
-bool path_has_format_suffix(const char *path, const char *suffix)
+bool path_has_format_suffix(const char *path, const char *suffixes)
 {
     const codec *packing = codec_for_name(path);
-    const span name = {path, strlen(path) - (packing ? strlen(packing->suffix) : 0)};
-    return name.size >= strlen(suffix) &&
-           span_is(span_from(name, name.size - strlen(suffix)), suffix);
+    const size_t size = strlen(path) - (packing ? strlen(packing->suffix) : 0);
+    const char *dot = memrchr(path, '.', size);
+    return dot && span_is_among(span_between(dot, path + size), suffixes);
 }
 
 const struct writer *writer_for_path(const char *path)

@@ -55,8 +55,9 @@ extern const struct writer spreadsheet_writer;
 /* Ignores case. NULL if there is none. */
 const struct writer *writer_find(span name);
 
-/* In any case, and before any .gz or .zst. */
-bool path_has_format_suffix(const char *path, const char *suffix);
+/* Whether it has one of some suffixes, as in ".csv .tsv": in any case, and before any .gz or .zst.
+ */
+bool path_has_format_suffix(const char *path, const char *suffixes);
 
 /* The one that a file's name asks for, or NULL. */
 const struct writer *writer_for_path(const char *path);

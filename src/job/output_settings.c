@@ -42,9 +42,8 @@ static const unwritten_format unwritten_plots[] = {
 static const char *way_to_get(const char *path, const unwritten_format *among)
 {
     for (; path && among->suffixes; among++)
-        for (span rest = span_of(among->suffixes), suffix; span_split(&rest, ' ', &suffix);)
-            if (path_has_format_suffix(path, phrase_of("%.*s", (int)suffix.size, suffix.data).text))
-                return among->way;
+        if (path_has_format_suffix(path, among->suffixes))
+            return among->way;
     return NULL;
 }
 
@@ -71,8 +70,7 @@ static bool check_names(const struct job *self, problem *why)
 /* A query that is typed as flags wants its answer with nothing round it, and so does a judge. */
 static bool wants_bare_results(const struct job *self)
 {
-    const bool is_named_as_table = path_has_format_suffix(self->output, ".csv") ||
-                                   path_has_format_suffix(self->output, ".tsv");
+    const bool is_named_as_table = path_has_format_suffix(self->output, ".csv .tsv");
     return self->kind == JOB_BARE && !self->where.file && (self->has_answers || !is_named_as_table);
 }
 

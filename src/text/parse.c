@@ -20,16 +20,6 @@ typedef struct {
     int64_t exponent;
 } numeral;
 
-static span take_digits(span *rest)
-{
-    size_t count = 0;
-    while (count < rest->size && is_digit(rest->data[count]))
-        count++;
-    const span digits = {rest->data, count};
-    *rest = span_from(*rest, count);
-    return digits;
-}
-
 static bool take(span *rest, span prefix)
 {
     const bool found = span_starts_with(*rest, prefix);
@@ -76,7 +66,7 @@ static bool parts_thousands(span number, size_t at)
     while (start > 0 && is_digit(number.data[start - 1]))
         start--;
     const bool is_first = start == 0 || number.data[start - 1] != number.data[at];
-    return take_digits(&after).size == 3 && start < at && at - start <= 3 &&
+    return span_take_digits(&after).size == 3 && start < at && at - start <= 3 &&
            !(is_first && number.data[start] == '0');
 }
 
@@ -105,16 +95,16 @@ static parse_status split_numeral(span text, numeral *parts)
 {
     span rest = parse_unwrap(text);
     *parts = (numeral){.negative = take_sign(&rest)};
-    parts->whole = take_digits(&rest);
+    parts->whole = span_take_digits(&rest);
     if (take(&rest, SPAN(".")) || take(&rest, SPAN(","))) {
         parts->mark = rest.data[-1];
-        parts->fraction = take_digits(&rest);
+        parts->fraction = span_take_digits(&rest);
     }
     if (parts->whole.size + parts->fraction.size == 0)
         return PARSE_MALFORMED;
     if (take(&rest, SPAN("e")) || take(&rest, SPAN("E"))) {
         const bool negative = take_sign(&rest);
-        const span digits = take_digits(&rest);
+        const span digits = span_take_digits(&rest);
         if (digits.size == 0)
             return PARSE_MALFORMED;
         /* No text is long enough to tell a larger exponent from this one. */
@@ -127,8 +117,8 @@ static parse_status split_numeral(span text, numeral *parts)
         return PARSE_OK;
     /* A group of three digits is on one side of the second mark: 1 234, or 1,234.5. */
     const size_t least = parts->fraction.size == 3 ? 1 : 3;
-    return take_group_mark(&rest) && take_digits(&rest).size >= least ? PARSE_GROUPED
-                                                                      : PARSE_MALFORMED;
+    return take_group_mark(&rest) && span_take_digits(&rest).size >= least ? PARSE_GROUPED
+                                                                           : PARSE_MALFORMED;
 }
 
 static unsigned digit_at(const numeral *parts, size_t place)

@@ -27,6 +27,14 @@ bool span_is(span text, const char *word)
     return word[text.size] == '\0';
 }
 
+bool span_is_among(span text, const char *words)
+{
+    for (span rest = span_of(words), word; span_split(&rest, ' ', &word);)
+        if (span_equals_any_case(text, word))
+            return true;
+    return false;
+}
+
 static bool is_space(char byte)
 {
     return byte == ' ' || byte == '\t';

@@ -58,11 +58,25 @@ static inline char to_lower(char byte)
     return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
 }
 
+/* Takes the digits that *rest starts with. */
+static inline span span_take_digits(span *rest)
+{
+    size_t count = 0;
+    while (count < rest->size && is_digit(rest->data[count]))
+        count++;
+    const span digits = {rest->data, count};
+    *rest = span_from(*rest, count);
+    return digits;
+}
+
 bool span_contains(span text, span part);
 bool span_equals_any_case(span a, span b);
 
 /* Whether the text is this word, in any case. */
 bool span_is(span text, const char *word);
+
+/* The same for any of several words, which have spaces between them. */
+bool span_is_among(span text, const char *words);
 
 /* Drops spaces, tabs and no-break spaces from both ends. */
 span span_trim(span text);

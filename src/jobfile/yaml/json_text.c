@@ -5,15 +5,6 @@
 
 #include <stdlib.h>
 
-static span take_digits(span *rest)
-{
-    span digits = {rest->data, 0};
-    while (digits.size < rest->size && is_digit(rest->data[digits.size]))
-        digits.size++;
-    *rest = span_from(*rest, digits.size);
-    return digits;
-}
-
 static bool take_one_of(span *rest, const char *signs)
 {
     const bool is_there = rest->size > 0 && span_has(span_of(signs), rest->data[0]);
@@ -39,12 +30,12 @@ static bool add_decimal_number(buffer *out, span text)
 {
     span rest = text;
     take_one_of(&rest, "+-");
-    span whole = take_digits(&rest);
-    const span fraction = take_one_of(&rest, ".") ? take_digits(&rest) : SPAN("");
+    span whole = span_take_digits(&rest);
+    const span fraction = take_one_of(&rest, ".") ? span_take_digits(&rest) : SPAN("");
     const span exponent = rest;
     if (take_one_of(&rest, "eE")) {
         take_one_of(&rest, "+-");
-        if (take_digits(&rest).size == 0)
+        if (span_take_digits(&rest).size == 0)
             return false;
     }
     if (rest.size > 0 || whole.size + fraction.size == 0)
