@@ -48,9 +48,12 @@ const struct writer *writer_find(span name)
 bool path_has_format_suffix(const char *path, const char *suffixes)
 {
     const codec *packing = codec_for_name(path);
-    const size_t size = strlen(path) - (packing ? strlen(packing->suffix) : 0);
-    const char *dot = memrchr(path, '.', size);
-    return dot && span_is_among(span_between(dot, path + size), suffixes);
+    const char *end = path + strlen(path), *dot = strrchr(path, '.');
+    if (packing && span_is(span_of(dot), packing->suffix)) {
+        end = dot;
+        dot = memrchr(path, '.', (size_t)(end - path));
+    }
+    return dot && span_is_among(span_between(dot, end), suffixes);
 }
 
 const struct writer *writer_for_path(const char *path)

@@ -26,7 +26,7 @@ static const unwritten_format unwritten_outputs[] = {
      "write a .geojson file, and convert that with ogr2ogr"},
     {".xz .bz2 .lz4 .br .zip .7z .tar .tgz .zstd",
      "end the name in .gz or .zst, or pipe the output to xz, bzip2 or the like"},
-    {".svg .pdf", "for a picture, set plot (--plot map.svg)"},
+    {".svg .svgz .pdf", "for a picture, set plot (--plot map.svg)"},
     {other_pictures, "for a picture, set plot (--plot map.svg)"},
     {NULL, NULL},
 };

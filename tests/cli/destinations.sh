@@ -285,7 +285,7 @@ test_a_signal_does_not_stop_the_renames_half_way() {
 test_a_name_that_promises_another_format_is_refused() {
     start
     for way in parquet=DuckDB XLSX=--spreadsheet csv.xz=xz bz2=bzip2 zip=.gz zstd=.zst shp=ogr2ogr \
-        gpkg=ogr2ogr kml.gz=ogr2ogr sqlite=sqlite3 png=--plot svg=--plot; do
+        gpkg=ogr2ogr kml.gz=ogr2ogr sqlite=sqlite3 png=--plot svg=--plot svgz=--plot; do
         job 'to: tile' jobs: '- input: t.csv' "- {input: t.csv, output: o.${way%=*}}"
         refuses job.yaml:4: "${way#*=}" '--format csv'
     done
