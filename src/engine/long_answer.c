@@ -105,21 +105,19 @@ typedef struct {
     number_column numbers[COUNT_OF(((results *)NULL)->numbers)];
 } result_values;
 
-/* `rows` belongs to the thread that is filling, and `to` to the one that is committing. */
+/* `rows` belongs to the thread that is filling. */
 typedef struct {
-    delivery *to;
     batch *rows;
     const row_block *pattern;
     size_t blocks_per_chunk;
 } long_answer;
 
 typedef struct {
+    row_emitter emitter; /* first, for row_emitter_commit */
     const long_answer *answer;
     result_values blocks[MOST_BLOCKS];
     size_t block_count;
     results found;
-    row_encoder encoder;
-    chunk_output outputs[PIPELINE_SLOTS];
 } answer_worker;
 
 static bool take_results(void *worker)
@@ -144,10 +142,9 @@ static bool take_results(void *worker)
 
 static void write_results(void *worker, unsigned slot, pipeline_turn *turn)
 {
-    (void)turn;
     answer_worker *self = worker;
     const struct plan *plan = self->answer->rows->plan;
-    chunk_output *chunk = &self->outputs[slot];
+    row_emitter_begin(&self->emitter, slot, turn);
     row_block block = *self->answer->pattern;
     results *found = block.found = &self->found;
     for (const result_values *kept = self->blocks; kept < self->blocks + self->block_count;
@@ -157,38 +154,28 @@ static void write_results(void *worker, unsigned slot, pipeline_turn *turn)
         found->cells = kept->cells;
         if (plan->op->appends)
             memcpy(found->numbers, kept->numbers, sizeof kept->numbers);
-        plan_print(plan, self->encoder.kernel, found);
+        plan_print(plan, self->answer->rows->kernel, found);
         block.first = 0;
         block.end = found->count;
-        self->encoder.writer->write_rows(&self->encoder, &block, &chunk->output);
-        chunk->counts.written += found->count;
+        row_emitter_write(&self->emitter, &block);
     }
-    delivery_pack(self->answer->to, chunk);
-}
-
-static bool commit(void *worker, unsigned slot)
-{
-    answer_worker *self = worker;
-    return delivery_commit(self->answer->to, &self->outputs[slot]);
+    row_emitter_end(&self->emitter);
 }
 
 static bool write_on_threads(delivery *to, batch *rows, const row_block *pattern, size_t row_size)
 {
-    static const pipeline_calls steps = {take_results, write_results, commit, NULL};
-    const long_answer answer = {to, rows, pattern,
+    static const pipeline_calls steps = {take_results, write_results, row_emitter_commit, NULL};
+    const long_answer answer = {rows, pattern,
                                 smaller(CHUNK_SIZE / (BATCH_ROWS * row_size) + 1, MOST_BLOCKS)};
     const unsigned threads = (unsigned)smaller(to->options.threads, MOST_THREADS);
     answer_worker *workers = allocate(threads, sizeof *workers);
     for (answer_worker *each = workers; each < workers + threads; each++) {
         each->answer = &answer;
-        each->encoder = (row_encoder){
-            .writer = to->job->writer, .layout = to->layout, .kernel = to->options.kernel};
+        each->emitter.delivery = to;
     }
     pipeline_run(&steps, workers, sizeof *workers, threads);
     for (answer_worker *each = workers; each < workers + threads; each++) {
-        for (size_t slot = 0; slot < PIPELINE_SLOTS; slot++)
-            chunk_output_free(&each->outputs[slot]);
-        row_encoder_free(&each->encoder);
+        row_emitter_free(&each->emitter);
         buffer_free(&each->found.text);
     }
     free(workers);

@@ -259,12 +259,6 @@ static bool deliver_notes(delivery *self, const chunk_output *arrived)
     return ok;
 }
 
-void delivery_pack(const delivery *self, chunk_output *chunk)
-{
-    if (self->output && self->output->output.codec)
-        output_pack(&self->output->output, buffer_span(&chunk->output), &chunk->packed);
-}
-
 static bool deliver_output(delivery *self, const chunk_output *arrived)
 {
     const span compared =

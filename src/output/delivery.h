@@ -65,9 +65,6 @@ void delivery_end_input(delivery *self);
 /* Counts lines that were passed over before any chunk. */
 void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank);
 
-/* On the worker's own thread, before the commit: compresses the output if its file wants that. */
-void delivery_pack(const delivery *self, chunk_output *chunk);
-
 /* Clears what has arrived. */
 bool delivery_commit(delivery *self, chunk_output *arrived);
 

@@ -20,7 +20,9 @@ void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn)
 
 void row_emitter_end(row_emitter *self)
 {
-    delivery_pack(self->delivery, self->chunk);
+    const run_file *file = self->delivery->output;
+    if (file && file->output.codec)
+        output_pack(&file->output, buffer_span(&self->chunk->output), &self->chunk->packed);
 }
 
 bool row_emitter_has_room_to_show(const row_emitter *self)

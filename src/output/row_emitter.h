@@ -16,7 +16,8 @@ typedef struct {
     bool is_stopped;
 } row_emitter;
 
-/* These two go round a pipeline's work step. */
+/* Call these at the start and the end of a pipeline's work step. The second compresses the output,
+ * if its file wants that. */
 void row_emitter_begin(row_emitter *self, unsigned slot, pipeline_turn *turn);
 void row_emitter_end(row_emitter *self);
 
