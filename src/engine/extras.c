@@ -43,25 +43,21 @@ static bool add_box(const struct step *step, plan_extras *extras, const delivery
                                   .defaults = &values,
                                   .given_op = &cover_operation};
     struct plan plan;
-    problem wrong = {0};
-    if (plan_make(&plan, &request, &wrong)) {
-        batch *rows = batch_new(out->options.kernel);
-        batch_use_plan(rows, &plan);
-        rows->explains = true;
-        rows->count = 1;
-        batch_evaluate(rows);
-        if (row_is_good(rows, 0))
-            add_box_of_row(extras->region, rows);
-        if (!row_is_good(rows, 0))
-            problem_set(&wrong, NOWHERE, "%.*s", (int)batch_message(rows, 0).size,
-                        batch_message(rows, 0).data);
-        batch_free(rows);
-    }
-    if (problem_is_set(&wrong))
-        problem_set(out->why, step->settings[first_key(own)]->where, "%s",
-                    buffer_string(&wrong.text));
-    problem_free(&wrong);
-    return !problem_is_set(out->why);
+    const location where = step->settings[first_key(own)]->where;
+    if (!plan_make(&plan, &request, out->why))
+        return problem_place(out->why, where);
+    batch *rows = batch_new(out->options.kernel);
+    batch_use_plan(rows, &plan);
+    rows->explains = true;
+    rows->count = 1;
+    batch_evaluate(rows);
+    if (row_is_good(rows, 0))
+        add_box_of_row(extras->region, rows);
+    const bool ok =
+        row_is_good(rows, 0) || fail(out->why, where, "%.*s", (int)batch_message(rows, 0).size,
+                                     batch_message(rows, 0).data);
+    batch_free(rows);
+    return ok;
 }
 
 static bool add_file(const struct step *step, region *into, const delivery *out)
