@@ -276,7 +276,6 @@ void files_free(run_files *self)
         free(file->path);
         free(file);
     }
-    *self = (run_files){0};
 }
 
 /* Several renames cannot be made atomic together. So all that is slow or likely to fail comes

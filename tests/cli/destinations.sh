@@ -169,6 +169,10 @@ test_a_file_is_synced_before_it_replaces_an_old_one() {
     equal "$(calls_of convert t.csv -o o.csv)" 'fsync rename'
     equal "$(calls_of convert t.csv -o new.csv)" rename
     equal "$(calls_of convert t.csv -o o.csv --no-sync)" rename
+    local check=(convert --quadkey 1 --to quadkey --expect 1 --check --junit r.xml)
+    equal "$(calls_of "${check[@]}" | tail -n 1)" rename
+    equal "$(calls_of "${check[@]}" | tail -n 1)" 'fsync rename'
+    equal "$(calls_of "${check[@]}" --no-sync | tail -n 1)" rename
 }
 
 two_linked_outputs() {
