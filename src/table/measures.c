@@ -108,7 +108,8 @@ static bool check_count_is_used(const aggregate_set *set, const binding *bound,
     return is_clear ||
            fail(why, columns->where,
                 "the table has a column named count; set weight to add it up (--weight count), or "
-                "to false to count each row as one (--no-weight)");
+                "to false to count each row as one (--no-weight). A pyramid has each row at "
+                "several depths, so first keep only one of them");
 }
 
 static bool bind_color(aggregate_set *set, const setting *entry, problem *why)

@@ -54,7 +54,7 @@ test_aggregates_match_fractions_in_any_order_on_any_threads() {
 
 test_an_earlier_count_rolls_up_by_its_weight() {
     table 'quadkey,Count,v_sum 00,3,1 01,4,2 10,5,3' count --to-depth 1
-    refuses 't.csv:1: ' '--weight count' --no-weight
+    refuses 't.csv:1: ' '--weight count' --no-weight pyramid
     run count --to-depth 1 --no-weight t.csv
     gives quadkey,count 0,2 1,1
     job 'op: count' 'input: t.csv' 'to_depth: 1' 'weight: false'
