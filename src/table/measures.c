@@ -165,6 +165,14 @@ static void note_mark(struct column_marks *marks, const parsed_decimal *value)
     *(value->looks_grouped ? &marks->doubtful : &marks->certain) |= mark;
 }
 
+/* 1.250,5 and 1.250.000 are row errors, but they show that their column's points part thousands. */
+static bool has_point_before_mark(span text)
+{
+    const char *point = memchr(text.data, '.', text.size);
+    const span rest = point ? span_from(text, (size_t)(point - text.data) + 1) : SPAN("");
+    return span_has(rest, '.') || span_has(rest, ',');
+}
+
 /* The fast twin of parse_decimal, for a word's worth of digits with a point among them. */
 static bool read_plain_fraction(span text, decimal *value)
 {
@@ -236,6 +244,8 @@ static decimal read_odd_value(record_block *records, batch *rows, size_t row, co
         status = parse_respell(&number, decimal_mark, room);
     if (status == PARSE_OK)
         status = parse_decimal(number, true, &value);
+    if (status == PARSE_GROUPED && has_point_before_mark(text))
+        marks->certain |= COMMA;
     if (status != PARSE_OK) {
         refuse_value(rows, row, column, text, fault_of(status));
         return NO_DECIMAL;

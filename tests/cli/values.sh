@@ -30,6 +30,11 @@ test_a_mark_that_may_part_thousands_is_refused_until_decimal_is_set() {
         refuses_count 1.250 '--decimal ,'
         sums_to 1253 "$rows" --depth 1 $weight --decimal ,
     done
+    for larger in 1.000.000 1.000.000,0; do
+        table "quadkey|v 0|1.250 0|$larger" count --sum v --on-error skip
+        refuses_count 1.250 '--decimal ,'
+        sums_to 1001250 "quadkey|v 0|1.250 0|$larger" --decimal ,
+    done
     table 'quadkey;v 0;-1,250 0;3' count --sum v
     refuses_count 1,250 decimal
     sums_to 1.75 'quadkey;v 0;-1,250 0;3' --decimal ,
