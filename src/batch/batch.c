@@ -41,6 +41,8 @@ void batch_use_plan(batch *self, const struct plan *plan)
 {
     self->plan = plan;
     self->constant_rows = 0;
+    /* Only operations that give no cell say so, and the batch may have served one. */
+    self->results.geometry = GEOMETRY_CELL;
     if (self->cursor_owner == plan->op)
         return;
     end_cursor(self);

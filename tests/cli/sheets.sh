@@ -270,4 +270,21 @@ test_a_bbox_in_flags_a_job_or_a_step_is_its_four_keys() {
     refuses job.yaml:2 'not both'
 }
 
+# More kinds of query than are kept at once, so that moves take over from operations with no cell.
+test_a_querys_geometry_does_not_depend_on_the_queries_before_it() {
+    local to
+    for to in {quadkey,tile,tms,zorder,hilbert,grid,xyz,point},{depth,quadrant,pmtiles,quadbin,area}; do
+        lines "- {op: convert, tile: 1/1/0, to: [$to]}"
+    done >cells.yaml
+    for to in size ranges; do
+        lines "- {op: $to, depth: 1, bbox: [1, 2, 3, 4]}"
+    done >job.yaml
+    lines '- {op: interleave, coords: [1, 2]}' '- {op: deinterleave, zorder: 5}' >>job.yaml
+    cat cells.yaml cells.yaml >>job.yaml
+    run job.yaml --format geojsonl -j 1
+    exits 0
+    equal "$(grep -c '"geometry":null' out)" 4
+    equal "$(grep -cF '[[[0,0],[180,0],[180,85.0511287798066],[0,85.0511287798066],[0,0]]]' out)" 80
+}
+
 run_tests
