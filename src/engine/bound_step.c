@@ -106,6 +106,24 @@ static void inherit_place(bound_step *self, const bound_step *before)
     }
 }
 
+/* The advice names the latest columns, such as the new_dx of an offset in between. */
+static bool refuse_spent_columns(const operation *op, const csv_record *names, problem *why)
+{
+    const bool is_move = op == &move_operation;
+    phrase flags = {""};
+    key_set left = op->header_keys;
+    for (key each; take_key(&left, &each);) {
+        const phrase result = header_find_result_of(names, span_of(key_table[each].name));
+        flags = phrase_of("%s --column %s=%s", flags.text, key_table[each].name,
+                          result.text[0] ? result.text : key_table[each].name);
+    }
+    return fail(why, NOWHERE,
+                "an earlier step has used the %s; set this step's own (%s), or name its columns, "
+                "even if they are the same (%s)",
+                is_move ? "columns dx and dy" : "column target",
+                is_move ? "--dx 1 --dy 0" : "--target CELL", flags.text + 1);
+}
+
 /* `spent` has the keys whose columns an earlier step has used. */
 static bool bind_columns(bound_step *self, const bound_step *before, key_set spent, problem *why)
 {
@@ -124,10 +142,7 @@ static bool bind_columns(bound_step *self, const bound_step *before, key_set spe
     }
     const key_set offsets = step->op->header_keys;
     if ((offsets & spent) != 0 && (offsets & (step->values.given | step->columns.given)) == 0)
-        return fail(why, NOWHERE,
-                    "an earlier step has used the columns dx and dy; set this step's own (--dx 1 "
-                    "--dy 0), or name its columns, even if they are the same (--column dx=dx "
-                    "--column dy=dy)");
+        return refuse_spent_columns(step->op, names, why);
     if (!self->binding.from)
         self->binding = (binding){0};
     return binding_after_step(&self->binding, step, names, spent, why) &&

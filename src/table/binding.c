@@ -308,32 +308,15 @@ bool binding_add_mapped(binding *self, const struct step *step, const csv_record
     return check_numbers_are_alike(self, step, names, where, why);
 }
 
-/* An earlier run's result stands beside its input, in a table's output and in a report. This is the
- * name of the latest, or empty if there is none. */
-static phrase find_result_of(const csv_record *names, span name)
-{
-    static const char *const prefixes[] = {"new_", "result."};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        phrase result = {""}, later = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
-        while (strlen(later.text) > strlen(result.text) && header_has(names, span_of(later.text))) {
-            result = later;
-            later = phrase_of("new_%s", result.text);
-        }
-        if (result.text[0])
-            return result;
-    }
-    return (phrase){""};
-}
-
 /* The flags that read all these keys from the latest results. */
 static phrase flags_for_results(const csv_record *names, key_set keys, bool takes_depth)
 {
     phrase flags = {""};
     for (key each; take_key(&keys, &each);) {
         const uint32_t column = header_find_key(names, each, takes_depth).column;
-        const phrase result = column == NO_COLUMN
-                                  ? (phrase){""}
-                                  : find_result_of(names, span_trim(csv_field(names, column)));
+        const phrase result =
+            column == NO_COLUMN ? (phrase){""}
+                                : header_find_result_of(names, span_trim(csv_field(names, column)));
         if (result.text[0])
             flags = phrase_of("%s%s--column %s=%s", flags.text, flags.text[0] ? " " : "",
                               key_table[each].name, result.text);
@@ -349,7 +332,7 @@ static bool bind_named(binding *self, key which, key_set later, found_column fou
         return true;
     const char *name = key_table[which].name;
     const span header = span_trim(csv_field(names, found.column));
-    const phrase result = find_result_of(names, header);
+    const phrase result = header_find_result_of(names, header);
     if (found.is_repeated)
         return fail(why, where,
                     "the header (%s) has more than one column for %s; choose with columns "
@@ -378,7 +361,7 @@ static void bind_depth_of_quadrant(binding *self, const struct step *step, const
     const found_column depth = header_find_name(names, SPAN("depth"));
     if (depth.column != NO_COLUMN && !depth.is_repeated &&
         !binding_reads_column(self, depth.column) &&
-        !find_result_of(names, SPAN("quadrant")).text[0])
+        !header_find_result_of(names, SPAN("quadrant")).text[0])
         binding_add(self, KEY_DEPTH, depth.column);
 }
 

@@ -1,6 +1,7 @@
 #include "table/names.h"
 
 #include "kernel/kernel.h"
+#include "text/memory.h"
 
 /* Names that other tools give their columns. They are not keys of a job. */
 static const key_spelling header_spellings[] = {
@@ -146,4 +147,19 @@ phrase header_advice(const csv_record *names, span typed, const char *fallback)
         least = smaller(least, distance);
     }
     return advice;
+}
+
+phrase header_find_result_of(const csv_record *names, span name)
+{
+    static const char *const prefixes[] = {"new_", "result."};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        phrase result = {""}, later = phrase_of("%s%.*s", prefixes[i], (int)name.size, name.data);
+        while (strlen(later.text) > strlen(result.text) && header_has(names, span_of(later.text))) {
+            result = later;
+            later = phrase_of("new_%s", result.text);
+        }
+        if (result.text[0])
+            return result;
+    }
+    return (phrase){""};
 }

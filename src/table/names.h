@@ -23,6 +23,10 @@ static inline bool header_has(const csv_record *names, span name)
     return header_find_name(names, name).column != NO_COLUMN;
 }
 
+/* An earlier run's result stands beside its input, in a table's output and in a report. This is the
+ * name of the latest, or empty if there is none. */
+phrase header_find_result_of(const csv_record *names, span name);
+
 /* The column for a position from 1, or NO_COLUMN. */
 uint32_t column_at_position(span text);
 

@@ -437,4 +437,13 @@ test_a_pipes_rows_are_answered_as_they_arrive() {
     wait $!
 }
 
+test_the_advice_for_used_columns_leads_to_the_latest() {
+    table 'quadrant,dx,dy,target 341,1,0,424' move 'then' offset 'then' move --from quadrant
+    refuses 'step 3 (move)' '(--column dx=new_dx --column dy=new_dy)'
+    run offset t.csv 'then' offset --from quadrant
+    refuses 'step 2 (offset)' 'the column target' '(--column target=target)'
+    run offset t.csv 'then' offset --from quadrant --column target=target --format lines
+    gives '2 1'
+}
+
 run_tests
