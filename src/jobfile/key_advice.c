@@ -131,6 +131,12 @@ phrase advice_for_key(span name, bool in_query)
         return phrase_of("it has a no-break space; use plain spaces");
     if (axis)
         return phrase_of("%s", axis);
+    if (span_is(name, "run"))
+        return phrase_of("a job file can never start a command; to test a program, use --judge "
+                         "and --run on the command line");
+    if (is_among(name, "check strict explain junit judge threads"))
+        return phrase_of("it is a flag only, so give --%.*s on the command line", (int)name.size,
+                         name.data);
     if (is_among(name, "left down"))
         return phrase_of("write a negative %s", span_is(name, "left") ? "dx" : "dy");
     if (!in_query && is_among(name, "column cols"))

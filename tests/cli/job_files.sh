@@ -606,4 +606,14 @@ test_reading_goes_on_after_a_long_list_inside_a_merge() {
     equal "$(grep -c ',432,ok,$' short.csv)" 1
 }
 
+test_a_flag_that_is_no_key_is_named_as_one_and_starts_nothing() {
+    job 'run: touch started' "queries: [$move]"
+    refuses 'never start a command' --run
+    only_files job.yaml
+    for flag in check strict explain junit judge threads; do
+        job "$flag: 1" "queries: [$move]"
+        refuses "give --$flag on the command line"
+    done
+}
+
 run_tests
