@@ -119,6 +119,10 @@ static void write_operation_help(buffer *out, const operation *op)
         for (size_t k = 0; usual_orders[i].op == op && k < usual_orders[i].count; k++)
             of_judge |= KEY_BIT(usual_orders[i].keys[k]);
     add_settings(out, of_judge | op->keys | (op->begin ? KEY_BIT(KEY_MAX_CELLS) : 0));
+    if (has_key(op->keys, KEY_AXES))
+        add_flag(out, 0, "depth", "N", "bits for each axis (default: all that fit in 128)");
+    if (op->reads == &box_input || op->uses & USES_BOX_AS_REGION)
+        add_setting(out, SET_BBOX);
     for (setting_id id = KEY_COUNT; id < SETTING_COUNT; id++)
         if (setting_describe(id).feature & op->uses)
             add_setting(out, id);

@@ -310,4 +310,14 @@ test_another_word_for_a_flag_leads_to_the_flag() {
     done
 }
 
+test_an_operations_help_has_its_depth_and_its_box() {
+    for op in interleave deinterleave; do
+        quadbatch $op --help | has - 'bits for each axis'
+    done
+    for op in cover ranges size enclose filter; do
+        quadbatch $op --help | has - --bbox
+    done
+    quadbatch move --help | lacks - --bbox 'bits for each axis'
+}
+
 run_tests
