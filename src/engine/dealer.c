@@ -1,6 +1,7 @@
 #include "engine/dealer.h"
 
 #include "batch/evaluate.h"
+#include "table/names.h"
 #include "text/memory.h"
 #include "text/word.h"
 
@@ -43,6 +44,16 @@ static bool check_empty_keys(const struct plan *plan, const key_texts *defaults,
                                 plan->op == &move_operation ? ", which may be 0" : "");
 }
 
+/* A sheet passes on a column whose name is misspelt, and its queries then lack that key. */
+static void advise_on_column(const dealer *self, query_kind *kind, const notation *from)
+{
+    const key_set named = kind->keys | kind->empty_keys | self->job->steps->values.given;
+    const key_set needed = notation_own_keys(from);
+    const phrase advice = header_advise_on_absent_key(self->column_names, needed, needed & ~named);
+    if (advice.text[0])
+        buffer_printf(&kind->fault.text, "; %s", advice.text);
+}
+
 static void bind_kind(dealer *self, query_kind *kind, const query_form *asked, span op, span to)
 {
     const struct job *job = self->job;
@@ -66,6 +77,8 @@ static void bind_kind(dealer *self, query_kind *kind, const query_form *asked, s
     struct plan *plan = &kind->steps->plan;
     const bool has_plan = plan_make(plan, &request, &kind->fault);
     plan->rules = self->rules;
+    if (!has_plan && plan->from && self->column_names)
+        advise_on_column(self, kind, plan->from);
     if (has_plan && check_empty_keys(plan, request.defaults, kind) &&
         steps_bind(kind->steps, job, NOWHERE, &kind->fault)) {
         if (!kind->stages)

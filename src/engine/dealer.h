@@ -28,12 +28,13 @@ typedef struct {
     bool lacks_op;  /* some query has none, and nor has the job */
 } dealt_keys;
 
-/* It belongs to one worker. Set the first four members, and zero the rest. */
+/* It belongs to one worker. Set the first five members, and zero the rest. */
 typedef struct {
     const struct job *job;
     const plan_extras *extras;
     const struct kernel *kernel;
     number_rules rules;
+    const csv_record *column_names; /* of a sheet, or NULL */
     query_kind *kinds[MAX_QUERY_KINDS];
     size_t count, next_to_replace;
     dealt_keys keys;

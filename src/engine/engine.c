@@ -379,8 +379,11 @@ static bool deal_input(engine *self, number_rules rules)
     delivery *out = self->out;
     worker *end = self->workers + out->options.threads;
     for (worker *each = self->workers; each < end; each++) {
-        each->dealer = (dealer){
-            .job = self->job, .extras = out->extras, .kernel = out->options.kernel, .rules = rules};
+        each->dealer = (dealer){.job = self->job,
+                                .extras = out->extras,
+                                .kernel = out->options.kernel,
+                                .rules = rules,
+                                .column_names = self->table ? &self->table->head.names : NULL};
         if (!each->answers.report)
             report_writer_init(&each->report, &each->answers.emitter,
                                (const void *)self->report_columns.data);

@@ -221,20 +221,9 @@ static phrase advise_on_near_name(const struct step *step, const csv_record *nam
         return (phrase){"to take each box's centre, set centroid (--centroid); or "};
     for (const notation *const *each = operation_inputs(step->op); *each; each++) {
         const key_set own = notation_own_keys(*each), absent = own & ~present;
-        for (size_t i = 0; __builtin_popcountll(absent) == 1 && i < names->count; i++) {
-            const span name = span_trim(csv_field(names, i));
-            const span meant = span_of(key_table[first_key(absent)].name);
-            const bool is_near =
-                own == absent
-                    ? name.size > 4 && suggestion_distance(name, meant) == 1
-                    : meant.size > 1 &&
-                          (suggestion_distance(name, meant) == 1 ||
-                           span_is((span){name.data, smaller(name.size, meant.size)}, meant.data));
-            if (is_near && name_keys(name) == 0)
-                return phrase_of("did you mean %s for %s? Say so (--column %s=%.*s), or ",
-                                 meant.data, quoted(name).text, meant.data,
-                                 (int)smaller(name.size, 80), name.data);
-        }
+        const phrase advice = header_advise_on_absent_key(names, own, absent);
+        if (advice.text[0])
+            return phrase_of("%s, or ", advice.text);
     }
     return (phrase){""};
 }

@@ -163,3 +163,21 @@ phrase header_find_result_of(const csv_record *names, span name)
     }
     return (phrase){""};
 }
+
+phrase header_advise_on_absent_key(const csv_record *names, key_set needed, key_set absent)
+{
+    for (size_t i = 0; __builtin_popcountll(absent) == 1 && i < names->count; i++) {
+        const span name = span_trim(csv_field(names, i));
+        const span meant = span_of(key_table[first_key(absent)].name);
+        const bool is_near =
+            needed == absent
+                ? name.size > 4 && suggestion_distance(name, meant) == 1
+                : meant.size > 1 &&
+                      (suggestion_distance(name, meant) == 1 ||
+                       span_is((span){name.data, smaller(name.size, meant.size)}, meant.data));
+        if (is_near && name_keys(name) == 0)
+            return phrase_of("did you mean %s for %s? Say so (--column %s=%.*s)", meant.data,
+                             quoted(name).text, meant.data, (int)smaller(name.size, 80), name.data);
+    }
+    return (phrase){""};
+}

@@ -39,4 +39,8 @@ phrase header_listing(const csv_record *names);
 /* "did you mean 'x'?" with the name that is most like the typed one, or the fallback. */
 phrase header_advice(const csv_record *names, span typed, const char *fallback);
 
+/* If one of the needed keys is absent and a name is much like it, says how to read that column.
+ * Otherwise it is empty. */
+phrase header_advise_on_absent_key(const csv_record *names, key_set needed, key_set absent);
+
 #endif

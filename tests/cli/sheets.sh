@@ -287,4 +287,15 @@ test_a_querys_geometry_does_not_depend_on_the_queries_before_it() {
     equal "$(grep -cF '[[[0,0],[180,0],[180,85.0511287798066],[0,85.0511287798066],[0,0]]]' out)" 80
 }
 
+test_a_misspelt_column_of_a_sheet_gets_a_hint() {
+    table 'op,depth,row,column zorder,2,3,1'
+    exits 1
+    says "did you mean col for 'column'" '--column col=column'
+    run t.csv --column col=column --format lines
+    gives 11
+    table 'op,depth,row,col,colour zorder,2,3,,red'
+    exits 1
+    lacks err 'did you mean'
+}
+
 run_tests
