@@ -225,15 +225,37 @@ bool sheet_bind(sheet *self, const table_input *input, const struct job *job, ro
 /* A bit for each bound column. */
 typedef uint64_t column_set;
 
+/* JSON and pandas write a list of names as ["a", "b"]. This leaves a,b in `room`. */
+static void unwrap_lists(span *fields, size_t count, buffer *room)
+{
+    size_t size = 0;
+    for (size_t row = 0; row < count; row++)
+        size += fields[row].size;
+    char *to = buffer_reserve(room, size);
+    for (size_t row = 0; row < count; row++) {
+        if (!span_starts_with(fields[row], SPAN("[")))
+            continue;
+        const char *start = to;
+        for (size_t i = 0; i < fields[row].size; i++)
+            if (!span_has(SPAN("[]\"' "), fields[row].data[i]))
+                *to++ = fields[row].data[i];
+        fields[row] = span_between(start, to);
+    }
+}
+
 /* Reads the bound columns, one after another, and notes which have a value in each row. Returns the
  * room that their queries need. */
-static size_t read_fields(const sheet *self, record_block *records, span *fields,
-                          column_set *filled)
+static size_t read_fields(const sheet *self, sheet_reader *reader, record_block *records,
+                          span *fields, column_set *filled)
 {
     const size_t count = records->count;
     size_t room = 2 * count * self->count;
     for (size_t i = 0; i < self->count; i++, fields += BATCH_ROWS) {
         records->reader->read_column(records, self->bound[i].column, true, fields);
+        if (self->bound[i].key == KEY_TO)
+            unwrap_lists(fields, count, &reader->to_lists);
+        if (self->bound[i].key == KEY_AXES)
+            unwrap_lists(fields, count, &reader->axes_lists);
         for (size_t row = 0; row < count; row++) {
             const span text = fields[row];
             bool has_value = text.size > 0;
@@ -306,9 +328,10 @@ static inline known_form form_wanted(column_set filled, span op)
                         op.size > 8 ? load_word(op.data + op.size - 8) : 0, op.size, 0};
 }
 
-static void add_rows(const sheet *self, record_block *records, span *fields, query_list *list,
+static void add_rows(const sheet *self, sheet_reader *reader, record_block *records, span *fields,
                      csv_record *box_faults)
 {
+    query_list *list = &reader->list;
     enum { KNOWN_BITS = 5, LONGEST_KNOWN_OP = 16 };
     known_form known[1 << KNOWN_BITS] = {0};
     column_set filled[BATCH_ROWS] = {0}, labels = 0, echoed = 0;
@@ -319,7 +342,7 @@ static void add_rows(const sheet *self, record_block *records, span *fields, que
         op = self->bound[i].key == KEY_OP ? i : op;
     }
     query_writer writer =
-        query_writer_open(list, records->count, read_fields(self, records, fields, filled));
+        query_writer_open(list, records->count, read_fields(self, reader, records, fields, filled));
     for (size_t row = 0, count = records->count; row < count; row++) {
         const span *values = fields + row;
         const known_form wanted = form_wanted(filled[row], values[op * BATCH_ROWS]);
@@ -355,7 +378,7 @@ const query_block *sheet_read(const sheet *self, sheet_reader *reader, record_bl
     span *fields = (void *)buffer_reserve(&reader->fields, self->count * BATCH_ROWS * sizeof(span));
     csv_record box_faults = {0};
     query_list_clear(list);
-    add_rows(self, records, fields, list, &box_faults);
+    add_rows(self, reader, records, fields, &box_faults);
 
     size_t fault_count;
     for (const record_fault *each = records_faults(records, &fault_count); fault_count-- > 0;
@@ -423,4 +446,6 @@ void sheet_reader_free(sheet_reader *self)
 {
     query_list_free(&self->list);
     buffer_free(&self->fields);
+    buffer_free(&self->to_lists);
+    buffer_free(&self->axes_lists);
 }

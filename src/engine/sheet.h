@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     query_list list;
     query_block block;
-    buffer fields;
+    buffer fields, to_lists, axes_lists;
 } sheet_reader;
 
 /* Whether a file is a sheet by its name, or by its first line if it is a regular file. */

@@ -298,4 +298,15 @@ test_a_misspelt_column_of_a_sheet_gets_a_hint() {
     lacks err 'did you mean'
 }
 
+test_a_sheets_lists_may_have_brackets_as_json_and_pandas_write_them() {
+    lines op,tile,to,zorder,axes "convert,1/1/0,\"['quadkey', 'tms']\",," "deinterleave,,,9,\"['a', 'b']\"" >s.csv
+    run s.csv --format lines
+    gives '1 1/1/1' '1 2'
+    need_library yajl
+    lines '{"op":"convert","tile":"1/1/0","to":["quadkey","tms"]}' \
+        '{"op":"deinterleave","zorder":9,"axes":["a","b"]}' >s.jsonl
+    run --input s.jsonl --format lines
+    gives '1 1/1/1' '1 2'
+}
+
 run_tests
