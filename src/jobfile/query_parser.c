@@ -116,7 +116,9 @@ static bool read_value(query_parser *self, query_pair *pair, problem *why)
     if (now->type == EVENT_SCALAR && !pair->is_empty)
         add_scalar(self, pair);
     if (name && now->type != EVENT_SCALAR)
-        note_fault(self, "%s has a list or a mapping; give it one value", name);
+        note_fault(self, "%s has a list or a mapping; give it one value%s", name,
+                   now->type == EVENT_MAPPING ? ", or from pandas use to_json(orient='records')"
+                                              : "");
     return events_skip_node(self->events, why);
 }
 

@@ -309,4 +309,11 @@ test_a_sheets_lists_may_have_brackets_as_json_and_pandas_write_them() {
     gives '1 1/1/1' '1 2'
 }
 
+test_pandas_json_by_columns_is_refused_with_the_way_to_save_rows() {
+    echo '{"op":{"0":"move"},"quadrant":{"0":341},"dx":{"0":2},"dy":{"0":1}}' >q.json
+    run q.json
+    exits 1
+    says "orient='records'"
+}
+
 run_tests
