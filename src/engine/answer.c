@@ -131,17 +131,21 @@ static row_state judge_state(const answerer *self, row_state evaluated)
 
 void add_without_values(buffer *out, span message)
 {
-    size_t size = 0;
+    size_t size = 0, words = 0;
     for (; size < message.size; size++) {
         const char next = message.data[size];
         const bool starts_word = size == 0 || to_lower(message.data[size - 1]) < 'a';
-        if (starts_word && (is_digit(next) || span_has(SPAN("'\"-"), next)))
+        const bool is_minus =
+            next == '-' && size + 1 < message.size && is_digit(message.data[size + 1]);
+        if (starts_word && (is_digit(next) || is_minus || span_has(SPAN("'\""), next)))
             break;
+        words += next == ' ';
     }
     buffer_add(out, (span){message.data, size});
     if (size == message.size)
         return;
-    buffer_add(out, SPAN("'...' cannot be used"));
+    /* A word or two only name the value. More have begun to say what is wrong with it. */
+    buffer_add(out, span_of(words <= 2 ? "'...' cannot be used" : "..."));
     /* The advice comes last, and is safe if it has no number and is not inside quotes. */
     for (size_t at = message.size - 1; at > size; at--) {
         if (is_digit(message.data[at]) || span_has(SPAN("'\""), message.data[at]))
