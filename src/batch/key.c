@@ -280,8 +280,7 @@ static phrase fault_of(const key_info *info, span text, parse_status status)
     case PARSE_OTHER_MARK:
         return phrase_of("%s", OTHER_MARK_COMPLAINT);
     case PARSE_ROUNDED:
-        return phrase_of("is written as a float, so a spreadsheet may have rounded it; export the "
-                         "column as text, with every digit");
+        return phrase_of("%s", ROUNDED_COMPLAINT);
     case PARSE_TOO_LARGE:
         return phrase_of("is out of range; %s", valid_range(info).text);
     default:

@@ -516,6 +516,15 @@ static row_state judge_error(span expected)
     return span_is(span_trim(expected), "error") ? ROW_REFUSED : ROW_UNMET;
 }
 
+/* Whether an expect is a float, where the result is all digits. */
+static bool may_be_rounded(span expected, span result)
+{
+    bool is_whole = result.size > 0;
+    for (size_t i = 0; i < result.size; i++)
+        is_whole &= is_digit(result.data[i]);
+    return is_whole && parse_cell_digits(expected, &(span){0}) == PARSE_ROUNDED;
+}
+
 /* A status is written with the first result, but depends on them all. So they are made twice. */
 static row_state test_expect(answerer *self, stage *at, size_t row, span expected)
 {
@@ -541,6 +550,8 @@ static row_state test_expect(answerer *self, stage *at, size_t row, span expecte
                       self->first_stage->rows->plan->origin == ORIGIN_FLAGS ? "" : " in the file",
                       is_missing ? "nothing, as a value is missing"
                                  : quoted(buffer_span(shown)).text);
+        if (may_be_rounded(expected, buffer_span(shown)))
+            buffer_add(&self->message, SPAN("; expect " ROUNDED_COMPLAINT));
     }
     count_outcome(self, origin, ROW_MISMATCH);
     note_fault(self, origin, ROW_MISMATCH, KEY_EXPECT, buffer_span(&self->message));

@@ -27,6 +27,10 @@ enum { RESPELT_SIZE = 512 };
  * and without the other mark where that parts thousands. */
 parse_status parse_respell(span *text, char decimal_mark, char room[static RESPELT_SIZE]);
 
+#define ROUNDED_COMPLAINT                                                                          \
+    "is written as a float, so a spreadsheet may have rounded it; export the column as text, "     \
+    "with every digit"
+
 #define OTHER_MARK_COMPLAINT                                                                       \
     "has a point or comma that is not the job's decimal mark, and does not part thousands; "       \
     "correct it, or change decimal"

@@ -503,4 +503,13 @@ test_expect_minus_1_is_off_the_grid_in_any_notation() {
     exits 0
 }
 
+test_an_expect_that_a_spreadsheet_rounded_is_named_as_that() {
+    table 'depth,row,col,expect 29,342138332,121021048,1.59083066535885E+017' zorder --check
+    exits 1
+    has out "gives '159083066535884768'" 'may have rounded it'
+    table 'depth,row,col,expect 2,3,1,12.0' zorder --check
+    exits 1
+    lacks out rounded
+}
+
 run_tests
