@@ -74,6 +74,12 @@ void query_add(query_writer *self, key which, span name, span value, int32_t lin
         self->form->keys |= KEY_BIT(KEY_OP);
         return;
     }
+    if (which == NO_KEY) {
+        /* A query may have any number of these, and there is room for only one slot a key. */
+        echo_pair(&self->echo, name, value);
+        self->echo.next_value--;
+        return;
+    }
     if (which <= KEY_TO)
         echo_pair(&self->echo, name, value);
     else

@@ -185,8 +185,8 @@ WRITER_STEP extent query_put_label(query_writer *self, span value)
     return place;
 }
 
-/* Adds a key that the query does not have yet, for a query with a form of its own. The texts are
- * padded. */
+/* Adds a key that the query does not have yet, for a query with a form of its own. NO_KEY is an
+ * unknown or repeated one, which is only echoed. The texts are padded. */
 void query_add(query_writer *self, key which, span name, span value, int32_t line);
 
 WRITER_STEP void query_add_note(query_writer *self, span name, span value, uint32_t rank)

@@ -135,4 +135,11 @@ test_a_formula_from_a_region_is_escaped() {
     done
 }
 
+test_any_number_of_unknown_keys_are_echoed() {
+    job 'keep: [input, status]' queries: "- {row: 3, $(seq -f 'u%g: 1' -s ', ' 3000), row: 2}" \
+        '- {op: zorder, depth: 2, row: 3, col: 1}'
+    exits 1
+    holds out input,status "row=3 $(seq -f 'u%g=1' -s ' ' 3000) row=2,error" 'depth=2 row=3 col=1,ok'
+}
+
 run_tests
