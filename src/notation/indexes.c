@@ -67,17 +67,19 @@ static void read_quadbin(batch *rows)
 void write_numbers(results *out, const struct kernel *kernel, const number_column *numbers,
                    bool are_offsets, char separator)
 {
-    uint64_t any_high = 0;
-    for (size_t i = 0; i < out->count; i++)
-        any_high |= numbers->high[i];
-    if (any_high == 0)
-        kernel->print_integers(numbers->low, out->count, separator, out->ends);
-    for (size_t i = 0; any_high != 0 && i < out->count; i++) {
-        const qb_index number = number_at(numbers, i);
-        char *end = are_offsets ? print_offset(out->ends[i], (qb_offset){number.low, number.high})
-                                : print_index(out->ends[i], index_value(number));
-        results_end_column(out, i, end, separator);
-    }
+    static const uint64_t zeros[BATCH_ROWS];
+    const size_t count = out->count;
+    if (memcmp(numbers->high, zeros, count * sizeof *zeros) == 0)
+        kernel->print_integers(numbers->low, count, separator, out->ends);
+    else if (are_offsets)
+        for (size_t i = 0; i < count; i++)
+            results_end_column(
+                out, i, print_offset(out->ends[i], (qb_offset){numbers->low[i], numbers->high[i]}),
+                separator);
+    else
+        for (size_t i = 0; i < count; i++)
+            results_end_column(
+                out, i, print_index(out->ends[i], index_value(number_at(numbers, i))), separator);
 }
 
 void write_first_numbers(results *out, const struct kernel *kernel, char separator)
