@@ -34,10 +34,6 @@ typedef struct {
 
 extern const aggregate sum_aggregate, mean_aggregate, min_aggregate, max_aggregate;
 
-/* The aggregates that a job asks for, and the columns that they read.
- *
- * A cell's states lie side by side in one block of `state_size` bytes, which starts zeroed. */
-
 /* A column of numbers. It is read once, however many aggregates it has. */
 typedef struct {
     uint32_t column; /* of the table */
@@ -68,7 +64,11 @@ typedef struct {
     size_t offset; /* of its state */
 } aggregate_use;
 
-/* A zeroed set is empty and ready. It is filled before workers start, and then does not change. */
+/* The aggregates that a job asks for, and the columns that they read.
+ *
+ * A cell's states lie side by side in one block of `state_size` bytes, which starts zeroed.
+ *
+ * A zeroed set is empty and ready. It is filled before workers start, and then does not change. */
 typedef struct aggregate_set {
     measure *measures;
     aggregate_use *uses;
@@ -80,7 +80,7 @@ typedef struct aggregate_set {
     group_column *groups;
     size_t group_count;
     bool is_for_json;          /* so a group's value keeps its kind */
-    bool needs_utf8;           /* as the groups reach such an output */
+    bool needs_utf8;           /* the groups are written in a format that must be UTF-8 */
     decimal min_count;         /* or NO_DECIMAL */
     _Atomic uint64_t left_out; /* results that were below it. Only this changes */
 } aggregate_set;
@@ -88,7 +88,7 @@ typedef struct aggregate_set {
 /* False if it has that aggregate of that column already. */
 bool aggregate_set_add(aggregate_set *self, const aggregate *kind, uint32_t column, span name);
 
-/* Before any other. */
+/* Call this before any other aggregate is added. */
 void aggregate_set_add_weight(aggregate_set *self, uint32_t column, span name);
 
 /* Adds COLUMN_sum and so on, for each use but the weight's. */

@@ -52,7 +52,7 @@ static inline tally_entry entry_of(qb_cell cell, uint64_t rows)
                          rows * ONE_ROW + cell.depth};
 }
 
-/* The cell's ancestor at a depth, or at its own depth itself. */
+/* The cell's ancestor at a depth. At its own depth, that is the cell. */
 static inline qb_cell entry_cell(const tally_entry *self, unsigned depth)
 {
     if (depth <= 32)

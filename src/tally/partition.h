@@ -8,7 +8,7 @@
 typedef struct {
     void *sorted; /* each cell once */
     size_t count;
-    struct shared_block *shared; /* that `sorted` is part of, or NULL if it is a block itself */
+    struct shared_block *shared; /* the block that `sorted` lies in, or NULL if it has its own */
     void *waiting;
     size_t waiting_count, waiting_room; /* the room is for the sorted entries too */
     bool had_repeats;                   /* its last sort merged many entries */

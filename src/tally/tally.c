@@ -149,7 +149,7 @@ static size_t recent_cells_take(recent_cells *self)
     return count;
 }
 
-/* It leaves alone what the entries' states hold. */
+/* Does not free what the entries' states hold. */
 static void recent_cells_free(recent_cells *self)
 {
     free(self->slots);
@@ -436,8 +436,8 @@ static void share_all(tally *self, const void *entries, size_t count)
     buffer_free(&scratch);
 }
 
-/* It has no items if the cells of this depth are too many. A group's number makes its rows longer.
- */
+/* The array has no items if this depth has too many cells. With groups, a group's number stands
+ * above the bits of a cell's row, so the array gets as many rows as fit. */
 static cell_array array_for_depth(const tally *self, unsigned depth)
 {
     const bool has_groups = self->aggregates->group_count > 0;
@@ -448,8 +448,8 @@ static cell_array array_for_depth(const tally *self, unsigned depth)
     if (2 * array.col_bits >= bits)
         return (cell_array){.item_size = array.item_size};
     array.row_bits = has_groups ? bits - 1 - array.col_bits : depth;
-    /* A large one is read in no order, so it starts on a huge page. What is not used costs nothing.
-     */
+    /* A large array is read in no order, so it starts on a huge page. The spare room is never
+     * touched, and so costs no memory. */
     const size_t size = array.item_size << (array.row_bits + array.col_bits), huge = 2 << 20;
     const bool is_large = size >= huge / 2;
     array.block = allocate_scattered(1, size + is_large * 4 * huge);
