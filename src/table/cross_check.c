@@ -110,13 +110,7 @@ static qb_bounds bounds_of_place(const batch *rows, size_t row)
 
 static qb_bounds bounds_of_shape(const shape *found)
 {
-    qb_bounds bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < found->point_count; i++) {
-        const double lon = shape_point_unrolled(found->points[i]), lat = found->points[i].lat;
-        bounds = (qb_bounds){fmin(bounds.west, lon), fmin(bounds.south, lat),
-                             fmax(bounds.east, lon), fmax(bounds.north, lat)};
-    }
-    return bounds;
+    return path_bounds(found, &(shape_path){.count = found->point_count});
 }
 
 /* Bing's sample code rounds a point to one of a tile's 256 pixels, so that much is allowed too. */
