@@ -273,18 +273,17 @@ program_sources = \
 	src/step/size.c \
 	src/table/binding.c \
 	src/table/binding.h \
-	src/table/cross_check.c \
-	src/table/cross_check.h \
 	src/table/head.c \
 	src/table/head.h \
+	src/table/json_columns.c \
+	src/table/json_columns.h \
 	src/table/measures.c \
 	src/table/measures.h \
 	src/table/names.c \
 	src/table/names.h \
-	src/table/open.c \
-	src/table/open.h \
 	src/table/region_file.c \
 	src/table/region_file.h \
+	src/table/row_checks.c \
 	src/table/table.c \
 	src/table/table.h \
 	src/tally/aggregate.c \

@@ -47,7 +47,7 @@ struct batch {
         double lon[BATCH_ROWS], lat[BATCH_ROWS];
     } points;                /* in place of cells, for an operation that uses points themselves */
     struct row_shape *shape; /* see notation/row_area.h */
-    batch *other_places;     /* see table/cross_check.h */
+    batch *other_places;     /* see table/row_checks.c */
     results results;
     void *cursor;
     const operation *cursor_owner;

@@ -1,5 +1,5 @@
 /* A header offers each notation whose keys all have a column. The one that fits best is read, and a
- * tie is refused. The others must agree with it in every row: see cross_check.c. */
+ * tie is refused. The others must agree with it in every row: see row_checks.c. */
 #include "table/binding.h"
 
 #include "text/memory.h"
@@ -139,6 +139,15 @@ bool step_named_column(const struct step *step, size_t nth, span *name)
     return false;
 }
 
+bool step_knows_name(const struct step *step, span name)
+{
+    key_set mapped = step->columns.given;
+    for (key each; take_key(&mapped, &each);)
+        if (names_match(name, step->columns.text[each]))
+            return column_at_position(name) == NO_COLUMN;
+    return name_keys(name) != 0;
+}
+
 /* A total reads no place, so only the columns that it names can tell its header from a title. */
 static bool has_named_columns(const struct step *step, const csv_record *names)
 {
@@ -186,7 +195,8 @@ bool binding_try_header(binding *self, const struct step *step, const csv_record
         else if (is_mapped)
             return false;
     }
-    return true;
+    const key_set own = step->op->header_keys;
+    return own == 0 || (self->keys & VALUE_KEYS) != 0 || (own & step->values.given) != 0;
 }
 
 static phrase table_phrase(const csv_record *names)

@@ -61,6 +61,9 @@ void binding_tell_overrides(const binding *self, const struct step *step, const 
  * the last. */
 bool step_named_column(const struct step *step, size_t nth, span *name);
 
+/* Whether a name is a key's, or one that the step's `columns` gives. */
+bool step_knows_name(const struct step *step, span name);
+
 /* Advice to choose between two notations, by `from` or, for a region, by `region_from`. */
 phrase advise_on_from(const operation *op, const notation *one, const notation *other);
 

@@ -1,12 +1,47 @@
-/* The job's side of a CSV table's start: it tells format/csv/head.c which lines could be the header
- * and which are rows, binds a table that has no header, and looks for a header among the bad rows.
- */
+/* The start of a table: which reader it needs, which of a CSV table's lines could be the header and
+ * which are rows, and how the columns that the reader finds are bound. */
 #include "table/head.h"
 
 #include "batch/evaluate.h"
-#include "core/cell.h"
 #include "format/csv/head.h"
+#include "format/json/table.h"
+#include "format/lines/wkt_reader.h"
+#include "format/writer.h"
 #include "text/memory.h"
+
+/* A job that gives a delimiter of its own has said that the table is CSV. JSON Lines with no rows
+ * has no content to be known by, so there its name counts. */
+bool table_choose_reader(table_source *from, const struct step *step, problem *why)
+{
+    from->reader = step->table.reader ? step->table.reader : &csv_reader;
+    if (step->table.reader || (step->table.delimiter && !step->is_shared[SET_DELIMITER]))
+        return true;
+    if (!json_table_recognise(from, why) || !wkt_table_recognise(from, why))
+        return false;
+    const struct writer *named = writer_for_path(from->stream.source.name);
+    if (from->stream.source.at_end && from->stream.pending.size == 0)
+        from->reader = named == &jsonl_writer      ? &jsonl_reader
+                       : named == &geojsonl_writer ? &geojson_reader
+                                                   : &csv_reader;
+    return true;
+}
+
+void table_source_close(table_source *from)
+{
+    if (!from->reader)
+        return;
+    if (from->reader->close)
+        from->reader->close(from);
+    csv_stream_close(&from->stream);
+    from->reader = NULL;
+}
+
+void table_schema_free(table_schema *found)
+{
+    csv_record_free(&found->names);
+    csv_record_free(&found->first_row);
+    *found = (table_schema){0};
+}
 
 typedef struct {
     const struct step *step;
@@ -46,35 +81,19 @@ static bool can_do_without_header(binding *bound, const struct step *step)
     return ok && (!step->table.header || (bound->keys & telling & VALUE_KEYS) != 0);
 }
 
-static bool has_needed_columns(binding *bound, const struct step *step, const csv_record *names)
-{
-    const key_set own = step->op->header_keys;
-    return binding_try_header(bound, step, names) &&
-           (own == 0 || (bound->keys & VALUE_KEYS) != 0 || (own & step->values.given) != 0);
-}
-
-static bool is_known_name(const struct step *step, span name)
-{
-    key_set mapped = step->columns.given;
-    for (key each; take_key(&mapped, &each);)
-        if (names_match(name, step->columns.text[each]))
-            return column_at_position(name) == NO_COLUMN;
-    return name_keys(name) != 0;
-}
-
 static bool bind_line(void *context, const csv_record *names, csv_binding *found)
 {
     line_judge *self = context;
     const struct step *step = self->step;
     binding bound;
     const bool ok =
-        names ? has_needed_columns(&bound, step, names) : can_do_without_header(&bound, step);
+        names ? binding_try_header(&bound, step, names) : can_do_without_header(&bound, step);
     *found = (csv_binding){.least_width = binding_width(&bound),
                            .reads_values = (bound.keys & VALUE_KEYS) != 0 || bound.is_sheet,
                            .reads_first = binding_reads_column(&bound, 0),
                            .is_assumed = (bound.keys & PLACE_KEYS & ~step->columns.given) != 0};
     for (uint32_t i = 0; names && i < names->count; i++) {
-        const bool is_known = is_known_name(step, csv_field(names, i));
+        const bool is_known = step_knows_name(step, csv_field(names, i));
         found->known_names += is_known;
         found->read_names += is_known && binding_reads_column(&bound, i);
     }
@@ -189,253 +208,81 @@ void table_head_fix_settings(const table_head *first, struct step *step)
     step->table.may_lack_header = false;
 }
 
-/* A row's text with its line end, and without the BOM of a file that was joined to the one above.
- */
-static span line_of(const record_block *records, size_t row)
+span geometry_column_name(const csv_record *properties)
 {
-    span text = records->reader->row_text(records, row);
-    text.size++;
-    return span_from(text, span_starts_with(text, SPAN("\xef\xbb\xbf")) ? 3 : 0);
+    return header_has(properties, SPAN("geometry")) ? SPAN("feature_geometry") : SPAN("geometry");
 }
 
-/* The table's column for a field of a second header. R's header has nothing over its row names. */
-static uint32_t column_under(const table_head *self, const csv_record *line, uint32_t nth)
+/* A feature's place is its geometry. But an operation that takes no areas cannot use a polygon, so
+ * there the properties may give a cell, as they would in CSV. */
+static bool is_placed_by_geometry(const struct step *step, const table_schema *found)
 {
-    return nth + (line->count + 1 == self->column_count && csv_field(&self->names, 0).size == 0);
+    if (step->from == &shape_notation || step->from == &point_shape_notation)
+        return !has_key(step->values.given | step->columns.given, KEY_SHAPE);
+    return !step_names_place(step) &&
+           !(found->starts_with_area && !step_takes_centroid(step) &&
+             notation_find(operation_inputs(step->op), SPAN("shape")) == &point_shape_notation);
 }
 
-/* Whether the line has the header's name for a key, or another of the key's names. */
-static bool names_key(const table_head *self, const csv_record *line, key which)
+/* A table with no rows has no keys, yet its output needs columns. It gets ones that bind. */
+static void invent_names(csv_record *names, struct step *told)
 {
-    const span name = csv_field(&self->names, self->binding.columns[which]);
-    for (size_t i = 0; i < line->count; i++) {
-        const span text = span_trim(csv_field(line, i));
-        if (text.size > 0 && !is_digit(text.data[0]) &&
-            (names_match(text, name) || has_key(name_keys(text), which)))
-            return true;
+    /* Quadkeys are what a table of points would give, too. */
+    const notation *const *inputs = operation_inputs(told->op);
+    const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
+    if (!step_names_place(told))
+        told->from = quadkey ? quadkey : inputs[0];
+    key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
+    needed &= ~(told->values.given | told->columns.given);
+    for (key each; take_key(&needed, &each);) {
+        key_texts_set(&told->columns, each, span_of(key_table[each].name));
+        csv_record_add(names, told->columns.text[each]);
     }
-    return false;
 }
 
-/* It names the header's place, or has another notation's names in that place's columns. */
-static bool is_header(const table_head *self, const struct step *step, const csv_record *line)
+static bool read_place_from_line(struct step *told, location where, problem *why)
 {
-    bool names_all = true, names_any = false, has_other_name = false;
-    key_set left = self->binding.keys & VALUE_KEYS;
-    for (key each; take_key(&left, &each);) {
-        const bool is_named = names_key(self, line, each);
-        names_any |= is_named;
-        names_all &= is_named || !has_key(PLACE_KEYS, each);
-        has_other_name |=
-            (name_keys(csv_field(line, self->binding.columns[each])) & PLACE_KEYS) != 0;
+    const key_set needed = told->from ? notation_own_keys(told->from) : KEY_BIT(KEY_TILE);
+    if (told->from && __builtin_popcountll(needed) > 1)
+        return fail(why, where,
+                    "a line is one field, but %s needs %s; remove input_format (--input-format) "
+                    "and set header to false (--no-header)",
+                    told->from->name, key_list(needed).text);
+    if ((told->columns.given & PLACE_KEYS) == 0 && needed != 0)
+        key_texts_set(&told->columns, first_key(needed), SPAN("line"));
+    return true;
+}
+
+bool table_head_bind(table_head *head, const struct step *step, const table_schema *found,
+                     const csv_record *names, problem *why)
+{
+    struct step told = *step;
+    const phrase last = phrase_of("%zu", names->count + 1);
+    csv_record_add_all(&head->names, names);
+    if (found->form == ROWS_FEATURES) {
+        csv_record_add(&head->names, geometry_column_name(names));
+        /* By position, since a property may be named `shape` too. */
+        if (is_placed_by_geometry(step, found))
+            key_texts_set(&told.columns, KEY_SHAPE, span_of(last.text));
+    } else if (found->form == ROWS_WKT) {
+        key_texts_set(&told.columns, KEY_SHAPE, SPAN("wkt"));
+    } else if (found->form == ROWS_TILES && !step_names_place(step)) {
+        told.from = &xyz_notation;
+    } else if (found->form == ROWS_LINES && !read_place_from_line(&told, head->where, why)) {
+        return false;
+    } else if (found->has_no_rows) {
+        invent_names(&head->names, &told);
     }
-
-    return (names_all && names_any) ||
-           (has_other_name && !csv_has_number(line) && !step_names_place(step) &&
-            has_needed_columns(&(binding){0}, step, line));
-}
-
-static bool is_named_in_setting(const table_head *self, const struct step *step, uint32_t column)
-{
-    span name;
-    for (size_t i = 0; step_named_column(step, i, &name); i++)
-        if (header_find_name(&self->names, name).column == column)
-            return true;
-    return false;
-}
-
-static bool is_key_of_column(const binding *bound, span name, uint32_t column)
-{
-    const key_set named = name_keys(name) & bound->keys;
-    return named != 0 && bound->columns[first_key(named)] == column;
-}
-
-/* Whether a second header has moved one of the first's names, or renamed a column that is used. */
-static bool changes_columns(const table_head *self, const struct step *step, const csv_record *line)
-{
-    name_index known = name_index_make(&self->names);
-    bool has_changed = false;
-    for (uint32_t i = 0; i < line->count && !has_changed; i++) {
-        const uint32_t column = column_under(self, line, i);
-        const span name = csv_field(line, i), before = csv_field(&self->names, column);
-        if (!names_match(name, before) && !is_key_of_column(&self->binding, name, column))
-            has_changed = (name.size > 0 && name_index_find(&known, name).column != NO_COLUMN) ||
-                          (name_keys(name) & self->binding.keys) != 0 ||
-                          binding_reads_column(&self->binding, column) ||
-                          is_named_in_setting(self, step, column);
-    }
-    name_index_free(&known);
-    return has_changed;
-}
-
-static bool is_late_header(const struct step *step, span text, csv_record *line)
-{
-    /* The header may place rows in any way, if the tile was only assumed. */
-    struct step as_given = *step;
-    if (!step->settings[SET_COLUMNS])
-        as_given.columns.given = 0;
-    for (const char *each = CSV_DELIMITERS; *each; each++) {
-        binding bound;
-        /* Prose has spaces too, so there it takes the line's first word. */
-        if (csv_read_padded(text, (char)(step->table.delimiter ? step->table.delimiter : *each),
-                            line) != CSV_OK ||
-            (*each == ' ' && !is_known_name(step, csv_field(line, 0))) || header_keys(line) == 0 ||
-            !has_needed_columns(&bound, &as_given, line))
-            continue;
-        key_set left = bound.keys;
-        for (key read; take_key(&left, &read);)
-            if (is_known_name(step, csv_field(line, bound.columns[read])))
-                return true;
-    }
-    return false;
-}
-
-/* Whether the line has just the header's names, in any order. One word, or numbers alone, may be
- * a row's own text. */
-static bool has_same_names(const table_head *self, const csv_record *line)
-{
-    bool has_all = line->count > 1 && line->count == self->names.count, has_word = false;
-    for (size_t i = 0; has_all && i < line->count; i++) {
-        has_word |= !csv_is_numeric(csv_field(line, i));
-        has_all = false;
-        for (size_t at = 0; !has_all && at < line->count; at++)
-            has_all = names_match(csv_field(line, at), csv_field(&self->names, i));
-    }
-    return has_all && has_word;
-}
-
-/* A total reads no place, so a second header is not a bad row until this makes it one. */
-static void mark_headers_as_bad(const table_head *self, record_block *records, batch *rows)
-{
-    bool starts_name[UINT8_MAX + 1] = {false};
-    for (size_t i = 0; i < self->names.count; i++) {
-        const span name = csv_field(&self->names, i);
-        starts_name[name.size > 0 ? (uint8_t)name.data[0] : 0] = true;
-    }
-    span firsts[BATCH_ROWS];
-    records->reader->read_column(records, 0, true, firsts);
-    csv_record line = {0};
-    for (size_t row = 0; row < rows->count; row++) {
-        const span first = firsts[row];
-        const bool may_be_name = starts_name[first.size > 0 ? (uint8_t)first.data[0] : 0];
-        bool is_name = false;
-        for (size_t i = 0; may_be_name && !is_name && i < self->names.count; i++)
-            is_name = span_equals(first, csv_field(&self->names, i));
-        if (is_name && csv_read(line_of(records, row), self->delimiter, &line) == CSV_OK &&
-            has_same_names(self, &line))
-            REFUSE_ROW(rows, row, NO_KEY, "the line repeats the header");
-    }
-    csv_record_free(&line);
-}
-
-/* Whether a key's name in a bad row shows a header. A position is the way to say that one such
- * word is the row's own text. */
-static bool can_tell_header_by_keys(const table_head *self, const struct step *step)
-{
-    const key_set read = self->binding.keys & VALUE_KEYS;
-    const bool is_one_position =
-        __builtin_popcountll(read) == 1 && (read & step->columns.given) &&
-        column_at_position(step->columns.text[first_key(read)]) != NO_COLUMN;
-    return read != 0 && !is_one_position;
-}
-
-/* If it is, `line` has its fields. */
-static bool is_second_header(const table_head *self, const struct step *step,
-                             const record_block *records, const batch *rows, size_t row,
-                             csv_record *line)
-{
-    /* A header is a missing row only if it has no name over a column that is read, as over pandas'
-     * index. Missing rows are common, so they get the cheapest tests first. */
-    if (rows->states[row] == ROW_MISSING) {
-        if (self->lacks_header || (self->binding.keys & VALUE_KEYS) == 0)
-            return false;
-        const key first = first_key(self->binding.keys);
-        if (rows->columns[first].fields[row].size > 0)
-            return false;
-        const span name = csv_field(&self->names, self->binding.columns[first]);
-        const span text = records->reader->row_text(records, row);
-        if (name.size == 0 || !span_has(text, name.data[0]) || !span_contains(text, name))
-            return false;
-    }
-    const span text = line_of(records, row);
-    if (self->lacks_header)
-        return !step->settings[SET_HEADER] && is_late_header(step, text, line);
-    return csv_read(text, self->delimiter, line) == CSV_OK &&
-           (has_same_names(self, line) ||
-            (can_tell_header_by_keys(self, step) && is_header(self, step, line)));
-}
-
-static void refuse_second_header(const table_head *self, record_block *records, size_t row,
-                                 const csv_record *line)
-{
-    const location where = {NULL, records->reader->row_line(records, row)};
-    const phrase text = quoted(records->reader->row_text(records, row));
-    problem_free(&records->failure);
-    if (self->lacks_header)
-        problem_set(&records->failure, where,
-                    "the line %s is a header, but rows stand above it; move it to the top or, if "
-                    "they are titles, drop them with header_line (--header-line N, with this "
-                    "line's number); if it is a row, set header to false (--no-header)",
-                    text.text);
-    else
-        problem_set(&records->failure, where,
-                    "the line %s is a second header, with names in other columns, as where two "
-                    "tables are joined; give each table a job of its own%s",
-                    text.text,
-                    __builtin_popcountll(self->binding.keys & VALUE_KEYS) == 1 &&
-                            !has_same_names(self, line)
-                        ? "; if it is a row, give the column by position (--column KEY=N)"
-                        : "");
-}
-
-/* Tiles are often listed as x, y, z. */
-static void advise_on_xyz(batch *rows, size_t row)
-{
-    static const key keys[] = {KEY_Z, KEY_X, KEY_Y};
-    qb_offset values[COUNT_OF(keys)];
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (parse_integer(rows->columns[keys[i]].fields[row], false, &values[i]) != PARSE_OK ||
-            values[i].negative)
-            return;
-    const uint64_t depth = values[2].magnitude;
-    if (depth > QB_MAX_DEPTH ||
-        (values[0].magnitude | values[1].magnitude) > last_index((unsigned)depth))
-        return;
-    const span message = batch_message(rows, row);
-    batch_explain(rows, row,
-                  "%s; the columns are read as z, x, y, so for x, y, z set columns (--column x=1 "
-                  "--column y=2 --column z=3)",
-                  phrase_of("%.*s", (int)message.size, message.data).text);
-}
-
-void table_head_check_rows(const table_head *self, const struct step *step, record_block *records,
-                           batch *rows)
-{
-    if (records->reader != &csv_reader)
-        return;
-    if (step->from == &no_place_notation && self->names.count > 1)
-        mark_headers_as_bad(self, records, rows);
-    size_t row = batch_find_state(rows, 0, ROW_MISSING);
-    if (row == rows->count)
-        return;
-    const bool is_bare_xyz = self->lacks_header && self->binding.from == &xyz_notation &&
-                             (step->columns.given & PLACE_KEYS) == 0 &&
-                             (xyz_notation.keys & ~self->binding.keys) == 0;
-    csv_record line = {0};
-    for (; row < rows->count; row = batch_find_state(rows, row + 1, ROW_MISSING)) {
-        if (is_second_header(self, step, records, rows, row, &line)) {
-            if (self->lacks_header || changes_columns(self, step, &line)) {
-                refuse_second_header(self, records, row, &line);
-                rows->count = row;
-            } else if (rows->explains && rows->states[row] == ROW_ERROR) {
-                batch_explain(rows, row,
-                              "the line repeats the header, as where two tables are joined; "
-                              "remove it, or leave it out with on_error (--on-error skip)");
-            }
-        } else if (is_bare_xyz && rows->explains && rows->states[row] == ROW_ERROR &&
-                   has_key(xyz_notation.keys, (key)rows->blamed[row])) {
-            advise_on_xyz(rows, row);
-        }
-    }
-    csv_record_free(&line);
+    head->column_count = head->names.count;
+    problem wrong = {0};
+    const bool ok = binding_by_header(&head->binding, &told, &head->names, &found->first_row,
+                                      head->where, &wrong);
+    const char *advice = found->advice.text;
+    if (!ok && strcmp(advice, job_file_complaint) == 0)
+        problem_set(why, head->where, "%s", advice);
+    else if (!ok)
+        problem_set(why, head->where, "%s%s%s", buffer_string(&wrong.text), advice[0] ? "; " : "",
+                    advice);
+    problem_free(&wrong);
+    return ok;
 }

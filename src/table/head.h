@@ -2,8 +2,6 @@
 #ifndef TABLE_HEAD_H
 #define TABLE_HEAD_H
 
-#include "batch/batch.h"
-#include "format/reader.h"
 #include "table/binding.h"
 
 typedef struct {
@@ -17,9 +15,23 @@ typedef struct {
     uint64_t title_lines, first_row_line;
 } table_head;
 
+/* Does nothing to a source that has no reader. */
+void table_source_close(table_source *from);
+void table_schema_free(table_schema *found);
+
+/* By the job or else by the content, of which it takes nothing. */
+bool table_choose_reader(table_source *from, const struct step *step, problem *why);
+
 /* Calls the reader's `open`, and judges lines for it as the step would read them. */
 bool table_head_open(table_source *from, const struct step *step, table_schema *found,
                      problem *why);
+
+/* Gives the head these names and any that the form of its rows adds, and binds them. */
+bool table_head_bind(table_head *head, const struct step *step, const table_schema *found,
+                     const csv_record *names, problem *why);
+
+/* The name of the column for a feature's geometry. */
+span geometry_column_name(const csv_record *properties);
 
 /* For a table with no header. Warnings go to `to`, which may be NULL. */
 bool table_head_bind_rows(table_head *self, const struct step *step, const observer *to,
@@ -28,10 +40,5 @@ bool table_head_bind_rows(table_head *self, const struct step *step, const obser
 /* Writes into a copy of a step what its first table has shown: whether there is a header, and how
  * many columns there are without one. Its other tables are then held to that. */
 void table_head_fix_settings(const table_head *first, struct step *step);
-
-/* Looks at the bad and missing rows of an evaluated batch. One that is another header ends the
- * table: the batch is cut short before it, and the records get the failure. */
-void table_head_check_rows(const table_head *self, const struct step *step, record_block *records,
-                           batch *rows);
 
 #endif

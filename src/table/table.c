@@ -1,9 +1,51 @@
 #include "table/table.h"
 
-#include "table/cross_check.h"
-#include "table/open.h"
+#include "table/json_columns.h"
 
 #include <unistd.h>
+
+/* Opens the next input and binds its columns. Warnings go to `to`, which may be NULL. */
+static bool open_and_bind(table_input *input, const observer *to, problem *why)
+{
+    const struct step *step = &input->step;
+    table_source *from = &input->source;
+    table_head *head = &input->head;
+    *from = (table_source){.kernel = from->kernel};
+    *head = (table_head){0};
+    const char *name = source_name(input->inputs->items[input->opened].data);
+    if (!csv_stream_open(&from->stream, table_path(input, input->opened++), name, why) ||
+        !table_choose_reader(from, step, why))
+        return false;
+    table_schema found = {0};
+    bool ok = table_head_open(from, step, &found, why);
+    if (table_is_title_of_csv(input, &found, ok)) {
+        problem_free(why);
+        from->reader->close(from);
+        from->reader = &csv_reader;
+        table_schema_free(&found);
+        ok = table_head_open(from, step, &found, why);
+    }
+    *head = (table_head){.delimiter = from->delimiter,
+                         .lacks_header = found.lacks_header,
+                         .column_count = from->column_count,
+                         .has_no_rows = found.has_no_rows,
+                         .where = {from->stream.source.name, found.line},
+                         .title_lines = found.title_lines,
+                         .first_row_line = found.taken_lines + 1};
+    /* A cover would otherwise repeat its shape for every cell. */
+    from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
+    ok = ok && (found.lacks_header    ? table_head_bind_rows(head, step, to, why)
+                : table_is_json(from) ? table_bind_json(input, &found, why)
+                                      : table_head_bind(head, step, &found, &found.names, why));
+    table_schema_free(&found);
+    return ok;
+}
+
+static void table_close(table_input *input)
+{
+    table_source_close(&input->source);
+    csv_record_free(&input->head.names);
+}
 
 static bool make_plan(table_input *self, problem *why)
 {
@@ -104,7 +146,7 @@ static bool open_table(table_input *self, bool is_first, problem *why)
     const table_head *head = &self->head;
     self->step.extras = *self->extras;
     self->source.kernel = self->options->kernel;
-    const bool is_open = table_open(self, is_first ? self->options->observer : NULL, why);
+    const bool is_open = open_and_bind(self, is_first ? self->options->observer : NULL, why);
     if (self->job && self->job->kind == JOB_REPORT && head->where.file && !head->binding.is_sheet &&
         (is_open || head->names.count > 0))
         return refuse_plain_table(self, why);
@@ -151,12 +193,6 @@ void table_name_columns(const table_input *self, schema *names)
                                : span_of(phrase_of("column%u", column + 1).text),
                    COLUMN_TEXT);
     }
-}
-
-void table_evaluate(const table_input *self, record_block *records, batch *rows)
-{
-    evaluate_and_cross_check(rows, records, &self->head.binding, &self->head.names);
-    table_head_check_rows(&self->head, &self->step, records, rows);
 }
 
 bool table_check_end(const table_input *self, const quadkey_summary *quadkeys, bool has_both_marks,

@@ -24,7 +24,7 @@ typedef struct {
 
     size_t opened;
     table_head first;                          /* of the first table with rows */
-    struct first_json_table *first_json_table; /* belongs to open.c */
+    struct first_json_table *first_json_table; /* see json_columns.c */
     uint64_t title_lines, blank_lines;         /* that were passed over before any row */
 } table_input;
 

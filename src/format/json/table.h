@@ -10,6 +10,11 @@ extern const char job_file_complaint[];
  * the stream. It fails for a job file. */
 bool json_table_recognise(table_source *from, problem *why);
 
+static inline bool table_is_json(const table_source *from)
+{
+    return from->reader->cut == json_rows_cut;
+}
+
 /* Whether the first line, which is JSON, may be the title of CSV: the next two are not JSON. This
  * waits for them, so ask only if that line is no row. */
 bool json_table_is_title(table_source *from);

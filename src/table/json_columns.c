@@ -1,15 +1,10 @@
-/* A reader names a table's columns, and this binds the job's keys to them.
- *
- * JSON has no header, so its columns are, in this order: the keys of the first row; those that the
+/* JSON has no header, so its columns are, in this order: the keys of the first row; those that the
  * job names, since writers often leave a null out; and those of later rows, but only where they are
  * needed, as finding them takes a reading of the whole file. */
-#include "table/open.h"
+#include "table/json_columns.h"
 
-#include "format/json/table.h"
-#include "format/lines/wkt_reader.h"
 #include "io/path.h"
 #include "text/memory.h"
-#include "text/problem.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,86 +16,6 @@ struct first_json_table {
     table_head head;
 };
 
-static span geometry_name(const csv_record *properties)
-{
-    return header_has(properties, SPAN("geometry")) ? SPAN("feature_geometry") : SPAN("geometry");
-}
-
-/* A feature's place is its geometry. But an operation that takes no areas cannot use a polygon, so
- * there the properties may give a cell, as they would in CSV. */
-static bool is_placed_by_geometry(const struct step *step, const table_schema *found)
-{
-    if (step->from == &shape_notation || step->from == &point_shape_notation)
-        return !has_key(step->values.given | step->columns.given, KEY_SHAPE);
-    return !step_names_place(step) &&
-           !(found->starts_with_area && !step_takes_centroid(step) &&
-             notation_find(operation_inputs(step->op), SPAN("shape")) == &point_shape_notation);
-}
-
-/* A table with no rows has no keys, yet its output needs columns. It gets ones that bind. */
-static void invent_names(csv_record *names, struct step *told)
-{
-    /* Quadkeys are what a table of points would give, too. */
-    const notation *const *inputs = operation_inputs(told->op);
-    const notation *quadkey = notation_find(inputs, SPAN("quadkey"));
-    if (!step_names_place(told))
-        told->from = quadkey ? quadkey : inputs[0];
-    key_set needed = (told->from ? told->from->keys : 0) | told->op->header_keys;
-    needed &= ~(told->values.given | told->columns.given);
-    for (key each; take_key(&needed, &each);) {
-        key_texts_set(&told->columns, each, span_of(key_table[each].name));
-        csv_record_add(names, told->columns.text[each]);
-    }
-}
-
-static bool bind_line(struct step *told, location where, problem *why)
-{
-    const key_set needed = told->from ? notation_own_keys(told->from) : KEY_BIT(KEY_TILE);
-    if (told->from && __builtin_popcountll(needed) > 1)
-        return fail(why, where,
-                    "a line is one field, but %s needs %s; remove input_format (--input-format) "
-                    "and set header to false (--no-header)",
-                    told->from->name, key_list(needed).text);
-    if ((told->columns.given & PLACE_KEYS) == 0 && needed != 0)
-        key_texts_set(&told->columns, first_key(needed), SPAN("line"));
-    return true;
-}
-
-/* Gives the head these names and any that the form of its rows adds, and binds them. */
-static bool bind_columns(table_head *head, const struct step *step, const table_schema *found,
-                         const csv_record *names, problem *why)
-{
-    struct step told = *step;
-    const phrase last = phrase_of("%zu", names->count + 1);
-    csv_record_add_all(&head->names, names);
-    if (found->form == ROWS_FEATURES) {
-        csv_record_add(&head->names, geometry_name(names));
-        /* By position, since a property may be named `shape` too. */
-        if (is_placed_by_geometry(step, found))
-            key_texts_set(&told.columns, KEY_SHAPE, span_of(last.text));
-    } else if (found->form == ROWS_WKT) {
-        key_texts_set(&told.columns, KEY_SHAPE, SPAN("wkt"));
-    } else if (found->form == ROWS_TILES && !step_names_place(step)) {
-        told.from = &xyz_notation;
-    } else if (found->form == ROWS_LINES && !bind_line(&told, head->where, why)) {
-        return false;
-    } else if (found->has_no_rows) {
-        invent_names(&head->names, &told);
-    }
-    head->column_count = head->names.count;
-    problem wrong = {0};
-    const bool ok = binding_by_header(&head->binding, &told, &head->names, &found->first_row,
-                                      head->where, &wrong);
-    const char *advice = found->advice.text;
-    if (!ok && strcmp(advice, job_file_complaint) == 0)
-        problem_set(why, head->where, "%s", advice);
-    else if (!ok)
-        problem_set(why, head->where, "%s%s%s", buffer_string(&wrong.text), advice[0] ? "; " : "",
-                    advice);
-    problem_free(&wrong);
-    return ok;
-}
-
 /* Whether these names bind. If so, *absent has the keys that the job would read, were they there.
  */
 static bool try_columns(const struct step *step, const table_schema *found, const csv_record *names,
@@ -108,7 +23,7 @@ static bool try_columns(const struct step *step, const table_schema *found, cons
 {
     table_head trial = {0};
     problem ignored = {0};
-    const bool ok = bind_columns(&trial, step, found, names, &ignored);
+    const bool ok = table_head_bind(&trial, step, found, names, &ignored);
     const notation *from = trial.binding.from;
     const bool needs_depth =
         from && has_key(from->keys, KEY_DEPTH) && operation_needs_depth(step->op, from);
@@ -119,43 +34,6 @@ static bool try_columns(const struct step *step, const table_schema *found, cons
     problem_free(&ignored);
     csv_record_free(&trial.names);
     return ok;
-}
-
-/* A job that gives a delimiter of its own has said that the table is CSV. JSON Lines with no rows
- * has no content to be known by, so there its name counts. */
-static bool choose_reader(table_source *from, const struct step *step, problem *why)
-{
-    from->reader = step->table.reader ? step->table.reader : &csv_reader;
-    if (step->table.reader || (step->table.delimiter && !step->is_shared[SET_DELIMITER]))
-        return true;
-    if (!json_table_recognise(from, why) || !wkt_table_recognise(from, why))
-        return false;
-    const struct writer *named = writer_for_path(from->stream.source.name);
-    if (from->stream.source.at_end && from->stream.pending.size == 0)
-        from->reader = named == &jsonl_writer      ? &jsonl_reader
-                       : named == &geojsonl_writer ? &geojson_reader
-                                                   : &csv_reader;
-    return true;
-}
-
-static void close_source(table_source *from)
-{
-    if (from->reader && from->reader->close)
-        from->reader->close(from);
-    if (from->reader)
-        csv_stream_close(&from->stream);
-}
-
-static void free_schema(table_schema *found)
-{
-    csv_record_free(&found->names);
-    csv_record_free(&found->first_row);
-    *found = (table_schema){0};
-}
-
-static bool is_json(const table_source *from)
-{
-    return from->reader->cut == json_rows_cut;
 }
 
 /* Adds the keys of all the rows of one of the job's inputs, if it is a file with rows of this form.
@@ -178,11 +56,11 @@ static bool add_keys_of_file(const table_input *input, size_t nth, row_form form
     problem ignored = {0};
     bool ok = true;
     if (csv_stream_open(&from.stream, path, source_name(path), &ignored) &&
-        choose_reader(&from, &input->step, &ignored) && is_json(&from) &&
+        table_choose_reader(&from, &input->step, &ignored) && table_is_json(&from) &&
         from.reader->open(&from, &found, &ignored) && found.form == form)
         ok = json_table_add_keys(&from, input->options->threads, all, why);
-    close_source(&from);
-    free_schema(&found);
+    table_source_close(&from);
+    table_schema_free(&found);
     problem_free(&ignored);
     if (path_is_standard(path))
         lseek(STDIN_FILENO, position, SEEK_SET);
@@ -229,7 +107,8 @@ static void await_named_keys(json_columns *columns, const table_input *input,
                              const table_schema *found)
 {
     const struct job *job = input->job;
-    const span geometry = found->form == ROWS_FEATURES ? geometry_name(&found->names) : SPAN("");
+    const span geometry =
+        found->form == ROWS_FEATURES ? geometry_column_name(&found->names) : SPAN("");
     csv_record named = {0};
     list_named_columns(&named, &input->step, job && job->step_count == 1 ? job->keep : NULL);
     /* A filter adds no columns, so any that the next step names must be the table's. */
@@ -382,7 +261,7 @@ static bool check_same_place(const table_input *input, const table_schema *found
                            header_listing(&first->head.names).text);
 }
 
-static bool bind_json(table_input *input, const table_schema *found, problem *why)
+bool table_bind_json(table_input *input, const table_schema *found, problem *why)
 {
     const struct step *step = &input->step;
     table_source *from = &input->source;
@@ -392,7 +271,7 @@ static bool bind_json(table_input *input, const table_schema *found, problem *wh
         struct first_json_table *own = input->first_json_table = allocate(1, sizeof *own);
         *own = (struct first_json_table){.form = found->form, .head = *head};
         if (!find_columns(&own->columns, input, found, why) ||
-            !bind_columns(&own->head, step, found, &own->columns.keys.names, why))
+            !table_head_bind(&own->head, step, found, &own->columns.keys.names, why))
             return false;
     } else if (!found->has_no_rows && !check_same_place(input, found, why)) {
         return false;
@@ -409,55 +288,11 @@ static bool bind_json(table_input *input, const table_schema *found, problem *wh
     return true;
 }
 
-/* A line of JSON that is no row may be the title of a CSV table. */
-static bool is_title_of_csv(table_input *input, const table_schema *found, bool is_open)
+bool table_is_title_of_csv(table_input *input, const table_schema *found, bool is_open)
 {
-    return !input->step.table.reader && is_json(&input->source) && !found->has_no_rows &&
+    return !input->step.table.reader && table_is_json(&input->source) && !found->has_no_rows &&
            !(is_open && try_columns(&input->step, found, &found->names, &(key_set){0})) &&
            json_table_is_title(&input->source);
-}
-
-bool table_open(table_input *input, const observer *to, problem *why)
-{
-    const struct step *step = &input->step;
-    table_source *from = &input->source;
-    table_head *head = &input->head;
-    *from = (table_source){.kernel = from->kernel};
-    *head = (table_head){0};
-    const char *name = source_name(input->inputs->items[input->opened].data);
-    if (!csv_stream_open(&from->stream, table_path(input, input->opened++), name, why) ||
-        !choose_reader(from, step, why))
-        return false;
-    table_schema found = {0};
-    bool ok = table_head_open(from, step, &found, why);
-    if (is_title_of_csv(input, &found, ok)) {
-        problem_free(why);
-        from->reader->close(from);
-        from->reader = &csv_reader;
-        free_schema(&found);
-        ok = table_head_open(from, step, &found, why);
-    }
-    *head = (table_head){.delimiter = from->delimiter,
-                         .lacks_header = found.lacks_header,
-                         .column_count = from->column_count,
-                         .has_no_rows = found.has_no_rows,
-                         .where = {from->stream.source.name, found.line},
-                         .title_lines = found.title_lines,
-                         .first_row_line = found.taken_lines + 1};
-    /* A cover would otherwise repeat its shape for every cell. */
-    from->hidden_count = found.form == ROWS_WKT && step->op->reads == &box_input;
-    ok = ok && (found.lacks_header ? table_head_bind_rows(head, step, to, why)
-                : is_json(from)    ? bind_json(input, &found, why)
-                                   : bind_columns(head, step, &found, &found.names, why));
-    free_schema(&found);
-    return ok;
-}
-
-void table_close(table_input *input)
-{
-    close_source(&input->source);
-    input->source.reader = NULL;
-    csv_record_free(&input->head.names);
 }
 
 /* The keys that the job has named are no suggestions. */
