@@ -199,10 +199,10 @@ static void hand_in_quadkeys(worker *self)
     }
 }
 
-static void hand_in_marks(worker *self)
+static void hand_in_marks(worker *self, const stage *first)
 {
     row_counts *counts = &self->answers.emitter.chunk->counts;
-    for (const stage *each = self->stages; each; each = each->next) {
+    for (const stage *each = first; each; each = each->next) {
         counts->has_decimal_comma |= each->rows->has_decimal_comma;
         counts->has_grouped_whole |= each->rows->has_grouped_whole;
     }
@@ -246,7 +246,9 @@ static void work_on_chunk(void *each, unsigned slot, pipeline_turn *turn)
     emitter->chunk->lines = records->first_line;
     emitter->chunk->bytes_read = self->bytes_read;
     hand_in_quadkeys(self);
-    hand_in_marks(self);
+    hand_in_marks(self, self->stages);
+    for (size_t i = 0; i < self->dealer.count; i++)
+        hand_in_marks(self, self->dealer.kinds[i]->stages);
     row_emitter_end(emitter);
 }
 

@@ -78,6 +78,10 @@ test_a_whole_number_like_1_000_is_in_doubt_beside_decimal_commas() {
     gives tile 12/2049/2048 12/2050/2048
     table 'lon|lat|dx 0|-0.01|1.000' "${move[@]}"
     gives tile 12/2049/2048
+    table 'op|lon|lat|depth|dx|dy|to move|0,01|-0,01|12|1.000|0|tile' --format lines -o o.txt
+    refuses t.csv '--decimal ,'
+    run --format lines --decimal , t.csv
+    gives 12/3048/2048
 }
 
 test_one_far_row_decides_a_mark_for_any_order_and_threads() {
