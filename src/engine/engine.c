@@ -303,20 +303,33 @@ static void work_on_piece(void *each, unsigned slot, pipeline_turn *turn)
     row_emitter_end(emitter);
 }
 
+/* Each input has its own way to write numbers, so its marks are judged alone and then forgotten. */
+static bool check_marks(engine *self, const bound_step *folding, location where)
+{
+    measure_reader all = {0};
+    bool has_decimal_comma = false;
+    for (worker *each = self->workers; each < self->workers + self->out->options.threads; each++) {
+        for (stage *at = each->stages; at; at = at->next) {
+            has_decimal_comma |= at->rows->has_decimal_comma;
+            at->rows->has_decimal_comma = false;
+            if (at->bound == folding)
+                measure_reader_take_marks(&all, &at->measures, &folding->plan);
+        }
+    }
+    const bool ok =
+        measures_check_marks(&all, &folding->plan, has_decimal_comma, where, self->out->why);
+    measure_reader_free(&all);
+    return ok;
+}
+
 static bool finish_fold(engine *self, const bound_step *step)
 {
-    const size_t number = (size_t)(step - self->steps);
-    measure_reader all = {0};
-    for (unsigned i = 0; i < self->out->options.threads; i++)
-        if (self->workers[i].stages)
-            measure_reader_join(&all, &self->workers[i].stages[number].measures, &step->plan);
     problem wrong = {0};
-    if (!measures_check_marks(&all, &step->plan, &wrong) ||
+    if (check_marks(self, step, self->where) &&
         !step->plan.op->fold->finish(step->fold_state, &wrong))
         problem_set(self->out->why, self->where, "%s", buffer_string(&wrong.text));
-    measure_reader_free(&all);
     problem_free(&wrong);
-    self->running_from = number + 1;
+    self->running_from = (size_t)(step - self->steps) + 1;
     return !problem_is_set(self->out->why);
 }
 
@@ -485,8 +498,9 @@ static bool read_tables(engine *self)
             self->steps[i].plan.rules = input.plan.rules;
         self->is_last_input = input.opened == input.inputs->count;
         delivery_begin_input(out, from, (location){from->name, head->first_row_line});
-        if (!head->binding.is_sheet && (self->where.file || bind_first_table(self, &input)))
-            run_pipeline(self, &reading);
+        if (!head->binding.is_sheet && (self->where.file || bind_first_table(self, &input)) &&
+            run_pipeline(self, &reading) && next_fold(self))
+            check_marks(self, next_fold(self), (location){from->name, 0});
         if (head->binding.is_sheet && (self->where.file || bind_first_sheet(self, &input)))
             deal_input(self, (number_rules){.decimal_comma = true,
                                             .dot_groups = head->delimiter == ';',

@@ -254,18 +254,16 @@ static decimal read_odd_value(record_block *records, batch *rows, size_t row, co
     return decimal_signed(value.digits, value.negative, value.exponent);
 }
 
-/* Degrees have no thousands, so any mark in them is certain. Commas are noted as they are parsed,
- * but points are taken by the kernel, so they are looked for here until one is found. */
-static void note_marks_of_degrees(measure_reader *self, const batch *rows)
+/* Degrees have no thousands, so any mark in them is certain. A batch notes commas as it parses
+ * them, but points are taken by the kernel, so they are looked for here until one is found. */
+static void look_for_point_in_degrees(measure_reader *self, const batch *rows)
 {
-    self->degree_marks |= rows->has_decimal_comma ? COMMA : 0U;
     key_set left = rows->plan->varying;
     for (key each; take_key(&left, &each);) {
         const bool is_degrees = key_table[each].type == TYPE_DEGREES;
-        for (size_t row = 0; is_degrees && !(self->degree_marks & POINT) && row < rows->count;
-             row++)
+        for (size_t row = 0; is_degrees && !self->has_point_in_degrees && row < rows->count; row++)
             if (row_is_good(rows, row) && span_has(rows->columns[each].fields[row], '.'))
-                self->degree_marks |= POINT;
+                self->has_point_in_degrees = true;
     }
 }
 
@@ -343,7 +341,7 @@ void measures_read(measure_reader *self, record_block *records, batch *rows)
     if (set->group_count > 0)
         read_groups(self, records, rows);
     if (set->measure_count > 0)
-        note_marks_of_degrees(self, rows);
+        look_for_point_in_degrees(self, rows);
     const size_t count = rows->count;
     for (size_t i = 0; i < set->measure_count; i++) {
         const measure *column = &set->measures[i];
@@ -365,25 +363,29 @@ void measures_read(measure_reader *self, record_block *records, batch *rows)
     }
 }
 
-void measure_reader_join(measure_reader *self, const measure_reader *other, const struct plan *plan)
+void measure_reader_take_marks(measure_reader *self, measure_reader *other, const struct plan *plan)
 {
     const aggregate_set *set = plan->extras->aggregates;
     if (!self->marks)
         self->marks = allocate(set->measure_count, sizeof *self->marks);
-    self->degree_marks |= other->degree_marks;
+    self->has_point_in_degrees |= other->has_point_in_degrees;
+    other->has_point_in_degrees = false;
     for (size_t i = 0; other->marks && i < set->measure_count; i++) {
         self->marks[i].certain |= set->measures[i].is_result ? 0 : other->marks[i].certain;
         self->marks[i].doubtful |= set->measures[i].is_result ? 0 : other->marks[i].doubtful;
+        other->marks[i] = (struct column_marks){0};
     }
 }
 
 /* A column's own certain marks show what its doubtful ones are. If it has none, those of the other
  * columns do. If there are none at all, only a point is trusted, and not among semicolons. */
-bool measures_check_marks(const measure_reader *all, const struct plan *plan, problem *why)
+bool measures_check_marks(const measure_reader *all, const struct plan *plan,
+                          bool has_comma_in_degrees, location where, problem *why)
 {
     const aggregate_set *set = plan->extras->aggregates;
     const number_rules rules = plan->rules;
-    unsigned in_table = all->degree_marks;
+    unsigned in_table =
+        (all->has_point_in_degrees ? POINT : 0U) | (has_comma_in_degrees ? COMMA : 0U);
     if (!all->marks)
         return true;
     for (size_t i = 0; i < set->measure_count; i++)
@@ -395,7 +397,7 @@ bool measures_check_marks(const measure_reader *all, const struct plan *plan, pr
         const unsigned shown = own.certain ? own.certain : in_table;
         const unsigned in_doubt = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
         if (in_doubt != 0)
-            return fail(why, NOWHERE,
+            return fail(why, where,
                         "%s has numbers like %s may be the decimal mark or part thousands; set "
                         "decimal to the table's decimal mark (--decimal . or --decimal ,)",
                         set->measures[i].name,

@@ -12,7 +12,7 @@ bool measures_bind(aggregate_set *set, const struct step *step, const schema *na
 typedef struct {
     measure_values *columns;    /* for each measure */
     struct column_marks *marks; /* for each, how its values have used points and commas */
-    unsigned degree_marks;
+    bool has_point_in_degrees;
     group_values *groups; /* for each column in `by` */
     buffer group_text;
 } measure_reader;
@@ -20,12 +20,13 @@ typedef struct {
 /* Reads a batch's values, and marks the rows that are bad or have no weight. */
 void measures_read(measure_reader *self, record_block *records, batch *rows);
 
-/* After the last row: adds what another worker has seen of the marks. */
-void measure_reader_join(measure_reader *self, const measure_reader *other,
-                         const struct plan *plan);
+/* After an input's last row: moves what a worker has seen of the marks into `self`. */
+void measure_reader_take_marks(measure_reader *self, measure_reader *other,
+                               const struct plan *plan);
 
 /* Then fails if a mark that was read as a decimal one may part thousands. */
-bool measures_check_marks(const measure_reader *all, const struct plan *plan, problem *why);
+bool measures_check_marks(const measure_reader *all, const struct plan *plan,
+                          bool has_comma_in_degrees, location where, problem *why);
 
 void measure_reader_free(measure_reader *self);
 

@@ -50,6 +50,28 @@ test_a_mark_is_read_where_the_table_shows_what_it_is() {
     sums_to 2.75 'lon;lat;v 10.5;50;1,250 10.5;50;1,5' --depth 1
 }
 
+test_each_input_shows_its_own_marks() {
+    lines 'quadkey;v' '0;1.250' >semicolons.csv
+    lines quadkey,v 0,3.5 >point.csv
+    lines quadkey,v 0,1.250 >commas.csv
+    lines 'quadkey;v' '0;3,5' >comma.csv
+    for order in cat tac; do
+        lines semicolons.csv point.csv | $order | mapfile -t files
+        run count --sum v "${files[@]}"
+        refuses_count semicolons.csv 1.250
+        lines commas.csv comma.csv | $order | mapfile -t files
+        run count --sum v "${files[@]}"
+        gives quadkey,count,v_sum 0,2,4.75
+    done
+}
+
+test_decimal_commas_that_an_earlier_step_read_count_too() {
+    table 'lon|lat|v 10,5|50,5|1.250' convert --depth 1 'then' count --sum v
+    refuses_count 1.250 '--decimal ,'
+    run convert --depth 1 --decimal , t.csv 'then' count --sum v
+    gives quadkey,count,v_sum 1,1,1250
+}
+
 test_decimal_holds_for_every_number_but_degrees() {
     sums_to 1234567.5 'lon;lat;v 10.500;50,5;1.234.567,5' --depth 1 --decimal ,
     table 'depth;row;col 12,0;1.430;656' convert --to tile --keep '' --decimal ,
