@@ -90,8 +90,6 @@ program_sources = \
 	src/format/csv/stream.c \
 	src/format/csv/stream.h \
 	src/format/csv/writer.c \
-	src/format/json/crs.c \
-	src/format/json/crs.h \
 	src/format/json/features.c \
 	src/format/json/features.h \
 	src/format/json/framer.c \
@@ -105,18 +103,14 @@ program_sources = \
 	src/format/json/table.h \
 	src/format/json/writer.c \
 	src/format/json/writer.h \
-	src/format/lines/one_column.c \
-	src/format/lines/one_column.h \
 	src/format/lines/reader.c \
-	src/format/lines/wkt_reader.c \
-	src/format/lines/wkt_reader.h \
+	src/format/lines/reader.h \
 	src/format/lines/writer.c \
 	src/format/name_index.c \
 	src/format/name_index.h \
 	src/format/reader.c \
 	src/format/reader.h \
 	src/format/results.h \
-	src/format/row_block.h \
 	src/format/row_state.h \
 	src/format/schema.h \
 	src/format/writer.c \

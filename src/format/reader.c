@@ -76,7 +76,7 @@ bool records_next(record_block *self)
 
 void records_free(record_block *self)
 {
-    if (self->splitter)
+    if (self->splitter && self->reader->free_splitter)
         self->reader->free_splitter(self->splitter);
     free(self->splitter);
     buffer_free(&self->faults);

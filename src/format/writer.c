@@ -1,32 +1,9 @@
 #include "format/writer.h"
 
-#include "format/row_block.h"
 #include "io/codec.h"
 #include "text/memory.h"
 
 #include <stdlib.h>
-
-void row_read_fields(const row_block *self, const row_layout *layout, size_t row, field *values)
-{
-    size_t column = layout->kept_count;
-    if (layout->has_groups)
-        memcpy(values, self->found->groups[row], column * sizeof *values);
-    else if (column > 0)
-        self->records->reader->read_row(self->records, row_source(self, row), layout->kept, column,
-                                        values);
-    const bool has_result = row_has_result(self, row);
-    for (size_t i = 0; i < layout->printed_count; i++, column++)
-        values[column] = has_result ? field_of_result(results_column(self->found, row, i),
-                                                      schema_type(&layout->columns, column))
-                                    : NULL_FIELD;
-    const field *attached = self->attached ? self->attached
-                            : has_result   ? self->found->attached[row]
-                                           : NULL;
-    for (size_t i = 0; i < layout->attached_count; i++, column++)
-        values[column] = attached ? attached[i] : NULL_FIELD;
-    if (layout->has_status)
-        values[column] = (field){status_name(row_status(self, row)), FIELD_TEXT};
-}
 
 void row_layout_free(row_layout *self)
 {
@@ -67,9 +44,27 @@ const struct writer *writer_for_path(const char *path)
 
 const field *row_encoder_fields(row_encoder *self, const row_block *rows, size_t row)
 {
-    field *values = (void *)buffer_reserve(&self->fields,
-                                           schema_count(&self->layout->columns) * sizeof *values);
-    row_read_fields(rows, self->layout, row, values);
+    const row_layout *layout = self->layout;
+    field *values =
+        (void *)buffer_reserve(&self->fields, schema_count(&layout->columns) * sizeof *values);
+    size_t column = layout->kept_count;
+    if (layout->has_groups)
+        memcpy(values, rows->found->groups[row], column * sizeof *values);
+    else if (column > 0)
+        rows->records->reader->read_row(rows->records, row_source(rows, row), layout->kept, column,
+                                        values);
+    const bool has_result = row_has_result(rows, row);
+    for (size_t i = 0; i < layout->printed_count; i++, column++)
+        values[column] = has_result ? field_of_result(results_column(rows->found, row, i),
+                                                      schema_type(&layout->columns, column))
+                                    : NULL_FIELD;
+    const field *attached = rows->attached ? rows->attached
+                            : has_result   ? rows->found->attached[row]
+                                           : NULL;
+    for (size_t i = 0; i < layout->attached_count; i++, column++)
+        values[column] = attached ? attached[i] : NULL_FIELD;
+    if (layout->has_status)
+        values[column] = (field){status_name(row_status(rows, row)), FIELD_TEXT};
     return values;
 }
 

@@ -3,7 +3,7 @@
  *
  * An object's `type` may come after its `coordinates`. So each innermost list of positions becomes
  * a path as it is read, and the paths are given their kinds when the object ends. */
-#include "format/json/crs.h"
+#include "format/json/features.h"
 #include "format/json/parser.h"
 #include "region/shape_reader.h"
 #include "text/memory.h"

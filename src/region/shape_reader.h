@@ -3,7 +3,7 @@
 #define REGION_SHAPE_READER_H
 
 #include "core/bits.h"
-#include "format/json/crs.h"
+#include "format/json/features.h"
 #include "region/shape.h"
 
 typedef enum {

@@ -5,7 +5,7 @@
 #include "batch/evaluate.h"
 #include "format/csv/head.h"
 #include "format/json/table.h"
-#include "format/lines/wkt_reader.h"
+#include "format/lines/reader.h"
 #include "format/writer.h"
 #include "text/memory.h"
 

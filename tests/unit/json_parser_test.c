@@ -1,7 +1,7 @@
 /* The JSON parser's events and faults. What is valid follows RFC 8259 and RFC 3629. */
 #include <config.h>
 
-#include "format/json/crs.h"
+#include "format/json/features.h"
 #include "support/check.h"
 
 #ifdef HAVE_YAJL

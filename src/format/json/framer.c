@@ -8,7 +8,7 @@
 
 #include "core/bits.h"
 #include "format/csv/csv.h"
-#include "format/json/crs.h"
+#include "format/json/features.h"
 
 /* A chunk and its output stay in the second-level cache. */
 enum { CHUNK_SIZE = 128 << 10 };

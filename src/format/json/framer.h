@@ -1,7 +1,7 @@
 /* Finds where the records of a JSON text start and end, without parsing them. The text may be a
  * sequence of records, of arrays of them, and of FeatureCollections. */
-#ifndef FORMAT_READERS_JSON_FRAMER_H
-#define FORMAT_READERS_JSON_FRAMER_H
+#ifndef FORMAT_JSON_FRAMER_H
+#define FORMAT_JSON_FRAMER_H
 
 #include "format/json/parser.h"
 #include "io/source.h"
