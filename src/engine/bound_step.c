@@ -2,6 +2,7 @@
  * the step before as it is, and not from a column. */
 #include "engine/bound_step.h"
 
+#include "region/region.h"
 #include "table/measures.h"
 #include "text/memory.h"
 #include "text/utf8.h"
@@ -215,6 +216,20 @@ static void describe_groups(const bound_step *self, const struct job *job)
         set->needs_utf8 &= !later->op->fold || later->settings[SET_BY];
 }
 
+/* A region's numbers are written in its own way, and not the table's. */
+static void find_measures_of_regions(const bound_step *first, const bound_step *self)
+{
+    const aggregate_set *set = self->extras->aggregates;
+    for (measure *each = set->measures; each < set->measures + set->measure_count; each++) {
+        const bound_step *adder = self;
+        while (adder > first && each->column < step_passed_count(adder - 1))
+            adder--;
+        const region *within = adder > first ? adder[-1].extras->region : NULL;
+        each->is_regions = within != NULL;
+        each->is_among_semicolons = within && within->properties.is_among_semicolons;
+    }
+}
+
 bool steps_bind(bound_step *steps, const struct job *job, location where, problem *why)
 {
     key_set spent = 0;
@@ -230,6 +245,7 @@ bool steps_bind(bound_step *steps, const struct job *job, location where, proble
                            each > steps ? each->step->where : where, why))
             return step_blame(each->step, why);
         describe_groups(each, job);
+        find_measures_of_regions(steps, each);
         spent = each->plan.op->fold ? 0 : spent | keys_spent_by(each);
         first_result =
             each->plan.op->fold ? SIZE_MAX : smaller(first_result, step_passed_count(each));

@@ -13,6 +13,7 @@
  * it. */
 typedef struct {
     csv_record names;
+    bool is_among_semicolons; /* in the region's file, so 1.250 may be a whole number */
     buffer text, stored;
     uint32_t feature_count;
     field *rows; /* NULL if it is sparse */

@@ -377,8 +377,9 @@ void measure_reader_take_marks(measure_reader *self, measure_reader *other, cons
     }
 }
 
-/* A column's own certain marks show what its doubtful ones are. If it has none, those of the other
- * columns do. If there are none at all, only a point is trusted, and not among semicolons. */
+/* A column's own certain marks show what its doubtful ones are. If it has none, those of the
+ * table's other columns do. If there are none at all, only a point is trusted, and not among
+ * semicolons. */
 bool measures_check_marks(const measure_reader *all, const struct plan *plan,
                           bool has_comma_in_degrees, location where, problem *why)
 {
@@ -389,12 +390,15 @@ bool measures_check_marks(const measure_reader *all, const struct plan *plan,
     if (!all->marks)
         return true;
     for (size_t i = 0; i < set->measure_count; i++)
-        in_table |= all->marks[i].certain;
+        in_table |= set->measures[i].is_regions ? 0 : all->marks[i].certain;
     if (in_table == 0 && !rules.dot_groups)
         in_table = POINT;
     for (size_t i = 0; !rules.decimal_mark && i < set->measure_count; i++) {
         const struct column_marks own = all->marks[i];
-        const unsigned shown = own.certain ? own.certain : in_table;
+        const unsigned in_region = set->measures[i].is_among_semicolons ? 0 : POINT;
+        const unsigned shown = own.certain                   ? own.certain
+                               : set->measures[i].is_regions ? in_region
+                                                             : in_table;
         const unsigned in_doubt = own.doubtful & (shown == (POINT | COMMA) ? shown : ~shown);
         if (in_doubt != 0)
             return fail(why, where,

@@ -260,6 +260,7 @@ static void choose_columns(region_loader *self, const table_input *input)
 {
     const setting *named = self->request->properties;
     self->is_of_shapes = input->plan.from == &shape_notation;
+    self->into->properties.is_among_semicolons = input->plan.rules.dot_groups;
     table_name_columns(input, &self->columns);
     feature_choice_begin(&self->choice, self->request->where, &self->columns.names);
     for (size_t i = 0; named && i < named->count; i++)

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t column; /* of the table */
     char *name;
     bool is_result; /* of an earlier step, so it has a decimal point and no other mark */
+    bool is_regions, is_among_semicolons; /* a property that locate added, and its region's file */
 } measure;
 
 /* One measure's value in each row of a batch. */

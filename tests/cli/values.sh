@@ -72,6 +72,21 @@ test_decimal_commas_that_an_earlier_step_read_count_too() {
     gives quadkey,count,v_sum 1,1,1250
 }
 
+test_a_region_shows_its_own_marks() {
+    total=(locate --region r.csv --properties v 'then' count --to '' --sum v)
+    lines 'quadkey;v' '1;1.250' >r.csv
+    table 'lon,lat 10.5,50.5' "${total[@]}"
+    refuses_count 1.250 '--decimal ,'
+    run "${total[@]}" --decimal , t.csv
+    gives count,v_sum 1,1250
+    lines quadkey,v 1,1.250 >r.csv
+    table 'lon;lat 10,5;50,5' "${total[@]}"
+    gives count,v_sum 1,1.25
+    lines quadkey,v '1,"1,250"' >r.csv
+    run "${total[@]}" t.csv
+    refuses_count 1,250 '--decimal .'
+}
+
 test_decimal_holds_for_every_number_but_degrees() {
     sums_to 1234567.5 'lon;lat;v 10.500;50,5;1.234.567,5' --depth 1 --decimal ,
     table 'depth;row;col 12,0;1.430;656' convert --to tile --keep '' --decimal ,
