@@ -124,6 +124,8 @@ test_two_lines_that_fit_alike_are_refused_and_header_line_chooses() {
     run convert --depth 5 --to tile --header-line 1 t.csv
     exits 2
     says t.csv:2: 'in other columns'
+    given quadkey,n 231,5,6 n,quadkey 7,231 -- count
+    refuses 'lines 1 and 3' '--header-line 3'
 }
 
 test_header_line_names_any_line() {

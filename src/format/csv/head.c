@@ -491,6 +491,11 @@ static void refuse_rows_above(search *self, const candidate *header)
                 : "since header_line would drop every row");
         return;
     }
+    /* A header whose rows are all bad is no title. */
+    for (const candidate *upper = self->candidates; upper < header; upper++)
+        if (upper->line.width == header->line.width && header->bound.reads_values &&
+            locate(self, upper->line.at).line + 1 < locate(self, header->line.at).line)
+            refuse_rivals(self, upper, header);
 }
 
 static void refuse_header_or_row(search *self, size_t at)
