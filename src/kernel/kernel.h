@@ -49,6 +49,7 @@ typedef enum { QUADKEY_DIGITS = '0', QUADRANT_DIGITS = '1' } alphabet;
 typedef struct {
     size_t records, fields;
     bool has_quotes, has_returns;
+    bool has_bare_quotes; /* as text, in a field that is not quoted */
     bool has_quoted_line_ends;
     uint32_t field_ends[MAX_COLUMNS + 80]; /* offsets, with room for one block too many */
 } csv_index;
@@ -62,6 +63,7 @@ typedef struct {
     const uint32_t *columns;
     size_t column_count;
     char delimiter;
+    bool keeps_bare_fields; /* none of those that have no quotes round them needs any */
 } csv_selection;
 
 /* A field as it is written, with any quotes. */

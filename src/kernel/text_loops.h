@@ -28,7 +28,7 @@ KERNEL_STEP uint64_t parity_from_bottom(uint64_t bits)
 /* Returns the bytes of a block that are inside quotes, and those that wrongly follow a closing
  * quote. A quote in the middle of a bare field is text, and is taken out of the count. */
 KERNEL_STEP uint64_t find_quoted(uint64_t quotes, uint64_t separators, csv_carry *carry,
-                                 uint64_t *malformed)
+                                 uint64_t *malformed, bool *has_bare_quotes)
 {
     for (;;) {
         const uint64_t inside = parity_from_bottom(quotes) ^ -carry->inside;
@@ -43,6 +43,7 @@ KERNEL_STEP uint64_t find_quoted(uint64_t quotes, uint64_t separators, csv_carry
             return inside;
         }
         quotes ^= stray & -stray;
+        *has_bare_quotes = true;
     }
 }
 
@@ -62,7 +63,8 @@ KERNEL_LOOP void index_records(span text, char delimiter, csv_index *index)
     csv_carry carry = {0};
     size_t fields = 0, records = 0, slots = 0;
     uint64_t pending = 0, malformed = 0;
-    index->has_quotes = index->has_returns = index->has_quoted_line_ends = false;
+    index->has_quotes = index->has_bare_quotes = index->has_returns = index->has_quoted_line_ends =
+        false;
     for (size_t at = 0;
          at < text.size && records < BATCH_ROWS && fields <= MAX_COLUMNS && !malformed;
          at += BLOCK_SIZE) {
@@ -81,7 +83,8 @@ KERNEL_LOOP void index_records(span text, char delimiter, csv_index *index)
             if (quotes | carry.inside | carry.closing_quote) {
                 carry.separator = (uint64_t)((at == 0) | (block[-1] == delimiter) |
                                              (block[-1] == '\n') | (block[-1] == '\r'));
-                const uint64_t inside = find_quoted(quotes, separators, &carry, &malformed);
+                const uint64_t inside =
+                    find_quoted(quotes, separators, &carry, &malformed, &index->has_bare_quotes);
                 malformed &= valid;
                 valid &= ~inside & ((malformed & -malformed) - 1);
                 index->has_quoted_line_ends |= (line_ends & inside) != 0;
@@ -115,6 +118,7 @@ KERNEL_LOOP void slice_fields(const char *text, const uint32_t *ends, size_t str
 KERNEL_STEP char *copy_text(char *to, span text)
 {
     copy_32(to, text.data);
+#pragma GCC unroll 1
     for (size_t done = 32; done < text.size; done += 32)
         copy_32(to + done, text.data + done);
     return to + text.size;
@@ -122,6 +126,7 @@ KERNEL_STEP char *copy_text(char *to, span text)
 
 KERNEL_STEP bool has_csv_syntax(span text, char delimiter)
 {
+#pragma GCC unroll 1
     for (; text.size > 32; text = span_from(text, 32))
         if (find_csv_syntax(text.data, delimiter))
             return true;
@@ -134,13 +139,13 @@ KERNEL_LOOP bool needs_quotes(span text, char delimiter)
 }
 
 /* Drops the quotes round a field that needs none, and adds them to one that does. */
-KERNEL_STEP char *rewrite_field(char *to, span field, char delimiter)
+KERNEL_STEP char *rewrite_field(char *to, span field, char delimiter, bool keeps_bare)
 {
     if (field.size > 0 && field.data[0] == '"') {
         const size_t spare = !has_csv_syntax((span){field.data + 1, field.size - 2}, delimiter);
         return copy_text(to, (span){field.data + spare, field.size - 2 * spare});
     }
-    if (!has_csv_syntax(field, delimiter))
+    if (keeps_bare || !has_csv_syntax(field, delimiter))
         return copy_text(to, field);
     *to++ = '"';
     for (size_t i = 0; i < field.size; i++) {
@@ -158,7 +163,8 @@ KERNEL_LOOP char *rewrite_records(const csv_selection *selection, char *to, span
     for (size_t record = 0; record < from.records; record++) {
         const char *start = to;
         for (size_t i = 0; i < from.column_count; i++) {
-            to = rewrite_field(to, csv_field_at(&from, record, from.columns[i]), from.delimiter);
+            to = rewrite_field(to, csv_field_at(&from, record, from.columns[i]), from.delimiter,
+                               from.keeps_bare_fields);
             *to++ = from.delimiter;
         }
         written[record] = span_between(start, to - 1);

@@ -33,8 +33,15 @@ static const char *compare_index(const struct kernel *kernel, span text, char de
     for (; records < index.records; records++) {
         if (csv_read(span_from(text, start), delimiter, record) != CSV_OK)
             return record->count > MAX_COLUMNS ? NULL : "a record that cannot be read";
-        const csv_selection indexed = {text.data, index.field_ends, &start, &field, 1, NULL, 1,
-                                       ','};
+        const csv_selection indexed = {text.data,
+                                       index.field_ends,
+                                       &start,
+                                       &field,
+                                       1,
+                                       NULL,
+                                       1,
+                                       ',',
+                                       delimiter == ',' && !index.has_bare_quotes};
         const char *difference = compare_record(kernel, &indexed, record);
         if (difference)
             return difference;

@@ -399,6 +399,8 @@ static void echo_rows(const record_block *rows, const echo_request *wanted)
         run.columns = wanted->columns;
         run.column_count = wanted->count;
         run.delimiter = wanted->delimiter;
+        run.keeps_bare_fields =
+            wanted->delimiter == rows->source->delimiter && !self->index->has_bare_quotes;
         if (!is_as_read)
             buffer_set_end(&self->rewritten, rows->source->kernel->rewrite_records(
                                                  &run, self->rewritten.data + self->rewritten.size,
