@@ -247,8 +247,12 @@ ROW_LOOP size_t write_plain_sheet_rows(const report_writer *self, plain_writer w
                                        const placement *places, size_t count)
 {
     const row_layout *layout = self->emitter->delivery->layout;
-    const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
-                                 layout->delimiter, layout->escaping == ESCAPE_SIGNS};
+    const echo_request wanted = {layout->kept,
+                                 layout->kept_count,
+                                 layout->keeps_all,
+                                 layout->delimiter,
+                                 layout->escaping == ESCAPE_SIGNS,
+                                 NULL};
     const span *echoes = self->sheet_rows->reader == &csv_reader
                              ? records_echo(self->sheet_rows, &wanted, &(size_t){0})
                              : NULL;

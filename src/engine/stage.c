@@ -169,7 +169,8 @@ static void join_echoes(stage *self, const span *left, char lead)
     if (!is_printed)
         return;
     const char *slot = results_slot(found, 0);
-    self->rows->kernel->join_rows(left, lead, slot, stride, found->ends, count, to);
+    self->rows->kernel->join_rows(left, lead, NULL, (printed_slots){slot, stride, found->ends},
+                                  count, to);
     for (size_t row = 0; row < count; row++, slot += stride) {
         const size_t size = left[row].size + (lead != 0) + (size_t)(found->ends[row] - slot);
         out->echoes[row] = (span){to, size - 1};
@@ -177,40 +178,45 @@ static void join_echoes(stage *self, const span *left, char lead)
     }
 }
 
-static bool make_echoes(stage *self, const echo_request *wanted)
+static const span *echo_csv(record_block *rows, const echo_request *wanted, size_t *size)
 {
+    stage *self = stage_of(rows);
     stage_output *out = &self->output;
+    *size = out->echo_size;
+    if (out->is_echoed)
+        return out->echoes;
     echo_request of_input = *wanted;
     for (of_input.count = 0;
          of_input.count < wanted->count && wanted->columns[of_input.count] < passed_count(self);)
         of_input.count++;
     of_input.is_whole_row &= self->bound->hidden_count == 0;
+    of_input.rest = NULL;
     const bool wants_results = of_input.count < wanted->count;
     if (wants_results && !can_echo_results(self, wanted, of_input.count))
-        return false;
+        return NULL;
     const bool has_left = of_input.count > 0;
-    const span *left = has_left ? records_echo(self->input, &of_input, &out->echo_size) : NULL;
+    const span *left = has_left ? records_echo(self->input, &of_input, size) : NULL;
     if (has_left && !left)
-        return false;
+        return NULL;
     if (!has_left || !wants_results || out->sources != same_rows) {
-        out->echo_size = 0;
+        *size = 0;
         for (size_t row = 0; row < out->records.count; row++) {
             out->echoes[row] = has_left ? left[out->sources[row]] : padded_empty_span();
-            out->echo_size += out->echoes[row].size;
+            *size += out->echoes[row].size;
         }
         left = out->echoes;
+    } else if (wanted->rest && self->bound->plan.column_count > 0) {
+        const results *found = &self->rows->results;
+        batch_print(self->rows, out->result_states);
+        *wanted->rest = (printed_slots){results_slot(found, 0), found->stride, found->ends};
+        return left;
     }
+    out->echo_size = *size;
     if (wants_results)
         join_echoes(self, left, (char)(has_left ? wanted->delimiter : 0));
-    return true;
-}
-
-static const span *echo_csv(record_block *rows, const echo_request *wanted, size_t *size)
-{
-    stage *self = stage_of(rows);
-    self->output.is_echoed = self->output.is_echoed || make_echoes(self, wanted);
-    *size = self->output.echo_size;
-    return self->output.is_echoed ? self->output.echoes : NULL;
+    out->is_echoed = true;
+    *size = out->echo_size;
+    return out->echoes;
 }
 
 static const struct reader output_reader = {.name = "step",

@@ -110,6 +110,9 @@ typedef struct {
     bool is_whole_row;
     char delimiter;
     bool escape_formulas;
+    /* Unless this is NULL, the last columns may be left in a step's slots, to spare a copy. The
+     * reader then sets it to those. */
+    printed_slots *rest;
 } echo_request;
 
 struct reader {

@@ -66,6 +66,13 @@ typedef struct {
     bool keeps_bare_fields; /* none of those that have no quotes round them needs any */
 } csv_selection;
 
+/* Rows' printed results, which start `stride` bytes apart. Each ends with a delimiter. */
+typedef struct {
+    const char *first;
+    size_t stride;
+    char *const *ends;
+} printed_slots;
+
 /* A field as it is written, with any quotes. */
 static inline span csv_field_at(const csv_selection *from, size_t record, size_t column)
 {
@@ -94,10 +101,11 @@ struct kernel {
                          span *fields);
     /* Writes one or more columns of each record, quoted only where needed. */
     char *(*rewrite_records)(const csv_selection *from, char *to, span *written);
-    /* Writes a line for each row: its `left` text, the delimiter unless that is 0, and the text in
-     * its slot. Slots are `stride` bytes apart. A slot's last byte is replaced by the line end. */
-    char *(*join_rows)(const span *left, char delimiter, const char *slots, size_t stride,
-                       char *const *slot_ends, size_t count, char *to);
+    /* Writes a line for each row: its `left` text, the delimiter unless that is 0, and then its
+     * slot of `middle`, unless that is NULL, and of `right`. The line end replaces the last byte.
+     */
+    char *(*join_rows)(const span *left, char delimiter, const printed_slots *middle,
+                       printed_slots right, size_t count, char *to);
     bool (*needs_quotes)(span text, char delimiter);
     /* Sets a bit for each byte that is not an ASCII letter, a digit or one of _ - . / */
     void (*mark_word_ends)(span text, uint8_t *bits);

@@ -172,18 +172,33 @@ KERNEL_LOOP char *rewrite_records(const csv_selection *selection, char *to, span
     return to;
 }
 
-KERNEL_LOOP char *join_rows(const span *left, char delimiter, const char *slots, size_t stride,
-                            char *const *slot_ends, size_t count, char *to)
+KERNEL_STEP char *copy_slot(char *to, printed_slots *slots, size_t i)
+{
+    to = copy_text(to, span_between(slots->first, slots->ends[i]));
+    slots->first += slots->stride;
+    return to;
+}
+
+KERNEL_STEP char *join_each_row(const span *left, char delimiter, printed_slots *middle,
+                                printed_slots right, size_t count, char *to)
 {
     const size_t lead = delimiter != 0;
-    for (size_t i = 0; i < count; i++, slots += stride) {
-        const span right = span_between(slots, slot_ends[i]);
+    for (size_t i = 0; i < count; i++) {
         to = copy_text(to, left[i]);
         *to = delimiter;
-        to = copy_text(to + lead, right);
+        to = copy_slot(middle ? copy_slot(to + lead, middle, i) : to + lead, &right, i);
         to[-1] = '\n';
     }
     return to;
+}
+
+KERNEL_LOOP char *join_rows(const span *left, char delimiter, const printed_slots *middle,
+                            printed_slots right, size_t count, char *to)
+{
+    if (!middle)
+        return join_each_row(left, delimiter, NULL, right, count, to);
+    printed_slots own_middle = *middle;
+    return join_each_row(left, delimiter, &own_middle, right, count, to);
 }
 
 KERNEL_LOOP void mark_word_ends(span text, uint8_t *bits)

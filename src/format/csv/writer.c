@@ -90,10 +90,15 @@ static void add_statuses(const row_block *rows, char **ends)
     }
 }
 
-static const span *echo_kept(const row_layout *layout, const row_block *rows, size_t *size)
+static const span *echo_kept(const row_layout *layout, const row_block *rows, printed_slots *rest,
+                             size_t *size)
 {
-    const echo_request wanted = {layout->kept, layout->kept_count, layout->keeps_all,
-                                 layout->delimiter, layout->escaping == ESCAPE_SIGNS};
+    const echo_request wanted = {layout->kept,
+                                 layout->kept_count,
+                                 layout->keeps_all,
+                                 layout->delimiter,
+                                 layout->escaping == ESCAPE_SIGNS,
+                                 rest};
     return records_echo(rows->records, &wanted, size);
 }
 
@@ -106,8 +111,9 @@ static bool join_rows(const row_encoder *self, const row_block *rows, buffer *ou
     span same = {found->text.data, 0}, repeated[BATCH_ROWS];
     const span *echoes = NULL;
     size_t echo_size = 0;
+    printed_slots middle = {0};
     if (layout->kept_count > 0) {
-        echoes = echo_kept(layout, rows, &echo_size);
+        echoes = echo_kept(layout, rows, rows->source == EACH_ITS_OWN ? &middle : NULL, &echo_size);
         if (!echoes)
             return false;
         same = echoes[row_source(rows, first)];
@@ -123,9 +129,14 @@ static bool join_rows(const row_encoder *self, const row_block *rows, buffer *ou
         add_statuses(rows, with_status);
     char *const *ends = layout->has_status ? with_status : found->ends;
     const char lead = (char)(layout->kept_count > 0 ? layout->delimiter : 0);
-    char *to = buffer_reserve(out, echo_size + count * found->stride);
-    buffer_set_end(out, self->kernel->join_rows(echoes + first, lead, results_slot(found, first),
-                                                found->stride, ends + first, count, to));
+    if (middle.first) {
+        middle.first += first * middle.stride;
+        middle.ends += first;
+    }
+    const printed_slots right = {results_slot(found, first), found->stride, ends + first};
+    char *to = buffer_reserve(out, echo_size + count * (middle.stride + found->stride));
+    buffer_set_end(out, self->kernel->join_rows(echoes + first, lead, middle.first ? &middle : NULL,
+                                                right, count, to));
     return true;
 }
 
@@ -144,7 +155,7 @@ static bool echo_rows(const row_layout *layout, const row_block *rows, buffer *o
     const row_layout own = *layout;
     const span *attached = rows->found->attached_csv;
     size_t size;
-    const span *echoes = echo_kept(layout, rows, &size);
+    const span *echoes = echo_kept(layout, rows, NULL, &size);
     if (!echoes)
         return false;
     for (size_t row = rows->first; own.attached_count > 0 && row < rows->end; row++)
