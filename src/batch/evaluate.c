@@ -21,11 +21,24 @@ static void check_stated_depth(batch *self)
                     : "leave depth out, or use parent or children to change it");
 }
 
+/* Lists the rows that have no result, and returns how many. They come at random, so no branch
+ * depends on a row's state. */
+static size_t list_bad_rows(const uint8_t *states, size_t count, uint8_t rows[BATCH_ROWS])
+{
+    size_t listed = 0;
+    for (size_t row = find_state(states, count, 0, ROW_OFF_GRID); row < count; row++) {
+        rows[listed] = (uint8_t)row;
+        listed += states[row] >= ROW_OFF_GRID;
+    }
+    return listed;
+}
+
 /* Later stages then need not ask whether a row is good. */
 static void clear_cells_of_bad_rows(const batch *self, cell_columns *cells)
 {
-    for (size_t row = 0; (row = batch_find_state(self, row, ROW_OFF_GRID)) < self->count; row++)
-        cell_put(cells, row, (qb_cell){0});
+    uint8_t bad[BATCH_ROWS];
+    for (size_t i = list_bad_rows(self->states, self->count, bad); i-- > 0;)
+        cell_put(cells, bad[i], (qb_cell){0});
 }
 
 static void check_result_depth(batch *self, size_t row, unsigned depth)
@@ -79,8 +92,9 @@ void batch_print(batch *self, const uint8_t *states)
         return;
     self->is_printed = true;
     plan_print(self->plan, self->kernel, &self->results);
-    for (size_t i = 0; states && (i = find_state(states, count, i, ROW_OFF_GRID)) < count; i++)
-        set_text_without_result(self, i, states[i] == ROW_OFF_GRID);
+    uint8_t bad[BATCH_ROWS];
+    for (size_t i = states ? list_bad_rows(states, count, bad) : 0; i-- > 0;)
+        set_text_without_result(self, bad[i], states[bad[i]] == ROW_OFF_GRID);
 }
 
 /* Puts each cell's bounds in the columns of a box, which are then read as a user's would be. */
