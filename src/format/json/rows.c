@@ -210,7 +210,7 @@ static inline const char *skip_digits(const char *at)
     }
 }
 
-static inline const char *skip_number(const char *at)
+static const char *skip_any_number(const char *at)
 {
     at += *at == '-';
     const char *end = skip_digits(at);
@@ -221,6 +221,28 @@ static inline const char *skip_number(const char *at)
     if (end && (*end | 0x20) == 'e')
         end = skip_digits(end + 1 + (end[1] == '+' || end[1] == '-'));
     return end;
+}
+
+/* A bit for each of eight bytes that is no digit. */
+static inline uint32_t find_non_digits(const char *at)
+{
+    const uint64_t values = load_word(at) ^ EACH_BYTE('0');
+    const uint64_t tops = ((values & EACH_BYTE(0x7f)) + EACH_BYTE(0x80 - 10)) | values;
+    return (uint32_t)((tops & EACH_BYTE(0x80)) * UINT64_C(0x0002040810204081) >> 56);
+}
+
+/* The next value waits for this one's end, so a short number is measured from one look at it. */
+static inline const char *skip_number(const char *at)
+{
+    enum { SEEN = 16 };
+    const unsigned sign = *at == '-';
+    const uint32_t others =
+        (find_non_digits(at) | find_non_digits(at + 8) << 8 | 3U << SEEN) - sign;
+    const unsigned point = lowest_bit(others);
+    const unsigned size = at[point] == '.' ? lowest_bit(others & (others - 1)) : point;
+    const bool is_odd = (size >= SEEN) | (point == sign) | (size == point + 1) |
+                        ((at[sign] == '0') & (point > sign + 1)) | ((at[size] | 0x20) == 'e');
+    return __builtin_expect(is_odd, 0) ? skip_any_number(at) : at + size;
 }
 
 /* From after the opening quote to the closing one. NULL if an escape or a fault comes first. */
