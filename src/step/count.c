@@ -191,6 +191,12 @@ static void next(void *piece, results *out)
     uint64_t left_out = 0;
     qb_cell cell;
     out->geometry = self->whole->has_cells ? GEOMETRY_CELL : GEOMETRY_NONE;
+    if (set->use_count == 0 && !self->group && set->min_count == NO_DECIMAL &&
+        self->reading.depth == OWN_DEPTHS) {
+        out->count = roll_up_next_counts(&self->reading, &out->cells, out->numbers[ROW_COUNTS].low);
+        number_put(&out->numbers[WEIGHTS], 0, index_of(NO_DECIMAL));
+        return;
+    }
     for (const tally_entry *entry; out->count < BATCH_ROWS && (entry = next_entry(self, &cell));) {
         const char *states = entry_states(entry);
         const decimal weight = set->has_weight ? aggregates_result(set, states, 0) : NO_DECIMAL;

@@ -647,6 +647,19 @@ const tally_entry *roll_up_next(roll_up *self, qb_cell *cell)
     return self->merged;
 }
 
+size_t roll_up_next_counts(roll_up *self, cell_columns *cells, uint64_t *rows)
+{
+    const tally_entry *entries = (const void *)self->next;
+    const size_t count = smaller((size_t)(self->end - self->next) / sizeof *entries, BATCH_ROWS);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch((const char *)&entries[i] + 1024);
+        cell_put(cells, i, entry_cell(&entries[i], entry_depth(&entries[i])));
+        rows[i] = entry_rows(&entries[i]);
+    }
+    self->next += count * sizeof *entries;
+    return count;
+}
+
 void roll_up_end(roll_up *self)
 {
     if (self->merged)

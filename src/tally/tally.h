@@ -66,6 +66,10 @@ void roll_up_begin_entries(roll_up *self, const aggregate_set *aggregates, const
  * the depth are left out. */
 const tally_entry *roll_up_next(roll_up *self, qb_cell *cell);
 
+/* The fast twin of that, for cells at their own depths with no aggregates: gives up to a batch of
+ * them, and their counts of rows. Returns how many. */
+size_t roll_up_next_counts(roll_up *self, cell_columns *cells, uint64_t *rows);
+
 void roll_up_end(roll_up *self);
 
 #endif
