@@ -106,6 +106,8 @@ struct kernel {
      */
     char *(*join_rows)(const span *left, char delimiter, const printed_slots *middle,
                        printed_slots right, size_t count, char *to);
+    /* Whether a quote follows a space that follows the delimiter, a space or a control byte. */
+    bool (*has_padded_quote)(span text, char delimiter);
     bool (*needs_quotes)(span text, char delimiter);
     /* Sets a bit for each byte that is not an ASCII letter, a digit or one of _ - . / */
     void (*mark_word_ends)(span text, uint8_t *bits);

@@ -138,6 +138,17 @@ KERNEL_LOOP bool needs_quotes(span text, char delimiter)
     return has_csv_syntax(text, delimiter);
 }
 
+/* As bytes and with no branch, this loop becomes vector code. */
+KERNEL_LOOP bool has_padded_quote(span text, char delimiter)
+{
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    uint8_t found = 0;
+    for (size_t i = 2; i < text.size; i++)
+        found |= (uint8_t)(-(bytes[i] == '"') & -(bytes[i - 1] == ' ') &
+                           (-(bytes[i - 2] == (uint8_t)delimiter) | -(bytes[i - 2] <= ' ')));
+    return found;
+}
+
 /* Drops the quotes round a field that needs none, and adds them to one that does. */
 KERNEL_STEP char *rewrite_field(char *to, span field, char delimiter, bool keeps_bare)
 {

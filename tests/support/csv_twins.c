@@ -80,12 +80,13 @@ static csv_status read_filled(span *text, char delimiter, bool is_padded, csv_re
     }
 }
 
-static const char *compare_padding(span text, char delimiter, csv_record *wanted)
+static const char *compare_padding(const struct kernel *kernel, span text, char delimiter,
+                                   csv_record *wanted)
 {
     buffer dropped = {0};
     csv_record got = {0};
     buffer_add(&dropped, text);
-    csv_drop_padding(&dropped, delimiter);
+    csv_drop_padding(&dropped, delimiter, kernel);
     span rest = buffer_span(&dropped);
     bool is_same = true;
     while (is_same && read_filled(&text, delimiter, true, wanted) == CSV_OK)
@@ -104,11 +105,12 @@ const char *compare_csv_readers(span text, char delimiter)
     buffer_add(&padded, text);
     buffer_string(&padded);
     const char *difference = compare_chunk_end(text, delimiter, &record);
-    if (!difference)
-        difference = compare_padding(text, delimiter, &record);
     const struct kernel *kernel;
-    for (size_t i = 0; !difference && next_kernel(&i, &kernel);)
-        difference = compare_index(kernel, buffer_span(&padded), delimiter, &record);
+    for (size_t i = 0; !difference && next_kernel(&i, &kernel);) {
+        difference = compare_padding(kernel, text, delimiter, &record);
+        if (!difference)
+            difference = compare_index(kernel, buffer_span(&padded), delimiter, &record);
+    }
     csv_record_free(&record);
     buffer_free(&padded);
     return difference;

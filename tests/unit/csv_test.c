@@ -31,7 +31,7 @@ static void check_padding(const char *text, char delimiter, const char *wanted)
 {
     buffer records = {0};
     buffer_add(&records, span_of(text));
-    csv_drop_padding(&records, delimiter);
+    csv_drop_padding(&records, delimiter, &kernel_portable);
     CHECK_TEXT(buffer_span(&records), wanted);
     buffer_free(&records);
 }

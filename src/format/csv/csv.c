@@ -97,35 +97,26 @@ csv_status csv_read_padded(span text, char delimiter, csv_record *record)
     return read_record(text, delimiter, true, record);
 }
 
-/* As bytes and with no branch, the loops here and below become vector code. */
-static bool has_space_before_quote(span text)
+/* False only if there is none. Every chunk is asked, so the cheapest tests come first. */
+static bool may_have_padding(span text, char delimiter, const struct kernel *kernel)
 {
+    if (span_starts_with(text, SPAN(" ")))
+        return true;
+    if (delimiter != ' ')
+        return span_has(text, '"') && span_has(text, ' ') &&
+               kernel->has_padded_quote(text, delimiter);
+    /* As bytes and with no branch, this loop becomes vector code. */
+    const char *bytes = text.data;
     uint8_t found = 0;
     for (size_t i = 1; i < text.size; i++)
-        found |= (uint8_t)(-(text.data[i - 1] == ' ') & -(text.data[i] == '"'));
+        found |= (uint8_t)(((uint8_t)bytes[i - 1] <= ' ') & ((uint8_t)bytes[i] <= ' ') &
+                           ((bytes[i - 1] == ' ') | (bytes[i] == ' ')));
     return found;
 }
 
-/* False only if there is none. Every chunk is asked, so the cheapest tests come first. */
-static bool may_have_padding(span text, char delimiter)
+void csv_drop_padding(buffer *records, char delimiter, const struct kernel *kernel)
 {
-    const char *bytes = text.data;
-    uint8_t found = 0;
-    if (delimiter == ' ') {
-        for (size_t i = 1; i < text.size; i++)
-            found |= (uint8_t)(((uint8_t)bytes[i - 1] <= ' ') & ((uint8_t)bytes[i] <= ' ') &
-                               ((bytes[i - 1] == ' ') | (bytes[i] == ' ')));
-    } else if (span_has(text, '"') && span_has(text, ' ') && has_space_before_quote(text)) {
-        for (size_t i = 2; i < text.size; i++)
-            found |= (uint8_t)((bytes[i] == '"') & (bytes[i - 1] == ' ') &
-                               ((bytes[i - 2] == delimiter) | ((uint8_t)bytes[i - 2] <= ' ')));
-    }
-    return found || span_starts_with(text, SPAN(" "));
-}
-
-void csv_drop_padding(buffer *records, char delimiter)
-{
-    if (!may_have_padding(buffer_span(records), delimiter))
+    if (!may_have_padding(buffer_span(records), delimiter, kernel))
         return;
     const char *at = records->data, *const end = at + records->size;
     char *to = records->data;

@@ -3,6 +3,7 @@
 #ifndef FORMAT_CSV_CSV_H
 #define FORMAT_CSV_CSV_H
 
+#include "kernel/kernel.h"
 #include "text/problem.h"
 
 enum { MAX_RECORD_SIZE = 16 << 20 };
@@ -32,7 +33,7 @@ csv_status csv_read(span text, char delimiter, csv_record *record);
 csv_status csv_read_padded(span text, char delimiter, csv_record *record);
 
 /* Removes that padding from whole records, so that csv_read and the kernels need not know of it. */
-void csv_drop_padding(buffer *records, char delimiter);
+void csv_drop_padding(buffer *records, char delimiter, const struct kernel *kernel);
 
 /* Empty fields at the end need not count. */
 bool csv_has_width(const csv_record *record, size_t width);
