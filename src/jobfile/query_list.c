@@ -48,50 +48,11 @@ span query_note_text(const query_list *self, const query *of, span name)
     return found;
 }
 
-static void add_slot(query_writer *self, key which, int32_t line)
-{
-    query_form *form = self->form;
-    query_slot *slots = (void *)self->list->slots.data;
-    if (which == KEY_ID)
-        form->id_slot = form->slot_count;
-    if (which == KEY_EXPECT)
-        form->expect_slot = form->slot_count;
-    form->keys |= KEY_BIT(which);
-    slots[form->first_slot + form->slot_count++] = (query_slot){which, line};
-}
-
-static void echo_pair(query_echo *self, span name, span value)
-{
-    self->end = copy_padded(self->end, name);
-    *self->end++ = '=';
-    query_put_echoed(self, value);
-}
-
-void query_add(query_writer *self, key which, span name, span value, int32_t line)
-{
-    if (which == KEY_OP) {
-        self->form->op = query_put_label(self, value);
-        self->form->keys |= KEY_BIT(KEY_OP);
-        return;
-    }
-    if (which == NO_KEY) {
-        /* A query may have any number of these, and there is room for only one slot a key. */
-        echo_pair(&self->echo, name, value);
-        self->echo.next_value--;
-        return;
-    }
-    if (which <= KEY_TO)
-        echo_pair(&self->echo, name, value);
-    else
-        *self->echo.next_value++ = query_put_label(self, value);
-    add_slot(self, which, line);
-}
-
 phrase query_add_box(query_writer *self, span name, span value, int32_t line)
 {
     const buffer *echoes = &self->list->echoes;
     span edges[BBOX_EDGES];
-    echo_pair(&self->echo, name, value);
+    query_echo_pair(&self->echo, name, value);
     const span echoed = buffer_part(echoes, *--self->echo.next_value);
     if (self->form->keys & BBOX_KEYS)
         return phrase_of(BBOX_BESIDE_EDGES);
@@ -100,20 +61,9 @@ phrase query_add_box(query_writer *self, span name, span value, int32_t line)
     for (unsigned i = 0; i < BBOX_EDGES; i++) {
         *self->echo.next_value++ =
             (extent){(uint32_t)(edges[i].data - echoes->data), (uint32_t)edges[i].size};
-        add_slot(self, KEY_WEST + i, line);
+        query_add_slot(self, KEY_WEST + i, line);
     }
     return (phrase){""};
-}
-
-uint32_t query_end(query_writer *self, uint64_t line, key_set empty_keys)
-{
-    query_form *ended = self->form++;
-    const uint32_t number =
-        (uint32_t)(ended - (const query_form *)(const void *)self->list->forms.data);
-    ended->empty_keys = empty_keys;
-    *self->form = (query_form){.first_slot = ended->first_slot + ended->slot_count};
-    query_end_like(self, number, line);
-    return number;
 }
 
 bool is_depth_zero(span text)

@@ -185,9 +185,46 @@ WRITER_STEP extent query_put_label(query_writer *self, span value)
     return place;
 }
 
+WRITER_STEP void query_add_slot(query_writer *self, key which, int32_t line)
+{
+    query_form *form = self->form;
+    query_slot *slots = (void *)self->list->slots.data;
+    if (which == KEY_ID)
+        form->id_slot = form->slot_count;
+    if (which == KEY_EXPECT)
+        form->expect_slot = form->slot_count;
+    form->keys |= KEY_BIT(which);
+    slots[form->first_slot + form->slot_count++] = (query_slot){which, line};
+}
+
+WRITER_STEP void query_echo_pair(query_echo *self, span name, span value)
+{
+    self->end = copy_padded(self->end, name);
+    *self->end++ = '=';
+    query_put_echoed(self, value);
+}
+
 /* Adds a key that the query does not have yet, for a query with a form of its own. NO_KEY is an
  * unknown or repeated one, which is only echoed. The texts are padded. */
-void query_add(query_writer *self, key which, span name, span value, int32_t line);
+WRITER_STEP void query_add(query_writer *self, key which, span name, span value, int32_t line)
+{
+    if (which == KEY_OP) {
+        self->form->op = query_put_label(self, value);
+        self->form->keys |= KEY_BIT(KEY_OP);
+        return;
+    }
+    if (which == NO_KEY) {
+        /* A query may have any number of these, and there is room for only one slot a key. */
+        query_echo_pair(&self->echo, name, value);
+        self->echo.next_value--;
+        return;
+    }
+    if (which <= KEY_TO)
+        query_echo_pair(&self->echo, name, value);
+    else
+        *self->echo.next_value++ = query_put_label(self, value);
+    query_add_slot(self, which, line);
+}
 
 WRITER_STEP void query_add_note(query_writer *self, span name, span value, uint32_t rank)
 {
@@ -223,7 +260,16 @@ WRITER_STEP void query_end_like(query_writer *self, uint32_t form, uint64_t line
 }
 
 /* Ends a query with a form of its own, and returns that form's number. */
-uint32_t query_end(query_writer *self, uint64_t line, key_set empty_keys);
+WRITER_STEP uint32_t query_end(query_writer *self, uint64_t line, key_set empty_keys)
+{
+    query_form *ended = self->form++;
+    const uint32_t number =
+        (uint32_t)(ended - (const query_form *)(const void *)self->list->forms.data);
+    ended->empty_keys = empty_keys;
+    *self->form = (query_form){.first_slot = ended->first_slot + ended->slot_count};
+    query_end_like(self, number, line);
+    return number;
+}
 
 /* Leaves out a query that was begun and not ended. */
 WRITER_STEP void query_writer_close(const query_writer *self, query_list *list)

@@ -260,17 +260,16 @@ static inline const key_text *fast_keys_read(fast_keys *self, const char *at, ke
  *
  *     - {op: move, dx: 2, dy: 1}     is     `- {op: move, dx: `  word  `, dy: `  word  `}\n`
  *
- * Once the item scanner has accepted an item whose values are all single words, it would accept the
- * same text around any other words, with the same keys and lines. So such an item needs only its
- * pieces compared, and shares the first one's query_form. The operation, and a key with a null, are
- * part of the text. The forms are kept as a tree of pieces, and those that start alike share them.
- */
+ * Once the item scanner has accepted an item, it would accept the same text around any other
+ * values, with the same keys and lines. So such an item needs only its pieces compared, and shares
+ * the first one's query_form. The operation, and a key with a null, are part of the text. The forms
+ * are kept as a tree of pieces, and those that start alike share them. */
 
 enum { MAX_FORM_PAIRS = 16, MAX_FORM_PIECES = 256, ECHOED_NAME_ROOM = 16 };
-enum { MAX_PIECE_SIZE = 120, MAX_WORD_SIZE = 120 };
+enum { MAX_PIECE_SIZE = 120, MAX_VALUE_SIZE = 120 };
 
 _Static_assert((int)MAX_PIECE_SIZE <= BUFFER_SLACK, "a piece is compared past the end of the text");
-_Static_assert((MAX_FORM_PAIRS + 1) * (MAX_PIECE_SIZE + MAX_WORD_SIZE) <= MAX_ITEM_SIZE,
+_Static_assert((MAX_FORM_PAIRS + 1) * (MAX_PIECE_SIZE + MAX_VALUE_SIZE) <= MAX_ITEM_SIZE,
                "an item of a known form is never too long");
 
 /* The text before a value; or that after an item's last, with the start of the next item. */
@@ -285,6 +284,7 @@ typedef struct form_piece {
     size_t name_size;
     size_t name_back; /* the name starts this far before the value */
     key key;          /* NO_KEY for one that is ignored */
+    bool takes_text;  /* and not only a single word, which is quicker to read */
 
     /* Of the item, in its last piece */
     uint32_t form, lines, op_size, lookahead;
@@ -326,17 +326,15 @@ static span piece_text(const scanned_item *item, size_t i)
                                         : item->text.data + item->text.size + item->lookahead);
 }
 
-static bool can_learn(marked_text marked, const scanned_item *item)
+static bool can_learn(const scanned_item *item)
 {
-    if (item->has_list || item->count > MAX_FORM_PAIRS)
-        return false;
-    for (const scanned_pair *pair = item->pairs; pair < item->pairs + item->count; pair++)
-        if (skip_word(marked, pair->value.data) != pair->value.data + pair->value.size ||
-            (pair->key != NO_KEY && pair->name.size >= ECHOED_NAME_ROOM))
-            return false;
     /* A form with a comment in it would seldom match again. */
+    if (item->has_list || item->count > MAX_FORM_PAIRS || span_has(item->text, '#'))
+        return false;
     for (size_t i = 0; i <= item->count; i++)
-        if (piece_text(item, i).size > MAX_PIECE_SIZE || span_has(piece_text(item, i), '#'))
+        if (piece_text(item, i).size > MAX_PIECE_SIZE ||
+            (i < item->count && item->pairs[i].key != NO_KEY &&
+             item->pairs[i].name.size >= ECHOED_NAME_ROOM))
             return false;
     /* In another item, a CR at the end could be the first half of a CRLF. */
     return item->text.data[item->text.size - 1] != '\r';
@@ -359,19 +357,31 @@ static form_piece *add_piece(item_forms *self, const scanned_item *item, size_t 
     return piece;
 }
 
-/* Returns the last piece of the item's form, or NULL if it cannot be learnt. */
-static form_piece *item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item)
+/* Returns the last piece of the item's form, or NULL if it cannot be learnt. A new piece is tried
+ * before the others, so one that takes text hides its like that takes only words. */
+static form_piece *item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item,
+                                    bool *has_only_words)
 {
-    if (self->count + MAX_FORM_PAIRS >= MAX_FORM_PIECES || !can_learn(marked, item))
+    *has_only_words = self->count + MAX_FORM_PAIRS < MAX_FORM_PIECES && can_learn(item);
+    if (!*has_only_words)
         return NULL;
-    form_piece **link = &self->first;
-    for (size_t i = 0;; i++, link = &(*link)->next) {
-        while (*link && !span_equals((span){(*link)->text, (*link)->size}, piece_text(item, i)))
-            link = &(*link)->other;
-        if (!*link)
-            *link = add_piece(self, item, i);
+    form_piece **first = &self->first;
+    for (size_t i = 0;; i++) {
+        const span value = i < item->count ? item->pairs[i].value : (span){0};
+        const bool is_text = value.data && skip_word(marked, value.data) != value.data + value.size;
+        form_piece *piece = *first;
+        while (piece && !span_equals((span){piece->text, piece->size}, piece_text(item, i)))
+            piece = piece->other;
+        if (!piece || (is_text && !piece->takes_text)) {
+            piece = add_piece(self, item, i);
+            piece->takes_text = is_text;
+            piece->other = *first;
+            *first = piece;
+        }
+        *has_only_words &= !piece->takes_text;
         if (i == item->count)
-            return *link;
+            return piece;
+        first = &piece->next;
     }
 }
 
@@ -392,8 +402,18 @@ ITEM_STEP bool is_surely_a_value(span word)
 {
     const uint32_t unshared = 0xff202020 | ('u' ^ 'n') | ('l' ^ 'a') << 8 | ('l' ^ 'n') << 16;
     const uint32_t end = (uint32_t)load_word(word.data + word.size - 3) | unshared;
-    return word.size - (word.data[0] == '-') - 1 < MAX_WORD_SIZE - 1 &&
+    return word.size - (word.data[0] == '-') - 1 < MAX_VALUE_SIZE - 1 &&
            end != ((uint32_t)load_word("nan     ") | unshared);
+}
+
+/* The value after a piece that takes text, or nothing. Its opening quote is the piece's end. */
+static __attribute__((noinline)) span read_text_value(marked_text marked, const char *at)
+{
+    span value;
+    const bool is_quoted = at[-1] == '"' || at[-1] == '\'';
+    const bool is_read = (is_quoted || *at != ' ') && read_scalar(marked, at - is_quoted, &value) &&
+                         value.data == at;
+    return is_read ? value : (span){at, 0};
 }
 
 /* Puts an item's values, and moves `start` past it. Returns its last piece, or NULL if no form
@@ -413,7 +433,10 @@ static __attribute__((noinline)) const form_piece *put_known_item(const form_pie
             writer->echo = echo;
             return piece;
         }
-        const span value = span_between(after, fits ? skip_word(marked, after) : after);
+        const span value = !fits ? (span){after, 0}
+                           : __builtin_expect(piece->takes_text, 0)
+                               ? read_text_value(marked, after)
+                               : span_between(after, skip_word(marked, after));
         if (!fits || !is_surely_a_value(value)) {
             piece = piece->other;
             if (!piece)
@@ -708,9 +731,9 @@ ITEM_STEP bool take_items(item_scanner *scanner, item_scan *scan, query_list *li
             query_possible_root(self.query.form->keys, item.empty_keys) != NO_KEY)
             return false;
         item.text = span_between(start, end);
-        form_piece *last = item_forms_learn(scanner->forms, self.marked, &item);
+        form_piece *last =
+            item_forms_learn(scanner->forms, self.marked, &item, &self.query.form->has_only_words);
         const uint32_t op_size = self.query.form->op.size;
-        self.query.form->has_only_words = last != NULL;
         const uint32_t form = query_end(&self.query, scan->line, item.empty_keys);
         query_writer_close(&self.query, list);
         scan->at = (size_t)(end - self.marked.text);
