@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([quadbatch], [1.1.0])
+AC_INIT([quadbatch], [2.0.0])
 AC_CONFIG_SRCDIR([include/quadbatch.h])
 AC_CONFIG_AUX_DIR([build-aux/generated])
 AC_CONFIG_MACRO_DIRS([build-aux/generated])

@@ -18,8 +18,8 @@ extern "C" {
 #endif
 
 /* The release that this header is from. qb_version gives that of the library that is running. */
-#define QB_VERSION_MAJOR 1
-#define QB_VERSION_MINOR 1
+#define QB_VERSION_MAJOR 2
+#define QB_VERSION_MINOR 0
 #define QB_VERSION_PATCH 0
 
 #define QB_MAX_DEPTH 64
