@@ -1,0 +1,10 @@
+version: 1
+input: samples/quarters.csv
+baseline: groups.good.csv
+op: count
+by: [quarter]
+to_depth: 2
+to: tile
+weight: tests
+mean: [kbps]
+min_count: 2
