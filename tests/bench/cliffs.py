@@ -51,6 +51,7 @@ TABLES: dict[str, list[Case]] = {
         for depth in (14, 24)
     },
     "operations": [(f"`{op}`", CELLS, f"$QB {op} in") for op in ("parent", "children", "neighbors")],
+    "steps": [("`move then zorder`", "cat moves", f"{MOVE} then zorder")],
     "boxes": [
         ("`cover`", BOXES, "$QB cover in --depth 12"),
         ("a compact `cover`", BOXES, "$QB cover in --depth 14 --compact"),
@@ -71,6 +72,7 @@ JOB_FILES: dict[str, list[Case]] = {
         ("comments", "sed 's/$/  # a note on this one/' queries", "$QB ./in"),
         ("`expect`", WITH_EXPECT, "$QB ./in"),
         ("non-ASCII ids", "sed 's/{/{id: Zürich 東京, /' queries", "$QB ./in"),
+        ("a sheet", "sed '1s/^/op,/; 1!s/^/move,/' moves", "$QB ./in"),
         ("JSON", f"$TOOLS/generate json-job {QUERY_ROWS}", "$QB ./in"),
     ]
 }

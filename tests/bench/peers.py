@@ -26,7 +26,6 @@ PROBES = {
     "GDAL": python("-c 'import rasterio'"),
     "tile-cover": """node -e 'require("@mapbox/tile-cover")'""",
 }
-WRITE_NO_ROWS = ("libyaml", "GDAL")
 
 
 @cache
@@ -85,7 +84,7 @@ def measure(work: Workload, options: Namespace) -> None:
     leads += [f"{peer} absent" for peer in work.peers if peer not in peers]
 
     to_file = ""
-    if writer := next((peer for peer in peers if peer not in WRITE_NO_ROWS), None):
+    if writer := next((peer for peer in peers if peer != "GDAL"), None):
         commands = {"ours": f"{ours} -o out", writer: peer_command(writer, work, "out", options.threads)}
         to_file = f"{writer} {ratio(race(commands, options.rounds), writer, 'ours'):.1f}×"
 

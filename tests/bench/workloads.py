@@ -54,6 +54,7 @@ WORKLOADS = [
     Workload("steps", "points", 2_000_000, f"{LOCATE} then count --by name", ("shapely",)),
     Workload("cover", "islands", ISLANDS, f"cover --depth {COVER_DEPTH} --keep name", ("tile-cover", "GDAL")),
     *(Workload(name, name, 500_000, "", ("libyaml",)) for name in JOB_FILES),
+    Workload("yaml-short", "yaml-mixed", 50_000, "", ("libyaml",)),
 ]
 
 
