@@ -23,14 +23,10 @@ static bool flags_have_place(const settings *flags)
            (settings_get(flags, SET_REGION) && operation_can_ask_of_region(op));
 }
 
-/* The one job that flags alone describe: a table if there is an input, else a single query. */
-static bool flag_job_run(struct run *run, const settings *flags, bool is_sheet)
+static bool one_job_run(struct run *run, job_sources sources)
 {
-    const job_sources sources = {.flags = flags,
-                                 .is_bare = !settings_get(flags, SET_INPUT),
-                                 .is_sheet = is_sheet,
-                                 .folders = &run->folders,
-                                 .used_variables = &run->used_variables};
+    sources.folders = &run->folders;
+    sources.used_variables = &run->used_variables;
     struct job job;
     const bool ok =
         job_prepare(&job, &sources, &run->why) && run_admit(run, &job) && run_job(run, &job, NULL);
@@ -82,6 +78,7 @@ static bool print_about(const struct run *run, const options *chosen)
     return true;
 }
 
+/* The one job that flags alone describe: a table if there is an input, else a single query. */
 static bool run_flags(struct run *run, options *chosen)
 {
     settings *flags = &chosen->flags;
@@ -97,7 +94,9 @@ static bool run_flags(struct run *run, options *chosen)
         setting_add(settings_open(flags, SET_INPUT, NOWHERE, true), span_of(chosen->operands[i]));
     if (!settings_get(flags, SET_INPUT) && !flags_have_place(flags))
         setting_add(settings_open(flags, SET_INPUT, NOWHERE, false), SPAN("-"));
-    return flag_job_run(run, flags, !chosen->op && chosen->operand_count > 0);
+    return one_job_run(run, (job_sources){.flags = flags,
+                                          .is_bare = !settings_get(flags, SET_INPUT),
+                                          .is_sheet = !chosen->op && chosen->operand_count > 0});
 }
 
 static phrase advice_for_command(span typed)
@@ -122,6 +121,26 @@ static void mark_files_of_all_jobs(run_files *files, const settings *flags)
     }
 }
 
+static bool is_sheet_file(const options *chosen, const char *path)
+{
+    return !settings_get(&chosen->flags, SET_INPUT) && !path_is_standard(path) &&
+           !path_names_descriptor(path) && file_is_sheet(path);
+}
+
+/* A sheet among other operands is run as a job file that only names it as its input. */
+static bool sheet_job_run(struct run *run, const settings *flags, const char *path)
+{
+    settings own = {0};
+    setting_add(settings_open(&own, SET_INPUT, NOWHERE, false), span_of(path));
+    const bool ok = one_job_run(run, (job_sources){.flags = flags,
+                                                   .own = &own,
+                                                   .where = {path, 1},
+                                                   .is_sheet = true,
+                                                   .is_one_of_several = true});
+    settings_free(&own);
+    return ok;
+}
+
 static bool run_job_files(struct run *run, const options *chosen)
 {
     const char *first = chosen->operands[0];
@@ -134,7 +153,9 @@ static bool run_job_files(struct run *run, const options *chosen)
         if (!run_protect_job_file(run, chosen->operands[i]))
             return false;
     for (size_t i = 0; i < chosen->operand_count; i++) {
-        if (!job_file_run(run, chosen->operands[i], &how)) {
+        const char *path = chosen->operands[i];
+        if (!(is_sheet_file(chosen, path) ? sheet_job_run(run, &chosen->flags, path)
+                                          : job_file_run(run, path, &how))) {
             run->files.has_unread_jobs |= !run->ended_in_a_job || i + 1 < chosen->operand_count;
             mark_files_of_all_jobs(&run->files, &chosen->flags);
             return false;
@@ -155,6 +176,17 @@ static bool operands_are_sheets(const options *chosen)
             path_is_standard(path) || path_names_descriptor(path) ? is_csv : file_is_sheet(path);
     }
     return are_sheets;
+}
+
+/* Sheets make one table, as other inputs do. But a check of their expects makes no table, so each
+ * gets a verdict of its own, and may have its own columns. */
+static bool operands_are_one_table(const struct run *run, const options *chosen)
+{
+    bool are_checked_apart = run->options.mode == MODE_CHECK && chosen->operand_count > 1 &&
+                             !settings_get(&chosen->flags, SET_BASELINE);
+    for (size_t i = 0; are_checked_apart && i < chosen->operand_count; i++)
+        are_checked_apart = is_sheet_file(chosen, chosen->operands[i]);
+    return !are_checked_apart && operands_are_sheets(chosen);
 }
 
 static bool choose_mode(struct run *run, const options *chosen)
@@ -206,7 +238,8 @@ static bool dispatch(struct run *run, options *chosen)
     if (given[OPTION_JUDGE])
         return baekjoon_run(run, chosen);
     if (!chosen->op && chosen->operand_count > 0)
-        return operands_are_sheets(chosen) ? run_flags(run, chosen) : run_job_files(run, chosen);
+        return operands_are_one_table(run, chosen) ? run_flags(run, chosen)
+                                                   : run_job_files(run, chosen);
     if (chosen->op || settings_get(&chosen->flags, KEY_OP) ||
         settings_get(&chosen->flags, SET_INPUT) || flags_have_place(&chosen->flags))
         return run_flags(run, chosen);

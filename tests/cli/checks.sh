@@ -512,4 +512,23 @@ test_an_expect_that_a_spreadsheet_rounded_is_named_as_that() {
     lacks out rounded
 }
 
+test_each_sheet_of_a_check_has_its_own_verdict_also_beside_job_files() {
+    mkdir cases
+    lines op,quadrant,dx,dy,expect move,341,2,1,424 >cases/a.csv
+    lines op,depth,row,col,expect zorder,2,3,1,12 >cases/b.csv
+    lines '- {op: zorder, quadrant: 424, expect: 51}' >c.yaml
+    run --check cases/*.csv
+    exits 1
+    has out 'PASS cases/a.csv' 'FAIL cases/b.csv' "gives '11'" '1 passed, 1 failed'
+    run --check cases/a.csv c.yaml --junit report.xml
+    exits 0
+    has out '2 passed, 0 failed'
+    has report.xml 'name="cases/a.csv"' 'name="c.yaml"'
+    run c.yaml cases/a.csv --format lines
+    gives 51 424
+    run c.yaml cases/a.csv -o cases/a.csv
+    refuses cases/a.csv
+    holds cases/a.csv op,quadrant,dx,dy,expect move,341,2,1,424
+}
+
 run_tests
