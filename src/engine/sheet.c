@@ -98,24 +98,35 @@ static const struct {
                                     {"status", COLUMN_TEXT, REPORT_STATUS},
                                     {"message", COLUMN_UNCOMPARED, REPORT_MESSAGE}};
 
+static span without_new(span name)
+{
+    while (span_starts_with(name, SPAN("new_")))
+        name = span_from(name, strlen("new_"));
+    return name;
+}
+
 /* Where an earlier run's answers start, which this run's replace; or past the last column. */
 static size_t find_old_answers(const csv_record *names)
 {
     size_t first = 0, matched = 0;
-    while (matched < ANSWER_COLUMNS && first < names->count) {
+    while (matched < ANSWER_COLUMNS && first + matched < names->count) {
         const bool matches =
-            span_is(csv_field(names, first + matched), answer_columns[matched].name);
+            span_is(without_new(csv_field(names, first + matched)), answer_columns[matched].name);
         matched = matches ? matched + 1 : 0;
         first += !matches;
     }
-    return first;
+    return matched == ANSWER_COLUMNS ? first : names->count;
 }
 
 /* A name that one of the sheet's own columns has gets new_ before it. */
 static phrase name_answer(const csv_record *names, size_t old_answers, size_t answer)
 {
+    if (old_answers < names->count) {
+        const span old = csv_field(names, old_answers + answer);
+        return phrase_of("%.*s", (int)old.size, old.data);
+    }
     phrase name = phrase_of("%s", answer_columns[answer].name);
-    while (old_answers == names->count && strlen(name.text) < sizeof name.text / 2 &&
+    while (strlen(name.text) < sizeof name.text / 2 &&
            header_find_name(names, span_of(name.text)).column != NO_COLUMN)
         name = phrase_of("new_%s", name.text);
     return name;

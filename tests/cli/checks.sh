@@ -531,4 +531,12 @@ test_each_sheet_of_a_check_has_its_own_verdict_also_beside_job_files() {
     holds cases/a.csv op,quadrant,dx,dy,expect move,341,2,1,424
 }
 
+test_a_sheet_with_its_own_result_or_status_is_the_same_when_run_again() {
+    table 'op,quadrant,result,status zorder,424,mine,open'
+    gives op,quadrant,result,status,new_result,new_status,message zorder,424,mine,open,51,ok,
+    cp out once.csv
+    run once.csv
+    same out once.csv
+}
+
 run_tests
