@@ -188,9 +188,10 @@ static bool read_columns(struct step *self, const setting *entry, bool insists, 
         if (has_key(seen, which))
             return fail(why, entry->where, "columns has %s twice; keep one", quoted(name).text);
         if (!has_key(VALUE_KEYS | KEY_BIT(KEY_EXPECT), which))
-            return fail(why, entry->where, "%s cannot come from a column; %s",
-                        key_table[which].name,
-                        which == KEY_ID ? "a table keeps its own columns" : "set it in the job");
+            return fail(
+                why, entry->where, "%s cannot come from a column; %s", key_table[which].name,
+                which == KEY_ID ? "a table keeps its own columns"
+                                : "set it in the job, or in a sheet give its column that name");
         seen |= KEY_BIT(which);
         self->columns.text[which] = buffer_span(&entry->items[i + 1]);
     }
