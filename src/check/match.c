@@ -79,17 +79,39 @@ static bool words_match(span written, span given, column_type type)
     return (type == COLUMN_INDEX || type == COLUMN_NUMBER) && are_same_whole_number(written, given);
 }
 
+static bool is_list_mark(char byte)
+{
+    return span_has(SPAN(",[]\"'"), byte);
+}
+
+/* A table may hold a list as 2,1 or [2, 1], or as JSON and pandas write one of strings. */
+static span take_item(span *text)
+{
+    while (text->size > 0 && (is_gap(text->data[0]) || is_list_mark(text->data[0])))
+        *text = span_from(*text, 1);
+    span item = {text->data, 0};
+    while (item.size < text->size && !is_gap(item.data[item.size]) &&
+           !is_list_mark(item.data[item.size]))
+        item.size++;
+    *text = span_from(*text, item.size);
+    return item;
+}
+
 bool match_next_column(span *written, span given, column_type type)
 {
+    /* In WKT or a path, such marks are part of the result. */
+    bool may_be_item = true;
+    for (size_t i = 0; i < given.size; i++)
+        may_be_item &= !is_list_mark(given.data[i]) && !is_wkt_punctuation(given.data[i]);
     for (span word; (word = take_word(&given)).size > 0;)
-        if (!words_match(take_word(written), word, type))
+        if (!words_match(may_be_item ? take_item(written) : take_word(written), word, type))
             return false;
     return true;
 }
 
 bool match_is_over(span written)
 {
-    return take_word(&written).size == 0;
+    return take_item(&written).size == 0;
 }
 
 bool match_result(span written, span given, uint64_t digit_words)
@@ -105,7 +127,7 @@ bool match_result(span written, span given, uint64_t digit_words)
               are_close_degrees(other, word)))
             return false;
     }
-    return match_is_over(written);
+    return take_word(&written).size == 0;
 }
 
 /* A number with a leading 0 is not plain: in a column that is only passed through, it may be a
@@ -134,6 +156,6 @@ bool match_field(span written, span given, column_type type)
         return is_plain_number(written) && is_plain_number(given) &&
                are_same_whole_number(written, given);
     if (type == COLUMN_WKT)
-        return match_next_column(&written, given, type) && match_is_over(written);
+        return match_next_column(&written, given, type) && take_word(&written).size == 0;
     return words_match(written, given, type);
 }

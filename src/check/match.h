@@ -9,7 +9,7 @@
 /* Matches one column of a result against the first words of *written, and takes them from it. */
 bool match_next_column(span *written, span given, column_type type);
 
-/* Whether there is nothing but white space left. */
+/* Whether there is nothing left but white space and a list's punctuation. */
 bool match_is_over(span written);
 
 /* A report has all of a result's columns in one field. Bit N of `digit_words` is set if its word N

@@ -87,4 +87,17 @@ test_a_cell_off_the_grid_has_no_offset() {
     gives dx,dy,status 1,1,ok ,,off-grid
 }
 
+test_an_expect_in_a_table_may_be_a_list_with_commas_or_brackets() {
+    lines quadrant,target,expect '341,424,"2,1"' '341,424,"[2, 1]"' '341,424,"2,1,0"' '341,424,"[21]"' >t.csv
+    run offset t.csv --keep '' --status
+    holds out dx,dy,status 2,1,ok 2,1,ok 2,1,mismatch 2,1,mismatch
+    lines quadkey,expect "0,\"['00', '01', '02', '03']\"" >t.csv
+    run children t.csv --check
+    exits 0
+    need_library yajl
+    lines '{"zorder":53,"expect":[1,2,3]}' >t.jsonl
+    run deinterleave t.jsonl --check
+    exits 0
+}
+
 run_tests
