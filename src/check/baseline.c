@@ -36,18 +36,19 @@ static bool stored_rows_open(stored_rows *self, const char *path, const char *na
     return csv_stream_open(&self->stream, path, name, why);
 }
 
-/* A job that writes tabs may have a baseline with commas, as when it is checked with another
- * output. Its first line tells, if the job has several columns. */
-static bool stored_rows_allow_commas(stored_rows *self, size_t column_count, problem *why)
+/* A job that writes tabs may have a baseline with commas, or the reverse, as when it is checked
+ * with another output. Its first line tells, if the job has several columns. */
+static bool stored_rows_choose_delimiter(stored_rows *self, size_t column_count, problem *why)
 {
-    if (self->delimiter != '\t' || column_count < 2)
+    if ((self->delimiter != '\t' && self->delimiter != ',') || column_count < 2)
         return true;
+    const char other = self->delimiter == ',' ? '\t' : ',';
     csv_status status;
-    if (!csv_stream_peek(&self->stream, 0, ',', &self->fields, &status, why))
+    if (!csv_stream_peek(&self->stream, 0, other, &self->fields, &status, why))
         return false;
     if (status == CSV_OK && self->fields.count > 1 &&
-        !span_has(buffer_span(&self->fields.text), '\t'))
-        self->delimiter = ',';
+        !span_has(buffer_span(&self->fields.text), self->delimiter))
+        self->delimiter = other;
     return true;
 }
 
@@ -423,7 +424,7 @@ baseline *baseline_open(const char *path, const char *name, const baseline_forma
     self->found = found;
     column_map_make(&self->columns, format);
     self->stored.skips_empty_lines = self->columns.names.count > 1;
-    if (stored_rows_allow_commas(&self->stored, self->columns.names.count, why) &&
+    if (stored_rows_choose_delimiter(&self->stored, self->columns.names.count, why) &&
         (!format->has_header ||
          (check_not_json(self, format->header, why) && compare_header(self, why))))
         return self;

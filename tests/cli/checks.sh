@@ -539,4 +539,14 @@ test_a_sheet_with_its_own_result_or_status_is_the_same_when_run_again() {
     same out once.csv
 }
 
+test_an_output_that_was_saved_as_tsv_serves_as_a_baseline() {
+    table 'op,quadrant,dx,dy move,341,2,1' -o good.tsv
+    run t.csv --check --baseline good.tsv
+    exits 0
+    sed -i s/424/423/ good.tsv
+    run t.csv --check --baseline good.tsv
+    exits 1
+    has out "result is '423' in the baseline, but quadbatch gives '424'"
+}
+
 run_tests
