@@ -242,4 +242,12 @@ test_min_count_hides_the_values_of_bad_rows() {
     lacks err secret
 }
 
+test_min_count_keeps_the_flags_in_a_refusals_advice() {
+    table 'quadkey,lon,lat 0,-10,10 1,-77.123,33.456' count --min-count 2
+    exits 2
+    says '(--from quadkey, or --from point)'
+    table 'wkt SRID=3857;POINT(1)' count --min-count 2 --depth 2
+    lacks err 3857 'cannot be used'
+}
+
 run_tests
