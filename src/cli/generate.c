@@ -63,8 +63,9 @@ static bool read_kind(const options *chosen, case_request *request, problem *why
 
 static bool refuse_other_flags(const options *chosen, case_kind kind, problem *why)
 {
-    static const char complaint[] = "generate has no use for --%s; it takes --count, --seed, "
-                                    "--depth, --format, --output and --pairs";
+    static const char complaint[] =
+        "generate has no use for --%s; it takes --count, --seed, "
+        "--depth, --format, --output, --pairs and, for interleave, --axes";
     for (program_option each = OPTION_CHECK; each < OPTION_CASE_COUNT; each++)
         if (chosen->given[each])
             return fail(why, NOWHERE, complaint, program_options[each].name);

@@ -122,8 +122,9 @@ static void end_without_memory(void)
     while (atomic_flag_test_and_set(&is_ending))
         pause();
     clean_up();
-    descriptor_write(STDERR_FILENO, SPAN("quadbatch: out of memory; allow it more, use fewer "
-                                         "--threads, or count at a lesser depth\n"));
+    descriptor_write(STDERR_FILENO,
+                     SPAN("quadbatch: out of memory; allow it more, use fewer "
+                          "--threads, or count at a lesser depth or by fewer groups\n"));
     _exit(EXIT_NOT_DONE);
 }
 
