@@ -64,6 +64,7 @@ sample_files = \
 	samples/points.csv \
 	samples/points.expected.csv \
 	samples/published.yaml \
+	samples/quarters.expected.csv \
 	samples/quarters.csv \
 	samples/regions.yaml \
 	samples/requests.expected.csv \

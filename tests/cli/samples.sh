@@ -38,4 +38,10 @@ test_every_config_runs() {
     has out ',424,ok,'
 }
 
+test_the_configs_of_a_sheet_and_of_steps_pass_their_checks() {
+    run --check "$SOURCE_DIR"/configs/{sheet,steps}.yaml
+    exits 0
+    has out '2 passed, 0 failed'
+}
+
 run_tests
