@@ -367,13 +367,17 @@ static bool is_late_header(const struct step *step, span text, csv_record *line)
  * a row's own text. */
 static bool has_same_names(const table_head *self, const csv_record *line)
 {
-    bool has_all = line->count > 1 && line->count == self->names.count, has_word = false;
+    /* Nearly every bad row lacks the first name, and so needs no index. */
+    if (line->count < 2 || line->count != self->names.count ||
+        !header_has(line, csv_field(&self->names, 0)))
+        return false;
+    name_index index = name_index_make(line);
+    bool has_all = true, has_word = false;
     for (size_t i = 0; has_all && i < line->count; i++) {
         has_word |= !csv_is_numeric(csv_field(line, i));
-        has_all = false;
-        for (size_t at = 0; !has_all && at < line->count; at++)
-            has_all = names_match(csv_field(line, at), csv_field(&self->names, i));
+        has_all = name_index_find(&index, csv_field(&self->names, i)).column != NO_COLUMN;
     }
+    name_index_free(&index);
     return has_all && has_word;
 }
 

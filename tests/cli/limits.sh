@@ -57,6 +57,16 @@ test_columns() {
     gives quadkey 1
 }
 
+test_the_widest_header_is_recognised_when_it_repeats() {
+    { printf quadkey, && seq -s, -f c%g 65535; } >header
+    { cat header && printf 1 && repeat 65535 , && echo && cat header; } >t.csv
+    run convert --keep '' --on-error skip t.csv
+    holds out quadkey 1
+    run convert --keep '' t.csv
+    exits 1
+    says t.csv:3 'repeats the header'
+}
+
 test_a_million_queries_take_64_mib() {
     yes -- '- {op: move, quadrant: 341341341341341341, dx: 2, dy: 1}' | head -n 1000000 |
         peaks_below 64 -
