@@ -9,7 +9,7 @@ typedef struct {
     bool lacks_header;
     csv_record names; /* empty if it lacks a header */
     size_t column_count;
-    bool has_no_rows; /* to count the columns of a table with no header by */
+    bool has_no_rows; /* so a later table decides the columns */
     binding binding;
     location where; /* of the header */
     uint64_t title_lines, first_row_line;
@@ -19,7 +19,8 @@ typedef struct {
 void table_source_close(table_source *from);
 void table_schema_free(table_schema *found);
 
-/* By the job or else by the content, of which it takes nothing. */
+/* Sets the reader that the job names, or else the one that the content shows. It takes nothing from
+ * the stream. */
 bool table_choose_reader(table_source *from, const struct step *step, problem *why);
 
 /* Calls the reader's `open`, and judges lines for it as the step would read them. */

@@ -243,7 +243,7 @@ static bool has_place_of(const table_head *first, const csv_record *names)
     return (first->binding.keys & PLACE_KEYS) == 0;
 }
 
-/* Otherwise all its rows would pass for missing. */
+/* A later table must give its places as the first does, or all its rows would pass for missing. */
 static bool check_same_place(const table_input *input, const table_schema *found, problem *why)
 {
     const struct first_json_table *first = input->first_json_table;

@@ -128,7 +128,7 @@ static bool check_first_table(table_input *self, problem *why)
     return true;
 }
 
-/* For a job that can only be a sheet's. Whatever else is wrong with the table is beside the point.
+/* The job names no operation, so its table must be a sheet. This replaces any other complaint.
  */
 static bool refuse_plain_table(const table_input *self, problem *why)
 {
