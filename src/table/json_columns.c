@@ -160,19 +160,57 @@ static bool writes_whole_features(const struct job *job)
     return is_whole;
 }
 
-static const char *key_read_by_name(const void *context, span name)
+static late_key_effect refuse_unread_key(key which, span name, phrase *fault)
 {
-    const struct step *step = context;
-    const key which = key_find(name);
-    const key_set read_by_name =
-        (step->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(step->values.given | step->columns.given);
-    return has_key(read_by_name, which) ? key_table[which].name : NULL;
+    *fault = phrase_of("the key %s is not in the first object, so it would not be read; give it "
+                       "to every object, or name it in columns (--column %s=%.*s)",
+                       quoted(name).text, key_table[which].name, (int)name.size, name.data);
+    return LATE_KEY_FAILS_ROW;
 }
 
-static const char *key_read_by_sheet(const void *context, span name)
+/* Whether the table's rows reach a count that has not been told if they have weights. */
+static bool leaves_weight_open(const struct job *job)
+{
+    const struct step *step = job->steps;
+    while (!step->op->fold && step < job_last_step(job))
+        step++;
+    return (step->op->uses & USES_AGGREGATES) && !step->is_unweighted &&
+           !step->settings[SET_WEIGHT];
+}
+
+static late_key_effect judge_late_key(const void *context, const late_field *late, phrase *fault)
+{
+    const table_input *input = context;
+    const struct step *step = &input->step;
+    const key which = key_find(late->name);
+    const key_set read_by_name =
+        (step->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(step->values.given | step->columns.given);
+    if (has_key(read_by_name, which))
+        return refuse_unread_key(which, late->name, fault);
+    if (!input->job)
+        return LATE_KEY_PASSES;
+    const operation *named = which == KEY_OP ? operation_find(span_trim(late->value.text)) : NULL;
+    if (named && strcmp(named->name, step->op->name) != 0) {
+        *fault =
+            phrase_of("the row's op is %s, but the job's is %s; give the row to a job with its "
+                      "own op, or remove the key",
+                      named->name, step->op->name);
+        return LATE_KEY_FAILS_ROW;
+    }
+    if (!names_match(late->name, SPAN("count")) || !leaves_weight_open(input->job))
+        return LATE_KEY_PASSES;
+    *fault = phrase_of("this row has a key named count, which the first lacks; to add it up, give "
+                       "it to every row and set weight (--weight count), or set that to false to "
+                       "count each row as one (--no-weight)");
+    return LATE_KEY_FAILS_TABLE;
+}
+
+static late_key_effect judge_late_key_of_sheet(const void *context, const late_field *late,
+                                               phrase *fault)
 {
     (void)context;
-    return name_keys(name) != 0 ? key_table[first_key(name_keys(name))].name : NULL;
+    const key_set keys = name_keys(late->name);
+    return keys != 0 ? refuse_unread_key(first_key(keys), late->name, fault) : LATE_KEY_PASSES;
 }
 
 /* A baseline is CSV, whatever the output is. */
@@ -229,8 +267,8 @@ static bool find_columns(json_columns *columns, const table_input *input, const 
     key_set absent;
     if (!try_columns(step, found, &columns->keys.names, &absent) || absent != 0)
         add_keys_that_bind(input, found->form, columns);
-    columns->unread_as = is_sheet ? key_read_by_sheet : key_read_by_name;
-    columns->context = step;
+    columns->judge_late_key = is_sheet ? judge_late_key_of_sheet : judge_late_key;
+    columns->context = input;
     return true;
 }
 

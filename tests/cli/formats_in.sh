@@ -147,6 +147,20 @@ test_a_files_first_row_may_lack_what_the_job_reads() {
     gives quadrant '""' 1
 }
 
+test_a_late_count_or_op_is_not_passed_over() {
+    json '{"quadkey":"0"}|{"quadkey":"0","Count":5}' count --no-output-header
+    refuses t.json:2: '--weight count' --no-weight
+    run filter --bbox=-90,0,0,40 t.json 'then' count --no-output-header
+    refuses t.json:2: --no-weight
+    run count --no-weight t.json
+    gives quadkey,count 0,2
+    json '{"quadkey":"01"}|{"quadkey":"12","op":"parent"}|{"quadkey":"23","op":"zorder"}' \
+        parent --format lines
+    exits 1
+    holds out 0 1 ''
+    says t.json:3: 'op is zorder'
+}
+
 test_a_late_expect_is_read_or_is_a_row_error() {
     json '{"quadrant":1}|{"quadrant":4,"expect":3}' zorder --check
     exits 0

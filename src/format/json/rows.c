@@ -529,17 +529,17 @@ static bool check_late_keys(record_block *rows, span record)
     const late_field *late;
     size_t left = list_late_fields(self, rows->count, self->late_fields.size, &late);
     for (; left > 0 && !row_has_fault(rows); left--, late++) {
-        const char *unread = columns->unread_as && late->value.kind != FIELD_NULL
-                                 ? columns->unread_as(columns->context, late->name)
-                                 : NULL;
+        phrase fault;
+        const late_key_effect effect = columns->judge_late_key && late->value.kind != FIELD_NULL
+                                           ? columns->judge_late_key(columns->context, late, &fault)
+                                           : LATE_KEY_PASSES;
         if (rows->source->keeps_features &&
             name_index_find(&columns->keys, late->name).column != NO_COLUMN)
             continue;
-        if (unread)
-            FAULT_RECORD(rows, rows->count,
-                         "the key %s is not in the first object, so it would not be read; give it "
-                         "to every object, or name it in columns (--column %s=%.*s)",
-                         quoted(late->name).text, unread, (int)late->name.size, late->name.data);
+        if (effect == LATE_KEY_FAILS_ROW)
+            FAULT_RECORD(rows, rows->count, "%s", fault.text);
+        else if (effect == LATE_KEY_FAILS_TABLE)
+            return fail(&rows->failure, place_in_block(rows, record.data), "%s", fault.text);
         else if (columns->refuses_late_keys)
             return fail(&rows->failure, place_in_block(rows, record.data),
                         "the key %s is not in the first object, and a pipe cannot be read twice "

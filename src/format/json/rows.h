@@ -10,6 +10,8 @@
 
 enum { TILE_ARRAY_SIZE = 3 };
 
+typedef enum { LATE_KEY_PASSES, LATE_KEY_FAILS_ROW, LATE_KEY_FAILS_TABLE } late_key_effect;
+
 /* The keys that have columns, and what becomes of the others, which are "late". One of these may
  * serve several tables, since a key can be anywhere in its object or absent. */
 typedef struct {
@@ -21,8 +23,8 @@ typedef struct {
 
     bool refuses_late_keys; /* as they would be lost */
     bool gives_wkt;         /* for a feature's geometry, from read_row */
-    /* Optional: what a late key would have been read as, which makes its row an error; or NULL. */
-    const char *(*unread_as)(const void *context, span name);
+    /* Optional. It is asked of each late key that is not null, and says why if it is a fault. */
+    late_key_effect (*judge_late_key)(const void *context, const late_field *late, phrase *fault);
     const void *context;
 } json_columns;
 
