@@ -50,9 +50,7 @@ static bool read_answer(marker *self, span *answer, problem *why)
 {
     for (;;) {
         const span rest = span_from(buffer_span(&self->unread), self->at);
-        size_t size = 0;
-        while (size < rest.size && !is_line_end(rest.data[size]))
-            size++;
+        const size_t size = span_first_line(rest).size;
         /* A CR may be followed by an LF in the next read. */
         if (!self->answers.at_end &&
             (size == rest.size || (size + 1 == rest.size && rest.data[size] == '\r'))) {

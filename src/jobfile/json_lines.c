@@ -74,7 +74,7 @@ static span peek_line(yaml_input *input, size_t *at)
 {
     for (size_t searched = *at; searched <= MAX_LINE_SIZE;) {
         const span window = buffer_span(&input->window);
-        searched += first_line(span_from(window, searched)).size;
+        searched += span_first_line(span_from(window, searched)).size;
         const span line = {window.data + *at, searched - *at};
         if (searched == window.size && !yaml_input_is_all_read(input)) {
             if (!yaml_input_read_more(input, 0))
@@ -135,7 +135,7 @@ static size_t measure_lines(span text, size_t most, bool is_all_read)
     size_t end = smaller(known, most);
     while (end > 0 && !is_line_end(text.data[end - 1]))
         end--;
-    end = end > 0 ? end - 1 : first_line(text).size;
+    end = end > 0 ? end - 1 : span_first_line(text).size;
     if (end >= known)
         return is_all_read ? text.size : 0;
     return size_with_line_end((span){text.data, end}, text);
@@ -157,7 +157,7 @@ bool json_lines_lend(chunk_relay *relay, query_list *list, problem *why)
             break;
     }
     const bool has_stopped = chunk_relay_gather(relay);
-    const span line = first_line(span_from(buffer_span(&input->window), input->at));
+    const span line = span_first_line(span_from(buffer_span(&input->window), input->at));
     if (line.size > MAX_LINE_SIZE)
         return fail(why, (location){input->name, input->line},
                     "the line is longer than 1 MiB; put each query on a line of its own");
@@ -206,7 +206,7 @@ void json_lines_scan(text_chunk *chunk, bool uses_fast_items, query_list *list)
         item_scanner_load(&chunk->scanner, text);
     while (scan->at < scan->stop &&
            !(uses_fast_items && item_scanner_take(&chunk->scanner, scan, list))) {
-        const span rest = span_from(text, scan->at), line = first_line(rest);
+        const span rest = span_from(text, scan->at), line = span_first_line(rest);
         if (starts_document(line) || line.size > MAX_LINE_SIZE)
             break;
         if (!has_no_query(line))

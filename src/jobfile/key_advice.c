@@ -66,21 +66,12 @@ phrase advise_space(span name)
                      (int)name.size, name.data);
 }
 
-static bool is_among(span name, const char *words)
-{
-    span word;
-    for (span rest = span_of(words); span_split(&rest, ' ', &word);)
-        if (span_equals_any_case(name, word))
-            return true;
-    return false;
-}
-
 const char *key_for_synonym(span name, bool in_query)
 {
-    if (is_among(name, "name title label"))
+    if (span_is_among(name, "name title label"))
         return in_query ? "id" : "name";
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        if (is_among(name, synonyms[i].words))
+        if (span_is_among(name, synonyms[i].words))
             return synonyms[i].key;
     return NULL;
 }
@@ -89,7 +80,7 @@ static bool belongs_to_a_job(span name)
 {
     return (setting_find(name) != NO_SETTING && key_find(name) == NO_KEY &&
             !span_is(name, "bbox")) ||
-           is_among(name, "queries jobs version");
+           span_is_among(name, "queries jobs version");
 }
 
 bool is_like_a_query_key(span name)
@@ -134,15 +125,15 @@ phrase advice_for_key(span name, bool in_query)
     if (span_is(name, "run"))
         return phrase_of("a job file can never start a command; to test a program, use --judge "
                          "and --run on the command line");
-    if (is_among(name, "check strict explain junit judge threads"))
+    if (span_is_among(name, "check strict explain junit judge threads"))
         return phrase_of("it is a flag only, so give --%.*s on the command line", (int)name.size,
                          name.data);
-    if (is_among(name, "left down"))
+    if (span_is_among(name, "left down"))
         return phrase_of("write a negative %s", span_is(name, "left") ? "dx" : "dy");
-    if (!in_query && is_among(name, "column cols"))
+    if (!in_query && span_is_among(name, "column cols"))
         return phrase_of("write 'col' for a cell's column, or 'columns' to say which of a table's "
                          "columns hold which keys");
-    if (in_query && is_among(name, "queries input"))
+    if (in_query && span_is_among(name, "queries input"))
         return phrase_of("it is a key of a job, and a list of jobs goes under 'jobs:'");
     const char *meant = key_for_synonym(name, in_query);
     if (!meant && in_query && belongs_to_a_job(name))

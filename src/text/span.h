@@ -58,6 +58,15 @@ static inline char to_lower(char byte)
     return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
 }
 
+/* Without its line end. */
+static inline span span_first_line(span text)
+{
+    size_t size = 0;
+    while (size < text.size && !is_line_end(text.data[size]))
+        size++;
+    return (span){text.data, size};
+}
+
 /* Takes the digits that *rest starts with. */
 static inline span span_take_digits(span *rest)
 {

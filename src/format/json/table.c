@@ -121,14 +121,6 @@ typedef struct {
     const char *start;
 } first_record;
 
-static bool is_one_of(span name, span words)
-{
-    for (span word; span_split(&words, ' ', &word);)
-        if (span_equals_any_case(name, word))
-            return true;
-    return false;
-}
-
 static void note_key(first_record *self, span name)
 {
     const bool is_outermost = self->member_depth == 1;
@@ -137,8 +129,8 @@ static void note_key(first_record *self, span name)
                 : span_equals(name, SPAN("features")) ? KEY_IS_FEATURES
                 : is_outermost && is_job_list         ? KEY_IS_JOB_LIST
                                                       : KEY_OTHER;
-    self->has_lon |= is_one_of(name, SPAN("lon lng longitude"));
-    self->has_lat |= is_one_of(name, SPAN("lat latitude"));
+    self->has_lon |= span_is_among(name, "lon lng longitude");
+    self->has_lat |= span_is_among(name, "lat latitude");
     self->has_geometry |= span_equals(name, SPAN("geometry"));
     self->has_coordinates |=
         span_equals(name, SPAN("coordinates")) || span_equals(name, SPAN("geometries"));

@@ -403,7 +403,7 @@ span yaml_input_line_text(const yaml_input *self, uint64_t line)
         const bool is_second_half = start > 1 && text.data[start - 2] == '\r';
         here -= text.data[start - 1] == '\r' || (text.data[start - 1] == '\n' && !is_second_half);
     }
-    return self->at - start < QUOTABLE ? first_line(span_from(text, start)) : SPAN("");
+    return self->at - start < QUOTABLE ? span_first_line(span_from(text, start)) : SPAN("");
 }
 
 span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
@@ -413,7 +413,7 @@ span yaml_input_text_near(const yaml_input *self, uint64_t line, size_t column)
     if (!brace || (whole.size > 0 && whole.size <= MAX_WHOLE_LINE))
         return whole;
     const span rest = span_from(buffer_span(&self->window), brace->offset - self->window_offset);
-    return first_line((span){rest.data, smaller(rest.size, QUOTABLE)});
+    return span_first_line((span){rest.data, smaller(rest.size, QUOTABLE)});
 }
 
 void yaml_input_close(yaml_input *self)

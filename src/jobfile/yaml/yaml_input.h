@@ -84,15 +84,6 @@ typedef struct {
     bool has_ended;     /* as far as libyaml has been told; the fast items read further ahead */
 } yaml_input;
 
-/* Without its line end. */
-static inline span first_line(span text)
-{
-    size_t size = 0;
-    while (size < text.size && !is_line_end(text.data[size]))
-        size++;
-    return (span){text.data, size};
-}
-
 /* Whether the window reaches the end of the text. */
 static inline bool yaml_input_is_all_read(const yaml_input *self)
 {
