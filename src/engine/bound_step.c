@@ -235,11 +235,9 @@ bool steps_bind(bound_step *steps, const struct job *job, location where, proble
     key_set spent = 0;
     size_t first_result = SIZE_MAX;
     for (bound_step *each = steps; each < steps + job->step_count; each++) {
-        problem wrong = {0};
-        if (each > steps && (!bind_later_step(each, each - 1, spent, &wrong) ||
-                             !check_names_are_clear(each, first_result, &wrong)))
-            problem_set(why, each->step->where, "%s", buffer_string(&wrong.text));
-        problem_free(&wrong);
+        if (each > steps && (!bind_later_step(each, each - 1, spent, why) ||
+                             !check_names_are_clear(each, first_result, why)))
+            problem_place(why, each->step->where);
         if (problem_is_set(why) ||
             !measures_bind(each->extras->aggregates, each->step, &each->columns, &each->binding,
                            each > steps ? each->step->where : where, why))

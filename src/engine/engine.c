@@ -324,13 +324,10 @@ static bool check_marks(engine *self, const bound_step *folding, location where)
 
 static bool finish_fold(engine *self, const bound_step *step)
 {
-    problem wrong = {0};
-    if (check_marks(self, step, self->where) &&
-        !step->plan.op->fold->finish(step->fold_state, &wrong))
-        problem_set(self->out->why, self->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
+    problem *why = self->out->why;
     self->running_from = (size_t)(step - self->steps) + 1;
-    return !problem_is_set(self->out->why);
+    return check_marks(self, step, self->where) &&
+           (step->plan.op->fold->finish(step->fold_state, why) || problem_place(why, self->where));
 }
 
 static bool read_folds(engine *self)
@@ -359,16 +356,15 @@ static bool read_folds(engine *self)
 
 static bool begin_folds(engine *self)
 {
+    problem *why = self->out->why;
     for (bound_step *each = self->steps; each < self->steps + self->job->step_count; each++) {
         const fold *folding = each->plan.op->fold;
-        problem wrong = {0};
         if (folding)
-            each->fold_state = folding->begin(&each->plan, self->out->options.threads, &wrong);
-        if (problem_is_set(&wrong))
-            problem_set(self->out->why, each->step->where, "%s", buffer_string(&wrong.text));
-        problem_free(&wrong);
-        if (problem_is_set(self->out->why))
-            return step_blame(each->step, self->out->why);
+            each->fold_state = folding->begin(&each->plan, self->out->options.threads, why);
+        if (problem_is_set(why)) {
+            problem_place(why, each->step->where);
+            return step_blame(each->step, why);
+        }
     }
     return true;
 }
@@ -535,13 +531,12 @@ static bool bind_uniform_list(engine *self, row_origin origin)
                                   .varying = first->binding.keys,
                                   .must_use = job->query_keys,
                                   .separator = job->result_separator};
-    problem wrong = {0};
-    if (!plan_make(&first->plan, &request, &wrong))
-        problem_set(self->out->why, job->where, "%s", buffer_string(&wrong.text));
-    problem_free(&wrong);
+    if (!plan_make(&first->plan, &request, self->out->why)) {
+        problem_place(self->out->why, job->where);
+        return step_blame(first->step, self->out->why);
+    }
     first->binding.keys &= VALUE_KEYS;
-    return problem_is_set(self->out->why) ? step_blame(first->step, self->out->why)
-                                          : bind_job(self, job->where, true);
+    return bind_job(self, job->where, true);
 }
 
 static bool read_report(engine *self)
