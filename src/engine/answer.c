@@ -68,7 +68,7 @@ static uint64_t line_of(const answerer *self, size_t origin, key blamed)
 
 static span id_of(const answerer *self, size_t origin)
 {
-    const uint32_t column = self->emitter.delivery->id_column;
+    const uint32_t column = self->emitter.delivery->table.id_column;
     field id = NULL_FIELD;
     if (column != NO_ID_COLUMN && self->origins->source)
         self->origins->reader->read_row(self->origins, origin, &column, 1, &id);

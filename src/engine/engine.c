@@ -484,7 +484,7 @@ static bool read_tables(engine *self)
     const table_head *head = &input.head;
     self->table = &input;
     self->source = &input.source;
-    delivery_expect_bytes(out, table_total_size(&input));
+    out->progress.bytes_total = table_total_size(&input);
     while (!problem_is_set(out->why) && table_open_next(&input, out->why)) {
         const source *from = &input.source.stream.source;
         self->steps->binding = head->binding;
@@ -503,7 +503,8 @@ static bool read_tables(engine *self)
                                             .decimal_mark = input.extras->decimal_mark});
         delivery_end_input(out);
     }
-    delivery_count_dropped(out, input.title_lines, input.blank_lines);
+    out->counts.titles += input.title_lines;
+    out->counts.blank += input.blank_lines;
     const bool ok =
         !problem_is_set(out->why) &&
         table_check_end(&input, &out->counts.quadkeys,
@@ -557,8 +558,8 @@ static bool read_list(engine *self, const query_feed *feed)
     self->source = &list;
     self->where = feed ? (location){feed->file, 0} : job->where;
     self->is_last_input = true;
-    out->id_column = KEY_ID;
-    delivery_expect_bytes(out, from ? from->size : 0);
+    out->table.id_column = KEY_ID;
+    out->progress.bytes_total = from ? from->size : 0;
     delivery_begin_input(out, from, self->where);
     const bool ok = job->kind == JOB_REPORT
                         ? read_report(self)

@@ -127,7 +127,7 @@ bool run_job(struct run *self, const struct job *next, const query_feed *feed)
 {
     delivery out = {.options = self->options,
                     .job = next,
-                    .id_column = NO_ID_COLUMN,
+                    .table.id_column = NO_ID_COLUMN,
                     .job_number = self->finished,
                     .files = &self->files,
                     .marker = self->marker,

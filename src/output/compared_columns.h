@@ -11,7 +11,7 @@
 typedef struct {
     key_set bound;
     uint32_t columns[KEY_COUNT];
-    uint32_t id_column;
+    uint32_t id_column; /* or NO_ID_COLUMN */
 } table_keys;
 
 /* Fills one for each of the layout's columns. Returns whether they show the whole of a row's case;

@@ -137,7 +137,7 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
     memcpy(self->table.columns, columns, sizeof self->table.columns);
     for (size_t i = names->count; i-- > 0;)
         if (span_is(span_trim(csv_field(names, i)), "id"))
-            self->id_column = self->table.id_column = (uint32_t)i;
+            self->table.id_column = (uint32_t)i;
 }
 
 static char rejects_delimiter(const struct job *job)
@@ -175,11 +175,6 @@ bool delivery_begin(delivery *self, const row_layout *layout)
             begin_rows(self, self->output, self->options.shows_working ? &working : job->writer));
 }
 
-void delivery_expect_bytes(delivery *self, uint64_t total)
-{
-    self->progress.bytes_total = total;
-}
-
 void delivery_begin_input(delivery *self, const source *from, location start)
 {
     self->source = from;
@@ -190,12 +185,6 @@ void delivery_end_input(delivery *self)
 {
     self->bytes_before += self->source ? self->source->bytes_read : 0;
     self->source = NULL;
-}
-
-void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank)
-{
-    self->counts.titles += titles;
-    self->counts.blank += blank;
 }
 
 bool delivery_shows(const delivery *self, row_state state)

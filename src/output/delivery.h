@@ -15,14 +15,13 @@
 /* Unless max_messages is set. */
 enum { USUAL_ROW_MESSAGES = 20, USUAL_BASELINE_MESSAGES = 10 };
 
-/* Only delivery.c writes to one, once it is made. */
 typedef struct {
     /* Whoever runs the job sets these, and zeroes the rest. */
     run_options options;
     const struct job *job;
     plan_extras *extras; /* of each of its steps */
     size_t job_number;
-    uint32_t id_column; /* of its input, or NO_ID_COLUMN */
+    table_keys table; /* only its id_column, unless delivery_take_header fills it */
     run_files *files;
     marker *marker; /* it takes the place of a baseline; or NULL */
     problem *why;   /* what ends the run. While workers run, only a commit may set it */
@@ -31,7 +30,6 @@ typedef struct {
     const row_layout *layout;
     const struct writer *compared_as; /* NULL if no baseline is read or written */
     run_file *output, *rejects, *new_baseline, *plot_file;
-    table_keys table;
     baseline *baseline; /* in an update it is the old one, if that can be compared */
     bool baseline_needs_sources, baseline_needs_names; /* see check/baseline.h */
     plot *plot;
@@ -43,9 +41,8 @@ typedef struct {
     uint64_t bytes_before; /* in earlier sources */
     row_counts counts;
     findings findings;
-    buffer lacking_expect; /* of location: the first such queries, under --strict */
-    _Atomic uint64_t
-        shown; /* messages. Workers read it too, to know when they can stop making them */
+    buffer lacking_expect;  /* of location: the first such queries, under --strict */
+    _Atomic uint64_t shown; /* messages. Workers read it too, so as to stop making them */
 } delivery;
 
 /* For a table, before delivery_begin: its header, and the column of each key that is bound. */
@@ -55,15 +52,9 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
 /* Opens the job's files, for rows that have this layout. It must outlive the commits. */
 bool delivery_begin(delivery *self, const row_layout *layout);
 
-/* For the progress line: the size of all the job's input, or 0 if that is not known. */
-void delivery_expect_bytes(delivery *self, uint64_t total);
-
 /* Says where the next chunks come from. The source, if there is one, is cancelled on failure. */
 void delivery_begin_input(delivery *self, const source *from, location start);
 void delivery_end_input(delivery *self);
-
-/* Counts lines that were passed over before any chunk. */
-void delivery_count_dropped(delivery *self, uint64_t titles, uint64_t blank);
 
 /* Clears what has arrived. */
 bool delivery_commit(delivery *self, chunk_output *arrived);
