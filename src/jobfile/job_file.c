@@ -349,14 +349,11 @@ static bool may_hold_bare_queries(const job_file_reader *self)
 /* Returning false is an error only if `why` is set. */
 static bool starts_stream(job_file_reader *self, problem *why)
 {
-    const settings *flags = self->options.flags;
     mapping_facts found;
     if (self->events.now.type != EVENT_MAPPING || !may_hold_bare_queries(self) ||
         !document_look_ahead(&self->events, &found, why))
         return false;
-    for (size_t i = 0; i < flags->count; i++)
-        if (flags->entries[i].id < KEY_COUNT)
-            found.query_keys |= KEY_BIT(flags->entries[i].id) & PLACE_KEYS;
+    found.query_keys |= settings_keys(self->options.flags) & PLACE_KEYS;
     /* A mapping that asks about no cell or box is more likely a job that lacks its queries. */
     return !found.is_surely_job && !found.has_job_setting &&
            (found.query_keys & (PLACE_KEYS | KEY_BIT(KEY_ID) | KEY_BIT(KEY_EXPECT))) != 0;

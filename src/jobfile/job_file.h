@@ -20,7 +20,7 @@ typedef struct {
 } job_file_options;
 
 typedef struct {
-    job_sources sources; /* but for `resolved`, `folders` and `used_variables` */
+    job_sources sources; /* but for `folders` and `used_variables` */
     query_feed feed;
 } parsed_job;
 

@@ -60,7 +60,7 @@ static bool add_scalar(events *from, setting *into, problem *why)
 /* A name of a mapping such as `columns` or `vars`, while the mapping is being read. */
 typedef struct {
     buffer name;
-    buffer text, values; /* each value is an extent of the text */
+    csv_record values;
     uint64_t line;
     uint64_t owner; /* for claim_name */
 } named_value;
@@ -99,10 +99,8 @@ static named_value *find_or_add(mapping_reader *self, span name)
 
 static bool add_value(const mapping_reader *self, named_value *pair, problem *why)
 {
-    const size_t start = pair->text.size;
-    buffer_add(&pair->text, self->from->now.text);
-    *(extent *)buffer_push(&pair->values, sizeof(extent)) = buffer_since(&pair->text, start);
-    if (pair->values.size / sizeof(extent) * pair->name.size > MAX_REPEATED_NAME_SIZE)
+    csv_record_add(&pair->values, self->from->now.text);
+    if (pair->values.count * pair->name.size > MAX_REPEATED_NAME_SIZE)
         return fail(why, events_place(self->from, pair->line),
                     "%s has too many values for %s; remove some",
                     setting_describe(self->into->id).name, quoted(buffer_span(&pair->name)).text);
@@ -113,7 +111,8 @@ static bool add_value(const mapping_reader *self, named_value *pair, problem *wh
 static bool read_values(const mapping_reader *self, named_value *pair, problem *why)
 {
     events *from = self->from;
-    pair->text.size = pair->values.size = 0;
+    csv_record_free(&pair->values);
+    pair->values = (csv_record){0};
     if (from->now.type != EVENT_LIST || self->into->id != SET_WHERE)
         return event_is_null(&from->now) || add_value(self, pair, why);
     while (events_next(from, why) && from->now.type != EVENT_CLOSE)
@@ -146,12 +145,11 @@ static bool read_named_value(mapping_reader *self, uint64_t mapping, problem *wh
 /* A name with a list stands once for each of its values, as a flag would be repeated. */
 static bool store_pair(const mapping_reader *self, const named_value *pair, problem *why)
 {
-    const extent *values = (const void *)pair->values.data;
-    for (size_t i = 0; i < pair->values.size / sizeof *values; i++) {
+    for (size_t i = 0; i < pair->values.count; i++) {
         setting_add(self->into, buffer_span(&pair->name));
-        setting_add(self->into, buffer_part(&pair->text, values[i]));
+        setting_add(self->into, csv_field(&pair->values, i));
     }
-    return pair->values.size > 0 ||
+    return pair->values.count > 0 ||
            fail(why, events_place(self->from, pair->line),
                 "%s has no value for %s; give it one, or remove it",
                 setting_describe(self->into->id).name, quoted(buffer_span(&pair->name)).text);
@@ -169,8 +167,7 @@ static bool read_mapping(events *from, setting *into, problem *why)
         named_value *pair = &reader.pairs[i];
         ok = ok && store_pair(&reader, pair, why);
         buffer_free(&pair->name);
-        buffer_free(&pair->text);
-        buffer_free(&pair->values);
+        csv_record_free(&pair->values);
     }
     free(reader.pairs);
     return ok;
@@ -178,15 +175,12 @@ static bool read_mapping(events *from, setting *into, problem *why)
 
 static bool read_items(events *from, setting *into, problem *why)
 {
-    while (events_next(from, why)) {
-        if (from->now.type == EVENT_CLOSE && into->count == 0 && into->id == KEY_TO)
-            setting_add(into, SPAN(""));
-        if (from->now.type == EVENT_CLOSE)
-            return true;
+    while (events_next(from, why) && from->now.type != EVENT_CLOSE)
         if (!add_scalar(from, into, why))
             return false;
-    }
-    return false;
+    if (into->count == 0 && into->id == KEY_TO)
+        setting_add(into, SPAN(""));
+    return !problem_is_set(why);
 }
 
 static bool read_geometry(events *from, setting *into, problem *why)
@@ -225,12 +219,6 @@ static bool read_setting(const setting_reader *self, settings *all, problem *why
     return ok && (self->id != SET_BBOX || settings_spread_bbox(all, why));
 }
 
-/* GeoJSON's members come in any order. */
-static bool is_geojson_member(span name)
-{
-    return span_is(name, "features") || span_is(name, "geometry") || span_is(name, "coordinates");
-}
-
 static bool is_geojson_type(span value)
 {
     return span_starts_with(value, SPAN("Feature")) || span_contains(value, SPAN("Polygon")) ||
@@ -243,7 +231,8 @@ static bool refuse_unknown_setting(events *from, problem *why)
     const location where = events_place(from, from->now.line);
     const phrase name = quoted(from->now.text), advice = advice_for_key(from->now.text, false);
     const bool is_type = span_is(from->now.text, "type");
-    const bool is_geojson = is_geojson_member(from->now.text);
+    /* GeoJSON's members come in any order. */
+    const bool is_geojson = span_is_among(from->now.text, "features geometry coordinates");
     /* The value is read first, so that a limit that it breaks is reported instead. */
     if (!is_geojson && !events_skip_pair(from, why))
         return false;
