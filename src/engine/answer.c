@@ -404,7 +404,7 @@ static void write_rows(answerer *self, const stage *at, size_t first, size_t end
     }
 }
 
-/* The other ends of a row's road */
+/* Rows that are compared, folded or passed on, and not written */
 
 static void compare_result(struct trial *trial, const batch *rows, size_t i)
 {

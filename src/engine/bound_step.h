@@ -9,10 +9,9 @@
 typedef struct {
     const struct step *step;
     const plan_extras *extras;
-    schema columns;     /* that reach it: the table's own, and then the earlier steps' results */
-    size_t table_count; /* how many of those are the table's own */
-    size_t
-        hidden_count; /* how many of the last can be read, but are neither passed on nor written */
+    schema columns;      /* that reach it: the table's own, and then the earlier steps' results */
+    size_t table_count;  /* how many of those are the table's own */
+    size_t hidden_count; /* the last so many can be read, but are not passed on or written */
     binding binding;
     struct plan plan;
     bool follows_filter; /* in its own pipeline */

@@ -184,7 +184,8 @@ static void answer_dealt_block(worker *self)
     }
 }
 
-/* The summary must be of one column, in the order of its rows, so it is the first that is read. */
+/* A summary describes one column in the order of its rows, so only the first step that reads the
+ * table's quadkeys gives one. */
 static void hand_in_quadkeys(worker *self)
 {
     for (stage *each = self->stages; each; each = each->next) {

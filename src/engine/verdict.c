@@ -247,7 +247,8 @@ static void add_test_case(junit_report *report, const delivery *done, job_verdic
                             job->name, summary, buffer_span(&done->findings.lines)});
 }
 
-/* Those from the baseline that an update replaces are no fault. */
+/* From another program's answers or from a baseline. In an update, the old baseline's do not count.
+ */
 static uint64_t count_other_differences(const delivery *done)
 {
     if (done->marker)

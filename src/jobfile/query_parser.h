@@ -6,7 +6,6 @@
 #include "jobfile/query_list.h"
 #include "jobfile/yaml/events.h"
 
-/* A zeroed one is ready. */
 /* Whether a query's key is absent though it is named, as pandas and jq write such keys. */
 static inline bool is_empty_value(key which, span text, bool is_plain)
 {
@@ -18,6 +17,7 @@ static inline bool is_empty_value(key which, span text, bool is_plain)
            span_equals(text, SPAN("nan"));
 }
 
+/* A zeroed one is ready. */
 typedef struct {
     events *events;
     buffer pairs, text;
