@@ -9,7 +9,6 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char *const outcome_elements[JUNIT_OUTCOMES] = {
     [JUNIT_FAILED] = "failure", [JUNIT_ERROR] = "error", [JUNIT_SKIPPED] = "skipped"};
@@ -107,9 +106,7 @@ static void junit_write(const junit_report *self, buffer *out)
 static bool may_replace(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    file_identity old = file_identify(path, STDOUT_FILENO);
-    file_identity_free(&old);
-    if (old.size == 0 || path_names_descriptor(path) ||
+    if (path_file_size(path) == 0 || path_names_descriptor(path) ||
         (extension && span_is(span_of(extension), ".xml")))
         return true;
     FILE *file = fopen(path, "r");

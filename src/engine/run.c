@@ -78,9 +78,7 @@ static bool check_is_sheet(struct run *self, const struct job *next)
     const char *path = problem_is_set(fault) ? next->inputs->items->data : "-";
     if (path_is_standard(path) || files_find(&self->files, path))
         return true;
-    file_identity file = file_identify(path, STDIN_FILENO);
-    file_identity_free(&file);
-    if (!file.exists) {
+    if (access(path, F_OK) != 0) {
         problem_copy(fault, &self->why);
         return false;
     }
@@ -90,7 +88,7 @@ static bool check_is_sheet(struct run *self, const struct job *next)
                          .job = next,
                          .options = &self->options,
                          .files = &self->files};
-    const bool ok = file.size == 0 || table_open_next(&input, &self->why);
+    const bool ok = path_file_size(path) == 0 || table_open_next(&input, &self->why);
     table_input_free(&input);
     return ok;
 }

@@ -6,7 +6,6 @@
 #include "text/utf8.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* No job file starts with such a line. */
 static bool is_header_with_op(span line)
@@ -26,12 +25,10 @@ bool file_is_sheet(const char *path)
     enum { LONGEST_HEADER = 4096 };
     if (path_has_format_suffix(path, ".csv") || path_has_format_suffix(path, ".tsv"))
         return true;
-    file_identity file = file_identify(path, STDIN_FILENO);
-    file_identity_free(&file);
     csv_stream stream;
     problem ignored = {0};
     bool is_sheet = false;
-    if (file.size > 0 && csv_stream_open(&stream, path, path, &ignored)) {
+    if (path_file_size(path) > 0 && csv_stream_open(&stream, path, path, &ignored)) {
         is_sheet = csv_stream_fill(&stream, LONGEST_HEADER, &ignored) &&
                    is_header_with_op(csv_stream_ahead(&stream));
         csv_stream_close(&stream);

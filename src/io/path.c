@@ -114,6 +114,13 @@ static char *name_hard_link(const char *path)
     return name;
 }
 
+uint64_t path_file_size(const char *path)
+{
+    struct stat status;
+    const int result = path_is_standard(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status);
+    return result == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
+
 file_identity file_identify(const char *path, int standard)
 {
     struct stat status;
@@ -121,7 +128,7 @@ file_identity file_identify(const char *path, int standard)
     const bool exists = (is_standard ? fstat(standard, &status) : stat(path, &status)) == 0;
     if (exists && (S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode))) {
         const bool has_links = !is_standard && S_ISREG(status.st_mode) && status.st_nlink > 1;
-        return (file_identity){true, status.st_dev, status.st_ino, (uint64_t)status.st_size,
+        return (file_identity){true, status.st_dev, status.st_ino,
                                .hard_link = has_links ? name_hard_link(path) : NULL};
     }
     if (is_standard)

@@ -30,11 +30,14 @@ char *path_resolve(const char *path);
 /* The descriptor of this process that a path leads to, through any symbolic links, or -1. */
 int path_descriptor(const char *path);
 
+/* 0 unless it is a regular file. The path "-" is standard input. */
+uint64_t path_file_size(const char *path);
+
 /* What a path leads to, under any spelling or link. A device is not the same as anything, since
  * writing to one overwrites nothing. */
 typedef struct {
     bool exists;
-    uint64_t device, inode, size;
+    uint64_t device, inode;
     char *place;     /* stands in for the inode of a file that is not there yet */
     char *hard_link; /* which of its names was given, if the file has several */
 } file_identity;

@@ -42,12 +42,10 @@ static bool add_keys_of_file(const table_input *input, size_t nth, row_form form
                              problem *why)
 {
     const char *path = table_path(input, nth);
-    file_identity file = file_identify(path, STDIN_FILENO);
-    file_identity_free(&file);
     /* Standard input has one position, which the table that is open may be using. */
     const source *open = &input->source.stream.source;
     const off_t position = path_is_standard(path) ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
-    if (file.size == 0 || position < 0)
+    if (path_file_size(path) == 0 || position < 0)
         return true;
     if (path_is_standard(path) && open->descriptor == STDIN_FILENO)
         lseek(STDIN_FILENO, position - (off_t)open->bytes_read, SEEK_SET);

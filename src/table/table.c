@@ -217,11 +217,10 @@ uint64_t table_total_size(const table_input *self)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < self->inputs->count; i++) {
-        file_identity file = file_identify(table_path(self, i), STDIN_FILENO);
-        file_identity_free(&file);
-        if (file.size == 0)
+        const uint64_t size = path_file_size(table_path(self, i));
+        if (size == 0)
             return 0;
-        total += file.size;
+        total += size;
     }
     return total;
 }
