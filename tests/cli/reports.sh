@@ -142,4 +142,10 @@ test_any_number_of_unknown_keys_are_echoed() {
     holds out input,status "row=3 $(seq -f 'u%g=1' -s ' ' 3000) row=2,error" 'depth=2 row=3 col=1,ok'
 }
 
+test_a_list_under_an_x_key_is_no_value() {
+    local query='op: zorder, depth: 2, row: 3, col: 1'
+    job 'keep: [x-tags, result]' queries: "- {x-tags: [a, b], $query}" "- {x-tags: c, $query}"
+    gives x-tags,result ,11 c,11
+}
+
 run_tests

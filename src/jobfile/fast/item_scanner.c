@@ -618,7 +618,7 @@ ITEM_STEP const char *read_pair(item_reader *self, const char *at, bool is_in_br
     span value;
     bool is_empty = false;
     at = skip_spaces(at + found->size);
-    if (*at == '[' && (key_table[which].is_list || which == KEY_EXPECT)) {
+    if (*at == '[' && which != NO_KEY && (key_table[which].is_list || which == KEY_EXPECT)) {
         int32_t lines = 0;
         at = read_list(
             (item_reader){.scanner = self->scanner, .marked = self->marked, .indent = self->indent},
