@@ -101,6 +101,25 @@ static bool fast_items_can_lend(const fast_items *self)
            self->scan.at == self->input->at;
 }
 
+/* A brace in a quoted value is seldom the first thing after a comma or on a line. */
+static bool follows_separator(span text, size_t at, item_style style)
+{
+    if (style == ITEMS_AFTER_DASHES)
+        return is_line_end(text.data[at - 1]);
+    while (at > 1 && (text.data[at - 1] == ' ' || text.data[at - 1] == '\t'))
+        at--;
+    return text.data[at - 1] == ',' || is_line_end(text.data[at - 1]);
+}
+
+/* A guess at where the last item of a list's text starts; 0 if none seems to, beyond the first. */
+static size_t guess_last_start(span text, item_layout layout)
+{
+    for (size_t at = text.size; at-- > 1;)
+        if (item_may_start(text.data + at, layout) && follows_separator(text, at, layout.style))
+            return at;
+    return 0;
+}
+
 /* 0 if there is no chunk to cut. */
 static size_t measure_chunk(fast_items *self)
 {
@@ -108,8 +127,8 @@ static size_t measure_chunk(fast_items *self)
     if (self->relay->has_stopped || !read_ahead(self, smaller(text->read_size, ITEM_LOOKAHEAD)))
         return 0;
     const span rest = span_from(buffer_span(&text->window), text->at);
-    return item_guess_last_start((span){rest.data, smaller(rest.size, 2 * text->read_size)},
-                                 self->scan.layout);
+    return guess_last_start((span){rest.data, smaller(rest.size, 2 * text->read_size)},
+                            self->scan.layout);
 }
 
 /* Gives an empty list the run's next chunk, unscanned. If it cannot, the run goes on in the window,

@@ -779,24 +779,6 @@ bool item_may_start(const char *at, item_layout layout)
     return starts_item(at, layout);
 }
 
-/* A brace in a quoted value is seldom the first thing after a comma or on a line. */
-static bool follows_separator(span text, size_t at, item_style style)
-{
-    if (style == ITEMS_AFTER_DASHES)
-        return is_line_end(text.data[at - 1]);
-    while (at > 1 && (text.data[at - 1] == ' ' || text.data[at - 1] == '\t'))
-        at--;
-    return text.data[at - 1] == ',' || is_line_end(text.data[at - 1]);
-}
-
-size_t item_guess_last_start(span text, item_layout layout)
-{
-    for (size_t at = text.size; at-- > 1;)
-        if (starts_item(text.data + at, layout) && follows_separator(text, at, layout.style))
-            return at;
-    return 0;
-}
-
 void item_scanner_free(item_scanner *self)
 {
     buffer_free(&self->word_ends);

@@ -53,9 +53,6 @@ bool item_scanner_take(item_scanner *self, item_scan *scan, query_list *list);
 /* Whether the padded text starts as an item does. */
 bool item_may_start(const char *at, item_layout layout);
 
-/* A guess at where the last item of a list's text starts; 0 if none seems to, beyond the first. */
-size_t item_guess_last_start(span text, item_layout layout);
-
 void item_scanner_free(item_scanner *self);
 
 #endif
