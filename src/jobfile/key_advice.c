@@ -1,6 +1,7 @@
 #include "jobfile/key_advice.h"
 
 #include "job/settings.h"
+#include "step/operation.h"
 #include "text/memory.h"
 
 /* Words that people use for a key, and which no spelling distance would lead to it. */
@@ -20,7 +21,8 @@ static const struct {
     {"expect", "expected answer result want wanted"},
     {"description", "desc comment comments note notes doc summary"},
     {"queries", "query tests cases items requests moves lookups"},
-    {"jobs", "job steps tasks"},
+    {"jobs", "job tasks"},
+    {"then", "step steps pipeline"},
     {"input", "inputs in file files source src csv table input_file"},
     {"output", "out outfile dest destination report output_file"},
     {"vars", "var variables env params parameters set"},
@@ -138,6 +140,9 @@ phrase advice_for_key(span name, bool in_query)
     const char *meant = key_for_synonym(name, in_query);
     if (!meant && in_query && belongs_to_a_job(name))
         return phrase_of("it is a key of a job, so set it beside 'queries:' or with a flag");
+    if (!meant && operation_find(name))
+        return phrase_of("it is an operation, so write 'op: %s', with its keys beside that",
+                         operation_find(name)->name);
     if (!meant)
         meant = find_near_spelling(name, in_query);
     if (!meant)

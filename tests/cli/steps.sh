@@ -446,4 +446,14 @@ test_the_advice_for_used_columns_leads_to_the_latest() {
     gives '2 1'
 }
 
+test_steps_written_as_other_tools_have_them_are_put_right() {
+    lines kind,quadkey a,120 a,121 >t.csv
+    job 'input: t.csv' 'op: parent' 'steps: [{count: {by: kind}}]'
+    refuses "did you mean 'then'?"
+    job 'input: t.csv' 'op: parent' 'then: [{count: {by: kind}}]'
+    refuses "write 'op: count'"
+    job 'input: t.csv' 'op: parent' 'then: [{op: count, by: kind}]'
+    gives kind,quadkey,count a,12,2
+}
+
 run_tests
