@@ -109,7 +109,7 @@ static bool check_count_is_used(const aggregate_set *set, const binding *bound,
            fail(why, columns->where,
                 "the table has a column named count; set weight to add it up (--weight count), or "
                 "to false to count each row as one (--no-weight). A pyramid has each row at "
-                "several depths, so first keep only one of them");
+                "several depths, so write it with --to depth,quadkey and count it --by depth");
 }
 
 static bool bind_color(aggregate_set *set, const setting *entry, problem *why)

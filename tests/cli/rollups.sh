@@ -328,4 +328,11 @@ test_advice_on_a_range_leads_to_the_pyramid() {
     gives tile,count 4/8/5,1 5/16/11,1
 }
 
+test_the_advice_for_a_pyramid_counts_each_row_once_a_depth() {
+    table 'quadkey 120 121 130' count --to-depth 2-3 'then' count --to-depth 1
+    refuses '--to depth,quadkey' '--by depth'
+    run count --to-depth 2-3 --to depth,quadkey t.csv 'then' count --to-depth 1 --weight count --by depth
+    gives depth,quadkey,count 2,1,3 3,1,3
+}
+
 run_tests
