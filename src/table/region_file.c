@@ -393,6 +393,13 @@ static void pass_on_failure(const region_loader *self, problem *wrong)
     const setting *named = self->request->file;
     const char *text = buffer_string(&wrong->text), *advice = strstr(text, "; ");
     problem *why = self->asker->why;
+    if (span_starts_with(span_of(text), SPAN("the table is empty"))) {
+        problem_set(why, problem_location(wrong),
+                    "the %s's file is empty; if it is meant to have no cells, give it a header "
+                    "line, such as tile",
+                    noun_of(self));
+        return;
+    }
     if (!advice || self->is_of_shapes || !has_flag_of_table(advice, named->id == SET_REGION)) {
         problem_set(why, problem_location(wrong), "in the %s, %s", noun_of(self), text);
         return;

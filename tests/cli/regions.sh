@@ -196,4 +196,13 @@ test_sparse_properties_take_little_memory() {
     holds out 4
 }
 
+test_an_empty_file_is_no_region() {
+    : >empty.csv
+    table 'quadkey 120' filter --region empty.csv --rule exact --invert
+    refuses "empty.csv: the region's file is empty" 'a header line, such as tile'
+    lines tile >empty.csv
+    run filter --region empty.csv --rule exact --invert -q t.csv
+    gives quadkey 120
+}
+
 run_tests
