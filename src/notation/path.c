@@ -75,9 +75,14 @@ static phrase placeholder_advice(span name)
         if (span_is(name, known[i][0]))
             return phrase_of("%s", known[i][1]);
     suggestion likely = {.typed = name};
-    for (const notation *const *each = cell_notations; *each; each++)
+    for (const notation *const *each = cell_notations; *each; each++) {
         if (can_be_placeholder(*each))
             suggestion_offer(&likely, (*each)->name);
+        for (size_t i = 0; !(*each)->only_for && i < notation_column_count(*each); i++)
+            if (span_is(name, (*each)->name) || span_is(name, (*each)->columns[i].name))
+                return phrase_of("a template cannot hold it, so write it as a column (--to %s)",
+                                 (*each)->name);
+    }
     return suggestion_advice(&likely, "use {z}, {x}, {y}, {-y}, {q} or a notation of one column, "
                                       "and write a brace as {{ or }}");
 }

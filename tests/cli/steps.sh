@@ -456,4 +456,20 @@ test_steps_written_as_other_tools_have_them_are_put_right() {
     gives kind,quadkey,count a,12,2
 }
 
+test_keep_and_status_are_refused_if_a_roll_up_is_last() {
+    table 'id,quadkey a,120' parent --keep id 'then' count
+    refuses 'count has no use for keep'
+    run parent --status t.csv 'then' count
+    refuses 'count has no use for status'
+}
+
+test_a_template_is_told_how_to_get_several_columns() {
+    run convert --quadkey 1 --template 'wms?bbox={xmin}'
+    refuses '(--to mercator)'
+    run convert --quadkey 1 --template '{bounds}'
+    refuses '(--to bounds)'
+    run convert --quadkey 1 --to mercator --format csv
+    has out xmin,ymin,xmax,ymax 0,0,20037508.34
+}
+
 run_tests
