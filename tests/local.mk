@@ -122,6 +122,7 @@ test_data = \
 	tests/support/roll_ups.py \
 	tests/support/run_examples.py \
 	tests/support/solutions.py \
+	tests/support/spark_session.py \
 	tests/support/step_chains.py \
 	tests/fuzz/seeds \
 	tests/vectors \
