@@ -63,7 +63,7 @@ def completion_parts(tables: Tables) -> dict[str, str]:
     }
     wrapper = textwrap.TextWrapper(100, " " * 4, " " * 8, break_on_hyphens=False)
     lines = [f"local {name}='{' '.join(words)}'" for name, words in lists.items()]
-    common = set.intersection(*map(set, tables["own-flags"].values()))
+    common = set.intersection(*(set(own) for own in tables["own-flags"].values()))
     lines += ["local -A own_flags"] + [
         f"own_flags[{op}]='{' '.join(flag for flag in own if flag not in common)}'"
         for op, own in tables["own-flags"].items()
