@@ -75,7 +75,9 @@ static bool admit_file(struct run *self, const struct job *next, const char *pat
 static bool check_is_sheet(struct run *self, const struct job *next)
 {
     const problem *fault = &next->as_table_fault;
-    const char *path = problem_is_set(fault) ? next->inputs->items->data : "-";
+    if (!next->inputs || !problem_is_set(fault))
+        return true;
+    const char *path = next->inputs->items->data;
     if (path_is_standard(path) || files_find(&self->files, path))
         return true;
     if (access(path, F_OK) != 0) {
