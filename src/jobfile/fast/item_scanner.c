@@ -357,6 +357,11 @@ static form_piece *add_piece(item_forms *self, const scanned_item *item, size_t 
     return piece;
 }
 
+static bool is_one_word(marked_text marked, span value)
+{
+    return skip_word(marked, value.data) == value.data + value.size;
+}
+
 /* Returns the last piece of the item's form, or NULL if it cannot be learnt. A new piece is tried
  * before the others, so one that takes text hides its like that takes only words. */
 static form_piece *item_forms_learn(item_forms *self, marked_text marked, const scanned_item *item,
@@ -367,8 +372,7 @@ static form_piece *item_forms_learn(item_forms *self, marked_text marked, const 
         return NULL;
     form_piece **first = &self->first;
     for (size_t i = 0;; i++) {
-        const span value = i < item->count ? item->pairs[i].value : (span){0};
-        const bool is_text = value.data && skip_word(marked, value.data) != value.data + value.size;
+        const bool is_text = i < item->count && !is_one_word(marked, item->pairs[i].value);
         form_piece *piece = *first;
         while (piece && !span_equals((span){piece->text, piece->size}, piece_text(item, i)))
             piece = piece->other;
