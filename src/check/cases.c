@@ -156,6 +156,8 @@ static void choose_points(case_generator *self, unsigned depth, bool has_every_e
         points[0].coords[axis] = points[4 + axis].coords[axis] = last;
         points[2].coords[axis] = axis % 2 ? last - mixed : mixed;
     }
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i].cell.depth = (uint8_t)depth;
     buffer_add(&self->chosen,
                (span){(const char *)points, (has_every_edge ? 4 + axes : 3) * sizeof *points});
 }

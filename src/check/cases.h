@@ -9,7 +9,7 @@ typedef enum { CASES_MOVE, CASES_ZORDER, CASES_INTERLEAVE, CASE_KIND_COUNT } cas
 
 extern const char *const case_kind_names[CASE_KIND_COUNT];
 
-/* A lookup's offsets are zero. A case of interleave has only coords. */
+/* A lookup's offsets are zero. A case of interleave has coords and, if it is chosen, a depth. */
 typedef struct {
     qb_cell cell;
     qb_offset dx, dy;

@@ -2,6 +2,7 @@
 
 #include "check/cases.h"
 #include "format/writer.h"
+#include "io/folders.h"
 #include "io/output.h"
 #include "job/output_settings.h"
 #include "step/interleave.h"
@@ -195,8 +196,41 @@ static bool write_file(const char *path, span text, problem *why)
     return lone_output_close(&to, false, why);
 }
 
+/* Whether this is the name of a pair's file, and not one that `count` pairs have. */
+static bool is_of_other_pairs(span name, uint64_t count)
+{
+    const span digits = span_take_digits(&name);
+    qb_offset number;
+    return digits.size > 0 && span_is_among(name, ".in .out") &&
+           (digits.size != strlen(index_phrase(count).text) ||
+            parse_integer(digits, false, &number) != PARSE_OK || number.magnitude == 0 ||
+            number.magnitude > count);
+}
+
+/* A local judge takes every pair in its folder, so two runs must not mix there. */
+static bool refuse_other_pairs(const char *folder, uint64_t count, problem *why)
+{
+    folder_cache cache = {0};
+    folder_entries found;
+    buffer path = {0};
+    buffer_printf(&path, "%s/", folder);
+    bool ok = folders_find_names(&cache, buffer_span(&path), SPAN(""), SPAN(""), &found) ||
+              cannot_write(folder, why);
+    for (size_t i = 0; ok && i < found.count; i++)
+        if (is_of_other_pairs(found.entries[i]->name, count))
+            ok = fail(why, ((location){folder, 0}),
+                      "the folder has %s, which this run would leave among its own cases; remove "
+                      "the numbered .in and .out files, or name another folder",
+                      quoted(found.entries[i]->name).text);
+    buffer_free(&path);
+    folders_free(&cache);
+    return ok;
+}
+
 static bool write_pairs(const char *folder, case_request request, uint64_t count, problem *why)
 {
+    if (!refuse_other_pairs(folder, count, why))
+        return false;
     if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
         return cannot_write(folder, why);
     const int width = (int)strlen(index_phrase(count).text);
@@ -233,14 +267,38 @@ static bool check_pairs_flags(const options *chosen, case_format format, problem
            fail(why, NOWHERE, "--pairs has no folder; name one, such as --pairs cases");
 }
 
-bool generate_run(const options *chosen, problem *why)
+/* The deepest chosen cases come last, and those are the ones that find an overflow. */
+static void warn_of_cases_left_out(const observer *listener, case_request request, uint64_t count)
+{
+    case_generator cases;
+    case_generator_begin(&cases, request);
+    const generated_case *chosen = (const void *)cases.chosen.data;
+    const size_t all = cases.chosen.size / sizeof *chosen;
+    if (count < all)
+        observer_tell(listener, NOTICE_WARNING, NOWHERE,
+                      "--count %" PRIu64 " cuts the chosen cases short, at depth %u of %u; "
+                      "--count %zu holds them all",
+                      count, chosen[count - 1].cell.depth, request.most_depth, all);
+    case_generator_free(&cases);
+}
+
+static bool write_output(const char *path, case_format format, case_request request, uint64_t count,
+                         bool syncs, problem *why)
+{
+    output to;
+    if (!output_open(&to, path, why))
+        return false;
+    write_cases(&to, format, request, count, why);
+    return lone_output_close(&to, syncs, why);
+}
+
+bool generate_run(const options *chosen, const observer *listener, problem *why)
 {
     const setting *output_flag = settings_get(&chosen->flags, SET_OUTPUT);
     const char *path = output_flag ? output_flag->items->data : "-";
     case_request request = {0};
     case_format format = CASES_CSV;
     uint64_t count = DEFAULT_COUNT;
-    output to;
     if (!read_kind(chosen, &request, why) || !refuse_other_flags(chosen, request.kind, why) ||
         !option_read_number(chosen, OPTION_CASE_COUNT, 1, &count, why) ||
         !option_read_number(chosen, OPTION_SEED, 0, &request.seed, why) ||
@@ -248,11 +306,11 @@ bool generate_run(const options *chosen, problem *why)
         !read_format(settings_get(&chosen->flags, SET_OUTPUT_FORMAT), path, &format, why) ||
         (request.kind == CASES_INTERLEAVE && !read_axes(chosen, format, &request, why)))
         return false;
-    if (chosen->given[OPTION_PAIRS])
-        return check_pairs_flags(chosen, format, why) &&
-               write_pairs(chosen->given[OPTION_PAIRS], request, count, why);
-    if (!output_open(&to, path, why))
-        return false;
-    write_cases(&to, format, request, count, why);
-    return lone_output_close(&to, !chosen->given[OPTION_NO_SYNC], why);
+    const char *folder = chosen->given[OPTION_PAIRS];
+    const bool ok =
+        folder ? check_pairs_flags(chosen, format, why) && write_pairs(folder, request, count, why)
+               : write_output(path, format, request, count, !chosen->given[OPTION_NO_SYNC], why);
+    if (ok)
+        warn_of_cases_left_out(listener, request, count);
+    return ok;
 }

@@ -231,7 +231,7 @@ static bool dispatch(struct run *run, options *chosen)
     if (given[OPTION_HELP] || given[OPTION_HELP_ALL] || given[OPTION_VERSION])
         return print_about(run, chosen);
     if (chosen->generates)
-        return generate_run(chosen, &run->why);
+        return generate_run(chosen, run->options.observer, &run->why);
     if (!choose_mode(run, chosen) ||
         (given[OPTION_JUNIT] && !junit_open(&run->verdicts.junit, given[OPTION_JUNIT], &run->why)))
         return false;

@@ -149,7 +149,7 @@ test_cases_are_written_as_their_name_promises() {
 
 test_pairs_are_a_file_for_each_case_and_one_for_its_answer() {
     for kind in move zorder; do
-        run generate $kind --count 12 --depth 1-64 --pairs $kind
+        run generate $kind --count 12 --depth 1-64 --pairs $kind --quiet
         gives_nothing
         equal "$(echo $kind/*)" "$(echo $kind/{01..12}.{in,out})"
         quadbatch generate $kind --count 12 --depth 1-64 --format judge | same - <(cat $kind/*.in)
@@ -163,6 +163,40 @@ test_pairs_are_a_file_for_each_case_and_one_for_its_answer() {
     refuses no/folder
     run move --quadrant 1 --dx 1 --pairs other
     refuses generate
+}
+
+test_a_count_that_leaves_out_chosen_cases_says_which_holds_them() {
+    for kind in move zorder interleave; do
+        run generate $kind --count 20
+        exits 0
+        all=$(sed -n 's/.*; --count \([0-9]*\) holds them all$/\1/p' err)
+        # Only the random cases depend on the seed.
+        run generate $kind --count "$all"
+        holds err
+        quadbatch generate $kind --count "$all" --seed 2 | same - out
+        quadbatch generate $kind --count $((all + 1)) --seed 2 | tail -n 1 >random
+        quadbatch generate $kind --count $((all + 1)) | lacks - "$(cat random)"
+    done
+    run generate move --count 20
+    says "at depth $(awk -F, 'END { print length($2) }' out) of 50"
+    run generate move --count 20 --quiet
+    holds err
+}
+
+test_pairs_are_not_mixed_with_those_of_another_run() {
+    quadbatch generate move --count 20 --pairs cases
+    touch cases/{notes.in,7.txt}
+    cp -r cases before
+    run generate zorder --count 10 --pairs cases
+    refuses "the folder has" 'remove the numbered'
+    run generate zorder --count 100 --pairs cases
+    refuses "the folder has"
+    diff -r before cases
+    quadbatch generate zorder --count 20 --pairs cases
+    rm cases/[0-9]*.{in,out}
+    quadbatch generate zorder --count 1 --depth 2 --pairs cases
+    holds cases/1.in '2 3 3'
+    holds cases/1.out 15
 }
 
 run_tests
