@@ -119,6 +119,31 @@ static bool check_no_count(judge_reader *self, const span *values, problem *why)
                 index_phrase(where.line + 2 - self->first_lines[self->opened - 1]).text);
 }
 
+/* Without quotes, the words after a command's first are taken for files of cases. */
+static phrase advise_on_quotes(const judge_reader *self)
+{
+    const char *command = self->marker ? self->marker->program.command : NULL;
+    const char *path = self->paths[self->opened - 1];
+    if (!command || strchr(command, ' ') || path_is_standard(path))
+        return (phrase){""};
+    return phrase_of("; if the file is part of the command, put that in quotes: --run '%s %s'",
+                     command, path);
+}
+
+static bool check_has_cases(judge_reader *self, span first, problem *why)
+{
+    if (span_starts_with(first, SPAN("id,")) || span_starts_with(first, SPAN("{\"id\"")) ||
+        span_is_among(first, "id op:"))
+        return fail(why, place_of(self, first),
+                    "%s does not start a judge's case, which is: %s; if generate made the cases, "
+                    "add --format judge to it",
+                    quoted(first).text, self->format->layout);
+    return parse_integer(first, false, &(qb_offset){0}) == PARSE_OK ||
+           !advise_on_quotes(self).text[0] ||
+           fail(why, place_of(self, first), "%s does not start a judge's case, which is: %s%s",
+                quoted(first).text, self->format->layout, advise_on_quotes(self).text);
+}
+
 /* The program gets the case in the problem's own lines, however the file has it. */
 static bool add_marked_case(judge_reader *self, const span *values, problem *why)
 {
@@ -164,6 +189,8 @@ static bool open_next_file(judge_reader *self, problem *why)
     self->is_at_first_case = true;
     self->first_lines[self->opened++] = ++self->line;
     self->is_open = source_open(&self->source, path, source_name(path), why);
+    if (!self->is_open)
+        buffer_add(&why->text, span_of(advise_on_quotes(self).text));
     return self->is_open;
 }
 
@@ -189,7 +216,9 @@ static bool fill_cases(void *reader, query_list *list, problem *why)
         span values[MAX_CASE_VALUES] = {{0}};
         const size_t found = find_values(self, values);
         const bool at_end = self->source.at_end;
-        if (found == self->format->count)
+        if (found > 0 && self->is_at_first_case && !check_has_cases(self, values[0], why))
+            ok = false;
+        else if (found == self->format->count)
             ok = add_case(self, list, values, why);
         else if ((query_count(list) > 0 && !self->marker) ||
                  (at_end && found == 0 && self->opened == self->path_count))

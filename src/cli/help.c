@@ -160,6 +160,7 @@ static const char introduction[] =
     "\n"
     "Test your own solution of Baekjoon 1891 (move) or 1074 (zorder):\n"
     "  quadbatch generate move --format judge | quadbatch --judge move --run ./mine\n"
+    "It reads the lines 'DEPTH QUADRANT' and 'DX DY', or for zorder 'DEPTH ROW COL'.\n"
     "\n"
     "Operations (see quadbatch OP --help):";
 

@@ -195,4 +195,24 @@ test_mistaken_usage_starts_nothing() {
     only_files job.yaml
 }
 
+test_cases_in_another_format_are_told_the_judges() {
+    for format in csv jsonl yaml; do
+        quadbatch generate zorder --format $format >cases
+        run --judge zorder cases
+        refuses 'cases:1' 'add --format judge'
+    done
+    quadbatch generate zorder --depth 2 --count 1 --format judge | run --judge zorder
+    gives 15
+}
+
+test_a_command_that_lacks_its_quotes_is_told_so() {
+    echo 'echo 11' >mine.sh
+    on_one_case sh mine.sh
+    refuses "--run 'sh mine.sh'"
+    on_one_case java Main
+    refuses "--run 'java Main'"
+    on_one_case 'sh mine.sh'
+    exits 0
+}
+
 run_tests
