@@ -250,6 +250,29 @@ static phrase valid_range(const key_info *info)
                                                         : "its size can be 2^64 - 1 at most");
 }
 
+/* What a whole number with a point or a comma in it is under a decimal mark. Or empty. */
+static phrase reading_with_mark(span text, char mark)
+{
+    char room[RESPELT_SIZE];
+    uint128 magnitude;
+    bool negative;
+    if (parse_respell(&text, mark, room) != PARSE_OK)
+        return (phrase){""};
+    const parse_status status = parse_index(text, false, &magnitude, &negative);
+    if (status != PARSE_OK && status != PARSE_FRACTION)
+        return (phrase){""};
+    return phrase_of("--decimal %c reads it as %s%s", mark, negative ? "-" : "",
+                     status == PARSE_OK ? index_phrase(magnitude).text : "a fraction");
+}
+
+static phrase complain_of_separator(span text)
+{
+    const phrase point = reading_with_mark(text, '.'), comma = reading_with_mark(text, ',');
+    return phrase_of("has a thousands separator or a decimal comma; write the digits alone%s%s%s%s",
+                     point.text[0] || comma.text[0] ? ", or give a table's decimal mark: " : "",
+                     point.text, point.text[0] && comma.text[0] ? ", and " : "", comma.text);
+}
+
 static phrase fault_of(const key_info *info, span text, parse_status status)
 {
     key_value range;
@@ -273,10 +296,8 @@ static phrase fault_of(const key_info *info, span text, parse_status status)
     case PARSE_FRACTION:
         return phrase_of("is not a whole number; drop the fraction");
     case PARSE_GROUPED:
-        return phrase_of("%s", is_degrees ? "has a separator; write it like 47.6062"
-                                          : "has a thousands separator or a decimal comma; write "
-                                            "the digits alone, or give a table's decimal mark "
-                                            "(--decimal)");
+        return is_degrees ? phrase_of("has a separator; write it like 47.6062")
+                          : complain_of_separator(text);
     case PARSE_OTHER_MARK:
         return phrase_of("%s", OTHER_MARK_COMPLAINT);
     case PARSE_ROUNDED:

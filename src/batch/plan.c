@@ -42,6 +42,11 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
         if (found && notation_column_count(found) == 0)
             return fail(why, NOWHERE, "to '%s' can only be read; for a cell's outline, write wkt",
                         found->name);
+        if (!found && name.size > 0 && is_digit(name.data[0]) &&
+            (!self->op || has_key(self->op->keys, KEY_TARGET)))
+            return fail(why, NOWHERE,
+                        "to %s is not a notation; give offset's other cell as target (--target)",
+                        quoted(name).text);
         if (!found)
             return fail(why, NOWHERE, "to %s is not a notation; %s", quoted(name).text,
                         notation_advice(cell_notations, name, false).text);
@@ -91,7 +96,7 @@ key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bo
     return first_key(axes);
 }
 
-phrase plan_complain_unused(const operation *op, const notation *from, key extra)
+phrase plan_complain_unused(const operation *op, const notation *from, key extra, bool lacks_op)
 {
     const char *name = key_table[extra].name;
     if (from && has_key(operation_keys(op, NULL), extra))
@@ -104,6 +109,9 @@ phrase plan_complain_unused(const operation *op, const notation *from, key extra
     const operation *const *user = operations;
     while (*user && !has_key(operation_keys(*user, NULL), extra))
         user++;
+    if (lacks_op && *user)
+        return phrase_of("the query has %s but no op; give it one, such as %s", name,
+                         (*user)->name);
     return phrase_of("%s has no use for %s; remove it%s%s", op->name, name,
                      *user ? ", or set op to one that has, such as " : "",
                      *user ? (*user)->name : "");
@@ -138,8 +146,10 @@ static bool check_uses(const operation *op, const notation *from, const plan_req
     const key_set unused =
         request->must_use &
         ~(from ? operation_keys(op, from) : operation_keys_with(op, may_take_centroid(request)));
-    return unused == 0 ||
-           fail(why, NOWHERE, "%s", plan_complain_unused(op, from, first_key(unused)).text);
+    const bool lacks_op = request->origin != ORIGIN_TABLE && !request->given_op &&
+                          !has_key(request->varying | request->defaults->given, KEY_OP);
+    return unused == 0 || fail(why, NOWHERE, "%s",
+                               plan_complain_unused(op, from, first_key(unused), lacks_op).text);
 }
 
 /* The region has been read already, with the job's own wrap and snap. */

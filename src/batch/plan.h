@@ -74,8 +74,8 @@ key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bo
 /* The operation that a job's values name. */
 const operation *plan_default_operation(const key_texts *defaults);
 
-/* For a key that operation_keys does not have. */
-phrase plan_complain_unused(const operation *op, const notation *from, key extra);
+/* For a key that operation_keys does not have. A query that `lacks_op` has the default one. */
+phrase plan_complain_unused(const operation *op, const notation *from, key extra, bool lacks_op);
 
 /* For a range of depths in a key that is not among the operation's ranged_keys. */
 phrase plan_complain_range(const operation *op, key which, span text);

@@ -115,11 +115,14 @@ static bool check_use(struct step *owner, setting_id id, job_kind kind, const op
         return fail(why, where, "%s belongs to one query, not to a job; put it in a query%s",
                     info.name, id == KEY_EXPECT ? ", or in a column of the table" : "");
     owner->settings[id] = NULL;
-    return owner->is_shared[id] || fail(why, where, "%s has no use for %s; remove it",
-                                        is_sheet   ? "a sheet"
-                                        : suits_op ? kind_name(kind, op)
-                                                   : op->name,
-                                        info.name);
+    const bool may_be_records = id == SET_INPUT_FORMAT && kind == JOB_REPORT && !where.file;
+    return owner->is_shared[id] ||
+           fail(why, where, "%s has no use for %s; remove it%s",
+                is_sheet   ? "a sheet"
+                : suits_op ? kind_name(kind, op)
+                           : op->name,
+                info.name,
+                may_be_records ? ", or to read JSON records as a sheet, write --input FILE" : "");
 }
 
 static bool check_uses(const struct job *self, struct step *step, problem *why)

@@ -278,5 +278,5 @@ bool step_check_columns(struct step *self, problem *why)
         return true;
     const setting *extra = self->settings[first_key(unused)];
     return fail(why, extra ? extra->where : self->where, "%s",
-                plan_complain_unused(self->op, self->from, first_key(unused)).text);
+                plan_complain_unused(self->op, self->from, first_key(unused), false).text);
 }

@@ -122,7 +122,15 @@ static bool read_value(query_parser *self, query_pair *pair, problem *why)
     return events_skip_node(self->events, why);
 }
 
-static void note_bad_key(query_parser *self, const query_pair *pair, claim outcome)
+/* Whether the current key is in a JSON object that is a line of its file, or an item of its list.
+ */
+static bool is_in_json_record(const events *from)
+{
+    return !from->now.is_plain && !from->open[0].is_block && from->depth <= 2;
+}
+
+static void note_bad_key(query_parser *self, const query_pair *pair, claim outcome,
+                         bool is_in_record)
 {
     const span name = buffer_part(&self->text, pair->name);
     /* Only a query's first fault is reported. No override can remove this one, so later ones need
@@ -134,8 +142,11 @@ static void note_bad_key(query_parser *self, const query_pair *pair, claim outco
         note_fault(self, "the key %s is repeated; remove one, or start the next query with '- '",
                    quoted(name).text);
     else if (!event_is_null(&self->events->now) || !explain_split_value(self, pair))
-        note_fault(self, "the key %s is not known; %s", quoted(name).text,
-                   advice_for_key(name, true).text);
+        note_fault(self, "the key %s is not known; %s%s", quoted(name).text,
+                   advice_for_key(name, true).text,
+                   is_in_record && !is_like_a_query_key(name)
+                       ? " (to pass it through, read the file as a sheet: --input FILE)"
+                       : "");
 }
 
 static void keep_pair(query_parser *self, query_pair *pair, bool is_merged_over)
@@ -160,6 +171,7 @@ static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
     query_pair pair = {.key = key_find(from->now.text),
                        .name = buffer_since(&self->text, start),
                        .line = from->now.line};
+    const bool is_in_record = is_in_json_record(from);
     pair.mapping = mapping;
     pair.kind = pair.key != NO_KEY                ? PAIR_OF_KEY
                 : span_is(from->now.text, "bbox") ? PAIR_BBOX
@@ -172,7 +184,7 @@ static bool read_pair(query_parser *self, uint64_t mapping, problem *why)
     const claim outcome =
         name_of(&pair) ? claim_name(&self->owners[pair.key], mapping) : CLAIM_WINS;
     if (outcome == CLAIM_REPEATS || pair.kind == PAIR_UNKNOWN) {
-        note_bad_key(self, &pair, outcome);
+        note_bad_key(self, &pair, outcome, is_in_record);
         pair.kind = PAIR_UNKNOWN;
         pair.key = NO_KEY;
     }

@@ -10,6 +10,18 @@ typedef struct {
 static const digit_code quadrant_code = {KEY_QUADRANT, QUADRANT_DIGITS, qb_cell_from_quadrant};
 static const digit_code quadkey_code = {KEY_QUADKEY, QUADKEY_DIGITS, qb_cell_from_quadkey};
 
+/* A spreadsheet keeps this many of a number's digits, and writes zeros for the rest. */
+enum { SPREADSHEET_DIGITS = 15 };
+
+static bool looks_rounded(span text)
+{
+    const span digits = span_take_digits(&text);
+    size_t kept = digits.size;
+    while (kept > 0 && digits.data[kept - 1] == '0')
+        kept--;
+    return text.size == 0 && digits.size > SPREADSHEET_DIGITS && kept <= SPREADSHEET_DIGITS;
+}
+
 static phrase complaint(const digit_code *code, span digits)
 {
     const char first = (char)code->digits, last = (char)(first + 3);
@@ -18,12 +30,15 @@ static phrase complaint(const digit_code *code, span digits)
         place++;
     if (place == digits.size)
         return phrase_of("has %zu digits; the depth can be 0 to %d", digits.size, QB_MAX_DEPTH);
-    const char wrong = digits.data[place];
-    const char *hint = wrong == '0'   ? ", or call it a quadkey"
-                       : wrong == '4' ? ", or call it a quadrant"
-                                      : "";
-    return phrase_of("has a wrong digit at place %zu; use %c to %c%s", place + 1, first, last,
-                     hint);
+    const digit_code *other = code == &quadrant_code ? &quadkey_code : &quadrant_code;
+    const bool fits_other = other->parse(digits.data, digits.size, &(qb_cell){0}) == QB_OK;
+    if (looks_rounded(digits) && (!fits_other || place >= SPREADSHEET_DIGITS))
+        return phrase_of("has a wrong digit at place %zu, and ends in zeros, as if a spreadsheet "
+                         "had rounded it; format the column as text, and enter every digit again",
+                         place + 1);
+    return phrase_of("has a wrong digit at place %zu; use %c to %c%s%s", place + 1, first, last,
+                     fits_other ? ", or call it a " : "",
+                     fits_other ? key_table[other->key].name : "");
 }
 
 static bool states_depth_zero(const batch *rows, size_t row)

@@ -16,6 +16,8 @@ phrase operation_advice(span name)
 {
     suggestion likely = {.typed = name};
     buffer names = {0};
+    if (span_is_among(span_trim(name), "lookup lookups"))
+        return phrase_of("did you mean '%s'?", zorder_operation.name);
     for (const operation *const *each = operations; *each; each++) {
         suggestion_offer(&likely, (*each)->name);
         buffer_add_listed(&names, (*each)->name);

@@ -419,9 +419,11 @@ static bool bind_place(binding *self, const struct step *step, const csv_record 
     if (!offered.best)
         return refuse_no_notation(step, names, where, why);
     const bool is_region = step->op->reads->is_region;
+    const bool has_op = where.file && !is_region && header_has(names, SPAN("op"));
     if (offered.tied)
-        return fail(why, where, "the header (%s) offers both %s and %s; %s",
+        return fail(why, where, "the header (%s) offers both %s and %s; %s%s",
                     header_listing(names).text, offered.best->name, offered.tied->name,
+                    has_op ? SHEET_ADVICE ", or else " : "",
                     advise_on_from(step->op, offered.best, offered.tied).text);
     if (offered.best == &mbtiles_notation && offered.best_fit == FIT_FALLBACK &&
         header_has(names, SPAN("id")))

@@ -8,6 +8,7 @@
 #include "table/names.h"
 
 #define NO_CELL_ADVICE "; to count with no cell, make to empty (--to '')"
+#define SHEET_ADVICE "to run each row's own op, as a sheet, name no operation and no from"
 
 typedef struct {
     const notation *from;

@@ -27,8 +27,8 @@ static void refuse_other_operations(batch *rows, record_block *records, uint32_t
             span_is(names[row], own->name) ? own : operation_find(span_trim(names[row]));
         if (named && named != own)
             REFUSE_ROW(rows, row, NO_KEY,
-                       "the row's op is %s, but the job's is %s; give the row to a job with its "
-                       "own op, or remove the column",
+                       "the row's op is %s, but the job's is %s; " SHEET_ADVICE
+                       ", or remove the column",
                        named->name, own->name);
     }
 }

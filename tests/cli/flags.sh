@@ -320,4 +320,35 @@ test_an_operations_help_has_its_depth_and_its_box() {
     quadbatch move --help | lacks - --bbox 'bits for each axis'
 }
 
+test_the_other_digits_are_suggested_only_if_they_fit() {
+    run convert --quadrant 301
+    says 'or call it a quadkey'
+    run convert --quadkey 341
+    says 'or call it a quadrant'
+    run convert --quadrant 1023012301230120
+    says 'or call it a quadkey'
+    for flags in '--quadrant 340' '--quadkey 340'; do
+        # shellcheck disable=SC2086 # a flag and its value
+        run convert $flags
+        says 'wrong digit'
+        lacks err 'call it' rounded
+    done
+    for flag in --quadrant=12341234123412300000 --quadkey=12341234123412300000 --quadrant=1231231231231230; do
+        run convert $flag
+        says 'a spreadsheet had rounded it'
+        lacks err 'call it'
+    done
+}
+
+test_likely_words_for_a_target_and_a_lookup_get_the_right_ones() {
+    run offset --quadrant 341 --to 424
+    refuses '(--target)'
+    run offset --quadrant 341 --target 424
+    gives '2 1'
+    run lookup --depth 2 --row 3 --col 1
+    refuses "did you mean 'zorder'?"
+    run zorder --depth 2 --row 3 --col 1
+    gives 11
+}
+
 run_tests

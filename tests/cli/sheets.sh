@@ -316,4 +316,54 @@ test_pandas_json_by_columns_is_refused_with_the_way_to_save_rows() {
     says "orient='records'"
 }
 
+test_a_query_with_no_op_is_told_to_give_one() {
+    table 'op,quadrant,dx,dy ,341,2,1 convert,341,2,1 move,341,2,1'
+    says 't.csv:2: the query has dx but no op; give it one, such as move' 't.csv:3: convert has no use for dx'
+    has out 'move,341,2,1,424,ok,'
+    job 'queries: [{quadrant: 341, dx: 2}]'
+    says 'the query has dx but no op'
+}
+
+test_an_operation_on_a_mixed_sheet_is_told_to_name_none() {
+    table 'op,quadrant,dx,dy,depth,row,col move,341,2,1,,, zorder,,,,2,3,1' move
+    refuses 'as a sheet, name no operation' '--from quadrant'
+    run move t.csv --from quadrant
+    says "t.csv:3: the row's op is zorder" 'as a sheet, name no operation and no from'
+    run t.csv --keep result
+    gives result 424 11
+}
+
+test_a_separator_in_a_whole_number_is_told_what_each_mark_reads() {
+    table 'op,depth,row,col zorder,10,"1,000",0 zorder,11,"1,234",0'
+    says '--decimal . reads it as 1000, and --decimal , reads it as 1' 'as 1234, and --decimal , reads it as a fraction'
+    # A row's bits are the odd ones of the index: 1111101000 and 10011010010.
+    run t.csv --decimal . --keep result
+    gives result $((2#10101010100010000000)) $((2#1000001010001000001000))
+    table 'op;quadrant;dx;dy move;341;-1.000;0'
+    says '--decimal . reads it as -1, and --decimal , reads it as -1000'
+    run zorder --depth 10 --row '1 000' --col 0
+    says 'write the digits alone'
+    lacks err --decimal
+}
+
+test_json_records_with_keys_of_their_own_are_told_how_to_be_a_sheet() {
+    need_library yajl
+    record='{"name":"Ann","op":"move","quadrant":"341","dx":2,"dy":1}'
+    echo "[$record,$record]" >records.json
+    lines "$record" "$record" >records.jsonl
+    for file in records.json records.jsonl; do
+        run $file
+        says "the key 'name' is not known" 'as a sheet: --input FILE'
+        run $file --input-format json
+        refuses 'as a sheet, write --input FILE'
+        run --input $file
+        gives name,op,quadrant,dx,dy,result,status,message Ann,move,341,2,1,424,ok,{,}
+    done
+    for text in "{\"queries\":[$record]}" "- $record" '[{name: Ann, quadrant: 1}]' '[{"quadrant":"1","wrpa":true}]'; do
+        job "$text"
+        says 'is not known'
+        lacks err --input
+    done
+}
+
 run_tests
