@@ -161,7 +161,8 @@ static void answer_dealt_block(worker *self)
         run->table ? sheet_read(&run->sheet, &self->sheet_reader, &self->records)
                    : list_block(&self->records);
     self->report.sheet_rows = run->table ? &self->records : NULL;
-    const size_t count = self->records.count;
+    const size_t count =
+        run->table ? sheet_check_old_statuses(&run->sheet, &self->records) : self->records.count;
     row_emitter *emitter = &self->answers.emitter;
     placement places[BATCH_ROWS];
     sheet_add_quadkeys(&run->sheet, &self->sheet_reader, run->out->options.kernel,

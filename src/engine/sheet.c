@@ -224,6 +224,9 @@ bool sheet_bind(sheet *self, const table_input *input, const struct job *job, ro
     for (size_t first = 0; first <= UINT8_MAX; first++)
         self->is_doubtful[first] =
             first <= '#' || (first | 0x20) == 'n' || first == '\\' || first >= 0x80;
+    const size_t old_answers = find_old_answers(&input->head.names);
+    self->old_status =
+        old_answers < input->head.names.count ? (uint32_t)old_answers + 1 : NO_COLUMN;
     return bind_keys(self, &input->head, job->steps, why) &&
            make_layout(layout, report_columns, input, job, why);
 }
@@ -448,6 +451,37 @@ bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t
                 "are joined; give each a job of its own",
                 quoted(text).text);
     return true;
+}
+
+/* A header that is repeated, where two reports are joined, has the column's name. */
+static bool is_old_status(span text)
+{
+    text = span_trim(text);
+    for (row_state state = 0; state < ROW_STATES; state++)
+        if (span_equals(text, status_name(state)))
+            return true;
+    return is_missing_value(text) || span_is(without_new(text), "status");
+}
+
+size_t sheet_check_old_statuses(const sheet *self, record_block *records)
+{
+    span statuses[BATCH_ROWS];
+    if (self->old_status == NO_COLUMN)
+        return records->count;
+    records->reader->read_column(records, self->old_status, true, statuses);
+    size_t row = 0;
+    while (row < records->count &&
+           (span_equals(statuses[row], SPAN("ok")) || is_old_status(statuses[row])))
+        row++;
+    if (row < records->count && !sheet_refuse_second_header(self, records, row)) {
+        problem_free(&records->failure);
+        problem_set(
+            &records->failure, (location){NULL, records->reader->row_line(records, row)},
+            "the status %s is not one that quadbatch writes, and this run would replace "
+            "the columns result, status and message; to keep them, rename the status column",
+            quoted(statuses[row]).text);
+    }
+    return row;
 }
 
 void sheet_reader_free(sheet_reader *self)

@@ -13,8 +13,9 @@ typedef struct {
         uint32_t column;
     } bound[KEY_COUNT + 1];
     size_t count;
-    binding binding; /* the same, by key */
-    key_set lacking; /* keys with no column that count as empty in every row */
+    binding binding;     /* the same, by key */
+    key_set lacking;     /* keys with no column that count as empty in every row */
+    uint32_t old_status; /* the column of an earlier run's status, or NO_COLUMN */
     const row_layout *layout;
     bool needs_utf8, may_lose_zeros;
     bool is_doubtful[UINT8_MAX + 1]; /* a missing value may start with this byte */
@@ -44,6 +45,10 @@ void sheet_add_quadkeys(const sheet *self, const sheet_reader *reader, const str
 
 /* For a row that cannot be asked. If it is another header, the records get a failure. */
 bool sheet_refuse_second_header(const sheet *self, record_block *records, size_t row);
+
+/* Returns how many of the block's rows may be answered. A status that no run writes shows that the
+ * columns to be replaced are the sheet's own, and there the records get a failure. */
+size_t sheet_check_old_statuses(const sheet *self, record_block *records);
 
 void sheet_reader_free(sheet_reader *self);
 

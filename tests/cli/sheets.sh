@@ -366,4 +366,21 @@ test_json_records_with_keys_of_their_own_are_told_how_to_be_a_sheet() {
     done
 }
 
+test_a_sheets_own_status_column_is_never_replaced() {
+    echo old >report.csv
+    table 'op,quadkey,result,status,message convert,1,,, convert,2,pass,late,see' -o report.csv
+    refuses "t.csv:3: the status 'late'" 'rename the status column'
+    holds report.csv old
+    run t.csv
+    exits 2
+    holds out op,quadkey,result,status,message convert,1,1,ok,
+    sed -i 1s/status/timing/ t.csv
+    run t.csv
+    gives op,quadkey,result,timing,message,new_result,status,new_message convert,1,,,,1,ok, convert,2,pass,late,see,2,ok,
+    for status_text in ok off-grid mismatch error missing NA ''; do
+        table "op,quadkey,result,status,message convert,1,0,$status_text,old"
+        gives op,quadkey,result,status,message convert,1,1,ok,
+    done
+}
+
 run_tests
