@@ -163,6 +163,11 @@ static void complain_of_nothing_to_compare(const delivery *done, problem *why)
         problem_set(why, where,
                     "the job has no baseline to write, and no expect; name a file for it with "
                     "baseline: FILE (--baseline FILE)");
+    else if (done->likely_expect.text[0])
+        problem_set(why, where,
+                    "the job has nothing to compare; if the column %s has the right answers, "
+                    "rename it to expect, or say so (--column expect=%s)",
+                    done->likely_expect.text, done->likely_expect.text);
     else
         problem_set(why, where,
                     "the job has nothing to compare; give its rows an expect, or name a baseline "

@@ -130,6 +130,14 @@ static bool open_baseline(delivery *self)
     return begin_rows(self, self->new_baseline, self->compared_as);
 }
 
+static bool is_like_expect(span name)
+{
+    return (name.size > strlen("expect") &&
+            span_is((span){name.data, strlen("expect")}, "expect")) ||
+           suggestion_distance(name, SPAN("expect")) == 1 ||
+           span_is_among(name, "answer correct want wanted");
+}
+
 void delivery_take_header(delivery *self, const csv_record *names, key_set bound,
                           const uint32_t columns[KEY_COUNT])
 {
@@ -138,6 +146,9 @@ void delivery_take_header(delivery *self, const csv_record *names, key_set bound
     for (size_t i = names->count; i-- > 0;)
         if (span_is(span_trim(csv_field(names, i)), "id"))
             self->table.id_column = (uint32_t)i;
+    for (size_t i = names->count; i-- > 0;)
+        if (is_like_expect(span_trim(csv_field(names, i))))
+            self->likely_expect = quoted(span_trim(csv_field(names, i)));
 }
 
 static char rejects_delimiter(const struct job *job)

@@ -26,6 +26,9 @@ typedef struct {
     marker *marker; /* it takes the place of a baseline; or NULL */
     problem *why;   /* what ends the run. While workers run, only a commit may set it */
 
+    /* Set by delivery_take_header: the quoted name of a column that is like expect; or empty. */
+    phrase likely_expect;
+
     /* Set by delivery_begin. Workers may read them. */
     const row_layout *layout;
     const struct writer *compared_as; /* NULL if no baseline is read or written */

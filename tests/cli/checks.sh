@@ -549,4 +549,18 @@ test_an_output_that_was_saved_as_tsv_serves_as_a_baseline() {
     has out "result is '423' in the baseline, but quadbatch gives '424'"
 }
 
+test_a_column_that_is_nearly_expect_is_named() {
+    for name in expected Expected_result expct answer; do
+        for op in move --check; do
+            table "op,quadrant,dx,dy,$name move,341,2,1,424" $op --check
+            refuses "(--column expect='$name')"
+            run $op --check t.csv --column expect=$name
+            exits 0
+            has out '1 row compared'
+        done
+    done
+    table 'op,quadrant,dx,dy,export move,341,2,1,424' --check
+    refuses 'give its rows an expect'
+}
+
 run_tests
