@@ -126,6 +126,8 @@ static void describe_run(const marker *self, const program_result *run, span rig
 {
     /* A shell reports its command's death by a signal as this plus the signal's number. */
     enum { EXIT_BY_SIGNAL = 128 };
+    /* It reports with these that it could not start the command. */
+    enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
     const int status = WIFEXITED(run->status) ? WEXITSTATUS(run->status) : 0;
     const int signal_number =
         WIFSIGNALED(run->status) ? WTERMSIG(run->status) : status - EXIT_BY_SIGNAL;
@@ -146,6 +148,9 @@ static void describe_run(const marker *self, const program_result *run, span rig
                       quoted(right).text);
     if (run->last_error.size > 0)
         buffer_printf(out, "; standard error ends %s", quoted(text_of(&run->last_error)).text);
+    if (status == EXIT_CANNOT_RUN || status == EXIT_NOT_FOUND)
+        buffer_add(out, SPAN("; run a program in this folder as ./mine, a script as 'python3 "
+                             "mine.py', and compile source code first"));
 }
 
 static void mark_run(marker *self, const waiting_case *of, const program_result *run, span right,

@@ -215,4 +215,17 @@ test_a_command_that_lacks_its_quotes_is_told_so() {
     exits 0
 }
 
+test_a_command_that_cannot_start_gets_a_hint() {
+    lines '#!/bin/sh' 'echo 11' >mine
+    for command in mine ./mine; do
+        on_one_case $command
+        has out 'exit status 12' 'as ./mine' "'python3 mine.py'" compile
+    done
+    on_one_case 'exit 3'
+    lacks out compile
+    chmod +x mine
+    on_one_case ./mine
+    exits 0
+}
+
 run_tests
