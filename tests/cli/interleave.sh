@@ -255,7 +255,7 @@ test_generate_refuses_what_interleave_cannot_have() {
 
 # The keys are 2^63 - 1, with every bit set, and 2^62, the top bit of the third axis.
 test_generated_cases_start_at_the_largest_key() {
-    run generate interleave --depth 21 --count 2
+    run generate interleave --depth 21 --count 2 --quiet
     gives id,x,y,z,expect 1,2097151,2097151,2097151,9223372036854775807 2,0,0,1048576,4611686018427387904
 }
 
