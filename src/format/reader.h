@@ -128,7 +128,7 @@ struct reader {
     /* Takes some of the text, or sets the block's failure. The text has a terminator. */
     size_t splitter_size;
     void (*split)(record_block *rows, span text);
-    void (*free_splitter)(void *splitter);
+    void (*free_splitter)(void *splitter); /* optional */
     /* In place of `split`, if the chunk has its own rows. It moves `taken` on. False at their end.
      */
     bool (*take_own_rows)(record_block *rows);
