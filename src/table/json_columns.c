@@ -180,14 +180,15 @@ static late_key_effect judge_late_key(const void *context, const late_field *lat
 {
     const table_input *input = context;
     const struct step *step = &input->step;
-    const key which = key_find(late->name);
-    const key_set read_by_name =
+    key_set read_by_name =
         (step->op->header_keys | KEY_BIT(KEY_EXPECT)) & ~(step->values.given | step->columns.given);
-    if (has_key(read_by_name, which))
-        return refuse_unread_key(which, late->name, fault);
+    for (key each; take_key(&read_by_name, &each);)
+        if (span_is(late->name, key_table[each].name))
+            return refuse_unread_key(each, late->name, fault);
     if (!input->job)
         return LATE_KEY_PASSES;
-    const operation *named = which == KEY_OP ? operation_find(span_trim(late->value.text)) : NULL;
+    const operation *named =
+        span_is(late->name, "op") ? operation_find(span_trim(late->value.text)) : NULL;
     if (named && strcmp(named->name, step->op->name) != 0) {
         *fault =
             phrase_of("the row's op is %s, but the job's is %s; give the row to a job with its "
