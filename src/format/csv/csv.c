@@ -190,6 +190,21 @@ bool csv_is_grouped_number(const csv_record *line)
     return line->count > 1;
 }
 
+/* A column may be named with a bare mark, such as #, so there must be more to it. */
+bool csv_is_comment(const csv_record *line)
+{
+    const span text = span_trim(csv_field(line, 0));
+    return text.size > 1 &&
+           (text.data[0] == '#' || text.data[0] == '%' || span_starts_with(text, SPAN("//")) ||
+            span_starts_with(text, SPAN("--")));
+}
+
+bool csv_is_sentence(const csv_record *line)
+{
+    return line->count == 1 ? span_has(csv_field(line, 0), ' ')
+                            : span_starts_with(csv_field(line, 1), SPAN(" "));
+}
+
 bool csv_is_blank(const csv_record *record)
 {
     return span_trim(buffer_span(&record->text)).size == 0;

@@ -48,6 +48,11 @@ span csv_field(const csv_record *record, size_t column);
 bool csv_is_numeric(span text);
 bool csv_has_number(const csv_record *record);
 
+bool csv_is_comment(const csv_record *line);
+
+/* Whether it reads as prose: one field of several words, or a space after the first delimiter. */
+bool csv_is_sentence(const csv_record *line);
+
 /* As pandas names columns that have no names: 0,1,2 or 1,2,3, perhaps after its index's. */
 bool csv_is_numbering(const csv_record *line);
 

@@ -133,21 +133,6 @@ static void drop_before(search *self, size_t at)
 
 /* What a line looks like */
 
-/* A column may be named with a bare mark, such as #, so there must be more to it. */
-static bool is_comment(const csv_record *line)
-{
-    const span text = span_trim(csv_field(line, 0));
-    return text.size > 1 &&
-           (text.data[0] == '#' || text.data[0] == '%' || span_starts_with(text, SPAN("//")) ||
-            span_starts_with(text, SPAN("--")));
-}
-
-static bool is_sentence(const csv_record *line)
-{
-    return line->count == 1 ? span_has(csv_field(line, 0), ' ')
-                            : span_starts_with(csv_field(line, 1), SPAN(" "));
-}
-
 /* A width of 0 takes any row. */
 static csv_row_kind judge_row(const search *self, const csv_binding *bound, size_t width,
                               const csv_record *row)
@@ -342,9 +327,9 @@ static candidate *try_as_row(search *self, size_t at, size_t *end, csv_row_kind 
                 try_row_names(self, each, at);
             const csv_row_kind kind = judge_row(self, &each->bound, each->line.width, row);
             /* A comment that has words below it describes the header, and is not the header. */
-            if (each->is_comment && !each->has_seen_row && !is_comment(row))
+            if (each->is_comment && !each->has_seen_row && !csv_is_comment(row))
                 each->is_ruled_out = kind == CSV_ROW_BAD && row->count > 1 && !csv_has_number(row);
-            each->has_seen_row |= !is_comment(row);
+            each->has_seen_row |= !csv_is_comment(row);
             each->has_fitting_row |= csv_has_width(row, each->line.width);
             if (kind <= CSV_ROW_MISSING && replaces(self, each, best)) {
                 rival = best;
@@ -387,8 +372,8 @@ static bool add_candidate(search *self, size_t at, size_t nth_delimiter, bool is
     const csv_record *names = &self->record;
     candidate line = {.line = {at, self->delimiters[nth_delimiter], names->count},
                       .next_row = at + names->size + 1,
-                      .is_comment = is_marked || is_comment(names),
-                      .is_sentence = is_sentence(names),
+                      .is_comment = is_marked || csv_is_comment(names),
+                      .is_sentence = csv_is_sentence(names),
                       .starts_with_number = csv_is_numeric(csv_field(names, 0))};
     for (size_t i = 0; i < self->line_count; i++)
         line.lines_alike += self->lines[i].widths[nth_delimiter] == names->count &&
@@ -468,8 +453,8 @@ static bool is_row_above(search *self, const candidate *header, size_t at)
     if (header->bound.reads_values)
         return judge_row(self, &header->bound, width, row) <= CSV_ROW_MISSING;
     /* A total takes any values, so only a line's form can show that it is a title. */
-    return row->count == width && !is_comment(row) && !csv_has_width(row, width / 2) &&
-           is_sentence(row) == header->is_sentence;
+    return row->count == width && !csv_is_comment(row) && !csv_has_width(row, width / 2) &&
+           csv_is_sentence(row) == header->is_sentence;
 }
 
 static void refuse_rows_above(search *self, const candidate *header)
@@ -592,7 +577,7 @@ static size_t count_titles(search *self, char delimiter, bool *are_comments)
     for (size_t i = 0; i < self->line_count; i++) {
         const bool is_read =
             read_record(self, self->lines[i].at, delimiter, &self->record) == CSV_OK;
-        if (is_read && is_comment(line))
+        if (is_read && csv_is_comment(line))
             continue;
         if (is_read &&
             (csv_has_number(line) || judge_row(self, &self->headless, 0, line) <= CSV_ROW_EMPTY))
