@@ -56,8 +56,9 @@ typedef struct {
     uint64_t line; /* of the row that gave the names, or else of the first row */
     uint64_t taken_lines, title_lines; /* that `open` took, and how many of them were titles */
     bool has_no_rows, lacks_header;
-    bool starts_with_area; /* its first feature has a geometry, and that is no point */
-    phrase advice;         /* to add, should its columns not bind; or empty */
+    bool is_comment_above_words; /* the header is a comment, and the line below has no number */
+    bool starts_with_area;       /* its first feature has a geometry, and that is no point */
+    phrase advice;               /* to add, should its columns not bind; or empty */
 } table_schema;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 typedef struct {
     char delimiter;
-    bool lacks_header;
+    bool lacks_header, is_comment_above_words;
     csv_record names; /* empty if it lacks a header */
     size_t column_count;
     bool has_no_rows; /* so a later table decides the columns */

@@ -27,6 +27,7 @@ static bool open_and_bind(table_input *input, const observer *to, problem *why)
     }
     *head = (table_head){.delimiter = from->delimiter,
                          .lacks_header = found.lacks_header,
+                         .is_comment_above_words = found.is_comment_above_words,
                          .column_count = from->column_count,
                          .has_no_rows = found.has_no_rows,
                          .where = {from->stream.source.name, found.line},
@@ -94,13 +95,17 @@ static bool check_header_is_no_row(const table_input *self, problem *why)
     const table_head *head = &self->head;
     const struct step *step = &self->step;
     if (step->from != &no_place_notation || self->source.reader != &csv_reader ||
-        step->settings[SET_HEADER] || step->settings[SET_HEADER_LINE])
+        step->settings[SET_HEADER_LINE])
         return true;
     span name;
     for (size_t i = 0; step_named_column(step, i, &name); i++)
         if (!csv_is_numeric(name))
             return true;
-    return !csv_has_number(&head->names) ||
+    if (head->is_comment_above_words)
+        return fail(why, head->where,
+                    "this line may be the header, or a comment above it; give the header's line "
+                    "number with header_line (--header-line N)");
+    return step->settings[SET_HEADER] || !csv_has_number(&head->names) ||
            fail(why, head->where,
                 "the line (%s) could be the header or a row; say which with header (--header or "
                 "--no-header)",

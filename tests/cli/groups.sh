@@ -94,6 +94,23 @@ test_a_total_loses_no_row_to_a_header_and_counts_no_header() {
     gives shop,count shop,1 v,1
 }
 
+test_a_total_does_not_count_a_header_below_a_comment() {
+    local comment
+    for comment in '# note' '# a, b' '#a,b'; do
+        lines "$comment" shop,v a,1 >t.csv
+        run count --to '' t.csv
+        refuses t.csv:1 --header-line
+        run count -q --to '' --header-line 2 t.csv
+        gives count 1
+        run count -q --to '' --sum v t.csv
+        gives count,v_sum 1,1
+    done
+    lines '# shop v' 'a 1' 'b 2' | run count --to '' -
+    gives count 2
+    lines '# shop' a b | run count --to '' --header-line 1 -
+    gives count 2
+}
+
 test_points_with_no_depth_have_no_cell() {
     table "$POINTS" count --by name
     gives name,count x,2 y,1

@@ -510,6 +510,10 @@ static void take_header(search *self, table_schema *head, const candidate *heade
     size_t below = header->line.at + head->names.size + 1;
     if (read_filled_line(self, &below).size > 0)
         read_record(self, below, header->line.delimiter, &head->first_row);
+    head->is_comment_above_words =
+        header->is_comment && head->first_row.count > 0 && !csv_has_number(&head->first_row) &&
+        csv_read_padded(read_line(self, &below), ' ', &self->record) != CSV_TOO_WIDE &&
+        !csv_has_number(&self->record);
     drop_before(self, header->line.at + head->names.size + 1);
 }
 
