@@ -582,7 +582,10 @@ bool binding_check_operation(const binding *self, const struct step *step, const
 void binding_tell_overrides(const binding *self, const struct step *step, const csv_record *names,
                             location where, const observer *to)
 {
-    key_set left = step->op->header_keys & step->values.given & header_keys(names);
+    /* Beside degrees, a column depth is often metres. */
+    const bool has_own_depth = self->from && !self->from->is_degrees && !self->from->find_area;
+    const key_set of_cell = has_own_depth ? self->from->keys & KEY_BIT(KEY_DEPTH) : 0;
+    key_set left = (step->op->header_keys | of_cell) & step->values.given & header_keys(names);
     for (key each; take_key(&left, &each);)
         observer_tell(to, NOTICE_WARNING, where,
                       "the job's %s, %s, is used and not the column of that name",

@@ -257,4 +257,12 @@ test_a_header_that_nearly_has_a_cell_is_told_which_name_is_wrong() {
     lacks err 'did you mean'
 }
 
+test_a_depth_that_beats_a_column_of_a_cell_is_noted() {
+    table 'depth,zorder 3,5' convert --depth 4 --to tile
+    holds out depth,zorder,tile 3,5,4/3/0
+    has err "the job's depth, '4', is used and not the column"
+    table 'depth,lon,lat 3,5,4' convert --depth 4 --to tile
+    holds err
+}
+
 run_tests
