@@ -136,4 +136,9 @@ test_an_unknown_placeholder_leaves_the_old_output() {
     refuses template
 }
 
+test_a_spreadsheet_gets_no_pair_that_it_would_take_for_a_date() {
+    table 'quadrant,note 1,9-12 2,1/2 3,-12 4,2025-01-31' convert --spreadsheet --keep note
+    tail -n +2 out | holds - '"=""9-12""",1' '"=""1/2""",2' -12,3 2025-01-31,4
+}
+
 run_tests

@@ -26,8 +26,12 @@ static bool would_change(span text, column_type type)
         return (digits.size > 1 && digits.data[0] == '0') ||
                digits.size > (type == COLUMN_NUMBER ? LONGEST_NUMBER : LONGEST_NAME);
     const bool is_tile = count_of(text, "/") == 2 && digit_count + 2 == text.size;
-    return is_tile || (type == COLUMN_RESULT && span_has(text, ' ') &&
-                       count_of(text, "0123456789 -./") == text.size);
+    /* Such as the depths 9-12, which would be a day and a month. */
+    const bool is_pair = count_of(digits, "-/") == 1 && digit_count + 1 == text.size &&
+                         text.size <= sizeof "12-12" - 1;
+    return is_tile || is_pair ||
+           (type == COLUMN_RESULT && span_has(text, ' ') &&
+            count_of(text, "0123456789 -./") == text.size);
 }
 
 static void add_field(buffer *out, span text, column_type type, char delimiter)
