@@ -64,17 +64,18 @@ static bool read_kind(const options *chosen, case_request *request, problem *why
 
 static bool refuse_other_flags(const options *chosen, case_kind kind, problem *why)
 {
-    static const char complaint[] =
-        "generate has no use for --%s; it takes --count, --seed, "
-        "--depth, --format, --output, --pairs and, for interleave, --axes";
+    static const char complaint[] = "generate has no use for --%s; for %s it takes --count, "
+                                    "--seed, --depth, --format, --output and %s";
+    const char *name = case_kind_names[kind],
+               *last = kind == CASES_INTERLEAVE ? "--axes" : "--pairs";
     for (program_option each = OPTION_CHECK; each < OPTION_CASE_COUNT; each++)
         if (chosen->given[each])
-            return fail(why, NOWHERE, complaint, program_options[each].name);
+            return fail(why, NOWHERE, complaint, program_options[each].name, name, last);
     for (size_t i = 0; i < chosen->flags.count; i++) {
         const setting_id id = chosen->flags.entries[i].id;
         if (id != KEY_DEPTH && id != SET_OUTPUT_FORMAT && id != SET_OUTPUT &&
             (id != KEY_AXES || kind != CASES_INTERLEAVE))
-            return fail(why, NOWHERE, complaint, flag_name(id).text);
+            return fail(why, NOWHERE, complaint, flag_name(id).text, name, last);
     }
     return true;
 }

@@ -199,4 +199,13 @@ test_pairs_are_not_mixed_with_those_of_another_run() {
     holds cases/1.out 15
 }
 
+test_each_kind_lists_its_own_flags() {
+    run generate interleave --signed
+    refuses 'for interleave it takes' --axes
+    lacks err --pairs
+    run generate move --signed
+    refuses 'for move it takes' --pairs
+    lacks err --axes
+}
+
 run_tests
