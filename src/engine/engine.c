@@ -474,6 +474,24 @@ static bool bind_first_table(engine *self, const table_input *input)
     return delivery_begin(out, &self->layout);
 }
 
+/* In a table with no header, the line that a message quotes as one is a row. A line that is refused
+ * before it has given any names is quoted in other ways. */
+static void hide_header(const csv_record *names, bool is_open, problem *why)
+{
+    if (names->count == 0 && !is_open && why->line > 0)
+        hide_values(why);
+    if (names->count == 0 || (header_keys(names) != 0 && !csv_has_number(names)))
+        return;
+    const phrase listing = header_listing(names);
+    const char *rest = buffer_string(&why->text);
+    buffer text = {0};
+    for (const char *at; (at = strstr(rest, listing.text)); rest = at + strlen(listing.text))
+        buffer_printf(&text, "%.*shidden by min_count", (int)(at - rest), rest);
+    buffer_add(&text, span_of(rest));
+    buffer_free(&why->text);
+    why->text = text;
+}
+
 static bool read_tables(engine *self)
 {
     delivery *out = self->out;
@@ -487,7 +505,8 @@ static bool read_tables(engine *self)
     self->table = &input;
     self->source = &input.source;
     out->progress.bytes_total = table_total_size(&input);
-    while (!problem_is_set(out->why) && table_open_next(&input, out->why)) {
+    bool is_open = true;
+    while (!problem_is_set(out->why) && (is_open = table_open_next(&input, out->why))) {
         const source *from = &input.source.stream.source;
         self->steps->binding = head->binding;
         self->steps->plan = input.plan;
@@ -505,6 +524,8 @@ static bool read_tables(engine *self)
                                             .decimal_mark = input.extras->decimal_mark});
         delivery_end_input(out);
     }
+    if (problem_is_set(out->why) && self->job->hides_values)
+        hide_header(&head->names, is_open, out->why);
     out->counts.titles += input.title_lines;
     out->counts.blank += input.blank_lines;
     const bool ok =

@@ -335,4 +335,21 @@ test_the_advice_for_a_pyramid_counts_each_row_once_a_depth() {
     gives depth,quadkey,count 2,1,3 3,1,3
 }
 
+test_min_count_hides_a_row_that_is_taken_for_a_header() {
+    local flags
+    lines 16.37,48.21,ann 16.37,48.21,bob >t.csv
+    for flags in '--depth 1' '--depth 1 --column lon=a --column lat=b' '--to= --by name' \
+        '--depth 1 --column lon=2 --column lat=3'; do
+        # shellcheck disable=SC2086 # several flags
+        run count --min-count 2 $flags t.csv
+        refuses min_count
+        lacks err 16.37 48.21 "ann'"
+    done
+    run count --min-count 2 --depth 1 --no-header --from point t.csv
+    exits 0
+    holds out 1,2
+    table 'quadkey,kind 1,a' count --min-count 2 --by sort
+    refuses "'quadkey', 'kind'"
+}
+
 run_tests
