@@ -26,6 +26,19 @@ const operation *plan_default_operation(const key_texts *defaults)
                                             : operations[0];
 }
 
+/* `op` is NULL for a list, whose queries each have their own. */
+static bool refuse_unknown_output(const operation *op, span name, problem *why)
+{
+    const notation *offered[MAX_CELL_NOTATIONS + 1] = {0};
+    size_t count = 0;
+    for (const notation *const *each = cell_notations; *each; each++)
+        if (!op || operation_can_write(op, *each))
+            offered[count++] = *each;
+    return fail(why, NOWHERE, "to %s is not a notation; %s%s", quoted(name).text,
+                notation_advice(offered, name, false).text,
+                op && op->without_cells ? " (for no cell, write --to '')" : "");
+}
+
 static bool add_named_outputs(struct plan *self, span names, problem *why)
 {
     if (span_trim(names).size == 0)
@@ -48,8 +61,7 @@ static bool add_named_outputs(struct plan *self, span names, problem *why)
                         "to %s is not a notation; give offset's other cell as target (--target)",
                         quoted(name).text);
         if (!found)
-            return fail(why, NOWHERE, "to %s is not a notation; %s", quoted(name).text,
-                        notation_advice(cell_notations, name, false).text);
+            return refuse_unknown_output(self->op, name, why);
         for (size_t i = 0; i < self->output_count; i++)
             if (self->outputs[i] == found)
                 return fail(why, NOWHERE, "to has %s twice; name it once", quoted(name).text);
