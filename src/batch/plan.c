@@ -108,9 +108,17 @@ key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bo
     return first_key(axes);
 }
 
-phrase plan_complain_unused(const operation *op, const notation *from, key extra, bool lacks_op)
+const char *plan_advise_move(const plan_extras *extras, key which)
 {
-    const char *name = key_table[extra].name;
+    return extras->moves && extras->moves[which].text[0] ? extras->moves[which].text : NULL;
+}
+
+phrase plan_complain_unused(const operation *op, const notation *from, const plan_extras *extras,
+                            key extra, bool lacks_op)
+{
+    const char *name = key_table[extra].name, *move = plan_advise_move(extras, extra);
+    if (move)
+        return phrase_of("%s has no use for %s; %s", op->name, name, move);
     if (from && has_key(operation_keys(op, NULL), extra))
         return phrase_of("%s has no use for %s with %s input; remove it%s", op->name, name,
                          from->name, advise_on_axis(KEY_BIT(extra)).text);
@@ -160,8 +168,9 @@ static bool check_uses(const operation *op, const notation *from, const plan_req
         ~(from ? operation_keys(op, from) : operation_keys_with(op, may_take_centroid(request)));
     const bool lacks_op = request->origin != ORIGIN_TABLE && !request->given_op &&
                           !has_key(request->varying | request->defaults->given, KEY_OP);
-    return unused == 0 || fail(why, NOWHERE, "%s",
-                               plan_complain_unused(op, from, first_key(unused), lacks_op).text);
+    return unused == 0 ||
+           fail(why, NOWHERE, "%s",
+                plan_complain_unused(op, from, request->extras, first_key(unused), lacks_op).text);
 }
 
 /* The region has been read already, with the job's own wrap and snap. */

@@ -22,6 +22,9 @@ typedef struct {
     struct aggregate_set *aggregates; /* empty until the first table's header is known */
     bool points_need_no_depth;        /* as they are then counted with no cell */
     char decimal_mark;                /* of a table's numbers; 0 if the job does not say */
+    /* For each key that is given, the advice to move it to another step that has a use for it, or
+     * nothing. NULL in a job of one step. */
+    const phrase *moves;
 } plan_extras;
 
 typedef struct {
@@ -75,7 +78,11 @@ key plan_check_defaults(const key_texts *defaults, const plan_extras *extras, bo
 const operation *plan_default_operation(const key_texts *defaults);
 
 /* For a key that operation_keys does not have. A query that `lacks_op` has the default one. */
-phrase plan_complain_unused(const operation *op, const notation *from, key extra, bool lacks_op);
+phrase plan_complain_unused(const operation *op, const notation *from, const plan_extras *extras,
+                            key extra, bool lacks_op);
+
+/* The key's entry in `moves`, or NULL if it has none. */
+const char *plan_advise_move(const plan_extras *extras, key which);
 
 /* For a range of depths in a key that is not among the operation's ranged_keys. */
 phrase plan_complain_range(const operation *op, key which, span text);

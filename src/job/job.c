@@ -57,6 +57,45 @@ static bool read_later_step(struct step *self, const settings *given, bool follo
                 "give the queries as a table with one op (input), or give it a job of its own");
 }
 
+/* Only the first step reads a notation's keys, unless a later one is told to. */
+static bool could_use(const struct step *step, setting_id id)
+{
+    const operation *op = step->op;
+    const setting_info info = setting_describe(id);
+    if (id >= KEY_COUNT)
+        return info.is_of_step && info.kinds & step->kind && (info.feature & ~op->uses) == 0;
+    if (id == KEY_DEPTH)
+        return op->depth_use != DEPTH_NOT_FOR_DEGREES;
+    return has_key(step->number == 1 ? operation_keys_with(op, true) : op->keys, id);
+}
+
+/* The advice for a setting that its step has no use for. Empty if no other step has one either. */
+static phrase advise_move(const struct job *self, const struct step *owner, setting_id id)
+{
+    phrase takers = {""};
+    bool is_out_of_reach = false;
+    for (const struct step *each = self->steps; each <= job_last_step(self); each++) {
+        if (each == owner || !could_use(each, id))
+            continue;
+        takers = phrase_of("%s%s step %zu (%s)", takers.text, takers.text[0] ? " or" : "move it to",
+                           each->number, each->op->name);
+        is_out_of_reach |=
+            each > self->steps && each->where.file && !owner->settings[id]->where.file;
+    }
+    return phrase_of("%s%s", takers.text,
+                     is_out_of_reach ? " in the job file, as a flag does not reach its then" : "");
+}
+
+/* A plan finds some unused keys only when it sees the table, and it knows of no other step. */
+static void prepare_moves(const struct job *self, struct step *step)
+{
+    phrase *moves = allocate(KEY_COUNT, sizeof *moves);
+    for (key each = 0; each < KEY_COUNT; each++)
+        if (step->settings[each])
+            moves[each] = advise_move(self, step, each);
+    step->extras.moves = moves;
+}
+
 static bool read_steps(struct job *self, const job_sources *from, const settings *const *later,
                        problem *why)
 {
@@ -82,6 +121,8 @@ static bool read_steps(struct job *self, const job_sources *from, const settings
                   : first->op->fold            ? JOB_FOLD
                                                : JOB_TABLE;
     self->kind = first->kind & (JOB_BARE | JOB_REPORT) ? first->kind : job_last_step(self)->kind;
+    for (size_t i = 0; self->step_count > 1 && i < self->step_count; i++)
+        prepare_moves(self, &self->steps[i]);
     return true;
 }
 
@@ -100,11 +141,21 @@ static bool is_for_sheets(setting_id id)
            id == SET_HEADER_LINE || id == SET_WIDTH || id == SET_DELIMITER || id == SET_DECIMAL;
 }
 
-/* Drops a shared setting that has no use, and refuses any other. */
-static bool check_use(struct step *owner, setting_id id, job_kind kind, const operation *op,
-                      problem *why)
+static bool has_count_with_no_minimum(const struct job *self)
+{
+    for (const struct step *each = self->steps; each <= job_last_step(self); each++)
+        if (could_use(each, SET_MIN_COUNT) && !each->settings[SET_MIN_COUNT])
+            return true;
+    return false;
+}
+
+/* Drops a shared setting that has no use, and refuses any other. A shared min_count is not dropped
+ * if that would let a later step write small counts. */
+static bool check_use(const struct job *self, struct step *owner, setting_id id, problem *why)
 {
     const setting_info info = setting_describe(id);
+    const job_kind kind = info.is_of_step ? owner->kind : self->kind;
+    const operation *op = info.is_of_step ? owner->op : job_last_step(self)->op;
     const location where = owner->settings[id]->where;
     /* A report's queries each have their own operation. */
     const bool suits_op = kind == JOB_REPORT || (info.feature & ~op->uses) == 0;
@@ -114,14 +165,17 @@ static bool check_use(struct step *owner, setting_id id, job_kind kind, const op
     if (id < KEY_COUNT)
         return fail(why, where, "%s belongs to one query, not to a job; put it in a query%s",
                     info.name, id == KEY_EXPECT ? ", or in a column of the table" : "");
-    owner->settings[id] = NULL;
+    if (owner->is_shared[id] && !(id == SET_MIN_COUNT && has_count_with_no_minimum(self))) {
+        owner->settings[id] = NULL;
+        return true;
+    }
+    const phrase move = advise_move(self, owner, id);
     const bool may_be_records = id == SET_INPUT_FORMAT && kind == JOB_REPORT && !where.file;
-    return owner->is_shared[id] ||
-           fail(why, where, "%s has no use for %s; remove it%s",
+    return fail(why, where, "%s has no use for %s; %s%s",
                 is_sheet   ? "a sheet"
                 : suits_op ? kind_name(kind, op)
                            : op->name,
-                info.name,
+                info.name, move.text[0] ? move.text : "remove it",
                 may_be_records ? ", or to read JSON records as a sheet, write --input FILE" : "");
 }
 
@@ -136,8 +190,7 @@ static bool check_uses(const struct job *self, struct step *step, problem *why)
                         "%s belongs to the job, not to a step; move it out of then", info.name);
             return step_blame(step, why);
         }
-        if (info.is_of_step ? !check_use(step, id, step->kind, step->op, why)
-                            : !check_use(step, id, self->kind, job_last_step(self)->op, why))
+        if (!check_use(self, step, id, why))
             return info.is_of_step && step_blame(step, why);
     }
     return step_read_region(step, why) || step_blame(step, why);

@@ -71,6 +71,7 @@ void step_free(struct step *self)
     path_template_free((path_template *)self->extras.template);
     path_pattern_free((path_pattern *)self->extras.pattern);
     free((axis_names *)self->extras.axes);
+    free((phrase *)self->extras.moves);
     settings_free(&self->resolved);
 }
 
@@ -271,12 +272,16 @@ bool step_check_columns(struct step *self, problem *why)
                     quoted(setting_text(named)).text, self->op->name,
                     notation_advice(inputs, setting_text(named), true).text);
     find_need_of_cells(self);
-    const key_set unused =
+    key_set unused =
         self->must_use & ~(self->from ? operation_keys(self->op, self->from)
                                       : operation_keys_with(self->op, step_takes_centroid(self)));
+    /* A cell that is handed on has been read already, so it is too late to pad it. */
+    if (self->number > 1 && !step_names_place(self) && !self->extras.pattern)
+        unused |= self->must_use & KEY_BIT(KEY_PAD);
     if (unused == 0)
         return true;
     const setting *extra = self->settings[first_key(unused)];
-    return fail(why, extra ? extra->where : self->where, "%s",
-                plan_complain_unused(self->op, self->from, first_key(unused), false).text);
+    return fail(
+        why, extra ? extra->where : self->where, "%s",
+        plan_complain_unused(self->op, self->from, &self->extras, first_key(unused), false).text);
 }

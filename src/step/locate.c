@@ -30,12 +30,13 @@ static bool check_plan(const struct plan *plan, key_set given, key_set must_use,
     const bool is_of_points = plan->from->is_degrees;
     if (plan->constants[KEY_RULE].low == RULE_EXACT && complain_of_exact(plan))
         return fail(why, NOWHERE, "%s", complain_of_exact(plan));
+    const char *move = plan_advise_move(plan->extras, KEY_DEPTH);
     if (is_of_points && has_key(must_use, KEY_DEPTH) && !plan->extras->depth_is_regions)
         return fail(why, NOWHERE,
-                    "%s tests points as they are, so it has no use for depth; remove it. To match "
+                    "%s tests points as they are, so it has no use for depth; %s. To match "
                     "by cell, first give the points cells with convert --depth N --to tile, and "
                     "read those with --from tile, or in the region with --region-from tile",
-                    plan->op->name);
+                    plan->op->name, move ? move : "remove it");
     return is_of_points || !cells->nested_cells || has_key(given, KEY_RULE) ||
            fail(why, NOWHERE,
                 "the region has one cell inside another (the tile %s in %s), so it may be a list "

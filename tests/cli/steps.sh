@@ -472,4 +472,55 @@ test_a_template_is_told_how_to_get_several_columns() {
     has out xmin,ymin,xmax,ymax 0,0,20037508.34
 }
 
+test_a_key_on_the_wrong_step_is_sent_to_the_right_one() {
+    local filter=(filter --bbox '0,0,90,80' t.csv)
+    lines lon,lat,kind 10,10,a 20,20,a 30,70,b >t.csv
+    run "${filter[@]}" --min-count 2 'then' count --depth 2
+    refuses 'step 1 (filter): filter has no use for min_count; move it to step 2 (count)'
+    run "${filter[@]}" --depth 2 'then' count --min-count 2
+    refuses 'no use for depth; move it to step 2 (count)'
+    run "${filter[@]}" 'then' count --depth 2 --min-count 2 -q
+    gives quadkey,count 12,2
+    run "${filter[@]}" --by kind 'then' count
+    refuses 'no use for by; move it to step 2 (count)'
+    run "${filter[@]}" --to-depth 1 'then' count --depth 3 'then' parent
+    refuses 'no use for to_depth; move it to step 2 (count) or step 3 (parent)'
+    run "${filter[@]}" 'then' count --depth 2 --invert
+    refuses 'no use for invert; move it to step 1 (filter)'
+    run "${filter[@]}" --radius 1 'then' count --depth 2
+    refuses 'no use for radius; remove it'
+    run move --quadkey 120 --dx 1 --to-depth 1 'then' parent
+    refuses 'no use for to_depth; move it to step 2 (parent)'
+}
+
+test_pad_belongs_to_the_step_that_reads_the_quadkeys() {
+    table 'quadkey 120 12' parent 'then' count --pad --depth 3
+    refuses 'step 2 (count): count has no use for pad; move it to step 1 (parent)'
+    run parent --pad --depth 3 t.csv 'then' count
+    gives quadkey,count 01,1 12,1
+}
+
+test_min_count_beside_a_job_is_sent_to_its_count() {
+    lines quadkey 120 121 300 >t.csv
+    lines '{input: t.csv, op: parent, then: [count]}' >job.yaml
+    run job.yaml --min-count 2
+    refuses 'move it to step 2 (count) in the job file, as a flag does not reach its then'
+    job 'min_count: 2' 'jobs: [{input: t.csv, op: parent, then: [count]}]'
+    refuses 'job.yaml:1: ' 'move it to step 2 (count)'
+    job 'min_count: 9' 'jobs: [{input: t.csv, op: parent, then: [{op: count, min_count: 2}]}]'
+    exits 0
+    holds out quadkey,count 12,2
+}
+
+test_count_is_offered_only_what_it_can_write() {
+    table 'quadkey 120 121' count --to none
+    refuses 'quadkey, tile' "--to ''"
+    lacks err offset
+    run count --to '' t.csv
+    gives count 2
+    run neighbors --quadkey 1 --to none
+    refuses ', offset'
+    lacks err "--to ''"
+}
+
 run_tests
