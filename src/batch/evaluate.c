@@ -140,7 +140,7 @@ void batch_evaluate(batch *self)
     batch_read_cells(self);
     const bool has_own_depth =
         plan->takes_earlier_cell ? !plan->from->find_area : !has_key(plan->from->keys, KEY_DEPTH);
-    if (plan_has(plan, KEY_DEPTH) && has_own_depth)
+    if (plan_has(plan, KEY_DEPTH) && has_own_depth && plan->from != &no_place_notation)
         check_stated_depth(self);
     batch_clear_results(self);
     if (!batch_uses_cursor(self))
