@@ -256,7 +256,6 @@ static size_t split_coords(span text, span parts[QB_MAX_AXES])
 
 static void read_coords_text(batch *rows)
 {
-    static const char zero[2 * BUFFER_SLACK + 1] = {[BUFFER_SLACK] = '0'};
     points *self = rows->cursor;
     size_t least = QB_MAX_AXES, most = 0;
     for (size_t row = 0; row < rows->count; row++) {
@@ -267,7 +266,7 @@ static void read_coords_text(batch *rows)
                         "coords %s is not 2 to %d whole numbers; write it like 100,200,50",
                         batch_quote(rows, row, KEY_COORDS).text, QB_MAX_AXES);
         for (size_t axis = 0; axis < QB_MAX_AXES; axis++)
-            self->parts[axis][row] = axis < count ? parts[axis] : (span){zero + BUFFER_SLACK, 1};
+            self->parts[axis][row] = axis < count ? parts[axis] : padded_two_digits(0);
         self->counts[row] = (uint8_t)count;
         least = smaller(least, count);
         most = larger(most, count);

@@ -112,9 +112,8 @@ static row_state read_row(line_judge *self, const binding *bound, const csv_reco
 {
     /* A job that lacks a depth is refused later, and its message needs the right header. */
     key_texts values = self->step->values;
-    static const char deepest_for_degrees[BUFFER_SLACK] = "32";
     if (!has_key(values.given, KEY_DEPTH))
-        key_texts_set(&values, KEY_DEPTH, span_of(deepest_for_degrees));
+        key_texts_set(&values, KEY_DEPTH, padded_two_digits(QB_MAX_DEGREES_DEPTH));
 
     const plan_request request = {.origin = ORIGIN_TABLE,
                                   .extras = &self->step->extras,

@@ -36,9 +36,6 @@ static void refuse_other_operations(batch *rows, record_block *records, uint32_t
 /* A quadrant needs no depth, so where that is missing, its length stands in. */
 static void fill_missing_depths(batch *rows)
 {
-    static const char two_digits[130 + BUFFER_SLACK] =
-        "000102030405060708091011121314151617181920212223242526272829303132"
-        "3334353637383940414243444546474849505152535455565758596061626364";
     span *depths = rows->columns[KEY_DEPTH].fields;
     for (size_t row = 0; row < rows->count; row++) {
         span digits;
@@ -46,7 +43,7 @@ static void fill_missing_depths(batch *rows)
             continue;
         parse_cell_digits(rows->columns[KEY_QUADRANT].fields[row], &digits);
         if (digits.size > 0)
-            depths[row] = (span){two_digits + 2 * smaller(digits.size, QB_MAX_DEPTH), 2};
+            depths[row] = padded_two_digits(smaller(digits.size, QB_MAX_DEPTH));
     }
 }
 

@@ -66,3 +66,12 @@ span padded_empty_span(void)
     static const char nothing[2 * BUFFER_SLACK];
     return (span){nothing + BUFFER_SLACK, 0};
 }
+
+span padded_two_digits(size_t number)
+{
+    static const struct {
+        char before[BUFFER_SLACK], digits[130 + BUFFER_SLACK];
+    } all = {.digits = "000102030405060708091011121314151617181920212223242526272829303132"
+                       "3334353637383940414243444546474849505152535455565758596061626364"};
+    return (span){(const char *)&all + sizeof all.before + 2 * number, 2};
+}

@@ -27,6 +27,9 @@ typedef struct {
 /* Padded text with nothing in it. */
 span padded_empty_span(void);
 
+/* A number from 0 to 64, as two digits of padded text. */
+span padded_two_digits(size_t number);
+
 void buffer_grow(buffer *self, size_t extra);
 void buffer_free(buffer *self);
 void buffer_printf(buffer *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
