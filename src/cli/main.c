@@ -37,6 +37,13 @@ static bool one_job_run(struct run *run, job_sources sources)
 /* More are accepted and not used: long before this, reading the input is the limit. */
 enum { MAX_THREADS = 256 };
 
+/* Scripts start many such runs, and counting the CPUs takes longer than the answer does. */
+static bool asks_for_one_result(const options *chosen)
+{
+    return chosen->op && !chosen->op->begin && !chosen->last_step && chosen->operand_count == 0 &&
+           !settings_get(&chosen->flags, SET_INPUT) && flags_have_place(&chosen->flags);
+}
+
 static bool configure(struct run *run, const options *chosen)
 {
     const char *const *given = chosen->given;
@@ -47,7 +54,8 @@ static bool configure(struct run *run, const options *chosen)
             &run->why, NOWHERE,
             "--kernel %s is not in this build, or cannot run on this CPU; use auto or portable",
             quoted(span_of(kernel_name)).text);
-    uint64_t threads = process_cpu_count();
+    uint64_t threads =
+        given[OPTION_THREADS] || asks_for_one_result(chosen) ? 1 : process_cpu_count();
     if (!option_read_number(chosen, OPTION_THREADS, 1, &threads, &run->why) ||
         !option_read_number(chosen, OPTION_MAX_MESSAGES, 0, &run->options.max_messages, &run->why))
         return false;
