@@ -126,13 +126,18 @@ static query_kind *find_kind(dealer *self, const query_list *list, const query *
     return added;
 }
 
+/* Forms differ in their number of values, and follow each other at random. So values go four at a
+ * time. Those past a query's last are set wrongly, as are id and expect, in columns that are never
+ * read. */
+enum { SLOTS_AT_ONCE = 4, UNREAD_KEY = KEY_OP };
+
 /* Where the queries of a form go. */
 typedef struct {
     uint32_t form_after; /* its number plus 1, or 0 if this is for no other query */
     uint32_t slot_count;
-    const query_slot *slots;
     query_kind *kind;
     batch *rows; /* NULL if they cannot be asked */
+    span *fields[KEY_COUNT + SLOTS_AT_ONCE];
 } form_route;
 
 /* False if find_kind finds none. */
@@ -145,21 +150,25 @@ static bool find_route(dealer *self, const query_list *list, const query *asked,
     const bool can_ask = form->fault.size == 0 && !problem_is_set(&kind->fault);
     kind->is_in_use = true;
     /* The queries of a form may differ in `to`, and so in kind. */
-    *route = (form_route){has_key(form->keys, KEY_TO) ? 0 : asked->form + 1, form->slot_count,
-                          query_slots(list, form), kind, can_ask ? kind->stages->rows : NULL};
+    route->form_after = has_key(form->keys, KEY_TO) ? 0 : asked->form + 1;
+    route->slot_count = form->slot_count;
+    route->kind = kind;
+    route->rows = can_ask ? kind->stages->rows : NULL;
+    const query_slot *slots = query_slots(list, form);
+    for (size_t i = 0; can_ask && (i < form->slot_count || i % SLOTS_AT_ONCE != 0); i++)
+        route->fields[i] =
+            route->rows->columns[i < form->slot_count ? slots[i].key : UNREAD_KEY].fields;
     return true;
 }
 
 static inline size_t add_row(const form_route *route, const char *echoes, const extent *values)
 {
-    batch *rows = route->rows;
-    const query_slot *slots = route->slots;
-    const size_t row = rows->count++;
-    /* The fields of id and expect are set wrongly and never read, which spares a branch. */
+    const size_t row = route->rows->count++;
 #pragma GCC unroll 1
-    for (size_t i = 0, count = route->slot_count; i < count; i++)
-        rows->columns[slots[i].key].fields[row] =
-            (span){echoes + (slots[i].key < KEY_TO ? values[i].start : 0), values[i].size};
+    for (size_t first = 0, count = route->slot_count; first < count; first += SLOTS_AT_ONCE)
+#pragma GCC unroll 4
+        for (size_t i = first; i < first + SLOTS_AT_ONCE; i++)
+            route->fields[i][row] = (span){echoes + values[i].start, values[i].size};
     return row;
 }
 
@@ -183,7 +192,9 @@ size_t dealer_evaluate(dealer *self, const query_list *list, size_t first, size_
             batch_clear(each->stages->rows);
         each->is_in_use = false;
     }
-    form_route routes[16] = {0};
+    form_route routes[16];
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        routes[i].form_after = 0;
     const query *asked = query_at(list, first);
     const char *echoes = list->echoes.data;
     size_t taken = 0;
