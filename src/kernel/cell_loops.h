@@ -122,6 +122,49 @@ KERNEL_LOOP uint64_t interleave_three(const uint64_t *x, const uint64_t *y, cons
     return all_bits[0] | all_bits[1] | all_bits[2] | all_bits[3];
 }
 
+KERNEL_STEP void load_four_bytes(integers *lanes, const uint8_t *bytes)
+{
+    const uint64_t word =
+        bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    *lanes = (integers){word, word, word, word} >> (integers){0, 8, 16, 24} & 0xff;
+}
+
+/* axis_step in core/cell.h, for four rows from `i` on. It sets each lane's top bit in `wrapped` if
+ * that row had to wrap. */
+KERNEL_STEP void step_four(const uint64_t *from, const integers *last, offset_column by,
+                           bool counts_down, size_t i, uint64_t *to, integers *wrapped)
+{
+    integers position, distance, sign;
+    memcpy(&position, from + i, sizeof position);
+    memcpy(&distance, by.magnitudes + i, sizeof distance);
+    load_four_bytes(&sign, by.forms + i);
+    sign = -((sign & FORM_NEGATIVE) ^ (uint64_t)counts_down);
+    const integers room = position ^ (*last & ~sign);
+    position = (position + ((distance ^ sign) - sign)) & *last;
+    memcpy(to + i, &position, sizeof position);
+    /* The borrow of room - distance. */
+    *wrapped = (~room & distance) | (~(room ^ distance) & (room - distance));
+}
+
+KERNEL_LOOP void move_cells(const cell_columns *cells, size_t count, offset_column dx,
+                            offset_column dy, const uint64_t *wrap, cell_columns *moved,
+                            uint8_t *has_left)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        integers depth, wraps, past_side, past_end;
+        load_four_bytes(&depth, cells->depth + i);
+        const integers last = (((integers){1, 1, 1, 1} << (depth & 63)) - 1) | -(depth >> 6);
+        step_four(cells->col, &last, dx, false, i, moved->col, &past_side);
+        step_four(cells->row, &last, dy, true, i, moved->row, &past_end);
+        memcpy(&wraps, wrap + i, sizeof wraps);
+        const integers left =
+            (past_end | (past_side & ~(wraps << 63))) >> 63 << (integers){0, 8, 16, 24};
+        const uint64_t four = word_in_text_order(left[0] | left[1] | left[2] | left[3]);
+        memcpy(has_left + i, &four, LANES);
+    }
+    memcpy(moved->depth, cells->depth, sizeof moved->depth);
+}
+
 KERNEL_LOOP void gather_thirds(const uint64_t *keys, size_t count, unsigned axis, uint64_t *values)
 {
     for (size_t i = 0; i < count; i += LANES) {

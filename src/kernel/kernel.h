@@ -42,6 +42,12 @@ static inline void cell_put(cell_columns *cells, size_t i, qb_cell cell)
 /* How a value was written. A parser returns the union of its values' forms. */
 enum { FORM_PLAIN = 0, FORM_NEGATIVE = 1, FORM_ODD = 2 };
 
+/* Distances, as the parser of integers gives them. */
+typedef struct {
+    const uint64_t *magnitudes;
+    const uint8_t *forms;
+} offset_column;
+
 /* The two ways to write base-4 digits. Each constant is its alphabet's lowest digit. */
 typedef enum { QUADKEY_DIGITS = '0', QUADRANT_DIGITS = '1' } alphabet;
 
@@ -133,6 +139,9 @@ struct kernel {
 
     /* These work on four rows at a time, so their arrays must have room for a whole batch. */
 
+    /* Moves cells, and sets a 1 for each that leaves the grid, or else a 0. */
+    void (*move_cells)(const cell_columns *cells, size_t count, offset_column dx, offset_column dy,
+                       const uint64_t *wrap, cell_columns *moved, uint8_t *has_left);
     /* Finds Z-order indexes, and tells whether they all fit 64 bits. */
     bool (*interleave)(const cell_columns *cells, size_t count, uint64_t *indexes);
     /* Finds the keys of points with three axes, and returns the union of the coordinates' bits. The

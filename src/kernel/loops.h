@@ -15,7 +15,7 @@
     .parse_integers = parse_integers, .parse_indexes = parse_indexes,                              \
     .parse_decimals = parse_decimals, .parse_digits = parse_digits,                                \
     .print_integers = print_integers, .print_digits = print_digits,                                \
-    .print_degrees = print_all_degrees, .interleave = interleave_cells,                            \
+    .print_degrees = print_all_degrees, .interleave = interleave_cells, .move_cells = move_cells,  \
     .interleave_three = interleave_three, .gather_thirds = gather_thirds,                          \
     .hilbert_as_zorder = hilbert_as_zorder, .project = project
 

@@ -1,16 +1,15 @@
 #include "batch/batch.h"
 
-#include "core/cell.h"
-
 static void map_moves(batch *rows)
 {
-    const uint64_t *wrap = rows->columns[KEY_WRAP].low;
+    const key_column *dx = &rows->columns[KEY_DX], *dy = &rows->columns[KEY_DY];
+    uint8_t has_left[BATCH_ROWS];
+    rows->kernel->move_cells(&rows->cells, rows->count, (offset_column){dx->low, dx->forms},
+                             (offset_column){dy->low, dy->forms}, rows->columns[KEY_WRAP].low,
+                             &rows->results.cells, has_left);
     for (size_t row = 0, count = rows->count; row < count; row++) {
-        qb_cell cell = cell_at(&rows->cells, row);
-        const bool stayed = cell_step(&cell, batch_offset(rows, row, KEY_DX),
-                                      batch_offset(rows, row, KEY_DY), wrap[row] & 1);
-        cell_put(&rows->results.cells, row, cell);
-        rows->states[row] = (uint8_t)larger(rows->states[row], stayed ? ROW_OK : ROW_OFF_GRID);
+        const uint8_t least = has_left[row] ? ROW_OFF_GRID : ROW_OK;
+        rows->states[row] = rows->states[row] > least ? rows->states[row] : least;
     }
 }
 

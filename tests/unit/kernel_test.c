@@ -318,7 +318,41 @@ static void three_axes_are_interleaved_as_the_reference_has_them(void)
     }
 }
 
-RUN_TESTS(TEST(three_axes_are_interleaved_as_the_reference_has_them),
+static void cells_move_as_the_reference_moves_them(void)
+{
+    const struct kernel *kernel;
+    random_state random = 1891;
+    for (size_t k = 0; next_kernel(&k, &kernel);) {
+        for (size_t count = 1; count <= BATCH_ROWS; count += 5) {
+            cell_columns cells = {0}, moved;
+            uint64_t magnitudes[2][BATCH_ROWS] = {0}, wrap[BATCH_ROWS] = {0};
+            uint8_t forms[2][BATCH_ROWS] = {0}, has_left[BATCH_ROWS];
+            for (size_t i = 0; i < count; i++) {
+                cell_put(&cells, i, random_cell(&random, random_below(&random, QB_MAX_DEPTH + 1)));
+                wrap[i] = random_below(&random, 2);
+                for (size_t axis = 0; axis < 2; axis++) {
+                    const qb_offset offset = random_offset(&random, i % 8 ? cells.depth[i] : 64);
+                    magnitudes[axis][i] = offset.magnitude;
+                    forms[axis][i] = offset.negative;
+                }
+            }
+            kernel->move_cells(&cells, count, (offset_column){magnitudes[0], forms[0]},
+                               (offset_column){magnitudes[1], forms[1]}, wrap, &moved, has_left);
+            for (size_t i = 0; i < count; i++) {
+                qb_cell cell = cell_at(&cells, i);
+                const signed_wide dx = magnitudes[0][i], dy = magnitudes[1][i];
+                const bool stays =
+                    reference_move(&cell, forms[0][i] ? -dx : dx, forms[1][i] ? -dy : dy, wrap[i]);
+                CHECK_EQUAL(has_left[i], !stays);
+                CHECK(!stays || (moved.row[i] == cell.row && moved.col[i] == cell.col &&
+                                 moved.depth[i] == cell.depth));
+            }
+        }
+    }
+}
+
+RUN_TESTS(TEST(cells_move_as_the_reference_moves_them),
+          TEST(three_axes_are_interleaved_as_the_reference_has_them),
           TEST(cells_are_read_and_written_as_the_reference_has_them),
           TEST(integers_of_every_width_are_printed),
           TEST(degrees_are_printed_as_the_twin_prints_them), TEST(parsers_agree_with_their_twins),
