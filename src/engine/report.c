@@ -45,14 +45,20 @@ void report_writer_free(report_writer *self)
     buffer_free(&self->fields);
 }
 
+/* It lasts until the next call. */
+static span numbered_id(report_writer *self, uint64_t number)
+{
+    char *digits = buffer_reserve(&self->id, INTEGER_WIDTH);
+    return span_between(self->id.data, print_integer(digits, number));
+}
+
 static span id_of(report_writer *self, size_t item)
 {
-    const query *asked = query_at(self->queries->list, self->queries->first + item);
-    if (query_has(self->queries->list, asked, KEY_ID))
-        return query_text(self->queries->list, asked, KEY_ID);
-    char *number = buffer_reserve(&self->id, INTEGER_WIDTH);
-    return span_between(self->id.data, print_integer(number, self->queries->numbered +
-                                                                 self->queries->first + item + 1));
+    const query_block *block = self->queries;
+    const query *asked = query_at(block->list, block->first + item);
+    return query_has(block->list, asked, KEY_ID)
+               ? query_text(block->list, asked, KEY_ID)
+               : numbered_id(self, block->numbered + block->first + item + 1);
 }
 
 /* A result with no text in any column is empty, not a row of spaces. */
@@ -146,21 +152,10 @@ static inline char *add_mark(char *to, char mark, bool is_wanted)
 /* Copies of what each plain row needs, which the compiler can keep while text is being written. */
 typedef struct {
     query_list list;
-    span job_id;
     const struct kernel *kernel;
     buffer *out;
     uint64_t expected;
-    size_t digits; /* in the last number */
 } plain_writer;
-
-/* The numbers only rise. Their length is kept, so that the rest of a row need not wait for them. */
-WRITER_STEP char *add_number(plain_writer *self, char *to, uint64_t number)
-{
-    while (number >= powers_of_ten[self->digits])
-        self->digits++;
-    print_integer(to, number);
-    return to + self->digits;
-}
 
 /* Gives a query's result if it has just one, and nothing to note. Otherwise the text has no data.
  */
@@ -187,26 +182,29 @@ WRITER_STEP void end_plain_row(plain_writer *self, char *to, const query_form *f
     self->expected += has_key(form->keys, KEY_EXPECT);
 }
 
-/* For a full report's row that has nothing to quote but its input. False if this is not one. */
-WRITER_STEP bool write_plain_row(plain_writer *self, const query *asked, uint64_t number,
-                                 placement place)
+/* For a full report's row that has nothing to quote but its input. False if this is not one. The id
+ * that it has by default is `id_start` and then two digits, unless `id_end` is 100 or more. */
+WRITER_STEP bool write_plain_row(plain_writer *self, const query *asked, span id_start,
+                                 unsigned id_end, placement place)
 {
     const query_form *form = query_form_of(&self->list, asked);
     const span result = plain_result(self, asked, form, place);
     const span input = buffer_part(&self->list.echoes, asked->echo);
+    /* Queries with an id and without may come at random, so there is no branch on that. */
     const bool has_id = has_key(form->keys, KEY_ID);
-    const span id = has_id ? query_label(&self->list, asked, form->id_slot) : self->job_id;
+    const span ids[] = {id_start, query_label(&self->list, asked, form->id_slot)};
+    const span id = ids[has_id];
     const bool is_quoted = !form->has_only_words && self->kernel->needs_quotes(input, ',');
-    if (!result.data || (is_quoted && span_has(input, '"')) ||
-        (has_id && (csv_may_be_formula(id.data[0]) ||
-                    (!form->has_only_words && self->kernel->needs_quotes(id, ',')))))
+    if (!result.data || (is_quoted && span_has(input, '"')) || csv_may_be_formula(id.data[0]) ||
+        (!form->has_only_words && self->kernel->needs_quotes(id, ',')))
         return false;
 
     const span op = {place.kind->op_name.data, place.kind->op_name.size};
     char *to = copy_padded(
         buffer_reserve(self->out, id.size + input.size + result.size + PLAIN_ROW_ROOM), id);
-    if (!has_id)
-        to = add_number(self, to, number);
+    to[0] = (char)('0' + id_end / 10);
+    to[1] = (char)('0' + id_end % 10);
+    to += 2 * (size_t)(!has_id & (id_end < 100));
     to = copy_padded(add_mark(to, ',', true), op);
     to = add_mark(add_mark(to, ',', true), '"', is_quoted);
     end_plain_row(self, add_mark(copy_padded(to, input), '"', is_quoted), form, result, place, ',');
@@ -229,21 +227,28 @@ WRITER_STEP bool write_plain_sheet_row(plain_writer *self, const query *asked, s
 /* Each loop is a function of its own, so that it has the registers to itself. */
 #define ROW_LOOP static __attribute__((noinline, flatten))
 
-ROW_LOOP size_t write_plain_list_rows(const report_writer *self, plain_writer writer, size_t item,
+ROW_LOOP size_t write_plain_list_rows(report_writer *self, plain_writer writer, size_t item,
                                       const placement *places, size_t count)
 {
     const size_t first = self->queries->first + item;
     const query *queries = query_at(&writer.list, first);
     const uint64_t first_number = self->queries->numbered + first + 1;
     size_t done = 0;
-    while (done < count &&
-           write_plain_row(&writer, &queries[done], first_number + done, places[done]))
-        done++;
+    /* A hundred numbers differ only in their last two digits, so the rest is printed once. */
+    for (size_t end = 0; done == end && done < count;) {
+        const uint64_t number = first_number + done;
+        const span id_start = numbered_id(self, number < 100 ? number : number / 100);
+        unsigned id_end = number < 100 ? 100 : (unsigned)(number % 100);
+        end = smaller(count, done + (number < 100 ? 1 : 100 - id_end));
+        while (done < end &&
+               write_plain_row(&writer, &queries[done], id_start, id_end++, places[done]))
+            done++;
+    }
     self->emitter->chunk->counts.expected += writer.expected;
     return done;
 }
 
-ROW_LOOP size_t write_plain_sheet_rows(const report_writer *self, plain_writer writer, size_t item,
+ROW_LOOP size_t write_plain_sheet_rows(report_writer *self, plain_writer writer, size_t item,
                                        const placement *places, size_t count)
 {
     const row_layout *layout = self->emitter->delivery->layout;
@@ -273,10 +278,8 @@ size_t report_write_plain_rows(report_writer *self, size_t item, const placement
     const delivery *to = self->emitter->delivery;
     chunk_output *chunk = self->emitter->chunk;
     buffer *out = delivery_compares_apart(to) ? &chunk->compared : &chunk->output;
-    const plain_writer writer = {.list = *self->queries->list,
-                                 .job_id = buffer_span(&self->id),
-                                 .kernel = to->options.kernel,
-                                 .out = out};
+    const plain_writer writer = {
+        .list = *self->queries->list, .kernel = to->options.kernel, .out = out};
     const size_t done = (self->sheet_rows ? write_plain_sheet_rows : write_plain_list_rows)(
         self, writer, item, places, count);
     chunk->counts.written += done;
