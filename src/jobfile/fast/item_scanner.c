@@ -421,20 +421,16 @@ static __attribute__((noinline)) span read_text_value(marked_text marked, const 
 }
 
 /* Puts an item's values, and moves `start` past it. Returns its last piece, or NULL if no form
- * fits. It is not inlined, so that its loop has the registers to itself. */
-static __attribute__((noinline)) const form_piece *put_known_item(const form_piece *piece,
-                                                                  marked_text marked,
-                                                                  const char **start,
-                                                                  query_writer *writer)
+ * fits. */
+ITEM_STEP const form_piece *put_known_item(const form_piece *piece, marked_text marked,
+                                           const char **start, query_echo *echo,
+                                           query_writer *writer)
 {
-    const char *at = *start;
-    query_echo echo = writer->echo;
-    for (;;) {
+    for (const char *at = *start;;) {
         const char *after = at + piece->size;
         const bool fits = is_written_at(piece, at);
         if (fits && !piece->next) {
             *start = after - piece->lookahead;
-            writer->echo = echo;
             return piece;
         }
         const span value = !fits ? (span){after, 0}
@@ -448,11 +444,11 @@ static __attribute__((noinline)) const form_piece *put_known_item(const form_pie
             continue;
         }
         if (__builtin_expect(piece->key <= KEY_TO, 1)) {
-            memcpy(echo.end, piece->echoed_name, ECHOED_NAME_ROOM);
-            echo.end += piece->name_size + 1;
-            query_put_echoed(&echo, value);
+            memcpy(echo->end, piece->echoed_name, ECHOED_NAME_ROOM);
+            echo->end += piece->name_size + 1;
+            query_put_echoed(echo, value);
         } else if (piece->key != NO_KEY) {
-            *echo.next_value++ = query_put_label(writer, value);
+            *echo->next_value++ = query_put_label(writer, value);
         } else {
             query_add_note(writer, (span){after - piece->name_back, piece->name_size}, value, 0);
         }
@@ -461,31 +457,55 @@ static __attribute__((noinline)) const form_piece *put_known_item(const form_pie
     }
 }
 
-/* Takes up to `count` items. Returns false if it stopped at an item of no known form. */
+/* What a run of known items needs only once for each. */
+typedef struct {
+    query_writer writer;
+    const form_piece *first;
+    const char *at, *stop;
+    const query *last_query;
+    uint64_t line;
+    char *label_start; /* of the present item */
+} known_run;
+
+/* Returns false if it stopped at an item of no known form. It is not inlined, so that the run stays
+ * in memory and leaves the registers to the loop over values. */
+static __attribute__((noinline)) bool put_known_items(known_run *run, marked_text marked)
+{
+    query_writer *writer = &run->writer;
+    query_echo echo = writer->echo;
+    for (const char *at = run->at; at < run->stop && writer->query < run->last_query;
+         run->at = at) {
+        run->label_start = writer->label_end;
+        const form_piece *last = put_known_item(run->first, marked, &at, &echo, writer);
+        if (!last) {
+            writer->label_end = run->label_start;
+            return false;
+        }
+        /* The list fills up as if each query had its own op, as it has when libyaml reads it. */
+        writer->label_end += last->op_size;
+        writer->echo = echo;
+        query_end_like(writer, last->form, run->line);
+        run->line += last->lines;
+    }
+    return true;
+}
+
+/* The same, for up to `count` items of a scan. */
 static bool take_known_items(const item_forms *self, marked_text marked, item_scan *scan,
                              size_t count, query_list *list)
 {
-    const char *at = marked.text + scan->at;
-    const char *stop = marked.text + smaller(scan->stop, scan->at + TEXT_AT_ONCE);
-    uint64_t line = scan->line;
     /* No query is longer than its item. */
-    query_writer writer = query_writer_open(list, count, TEXT_AT_ONCE + MAX_ITEM_SIZE);
-    for (; count > 0 && at < stop; count--) {
-        char *const label_start = writer.label_end;
-        const form_piece *last = put_known_item(self->first, marked, &at, &writer);
-        if (!last) {
-            writer.label_end = label_start;
-            break;
-        }
-        /* The list fills up as if each query had its own op, as it has when libyaml reads it. */
-        writer.label_end += last->op_size;
-        query_end_like(&writer, last->form, line);
-        line += last->lines;
-    }
-    query_writer_close(&writer, list);
-    scan->at = (size_t)(at - marked.text);
-    scan->line = line;
-    return count == 0 || at >= stop;
+    known_run run = {.writer = query_writer_open(list, count, TEXT_AT_ONCE + MAX_ITEM_SIZE),
+                     .first = self->first,
+                     .at = marked.text + scan->at,
+                     .stop = marked.text + smaller(scan->stop, scan->at + TEXT_AT_ONCE),
+                     .line = scan->line};
+    run.last_query = run.writer.query + count;
+    const bool are_all_known = put_known_items(&run, marked);
+    query_writer_close(&run.writer, list);
+    scan->at = (size_t)(run.at - marked.text);
+    scan->line = run.line;
+    return are_all_known;
 }
 
 /* As many as cannot overfill the list, so that it ends at the same query as under libyaml. */
