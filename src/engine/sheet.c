@@ -7,11 +7,14 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_HEADER = 4096 };
+
 /* No job file starts with such a line. */
 static bool is_header_with_op(span line)
 {
     csv_record names = {0};
     bool has_op = false;
+    line.size = smaller(line.size, LONGEST_HEADER);
     for (const char *each = ",;\t|"; *each && !has_op; each++)
         has_op = csv_read(line, *each, &names) == CSV_OK && names.count > 1 &&
                  header_find_name(&names, SPAN("op")).column != NO_COLUMN;
@@ -22,9 +25,10 @@ static bool is_header_with_op(span line)
 
 bool file_is_sheet(const char *path)
 {
-    enum { LONGEST_HEADER = 4096 };
     if (path_has_format_suffix(path, ".csv") || path_has_format_suffix(path, ".tsv"))
         return true;
+    if (path_has_format_suffix(path, ".yaml") || path_has_format_suffix(path, ".json"))
+        return false;
     csv_stream stream;
     problem ignored = {0};
     bool is_sheet = false;

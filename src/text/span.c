@@ -1,5 +1,7 @@
 #include "text/span.h"
 
+#include "text/word.h"
+
 #include "text/memory.h"
 
 #include <stdint.h>
@@ -99,4 +101,16 @@ char *span_copy(span text)
     if (text.size > 0)
         memcpy(copy, text.data, text.size);
     return copy;
+}
+
+/* A JSON job file may be one long line, so most of it is passed a word at a time. */
+span span_first_line(span text)
+{
+    size_t size = 0;
+    while (size + 8 <= text.size && (word_find(load_word(text.data + size), '\n') |
+                                     word_find(load_word(text.data + size), '\r')) == 0)
+        size += 8;
+    while (size < text.size && !is_line_end(text.data[size]))
+        size++;
+    return (span){text.data, size};
 }

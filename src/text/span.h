@@ -59,13 +59,7 @@ static inline char to_lower(char byte)
 }
 
 /* Without its line end. */
-static inline span span_first_line(span text)
-{
-    size_t size = 0;
-    while (size < text.size && !is_line_end(text.data[size]))
-        size++;
-    return (span){text.data, size};
-}
+span span_first_line(span text);
 
 /* Takes the digits that *rest starts with. */
 static inline span span_take_digits(span *rest)
