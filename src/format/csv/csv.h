@@ -77,8 +77,10 @@ size_t csv_whole_records(span text, char delimiter);
 
 static inline bool csv_may_be_formula(char first)
 {
-    return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
-           first == '\r';
+    /* A table, since comparisons become branches on whether the text is a number or a word. */
+    static const bool starts[UINT8_MAX + 1] = {
+        ['='] = true, ['+'] = true, ['-'] = true, ['@'] = true, ['\t'] = true, ['\r'] = true};
+    return starts[(uint8_t)first];
 }
 
 /* Appends a field, quoted if it needs to be, and a delimiter. */
