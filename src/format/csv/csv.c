@@ -103,8 +103,7 @@ static bool may_have_padding(span text, char delimiter, const struct kernel *ker
     if (span_starts_with(text, SPAN(" ")))
         return true;
     if (delimiter != ' ')
-        return span_has(text, '"') && span_has(text, ' ') &&
-               kernel->has_padded_quote(text, delimiter);
+        return span_has(text, ' ') && kernel->has_padded_quote(text, delimiter);
     /* As bytes and with no branch, this loop becomes vector code. */
     const char *bytes = text.data;
     uint8_t found = 0;

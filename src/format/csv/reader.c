@@ -75,7 +75,8 @@ static bool cut(table_source *from, input_chunk *chunk, problem *why)
     if (!csv_stream_next_chunk(&from->stream, from->delimiter, from->has_only_keys, &chunk->text,
                                why))
         return false;
-    csv_drop_padding(&chunk->text, from->delimiter, from->kernel);
+    if (from->stream.may_have_quotes || from->delimiter == ' ')
+        csv_drop_padding(&chunk->text, from->delimiter, from->kernel);
     if (check && chunk->text.size == 0 && 2 * check->misfits > check->rows)
         return refuse_width(from, why);
     if (check)

@@ -86,7 +86,7 @@ size_t csv_size_before_blanks(span text, char delimiter)
     return text.size;
 }
 
-static size_t find_cut(span text, char delimiter, bool hold_blanks)
+static size_t find_cut(span text, char delimiter, bool hold_blanks, bool has_quotes)
 {
     if (hold_blanks && text.size <= MAX_RECORD_SIZE) {
         size_t end = csv_size_before_blanks(text, delimiter);
@@ -96,7 +96,7 @@ static size_t find_cut(span text, char delimiter, bool hold_blanks)
             end++;
         text.size = smaller(text.size, end + 1);
     }
-    if (delimiter != NO_DELIMITER)
+    if (has_quotes)
         return csv_whole_records(text, delimiter);
     while (text.size > 0 && !is_line_end(text.data[text.size - 1]))
         text.size--;
@@ -110,8 +110,10 @@ bool csv_stream_next_chunk(csv_stream *self, char delimiter, bool hold_blanks, b
     buffer_add(chunk, csv_stream_ahead(self));
     self->pending.size = self->taken = 0;
     size_t cut = 0;
+    bool has_quotes = false;
     while (!self->source.at_end) {
-        cut = find_cut(buffer_span(chunk), delimiter, hold_blanks);
+        has_quotes = delimiter != NO_DELIMITER && span_has(buffer_span(chunk), '"');
+        cut = find_cut(buffer_span(chunk), delimiter, hold_blanks, has_quotes);
         if (cut > 0 || chunk->size > MAX_RECORD_SIZE)
             break;
         if (!read_more(self, chunk, CHUNK_SIZE, why))
@@ -129,5 +131,6 @@ bool csv_stream_next_chunk(csv_stream *self, char delimiter, bool hold_blanks, b
         /* Nothing after a record that is too long can be trusted. */
         self->source.at_end = true;
     }
+    self->may_have_quotes = has_quotes || cut == 0;
     return true;
 }

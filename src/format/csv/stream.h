@@ -8,8 +8,9 @@
 typedef struct {
     source source;
     buffer pending;
-    size_t taken;      /* how much of pending has been given out */
-    bool after_return; /* what was given out ended in CR, so an LF that follows belongs to it */
+    size_t taken;         /* how much of pending has been given out */
+    bool after_return;    /* what was given out ended in CR, so an LF that follows belongs to it */
+    bool may_have_quotes; /* the last chunk */
 } csv_stream;
 
 bool csv_stream_open(csv_stream *self, const char *path, const char *name, problem *why);
