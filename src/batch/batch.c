@@ -80,6 +80,12 @@ void batch_explain(batch *self, size_t row, const char *format, ...)
 
 size_t find_state(const uint8_t *states, size_t count, size_t row, row_state least)
 {
+    /* Most batches have no such row. No state is above the union of the bits of them all. */
+    uint8_t all_bits = 0;
+    for (size_t i = 0; row == 0 && i < count; i++)
+        all_bits |= states[i];
+    if (row == 0 && all_bits < least)
+        return count;
     for (; row < count; row += 8) {
         const uint64_t found =
             (load_word(states + row) + EACH_BYTE(0x80 - least)) & EACH_BYTE(0x80);

@@ -79,8 +79,9 @@ static void map_cells(batch *self)
     plan->op->map(self);
     if (plan->column_count == 0 && !plan->op->fold)
         return;
-    if (plan->shallowest && plan->shallowest->deepest < QB_MAX_DEPTH)
-        for (size_t row = 0; row < self->count; row++)
+    const unsigned deepest = plan->shallowest ? plan->shallowest->deepest : QB_MAX_DEPTH;
+    for (size_t row = 0; deepest < QB_MAX_DEPTH && row < self->count; row++)
+        if (self->results.cells.depth[row] > deepest)
             check_result_depth(self, row, self->results.cells.depth[row]);
     clear_cells_of_bad_rows(self, &self->results.cells);
 }
