@@ -146,8 +146,15 @@ static bool bind_columns(bound_step *self, const bound_step *before, key_set spe
         return refuse_spent_columns(step->op, names, why);
     if (!self->binding.from)
         self->binding = (binding){0};
-    return binding_after_step(&self->binding, step, names, spent, why) &&
-           binding_check_operation(&self->binding, step, names, NOWHERE, why);
+    const bool has_checked_points =
+        self->binding.from == &point_notation && !self->binding.is_from_earlier_cell;
+    if (!binding_after_step(&self->binding, step, names, spent, why))
+        return false;
+    /* A count that gives such points no cells would only read them again. */
+    if (has_checked_points && step->op->without_cells && step->extras.points_need_no_depth &&
+        (self->binding.keys & ~PLACE_KEYS) == 0)
+        self->binding = (binding){.from = &no_place_notation};
+    return binding_check_operation(&self->binding, step, names, NOWHERE, why);
 }
 
 /* A result whose name was taken has new_ before it, so the plain name may be meant for either. The
