@@ -313,9 +313,12 @@ static bool scan_member_name(plain_scan *scan, span name)
 static inline size_t scan_digits(plain_scan *scan, uint64_t *value)
 {
     const size_t start = scan->at;
+    const span text = scan->text;
     size_t at = start;
-    for (; at < scan->text.size && is_digit(scan->text.data[at]); at++)
-        *value = *value * 10 + (uint64_t)(scan->text.data[at] - '0');
+    uint64_t digits = *value;
+    for (; at < text.size && is_digit(text.data[at]); at++)
+        digits = digits * 10 + (uint64_t)(text.data[at] - '0');
+    *value = digits;
     scan->at = at;
     return at - start;
 }
@@ -337,6 +340,8 @@ static inline bool scan_number(plain_scan *scan, double *value)
         return false;
     if (whole + places <= 15)
         *value = (double)digits / powers[places];
+    else if (whole + places < COUNT_OF(powers_of_ten))
+        *value = divide_exactly(digits, places);
     else if (parse_real((span){text + start, scan->at - start}, false, value) != PARSE_OK)
         return false;
     *value = is_negative ? -*value : *value;

@@ -276,9 +276,10 @@ static void every_edge_draws_what_is_near_it(void)
 static void plain_geojson_is_read_as_the_parser_reads_it(void)
 {
     static const char *const geometries[] = {
-        "{\"type\":\"Point\",\"coordinates\":[-0.1,47.60620000000000118]}",
+        "{\"type\":\"Point\",\"coordinates\":[-0.1000000000000000,47.60620000000000118]}",
         "{ \"type\": \"MultiPoint\", \"coordinates\": [ [1, 2], [179.999999999999, -0] ] }",
-        "{\"type\":\"MultiLineString\",\"coordinates\":[[[1,2],[3.25,4]],[[5,6],[7,80.3]]]}",
+        "{\"type\":\"MultiLineString\",\"coordinates\":[[[-69.899121093749997,0.000000000000000],["
+        "3.25,4]],[[5,6],[7,80.3]]]}",
         ("{\"type\":\"MultiPolygon\",\"coordinates\":[[[[0,0],[9,0],[9,9],[0,0]],[[2,1],[8,1],[8,"
          "7],[2,1]]],[[[1,1],[1,2],[2,2],[1,1]]]]}")};
     static const char marks[] = "[]{},:\"-+.e0 19\n";
