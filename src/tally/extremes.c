@@ -3,6 +3,11 @@
 
 static inline void offer(decimal *best, decimal value, bool wants_most)
 {
+    /* Most values have the best one's power of ten, and do not beat it. */
+    if (__builtin_expect((decimal_tag(value) == decimal_tag(*best)) &
+                             (wants_most ? value <= *best : value >= *best),
+                         1))
+        return;
     if (value != NO_DECIMAL &&
         (*best == NO_DECIMAL ||
          (wants_most ? decimal_is_less(*best, value) : decimal_is_less(value, *best))))
