@@ -1,8 +1,7 @@
 ACLOCAL_AMFLAGS = -I build-aux/generated
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests
-# Without contraction, every CPU computes the same tile edges. The batch loops have such short
-# bodies that unrolling pays.
-AM_CFLAGS = -std=c11 -ffp-contract=off -funroll-loops -ftree-vectorize -pthread \
+# Without contraction, every CPU computes the same tile edges.
+AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -pthread \
 	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 
 include $(srcdir)/src/local.mk
@@ -26,13 +25,20 @@ libcore_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 
 noinst_LIBRARIES = libprogram.a
 libprogram_a_SOURCES = $(program_sources)
+libprogram_a_LIBADD = $(libkernel_a_OBJECTS)
+
+# The kernels' loops have such short bodies that unrolling pays. Elsewhere it only adds size.
+# This library is never made: it gives its objects their own flags.
+EXTRA_LIBRARIES = libkernel.a
+libkernel_a_SOURCES = $(kernel_sources)
+libkernel_a_CFLAGS = $(AM_CFLAGS) -funroll-loops
 
 if HAVE_AVX2
-libprogram_a_SOURCES += src/kernel/avx2.c
+libkernel_a_SOURCES += src/kernel/avx2.c
 endif
 
 if HAVE_NEON
-libprogram_a_SOURCES += src/kernel/neon.c
+libkernel_a_SOURCES += src/kernel/neon.c
 endif
 
 bin_PROGRAMS = quadbatch

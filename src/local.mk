@@ -16,6 +16,25 @@ core_sources = \
 	src/core/values.c \
 	src/core/walk.h
 
+kernel_sources = \
+	src/kernel/avx2_printers.h \
+	src/kernel/avx2_readers.h \
+	src/kernel/avx2_steps.h \
+	src/kernel/box_batches.c \
+	src/kernel/box_batches.h \
+	src/kernel/box_blocks.h \
+	src/kernel/cell_degrees.c \
+	src/kernel/cell_degrees.h \
+	src/kernel/cell_loops.h \
+	src/kernel/generic_steps.h \
+	src/kernel/kernel.c \
+	src/kernel/kernel.h \
+	src/kernel/loops.h \
+	src/kernel/number_loops.h \
+	src/kernel/portable.c \
+	src/kernel/primitives.h \
+	src/kernel/text_loops.h
+
 program_sources = \
 	src/batch/batch.c \
 	src/batch/batch.h \
@@ -173,23 +192,6 @@ program_sources = \
 	src/jobfile/yaml/json_text.h \
 	src/jobfile/yaml/yaml_input.c \
 	src/jobfile/yaml/yaml_input.h \
-	src/kernel/avx2_printers.h \
-	src/kernel/avx2_readers.h \
-	src/kernel/avx2_steps.h \
-	src/kernel/box_batches.c \
-	src/kernel/box_batches.h \
-	src/kernel/box_blocks.h \
-	src/kernel/cell_degrees.c \
-	src/kernel/cell_degrees.h \
-	src/kernel/cell_loops.h \
-	src/kernel/generic_steps.h \
-	src/kernel/kernel.c \
-	src/kernel/kernel.h \
-	src/kernel/loops.h \
-	src/kernel/number_loops.h \
-	src/kernel/portable.c \
-	src/kernel/primitives.h \
-	src/kernel/text_loops.h \
 	src/notation/degrees.c \
 	src/notation/digits.c \
 	src/notation/grid.c \

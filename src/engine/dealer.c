@@ -112,7 +112,6 @@ static query_kind *find_kind(dealer *self, const query_list *list, const query *
     const key_set keys = form->keys & ~label_keys;
     const span op = buffer_part(&list->labels, form->op);
     const span to = has_key(keys, KEY_TO) ? query_text(list, asked, KEY_TO) : SPAN("");
-#pragma GCC unroll 1
     for (size_t i = 0; i < self->count; i++) {
         query_kind *known = self->kinds[i];
         if (known->keys == keys && known->empty_keys == form->empty_keys &&
@@ -164,7 +163,6 @@ static bool find_route(dealer *self, const query_list *list, const query *asked,
 static inline size_t add_row(const form_route *route, const char *echoes, const extent *values)
 {
     const size_t row = route->rows->count++;
-#pragma GCC unroll 1
     for (size_t first = 0, count = route->slot_count; first < count; first += SLOTS_AT_ONCE)
 #pragma GCC unroll 4
         for (size_t i = first; i < first + SLOTS_AT_ONCE; i++)

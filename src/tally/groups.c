@@ -84,7 +84,6 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
 static inline uint32_t hash_of(const group *outer, span text)
 {
     uint64_t hash = ((uintptr_t)outer + text.size) * 0xc13fa9a902a6328f;
-#pragma GCC unroll 1
     for (size_t i = 0; i < text.size / 8; i++)
         hash = mix(hash, load_word(text.data + 8 * i));
     return (uint32_t)(mix(hash, last_word(text)) >> 32);
@@ -95,7 +94,6 @@ static inline bool group_is(const group *self, const group *outer, span text)
     if (self->size != text.size || self->outer != outer)
         return false;
     uint64_t differs = load_word(&self->words[text.size / 8]) ^ last_word(text);
-#pragma GCC unroll 1
     for (size_t i = 0; i < text.size / 8; i++)
         differs |= load_word(&self->words[i]) ^ load_word(text.data + 8 * i);
     return differs == 0;

@@ -105,8 +105,6 @@ static inline char *copy_padded(char *to, span text)
 {
     enum { BLOCK = 32 };
     memcpy(to, text.data, BLOCK);
-    /* Most texts take a block or two, and entering an unrolled loop costs more than that. */
-#pragma GCC unroll 1
     for (size_t done = BLOCK; done < text.size; done += BLOCK)
         memcpy(to + done, text.data + done, BLOCK);
     return to + text.size;

@@ -196,7 +196,6 @@ static size_t add_plain_rows(const row_encoder *self, const row_block *rows, con
         if (is_in_array)
             to = mempcpy(to, ",\n", 2);
         char *const brace = to;
-#pragma GCC unroll 1
         for (size_t i = 0; i < count; i++) {
             const field value = values[i * BATCH_ROWS + row];
             const bool is_string = value.kind == FIELD_TEXT;

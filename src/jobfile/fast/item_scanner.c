@@ -393,7 +393,6 @@ ITEM_STEP bool is_written_at(const form_piece *piece, const char *at)
 {
     if (!has_text_start(at, &piece->start))
         return false;
-#pragma GCC unroll 1
     for (size_t end = piece->size; end > TEXT_START_SIZE; end -= 8)
         if (load_word(at + end - 8) != load_word(piece->text + end - 8))
             return false;
