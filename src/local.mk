@@ -168,8 +168,11 @@ program_sources = \
 	src/job/step.h \
 	src/jobfile/fast/chunk_relay.c \
 	src/jobfile/fast/chunk_relay.h \
+	src/jobfile/fast/item_forms.c \
+	src/jobfile/fast/item_forms.h \
 	src/jobfile/fast/item_scanner.c \
 	src/jobfile/fast/item_scanner.h \
+	src/jobfile/fast/item_steps.h \
 	src/jobfile/job_file.c \
 	src/jobfile/job_file.h \
 	src/jobfile/json_lines.c \
