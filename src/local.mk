@@ -298,6 +298,8 @@ program_sources = \
 	src/tally/mean.c \
 	src/tally/partition.c \
 	src/tally/partition.h \
+	src/tally/roll_up.c \
+	src/tally/roll_up.h \
 	src/tally/sum.c \
 	src/tally/tally.c \
 	src/tally/tally.h \

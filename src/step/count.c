@@ -3,6 +3,7 @@
 #include "batch/batch.h"
 
 #include "tally/groups.h"
+#include "tally/roll_up.h"
 #include "text/memory.h"
 #include "text/print.h"
 

@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/reference.h"
 #include "tally/area_fold.h"
-#include "tally/tally.h"
+#include "tally/roll_up.h"
 
 #include <stdlib.h>
 
