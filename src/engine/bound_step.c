@@ -227,7 +227,8 @@ static void describe_groups(const bound_step *self, const struct job *job)
 static void find_measures_of_regions(const bound_step *first, const bound_step *self)
 {
     const aggregate_set *set = self->extras->aggregates;
-    for (measure *each = set->measures; each < set->measures + set->measure_count; each++) {
+    for (size_t i = 0; i < set->measure_count; i++) {
+        measure *each = &set->measures[i];
         const bound_step *adder = self;
         while (adder > first && each->column < step_passed_count(adder - 1))
             adder--;
