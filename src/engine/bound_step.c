@@ -216,6 +216,9 @@ static key_set keys_spent_by(const bound_step *self)
 static void describe_groups(const bound_step *self, const struct job *job)
 {
     aggregate_set *set = self->extras->aggregates;
+    /* A list has no groups, and its workers bind its steps side by side. */
+    if (set->group_count == 0)
+        return;
     for (size_t i = 0; i < set->group_count; i++)
         set->groups[i].is_tables_own = set->groups[i].column < self->table_count;
     set->needs_utf8 = set->is_for_json = job->writer->needs_utf8;
