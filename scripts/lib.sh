@@ -87,10 +87,11 @@ build() (
     quietly make -j "$cpus"
 )
 
-# Older sanitizers cannot cope with the address randomisation of newer kernels.
+# Older sanitizers cannot cope with the address randomisation of newer kernels. They also guess
+# where a loaded library has its thread-local data, and the leak check crashes on a wrong guess.
 under_sanitizer() {
     local options=exitcode=99:halt_on_error=1 fixed=(setarch "$(uname -m)" -R)
     "${fixed[@]}" true 2>/dev/null || fixed=()
-    ASAN_OPTIONS=$options UBSAN_OPTIONS=$options:print_stacktrace=1 TSAN_OPTIONS=$options \
+    ASAN_OPTIONS=$options:intercept_tls_get_addr=0 UBSAN_OPTIONS=$options:print_stacktrace=1 TSAN_OPTIONS=$options \
         "${fixed[@]}" "$@"
 }
