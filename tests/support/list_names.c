@@ -7,7 +7,7 @@
 
 static void list(const char *kind, const char *name, const char *details)
 {
-    if (name)
+    if (name && details)
         printf("%s\t%s\t%s\n", kind, name, details);
 }
 
