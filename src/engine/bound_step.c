@@ -59,9 +59,9 @@ static void add_new_column(schema *columns, const char *prefix, span name, colum
 static void add_result_columns(schema *columns, const bound_step *of)
 {
     const aggregate_set *set = of->extras->aggregates;
-    for (const group_column *each = set->groups; each < set->groups + set->group_count; each++)
-        schema_add(columns, schema_name(&of->columns, each->column),
-                   schema_type(&of->columns, each->column));
+    for (size_t i = 0; i < set->group_count; i++)
+        schema_add(columns, schema_name(&of->columns, set->groups[i].column),
+                   schema_type(&of->columns, set->groups[i].column));
     schema added = {0};
     plan_name_columns(&of->plan, &added);
     for (size_t i = 0; i < schema_count(&added); i++)

@@ -121,6 +121,8 @@ static span row_text(const record_block *rows, size_t row)
     stage *self = stage_of(rows);
     if (self->input)
         return self->input->reader->row_text(self->input, self->output.sources[row]);
+    if (self->bound->plan.column_count == 0)
+        return padded_empty_span();
     batch_print(self->rows, self->output.result_states);
     return results_text(&self->rows->results, self->output.results[row]);
 }

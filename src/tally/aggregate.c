@@ -53,9 +53,11 @@ void aggregates_add_rows(const aggregate_set *self, const measure_values *measur
                          size_t count, char *const *cells)
 {
     const decimal *weights = self->has_weight ? measures[0].values + first : NULL;
-    for (const aggregate_use *use = self->uses; use < self->uses + self->use_count; use++)
+    for (size_t i = 0; i < self->use_count; i++) {
+        const aggregate_use *use = &self->uses[i];
         use->kind->add(&(aggregate_rows){count, cells, use->offset,
                                          measures[use->measure].values + first, weights});
+    }
 }
 
 void aggregates_merge(const aggregate_set *self, char *states, const char *other)
