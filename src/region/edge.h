@@ -142,6 +142,24 @@ static inline bool edge_crosses_path(const edge *self, lon_lat from, lon_lat to)
            (spans_second_leg && edge_has_on_its_left(self, to) != at_bend);
 }
 
+/* The fast twin of that, with no branch. It sets `is_unsure` if a corner of the path is on or near
+ * the edge's line, and then its answer means nothing. */
+static inline bool edge_surely_crosses_path(const edge *self, lon_lat from, lon_lat to,
+                                            bool *is_unsure)
+{
+    const lon_lat start = self->start, end = self->end;
+    const double width = end.x - start.x, height = end.y - start.y;
+    const double left_from = width * (from.y - start.y), right_from = height * (from.x - start.x);
+    const double left_to = width * (to.y - start.y), right_to = height * (to.x - start.x);
+    const bool is_from_sure = sign_is_sure(left_from, right_from);
+    const bool is_bend_sure = sign_is_sure(left_to, right_from);
+    const bool is_to_sure = sign_is_sure(left_to, right_to);
+    const bool at_bend = left_to > right_from;
+    *is_unsure |= !(is_from_sure & is_bend_sure & is_to_sure);
+    return ((start.x <= from.x) & (end.x > from.x) & ((left_from > right_from) != at_bend)) !=
+           (((start.y < to.y) != (end.y < to.y)) & ((left_to > right_to) != at_bend));
+}
+
 /* Whether every stretch of these edges inside the box is run along an even number of times, as the
  * cut to a hole or a spike is. By the even-odd rule they then divide nothing. */
 bool edges_cancel(const edge *edges, const uint32_t *chosen, size_t count, const qb_bounds *box);

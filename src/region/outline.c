@@ -321,17 +321,28 @@ void outline_split(const outline *self, edge_list list, const qb_bounds *reach, 
     }
 }
 
+/* Whether the point is in or on the group's polygon, or on its line. */
+static inline bool group_holds(const outline *self, const edge_group *group, lon_lat corner,
+                               lon_lat point)
+{
+    bool is_unsure = group->kind != EDGE_OF_RING, is_inside = group->holds_corner;
+    for (size_t i = 0; !is_unsure && i < group->count; i++)
+        is_inside ^=
+            edge_surely_crosses_path(&self->edges[group->numbers[i]], corner, point, &is_unsure);
+    if (!is_unsure)
+        return is_inside;
+    for (size_t i = 0; i < group->count; i++)
+        if (edge_holds(&self->edges[group->numbers[i]], point))
+            return true;
+    return group_encloses(self, group, corner, point);
+}
+
 uint32_t outline_first_at(const outline *self, edge_list list, lon_lat point, bool polygons_only)
 {
-    for (edge_group group; take_group(self, &list, &group);) {
-        if (polygons_only && group.kind == EDGE_OF_LINE)
-            continue;
-        for (size_t i = 0; i < group.count; i++)
-            if (edge_holds(&self->edges[group.numbers[i]], point))
-                return group.feature;
-        if (group_encloses(self, &group, list.corner, point))
+    for (edge_group group; take_group(self, &list, &group);)
+        if (!(polygons_only && group.kind == EDGE_OF_LINE) &&
+            group_holds(self, &group, list.corner, point))
             return group.feature;
-    }
     return NO_FEATURE;
 }
 
