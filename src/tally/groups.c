@@ -28,12 +28,22 @@ typedef struct {
     size_t count, last_slot;
 } group_table;
 
-enum { RECENT_SLOTS = 1 << 14, BLOCK_SIZE = 1 << 18 };
+enum { RECENT_SLOTS = 1 << 14, SHORT_SLOT_BITS = 12, BLOCK_SIZE = 1 << 18 };
+
+/* The groups that one worker has met lately, which spare it the lock. Those of the first column
+ * whose text is shorter than a word are also kept by that word, where one comparison finds them. */
+typedef struct {
+    group_table table;
+    struct short_group {
+        uint64_t word; /* 0 if the slot is free */
+        group *found;
+    } short_ones[1 << SHORT_SLOT_BITS];
+} recent_groups;
 
 struct group_set {
     size_t column_count;
     unsigned workers;
-    group_table *recent; /* each belongs to its worker, and spares it the lock */
+    recent_groups *recent; /* for each worker */
 
     pthread_mutex_t lock;
     group_table all;
@@ -151,25 +161,65 @@ static group *add_group(group_set *self, const group *outer, span text, uint32_t
     return added;
 }
 
+/* The text, with its size and kind in the last byte. */
+static inline uint64_t short_word(span text, uint8_t kind)
+{
+    return last_word(text) | (0x80 | (uint64_t)kind << 3 | text.size) << 56;
+}
+
+static inline struct short_group *short_slot(recent_groups *met, uint64_t word)
+{
+    return &met->short_ones[word * 0x9e3779b97f4a7c15 >> (64 - SHORT_SLOT_BITS)];
+}
+
+/* The fast twin of find_groups for the first column, from `row` on. Returns the first row that it
+ * does not know. It is not inlined, so that its loop has the registers to itself. */
+static __attribute__((noinline)) size_t find_short_groups(recent_groups *met, const span *texts,
+                                                          const uint8_t *kinds, size_t row,
+                                                          size_t count, group **groups)
+{
+    for (; row < count && texts[row].size < 8; row++) {
+        const uint64_t word = short_word(texts[row], kinds[row]);
+        const struct short_group *slot = short_slot(met, word);
+        if (slot->word != word)
+            break;
+        groups[row] = slot->found;
+    }
+    return row;
+}
+
 /* Replaces each row's group with the one for its text within it. With no kinds, the texts are
  * levels of cells. */
-static void find_groups(group_set *self, group_table *recent, const span *texts,
+static void find_groups(group_set *self, recent_groups *met, const span *texts,
                         const uint8_t *kinds, size_t count, group **groups)
 {
     struct {
         uint32_t row, hash;
     } missed[BATCH_ROWS];
     size_t misses = 0;
+    group_table *recent = &met->table;
     if (2 * (recent->count + count) > RECENT_SLOTS) {
         memset(recent->slots, 0, RECENT_SLOTS * sizeof(group *));
         recent->count = 0;
     }
     const group_table known = {recent->slots, 0, RECENT_SLOTS - 1};
     for (uint32_t row = 0; row < count; row++) {
+        const bool is_short = !groups[row] && kinds && texts[row].size < 8;
+        if (is_short) {
+            const size_t unknown = find_short_groups(met, texts, kinds, row, count, groups);
+            if (unknown > row) {
+                row = (uint32_t)unknown - 1;
+                continue;
+            }
+        }
         const uint32_t hash = hash_of(groups[row], texts[row]);
         group *found = *find_slot(known, groups[row], texts[row], hash);
         if (found && (!kinds || found->kinds >> kinds[row] & 1)) {
             groups[row] = found;
+            if (is_short) {
+                const uint64_t word = short_word(texts[row], kinds[row]);
+                *short_slot(met, word) = (struct short_group){word, found};
+            }
         } else {
             missed[misses].row = row;
             missed[misses++].hash = hash;
@@ -217,7 +267,7 @@ static qb_cell cell_below(qb_cell cell)
     return (qb_cell){cell.row & last_index(depth), cell.col & last_index(depth), (uint8_t)depth};
 }
 
-static qb_cell place_deep_cell(group_set *self, group_table *recent, group *within, qb_cell cell)
+static qb_cell place_deep_cell(group_set *self, recent_groups *recent, group *within, qb_cell cell)
 {
     char levels[8];
     store_word(levels, number_above(cell));
@@ -229,9 +279,9 @@ void group_set_add(group_set *self, tally *into, unsigned worker, const group_va
                    const cell_columns *cells, const measure_values *measures, size_t first,
                    size_t end)
 {
-    group_table *recent = &self->recent[worker];
-    if (!recent->slots)
-        *recent = table_make(RECENT_SLOTS);
+    recent_groups *recent = &self->recent[worker];
+    if (!recent->table.slots)
+        recent->table = table_make(RECENT_SLOTS);
     group *groups[BATCH_ROWS];
     memset(groups + first, 0, (end - first) * sizeof(group *));
     for (const group_values *each = columns; each < columns + self->column_count; each++)
@@ -372,7 +422,7 @@ void group_set_free(group_set *self)
     for (size_t i = 0; i < self->block_count; i++)
         buffer_free(&self->blocks[i]);
     for (unsigned i = 0; i < self->workers; i++)
-        free(self->recent[i].slots);
+        free(self->recent[i].table.slots);
     pthread_mutex_destroy(&self->lock);
     buffer_free(&self->numbered);
     free(self->recent);
