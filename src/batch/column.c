@@ -76,6 +76,7 @@ static bool repeats_short_value(const span *fields, size_t count)
         return false;
     const uint64_t first = load_word(fields[0].data);
     uint64_t other_bits = 0, other_sizes = 0;
+#pragma GCC unroll 4
     for (size_t row = 1; row < count; row++) {
         other_bits |= load_word(fields[row].data) ^ first;
         other_sizes |= fields[row].size ^ fields[0].size;
@@ -91,6 +92,7 @@ static unsigned read_bounded_values(batch *self, const key_info *info, key_colum
         into, distinct, info,
         self->kernel->parse_integers(into->fields, distinct, into->low, into->forms));
     const uint64_t value = into->low[0];
+#pragma GCC unroll 4
     for (size_t row = distinct; row < count; row++)
         into->low[row] = value;
     memset(into->forms + distinct, into->forms[0], count - distinct);

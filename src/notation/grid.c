@@ -24,6 +24,7 @@ static void read_corner(batch *rows, key depth_key, key row_key, key col_key, ce
     memcpy(into->col, across->low, count * sizeof *into->col);
     /* At depth 64 the shift is 0, so good rows look out of range. The exact check below clears
      * them. */
+#pragma GCC unroll 4
     for (size_t row = 0; row < count; row++) {
         excess |= (down->low[row] | across->low[row]) >> (depths[row] & 63);
         into->depth[row] = (uint8_t)depths[row];

@@ -88,6 +88,7 @@ void notations_print(const notation *const *in, size_t count, size_t width, char
 {
     const size_t stride = width + SLOT_SLACK, rows = out->count;
     char *slots = buffer_reserve(&out->text, rows * stride);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++)
         out->ends[i] = slots + i * stride;
     out->stride = stride;

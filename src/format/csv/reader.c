@@ -176,6 +176,7 @@ static inline __attribute__((always_inline)) bool list_regular_rows(record_block
     const uint32_t *last_end = index->field_ends + columns - 1;
     const uint8_t least_data = (uint8_t)larger((uint8_t)delimiter, '"');
     size_t start = 0;
+#pragma GCC unroll 4
     for (size_t row = 0; row < records; row++, last_end += columns) {
         const uint32_t end = *last_end;
         const span record = {text + start, end - start};
