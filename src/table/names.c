@@ -28,22 +28,24 @@ static key_set loose_spellings(span name, const key_spelling *each)
 {
     key_set keys = 0;
     for (; each->name; each++)
-        keys |= is_loosely(name, each->name) ? KEY_BIT(each->key) : 0;
+        keys |= each->name[0] == to_lower(name.data[0]) && is_loosely(name, each->name)
+                    ? KEY_BIT(each->key)
+                    : 0;
     return keys;
 }
 
-/* A table may have 65,536 names, and most are told from any key's by their first letter. NumPy and
- * gnuplot start a header with #. */
+/* Each bad row is searched for names too, and most are told from any key's by their first letter.
+ * NumPy and gnuplot start a header with #. */
 key_set name_keys(span name)
 {
     name = span_trim(name);
     size_t first = span_starts_with(name, SPAN("#"));
     while (first < name.size && is_separator(name.data[first]))
         first++;
-    if (first == name.size)
-        return 0;
     name = span_from(name, first);
-    const char initial = to_lower(name.data[0]);
+    const char initial = (char)(name.size > 0 ? to_lower(name.data[0]) : '\0');
+    if (initial < 'a' || initial > 'z')
+        return 0;
     key_set keys = loose_spellings(name, key_spellings) | loose_spellings(name, header_spellings);
     for (key each = 0; each < KEY_COUNT; each++)
         if (key_table[each].name[0] == initial && is_loosely(name, key_table[each].name))

@@ -290,6 +290,8 @@ static bool names_key(const table_head *self, const csv_record *line, key which)
 /* It names the header's place, or has another notation's names in that place's columns. */
 static bool is_header(const table_head *self, const struct step *step, const csv_record *line)
 {
+    if (step->columns.given == 0 && header_keys(line) == 0)
+        return false;
     bool names_all = true, names_any = false, has_other_name = false;
     key_set left = self->binding.keys & VALUE_KEYS;
     for (key each; take_key(&left, &each);) {
@@ -299,7 +301,6 @@ static bool is_header(const table_head *self, const struct step *step, const csv
         has_other_name |=
             (name_keys(csv_field(line, self->binding.columns[each])) & PLACE_KEYS) != 0;
     }
-
     return (names_all && names_any) ||
            (has_other_name && !csv_has_number(line) && !step_names_place(step) &&
             binding_try_header(&(binding){0}, step, line));
