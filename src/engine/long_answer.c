@@ -102,7 +102,7 @@ typedef struct {
     size_t count;
     geometry_kind geometry;
     cell_columns cells;
-    number_column numbers[COUNT_OF(((results *)NULL)->numbers)];
+    number_column numbers[MAX_CURSOR_NUMBERS];
 } result_values;
 
 /* `rows` belongs to the thread that is filling. */

@@ -33,6 +33,9 @@ static inline void number_put_offset(number_column *numbers, size_t i, qb_offset
     number_put(numbers, i, (qb_index){.high = offset.negative, .low = offset.magnitude});
 }
 
+/* A cursor may fill only this many columns of numbers, since a long answer keeps copies. */
+enum { MAX_CURSOR_NUMBERS = 2 };
+
 /* What stands for each result on a map. */
 typedef enum {
     GEOMETRY_CELL,
