@@ -191,7 +191,8 @@ bool table_head_bind_rows(table_head *self, const struct step *step, const obser
                     self->column_count, binding_width(&self->binding));
     if (to && step->table.header)
         observer_tell(to, NOTICE_WARNING, self->where,
-                      "this line is data, so the table is read with no header (--no-header%s)",
+                      "this line is data, so the table is read with no header (--no-header%s); if "
+                      "it is a title, give the header's line as header_line (--header-line N)",
                       step_names_place(step) ? "" : " --column tile=1");
     return true;
 }

@@ -612,4 +612,13 @@ test_advice_on_x_and_y_leads_to_the_right_tile() {
     gives x,y,z,tile 2.3,48.8,5,5/16/11
 }
 
+test_a_title_that_is_also_a_tile_is_told_of_header_line() {
+    lines 12/25/2024 'quadkey|dx|dy' '0|1|0' >t.csv
+    run move t.csv
+    exits 2
+    has err '--header-line N'
+    run move t.csv --header-line 2 -q
+    gives quadkey,dx,dy,new_quadkey 0,1,0,1
+}
+
 run_tests
