@@ -252,19 +252,13 @@ ROW_LOOP size_t write_plain_sheet_rows(report_writer *self, plain_writer writer,
                                        const placement *places, size_t count)
 {
     const row_layout *layout = self->emitter->delivery->layout;
-    const echo_request wanted = {layout->kept,
-                                 layout->kept_count,
-                                 layout->keeps_all,
-                                 layout->delimiter,
-                                 layout->escaping == ESCAPE_SIGNS,
-                                 NULL};
     const span *echoes = self->sheet_rows->reader == &csv_reader
-                             ? records_echo(self->sheet_rows, &wanted, &(size_t){0})
+                             ? row_layout_echo(layout, self->sheet_rows, NULL, &(size_t){0})
                              : NULL;
     size_t done = 0;
     while (echoes && done < count &&
            write_plain_sheet_row(&writer, query_at(&writer.list, item + done), echoes[item + done],
-                                 wanted.delimiter, places[done]))
+                                 layout->delimiter, places[done]))
         done++;
     self->emitter->chunk->counts.expected += writer.expected;
     return done;

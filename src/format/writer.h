@@ -36,6 +36,19 @@ static inline formula_rule row_layout_escaping(const row_layout *self, const str
                                                                     : self->escaping;
 }
 
+/* The kept columns of each row as CSV, or NULL if the reader cannot echo them. See echo_request. */
+static inline const span *row_layout_echo(const row_layout *self, record_block *records,
+                                          printed_slots *rest, size_t *size)
+{
+    const echo_request wanted = {self->kept,
+                                 self->kept_count,
+                                 self->keeps_all,
+                                 self->delimiter,
+                                 self->escaping == ESCAPE_SIGNS,
+                                 rest};
+    return records_echo(records, &wanted, size);
+}
+
 #define EACH_ITS_OWN SIZE_MAX
 
 /* Rows are numbered from `first` up to `end`, as their results are. */

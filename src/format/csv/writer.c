@@ -90,18 +90,6 @@ static void add_statuses(const row_block *rows, char **ends)
     }
 }
 
-static const span *echo_kept(const row_layout *layout, const row_block *rows, printed_slots *rest,
-                             size_t *size)
-{
-    const echo_request wanted = {layout->kept,
-                                 layout->kept_count,
-                                 layout->keeps_all,
-                                 layout->delimiter,
-                                 layout->escaping == ESCAPE_SIGNS,
-                                 rest};
-    return records_echo(rows->records, &wanted, size);
-}
-
 /* The fast twin of write_field_by_field. False if the reader cannot echo the rows. */
 static bool join_rows(const row_encoder *self, const row_block *rows, buffer *out)
 {
@@ -113,7 +101,8 @@ static bool join_rows(const row_encoder *self, const row_block *rows, buffer *ou
     size_t echo_size = 0;
     printed_slots middle = {0};
     if (layout->kept_count > 0) {
-        echoes = echo_kept(layout, rows, rows->source == EACH_ITS_OWN ? &middle : NULL, &echo_size);
+        echoes = row_layout_echo(layout, rows->records,
+                                 rows->source == EACH_ITS_OWN ? &middle : NULL, &echo_size);
         if (!echoes)
             return false;
         same = echoes[row_source(rows, first)];
@@ -155,7 +144,7 @@ static bool echo_rows(const row_layout *layout, const row_block *rows, buffer *o
     const row_layout own = *layout;
     const span *attached = rows->found->attached_csv;
     size_t size;
-    const span *echoes = echo_kept(layout, rows, NULL, &size);
+    const span *echoes = row_layout_echo(layout, rows->records, NULL, &size);
     if (!echoes)
         return false;
     for (size_t row = rows->first; own.attached_count > 0 && row < rows->end; row++)
