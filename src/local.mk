@@ -134,6 +134,7 @@ program_sources = \
 	src/format/schema.h \
 	src/format/writer.c \
 	src/format/writer.h \
+	src/io/clock.h \
 	src/io/codec.c \
 	src/io/codec.h \
 	src/io/folders.c \

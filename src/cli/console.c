@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "core/bits.h"
+#include "io/clock.h"
 #include "io/output.h"
 
 #include <stdatomic.h>
@@ -16,13 +17,6 @@ static bool is_enabled;
 static atomic_bool is_shown;
 static double next_draw, job_start;
 static uint64_t last_rows;
-
-static double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /* Starts the clock. Without this call, or without a terminal, nothing is ever shown. */
 static void progress_enable(void)

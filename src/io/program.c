@@ -7,6 +7,7 @@
 #include "io/program.h"
 
 #include "core/bits.h"
+#include "io/clock.h"
 #include "io/output.h"
 #include "io/temporary.h"
 #include "text/memory.h"
@@ -38,13 +39,6 @@ typedef struct {
     struct pollfd watched[WATCH_COUNT];
     buffer printed[WATCH_ERRORS + 1];
 } supervisor;
-
-static double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /* Returns an errno. The program gets a process group of its own, and the usual signals. */
 static int spawn_shell(const char *command, const int descriptors[3], pid_t *child)
